@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { emailSchema, label, nameSchema, requestObject, timestampSchema } from "./fields";
+
+export const ROLES = ["admin", "approver", "auditor"] as const;
+export type Role = (typeof ROLES)[number];
+
+export const passwordSchema = z.string().min(8, "Use at least 8 characters").max(128);
+
+export const setupSchema = requestObject({
+  token: label(200),
+  name: label(100),
+  email: emailSchema,
+  password: passwordSchema,
+});
+export const setupStatusSchema = z.object({ needed: z.boolean() });
+export const signInSchema = requestObject({ email: emailSchema, password: z.string().max(128) });
+
+export const meSchema = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("person"),
+    id: z.string(),
+    name: z.string(),
+    email: z.string(),
+    role: z.enum(ROLES),
+    projects: z.array(z.string()).nullable().describe("Null means every project."),
+  }),
+  z.object({ kind: z.literal("agent"), id: z.string(), name: z.string(), project: z.string(), trusted: z.boolean() }),
+]);
+
+export const keyRequestSchema = requestObject({
+  agent: nameSchema.optional().describe("The agent that the key is for; admins only. Without it the key is your own."),
+  project: nameSchema.optional(),
+  trusted: z.boolean().optional().describe("Believe this agent's declared effects."),
+});
+
+export const keySchema = z
+  .object({
+    id: z.string(),
+    hint: z.string().describe("The first characters, to tell keys apart."),
+    owner: z.object({ kind: z.enum(["agent", "person"]), id: z.string(), name: z.string() }),
+    project: z.string().nullable(),
+    createdAt: timestampSchema,
+    lastUsedAt: timestampSchema.nullable(),
+    revokedAt: timestampSchema.nullable(),
+  })
+  .meta({ id: "Key" });
+
+export const createdKeySchema = z.object({
+  ...keySchema.shape,
+  key: z.string().describe("Shown once, and never stored."),
+});
+export const keyListSchema = z.object({ items: z.array(keySchema) });
+
+export const agentSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    project: z.string(),
+    trusted: z.boolean(),
+    lastSeenAt: timestampSchema.nullable(),
+    keys: z.array(keySchema),
+  })
+  .meta({ id: "Agent" });
+export const agentListSchema = z.object({ items: z.array(agentSchema) });
+export const agentUpdateSchema = requestObject({ trusted: z.boolean() });
+
+export const projectListSchema = z.object({
+  items: z.array(z.object({ name: z.string(), agents: z.array(z.string()) })),
+});
+
+export type Setup = z.infer<typeof setupSchema>;
+export type Me = z.infer<typeof meSchema>;
+export type KeyRequest = z.infer<typeof keyRequestSchema>;
+export type Key = z.infer<typeof keySchema>;
+export type CreatedKey = z.infer<typeof createdKeySchema>;
+export type Agent = z.infer<typeof agentSchema>;

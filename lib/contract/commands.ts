@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { label, requestObject, word } from "./fields";
+import { jsonObjectSchema } from "./json";
+import { LIMITS } from "./limits";
+import { actionSchema } from "./request";
+
+const versionSchema = z.int().min(1).describe("The version of the decision that was on screen.");
+const noteSchema = z.string().trim().max(LIMITS.noteLength);
+const replySchema = z.string().max(1000).describe("One digit for each question, such as `132`, or `yes`.");
+
+export const answerSchema = requestObject({
+  version: versionSchema,
+  reply: replySchema.optional(),
+  answers: jsonObjectSchema.optional().describe("`{questionId: value}`"),
+  input: jsonObjectSchema.optional().describe("An edited `action.input`, which is judged afresh and shown again."),
+  note: noteSchema.optional(),
+  remember: z.boolean().optional().describe("Don't ask again about what `stage.rememberable` lists."),
+})
+  .refine((body) => [body.reply, body.answers, body.input].filter((part) => part !== undefined).length === 1, {
+    message: "Give exactly one of reply, answers and input",
+  })
+  .meta({ id: "Answer" });
+
+export const bulkAnswerSchema = requestObject({
+  items: z
+    .array(requestObject({ id: label(100), version: versionSchema, reply: replySchema }))
+    .min(1)
+    .max(LIMITS.batchItems),
+});
+
+export const denySchema = requestObject({ note: noteSchema.optional() });
+export const backSchema = requestObject({ version: versionSchema });
+export const claimSchema = requestObject({ action: actionSchema.optional() });
+export const reportOutcomeSchema = requestObject({
+  status: word(["succeeded", "failed"]),
+  detail: noteSchema.optional(),
+});
+
+export type Answer = z.infer<typeof answerSchema>;
+export type BulkAnswer = z.infer<typeof bulkAnswerSchema>;
+export type OutcomeReport = z.infer<typeof reportOutcomeSchema>;

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { timestampSchema } from "./fields";
+import { jsonObjectSchema, jsonSchema } from "./json";
+import { questionSchema, settledValueSchema } from "./question";
+import { actionSchema, costSchema } from "./request";
+import { riskSchema, verdictSchema } from "./verdict";
+
+export const STATUSES = ["pending", "approved", "denied", "expired", "cancelled"] as const;
+export const MODES = [
+  "BLOCK_AND_CLARIFY",
+  "MULTI_STAGE_CONFIRM",
+  "NUMERIC_CONFIRM",
+  "BOOLEAN_CONFIRM",
+  "DIRECT_EXECUTE",
+] as const;
+
+export const deciderSchema = z.object({ kind: z.enum(["person", "rule"]), id: z.string(), name: z.string() });
+
+const stageShape = { number: z.number(), text: z.string(), questions: z.array(questionSchema) };
+
+export const stageSchema = z
+  .discriminatedUnion("kind", [
+    z.object({ kind: z.literal("questions"), ...stageShape }),
+    z.object({
+      kind: z.literal("gate"),
+      ...stageShape,
+      requireExplicitYes: z.boolean(),
+      approvals: z.object({
+        needed: z.number(),
+        given: z.number(),
+        by: z.array(deciderSchema).describe("Who has signed."),
+        approvers: z
+          .array(z.string())
+          .optional()
+          .describe("The emails of those who may sign, where a rule names them."),
+      }),
+      rememberable: z
+        .array(z.string())
+        .describe("What `remember` would stop asking about. Empty when it is not on offer."),
+    }),
+  ])
+  .meta({ id: "Stage" });
+
+export const resultSchema = z
+  .object({
+    parameters: jsonObjectSchema.nullable().describe("Null unless approved."),
+    sources: z.record(z.string(), z.string()).describe("Where each parameter came from."),
+    input: jsonObjectSchema.optional().describe("Present only after an edit. Run this, not the original."),
+    decidedBy: z.array(deciderSchema),
+    note: z.string().optional(),
+    noteType: z.string().optional().describe("The kind of change that the note asks for."),
+    summary: z.string(),
+    risk: riskSchema,
+    chain: z.array(z.object({ at: timestampSchema, type: z.string(), by: z.string(), summary: z.string() })),
+    decidedAt: timestampSchema,
+  })
+  .meta({ id: "Result" });
+
+export const outcomeSchema = z.object({
+  status: z.enum(["succeeded", "failed"]),
+  detail: z.string().optional(),
+  at: timestampSchema,
+});
+
+export const decisionSchema = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    version: z.number().describe("Rises whenever what is shown or asked changes."),
+    createdAt: timestampSchema,
+    expiresAt: timestampSchema.nullable(),
+    status: z.enum(STATUSES),
+    mode: z.enum(MODES),
+    agent: z.string(),
+    project: z.string(),
+    runId: z.string().nullable(),
+    parentId: z.string().nullable(),
+    retryOf: z.string().nullable(),
+    batchId: z.string().nullable(),
+    skill: z.string().nullable(),
+    title: z.string(),
+    details: z.string().nullable(),
+    action: actionSchema.nullable().describe("As it stands after any edit, with secrets masked."),
+    cost: costSchema.nullable(),
+    editable: z.boolean(),
+    edited: z.boolean(),
+    metadata: jsonSchema,
+    verdict: verdictSchema,
+    stage: stageSchema.nullable().describe("Null once settled."),
+    values: z.array(settledValueSchema).describe("What is settled so far, and where each value came from."),
+    canGoBack: z.boolean(),
+    previousError: z.string().nullable().describe("For a retry: why the last attempt failed."),
+    agentWaiting: z.boolean().describe("The agent is waiting for the answer, or polled a moment ago."),
+    escalatedTo: z.array(z.string()).describe("The emails of the backups that it was escalated to."),
+    result: resultSchema.nullable(),
+    claimedAt: timestampSchema.nullable(),
+    outcome: outcomeSchema.nullable(),
+  })
+  .meta({ id: "Decision" });
+
+export const judgementSchema = z.object({ mode: z.enum(MODES), verdict: verdictSchema, stage: stageSchema.nullable() });
+
+export type Status = (typeof STATUSES)[number];
+export type Mode = (typeof MODES)[number];
+export type Decider = z.infer<typeof deciderSchema>;
+export type Stage = z.infer<typeof stageSchema>;
+export type GateStage = Extract<Stage, { kind: "gate" }>;
+export type Result = z.infer<typeof resultSchema>;
+export type Outcome = z.infer<typeof outcomeSchema>;
+export type Decision = z.infer<typeof decisionSchema>;
+export type Judgement = z.infer<typeof judgementSchema>;

@@ -1,0 +1,59 @@
+import { closest, distance } from "fastest-levenshtein";
+import { z } from "zod";
+import { isJsonObject } from "./json";
+
+function describeUnknownKey(key: string, known: string[]): string {
+  const nearest = closest(key.slice(0, 100), known);
+  const isNear = distance(key.slice(0, 100).toLowerCase(), nearest.toLowerCase()) <= Math.max(2, key.length / 2);
+  return `Unknown key "${key.slice(0, 100)}". ${isNear ? `Did you mean "${nearest}"?` : `Known keys: ${known.join(", ")}.`}`;
+}
+
+/** An object in a request: unknown keys are refused, and `null` for an optional key means absent. */
+export function requestObject<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>> {
+  const known = Object.keys(shape);
+  const optional = new Set(known.filter((key) => shape[key] instanceof z.ZodOptional));
+  const strict = z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" && known.length > 0
+        ? describeUnknownKey(issue.keys[0] ?? "", known)
+        : undefined,
+  });
+  return z.preprocess(
+    (value) =>
+      isJsonObject(value)
+        ? Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !optional.has(key)))
+        : value,
+    strict,
+  );
+}
+
+/** One of some lower-case words, in any letter case and with any outer spaces. */
+export function word<const Words extends readonly [string, ...string[]]>(words: Words): z.ZodType<Words[number]> {
+  return z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(words));
+}
+
+/** Text that the database holds in a column of its own, where PostgreSQL would refuse a NUL. */
+export function label(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1)
+    .max(maxLength)
+    .regex(/^\P{Cc}*$/u, "Must be one line, without control characters");
+}
+
+/** The name of an agent, a project or a skill. */
+export const nameSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(
+    /^[a-z0-9][a-z0-9._:@-]{0,99}$/,
+    "Use up to 100 letters, digits and . _ : @ -, starting with a letter or digit",
+  );
+
+export const emailSchema = z.string().trim().toLowerCase().max(254).regex(z.regexes.html5Email, "Not an email address");
+export const percentSchema = z.number().min(0).max(100);
+export const timestampSchema = z.iso.datetime();

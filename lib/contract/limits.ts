@@ -1,0 +1,12 @@
+export const LIMITS = {
+  bodyBytes: 4 * 1024 * 1024,
+  nesting: 64,
+  questions: 50,
+  optionsPerQuestion: 1000,
+  batchItems: 100,
+  waitSeconds: 60,
+  defaultTimeoutSeconds: 24 * 60 * 60,
+  maxTimeoutSeconds: 30 * 24 * 60 * 60,
+  claimSeconds: 24 * 60 * 60,
+  noteLength: 10_000,
+} as const;

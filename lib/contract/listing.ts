@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { decisionSchema, STATUSES } from "./decision";
+import { label, nameSchema, requestObject, word } from "./fields";
+import { RISK_LEVELS } from "./verdict";
+
+/** A date means that whole day in UTC, so `from=D&to=D` is one day. */
+function boundSchema(timeOfDay: string): z.ZodType<string> {
+  return z
+    .string()
+    .trim()
+    .toUpperCase()
+    .transform((text) => text.replace(/^(\d{4})\/(\d\d)\/(\d\d)/, "$1-$2-$3").replace(/^(.{10}) /, "$1T"))
+    .transform((text) => (text.length === 10 ? `${text}T${timeOfDay}Z` : text.replace(/ (\d\d:\d\d)$/, "+$1")))
+    .pipe(
+      z.iso.datetime({
+        offset: true,
+        error: "Use a date such as 2026-03-31, or a time with its zone: 2026-03-31T09:00:00Z",
+      }),
+    )
+    .transform((text) => new Date(text).toISOString());
+}
+
+export const decisionFilterShape = {
+  status: word(STATUSES).optional(),
+  project: nameSchema.optional(),
+  agent: nameSchema.optional(),
+  runId: label(200).optional(),
+  risk: word(RISK_LEVELS).optional(),
+  decidedBy: word(["person", "rule"]).optional().describe("`rule` is what needed no person."),
+  q: label(200).optional().describe("Searches titles, actions and notes."),
+  from: boundSchema("00:00:00.000").optional(),
+  to: boundSchema("23:59:59.999").optional(),
+};
+
+export const pageShape = {
+  limit: z.coerce.number().int().min(1).max(1000).optional().describe("50 by default."),
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/, "Use the nextCursor of the previous page")
+    .optional(),
+};
+
+export const decisionFilterSchema = requestObject(decisionFilterShape);
+export const decisionPageSchema = z.object({ items: z.array(decisionSchema), nextCursor: z.string().nullable() });
+
+export type DecisionFilter = z.infer<typeof decisionFilterSchema>;
+export type DecisionPage = z.infer<typeof decisionPageSchema>;

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { EFFECTS } from "./effects";
+import { label, percentSchema, requestObject, word } from "./fields";
+import { jsonObjectSchema, jsonSchema } from "./json";
+import { LIMITS } from "./limits";
+
+const whenSchema = jsonObjectSchema.describe("`{otherId: [values]}`");
+const optionLabelSchema = z.string().trim().min(1).max(500);
+
+const listedOptionSchema = z.union([
+  optionLabelSchema,
+  requestObject({
+    label: optionLabelSchema,
+    value: jsonSchema.optional(),
+    description: z.string().max(2000).optional(),
+    effects: z.array(word(EFFECTS)).max(50).optional(),
+    safe: z.boolean().optional(),
+    when: whenSchema.optional(),
+  }),
+]);
+
+/** A question as an agent lists it in a request. */
+export const listedQuestionSchema = requestObject({
+  id: label(200),
+  title: z.string().trim().min(1).max(2000),
+  header: label(100).optional(),
+  type: word(["choice", "boolean", "number", "text"]).optional(),
+  options: z.array(listedOptionSchema).max(LIMITS.optionsPerQuestion).optional(),
+  multiple: z.boolean().optional(),
+  allowOther: z.boolean().optional(),
+  suggestion: jsonSchema.optional(),
+  confidence: percentSchema.optional(),
+  min: z.number().optional(),
+  max: z.number().optional(),
+  when: whenSchema.optional(),
+}).meta({ id: "ListedQuestion" });
+
+export const candidateSchema = requestObject({
+  field: label(200),
+  value: jsonSchema,
+  source: label(200).optional(),
+  priority: z.number().optional(),
+  confidence: percentSchema.optional(),
+});
+
+export const optionSchema = z.object({
+  number: z.number().optional().describe("Absent in a searchable pick."),
+  label: z.string(),
+  value: jsonSchema,
+  description: z.string().optional(),
+  suggested: z.boolean().optional(),
+  safe: z.boolean().optional(),
+  effects: z.array(z.enum(EFFECTS)).optional(),
+  source: z.string().optional().describe("Who proposed this value, when rivals tie."),
+});
+
+/** A question as a person sees it. */
+export const questionSchema = z
+  .object({
+    id: z.string(),
+    title: z.string(),
+    header: z.string().optional(),
+    description: z.string().optional(),
+    type: z.enum(["choice", "boolean", "number", "text", "list", "pick"]),
+    options: z.array(optionSchema).optional(),
+    multiple: z.boolean().optional(),
+    allowOther: z.boolean().optional(),
+    min: z.number().optional(),
+    max: z.number().optional(),
+    integer: z.boolean().optional(),
+    suggestion: jsonSchema.optional(),
+    confidence: z.number().optional().describe("How sure the agent is of the suggestion."),
+    reason: z.string().optional().describe("Why this is asked, in plain words."),
+  })
+  .meta({ id: "Question" });
+
+export const settledValueSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  value: jsonSchema,
+  label: z.string().describe("The value as a person reads it."),
+  source: z.string().describe("`person`, `agent`, `derived`, `carried`, `template`, or a candidate's own source."),
+  note: z.string().optional().describe("Where it came from, in plain words."),
+  silent: z.boolean().optional().describe("Certain enough to leave off a question card. A gate still shows it."),
+});
+
+export type ListedQuestion = z.infer<typeof listedQuestionSchema>;
+export type Candidate = z.infer<typeof candidateSchema>;
+export type Option = z.infer<typeof optionSchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type SettledValue = z.infer<typeof settledValueSchema>;

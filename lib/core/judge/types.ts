@@ -1,0 +1,79 @@
+import type { Decider } from "@/lib/contract/decision";
+import type { Effect } from "@/lib/contract/effects";
+import type { JsonObject } from "@/lib/contract/json";
+import type { Policy } from "@/lib/contract/policy";
+import type { DecisionRequest } from "@/lib/contract/request";
+import type { Finding, Verdict } from "@/lib/contract/verdict";
+
+/** One parsed command of a shell line, or the whole of any other action. Rules and grants apply to each. */
+export interface Part {
+  /** The words that a rule's `command` glob is matched against. */
+  command?: string;
+  findings: Finding[];
+  /** What "don't ask again" would cover. Absent where it is never on offer. */
+  grantKey?: string;
+}
+
+/** What was found in the original action. It is recorded, with secrets masked. */
+export interface Reading {
+  parts: Part[];
+}
+
+export interface ReadContext {
+  trustedServers: string[];
+  /** Sayso's data folder: touching it is always a STOP. */
+  protectedPaths: string[];
+}
+
+export interface Grant {
+  id: string;
+  key: string;
+  /** The name of the person who said "don't ask again". */
+  by: string;
+}
+
+/** Everything outside the request that the cascade consults. It is recorded, so that replay can recompute. */
+export interface JudgeContext {
+  judgeVersion: number;
+  agent: { name: string; trusted: boolean };
+  policy: Policy;
+  policyVersion: number;
+  grants: Grant[];
+  /** Uses in the last day of each rule that has a `maxPerDay`. */
+  ruleUses: Record<string, number>;
+  failedLastTime: boolean;
+  /** The share of recorded outcomes that succeeded, once there are five. */
+  historicalSuccess: number | null;
+}
+
+export interface JudgeInput {
+  /** As recorded: secrets masked, and any edit applied. */
+  request: DecisionRequest;
+  reading: Reading;
+  context: JudgeContext;
+  /** The effects of the named skill. An admin's are believed; an agent's own only if that agent is trusted. */
+  skill: { effects: Effect[]; byAdmin: boolean } | null;
+  /** The effects of the values chosen so far. */
+  chosenEffects: Effect[];
+  parameters: JsonObject;
+  /** The title of the first open question. */
+  openQuestion: string | null;
+}
+
+export interface Gate {
+  /** Why a person is asked, in one sentence. */
+  message: string;
+  requireExplicitYes: boolean;
+  approvalsNeeded: number;
+  approvers?: string[];
+  /** The grant keys that "don't ask again" would cover. */
+  rememberable: string[];
+}
+
+export interface Ruling {
+  verdict: Verdict;
+  /** The gate that applies once no question is open. It is set even while one is. */
+  gate: Gate | null;
+  /** The rules and grants that let it through or denied it without a person. */
+  decidedBy: Decider[];
+}

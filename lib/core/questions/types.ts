@@ -1,0 +1,41 @@
+import type { Effect } from "@/lib/contract/effects";
+import type { Json, JsonObject } from "@/lib/contract/json";
+import type { Question, SettledValue } from "@/lib/contract/question";
+import type { DecisionRequest } from "@/lib/contract/request";
+import type { SkillDefinition } from "@/lib/contract/skill";
+
+/** Everything outside the request that planning consults. It is recorded, so that replay can recompute. */
+export interface QuestionContext {
+  skill: { name: string; version: number; byAdmin: boolean; definition: SkillDefinition } | null;
+  /** How often people chose each value of this skill's fields. */
+  history: { field: string; value: Json; count: number }[];
+  /** Values that a person confirmed earlier in this run, newest first. */
+  carried: { field: string; value: Json; skill: string | null; decisionId: string }[];
+  retry: { decisionId: string; error: string | null; parameters: JsonObject } | null;
+}
+
+export interface PlanInput {
+  request: DecisionRequest;
+  context: QuestionContext;
+  threshold: number;
+  /** What people answered, one object for each stage so far. */
+  answers: JsonObject[];
+  /** The effects of the action, skill and request, waived ones included. They decide whether carrying is silent. */
+  effects: Effect[];
+}
+
+export interface Plan {
+  /** The next stage. Empty when nothing is open. */
+  questions: Question[];
+  /** Another stage of questions may follow this one. */
+  moreStages: boolean;
+  /** A tie, an invalid value with no near match, missing free text, over nine options or a forbidden transition. */
+  blocked: boolean;
+  /** A lone, directly listed yes/no. It is asked as the gate, so that No denies; `parameters` holds its `true`. */
+  gateQuestion: { id: string; title: string } | null;
+  values: SettledValue[];
+  /** The values so far, nested. Once nothing is open they validate against the schema. */
+  parameters: JsonObject;
+  /** The effects of the values chosen so far. */
+  effects: Effect[];
+}
