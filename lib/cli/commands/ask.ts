@@ -1,0 +1,106 @@
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import type { Command } from "commander";
+import type { JsonObject } from "@/lib/contract/json";
+import type { ListedQuestion } from "@/lib/contract/question";
+import type { DecisionRequest } from "@/lib/contract/request";
+import { describeDecision } from "@/lib/sdk/errors";
+import { addRequestOptions, cliClient, requestFromFlags, SETTINGS_HELP, type RequestFlags } from "@/lib/cli/options";
+import { parseJsonObject } from "@/lib/cli/parse-json";
+import { tell, waitInTerminal } from "@/lib/cli/terminal";
+
+const NOT_APPROVED_EXIT_CODE = 2;
+
+interface AskFlags extends RequestFlags {
+  option?: string[];
+  multiple?: boolean;
+  text?: boolean;
+  question?: string[];
+  request?: string;
+  json?: boolean;
+}
+
+const HELP = `
+Examples:
+  sayso ask "Deploy checkout to production?" --effect production && ./deploy.sh
+  region=$(sayso ask "Which region?" -o Frankfurt -o Virginia)
+  sayso ask "Release 2.4" -q "Region?=Frankfurt,Virginia" -q "Channel?=beta,stable"
+
+Answers go to standard output, one a line, in the order of the questions.
+
+Exit codes:
+  0  approved
+  1  an error, such as an unreachable server
+  2  denied, expired or cancelled
+
+${SETTINGS_HELP}`;
+
+export function registerAsk(program: Command): void {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  const command = program
+    .command("ask")
+    .summary("ask a person and wait for the answer")
+    .description("Ask a person and wait. Exits 0 only when approved.")
+    .argument("[title]", "the question, or what you are about to do")
+    .option("-o, --option <label>", "an option of a menu that answers the title; repeat it", collect)
+    .option("--multiple", "let the person choose several options")
+    .option("--text", "ask for a typed answer to the title")
+    .option("-q, --question <question>", 'a further menu, written "Region?=Frankfurt,Virginia"; repeat it', collect);
+  addRequestOptions(command)
+    .option("--request <file>", "a whole request as JSON, or - for standard input; other options override it")
+    .option("--json", "print the settled decision as JSON")
+    .addHelpText("after", HELP)
+    .action(ask);
+}
+
+async function ask(title: string | undefined, flags: AskFlags): Promise<void> {
+  if (!title && !flags.question && !flags.request) throw new Error('Say what to ask: sayso ask "Deploy now?"');
+  const client = cliClient();
+  const request = await buildRequest(title, flags);
+  const decision = await waitInTerminal((options) => client.ask(request, options));
+
+  tell(describeDecision(decision));
+  if (flags.json) console.log(JSON.stringify(decision, null, 2));
+  else printAnswers(request, decision.result?.parameters ?? {});
+  if (decision.status !== "approved") process.exitCode = NOT_APPROVED_EXIT_CODE;
+}
+
+async function buildRequest(title: string | undefined, flags: AskFlags): Promise<DecisionRequest> {
+  const questions = [...titleQuestion(title, flags), ...(flags.question ?? []).map(parseQuestion)];
+  const typed = { ...requestFromFlags(flags), title, questions: questions.length > 0 ? questions : undefined };
+  const given = Object.entries(typed).filter(([, value]) => value !== undefined);
+  return { ...(await readRequest(flags.request)), ...Object.fromEntries(given) };
+}
+
+async function readRequest(file: string | undefined): Promise<JsonObject> {
+  if (file === undefined) return {};
+  return parseJsonObject(await (file === "-" ? buffer(process.stdin) : readFile(file)), "The request");
+}
+
+function titleQuestion(title: string | undefined, { option, multiple, text }: AskFlags): ListedQuestion[] {
+  if (multiple && !option) throw new Error("--multiple needs a menu: add --option.");
+  if (!option && !text) return [];
+  if (!title) throw new Error('Say what the question is: sayso ask "Which region?" -o Frankfurt -o Virginia');
+  return [
+    option
+      ? { id: "answer", title, options: option, multiple, allowOther: text }
+      : { id: "answer", title, type: "text" },
+  ];
+}
+
+function parseQuestion(text: string, index: number): ListedQuestion {
+  const divider = text.includes("?=") ? text.indexOf("?=") + 1 : text.indexOf("=");
+  if (divider < 1) throw new Error(`"${text}" has no options. Write it like "Region?=Frankfurt,Virginia".`);
+  const options = text
+    .slice(divider + 1)
+    .split(",")
+    .map((option) => option.trim());
+  return { id: `q${index + 1}`, title: text.slice(0, divider).trim(), options };
+}
+
+function printAnswers({ questions = [] }: DecisionRequest, parameters: JsonObject): void {
+  const answers = new Map(Object.entries(parameters));
+  for (const answer of questions.flatMap(({ id }) => answers.get(id.trim()) ?? [])) {
+    console.log(typeof answer === "string" ? answer : JSON.stringify(answer));
+  }
+}

@@ -1,0 +1,100 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { EFFECTS, type Effect } from "@/lib/contract/effects";
+import type { Cost, DecisionRequest } from "@/lib/contract/request";
+import { Client } from "@/lib/sdk/client";
+import { DEFAULT_URL } from "@/lib/sdk/connection";
+import { nodeFetch } from "./node-fetch";
+
+/** A person at a terminal wants to hear soon that the server is down. A wait that has begun outlasts any restart. */
+const RETRY_SECONDS = 5;
+
+const UNIT_SECONDS = new Map([
+  ["s", 1],
+  ["m", 60],
+  ["h", 3600],
+  ["d", 86_400],
+]);
+
+export const SETTINGS_HELP = `Settings:
+  SAYSO_URL  the server (${DEFAULT_URL})
+  SAYSO_KEY  an agent's key, from \`sayso key create --agent NAME\``;
+
+export interface RequestFlags {
+  details?: string;
+  effect?: Effect[];
+  cost?: Cost;
+  confidence?: number;
+  always?: boolean;
+  typedYes?: boolean;
+  timeout?: number;
+  runId?: string;
+}
+
+export function cliClient(connection: { url?: string; key?: string } = {}): Client {
+  return new Client({ ...connection, fetch: nodeFetch, retrySeconds: RETRY_SECONDS });
+}
+
+/** The options that `ask` and `run` share. */
+export function addRequestOptions(command: Command): Command {
+  return command
+    .option("-d, --details <markdown>", "more for the person to read")
+    .option("-e, --effect <effects>", `what it does: ${EFFECTS.join(", ")}`, parseEffects)
+    .option("--cost <price>", 'what it costs, such as "20 USD" or "20 USD/month"', parseCost)
+    .option("--confidence <percent>", "how sure you are, from 0 to 100", parsePercent)
+    .option("--always", "ask a person even if this is routine")
+    .option("--typed-yes", "make the person type the word yes")
+    .option(
+      "-t, --timeout <duration>",
+      "give up after this long: 90s, 10m, 2h, 1d; 0 for never (default: 1d)",
+      parseDuration,
+    )
+    .option("--run-id <id>", "groups this with other decisions of the same run");
+}
+
+export function requestFromFlags(flags: RequestFlags): DecisionRequest {
+  return {
+    details: flags.details,
+    effects: flags.effect,
+    cost: flags.cost,
+    confidence: flags.confidence,
+    ask: flags.always ? "always" : undefined,
+    requireExplicitYes: flags.typedYes,
+    timeoutSeconds: flags.timeout,
+    runId: flags.runId,
+  };
+}
+
+/** In seconds. */
+export function parseDuration(text: string): number {
+  const match = /^(\d+(?:\.\d+)?) *(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(
+    text.trim().toLowerCase(),
+  );
+  const unit = UNIT_SECONDS.get(match?.[2]?.[0] ?? "s");
+  if (!match || !unit) throw new InvalidArgumentError("Write it like 90s, 10m, 2h or 1d.");
+  return Math.ceil(Number(match[1]) * unit);
+}
+
+export function parseCost(text: string): Cost {
+  const match = /^(\d+(?:\.\d+)?) *([a-z]{3,12})(?:(?: *\/ *| +per +)(.+))?$/i.exec(text.trim());
+  if (!match?.[2]) {
+    throw new InvalidArgumentError(
+      'Write the amount without commas, then a currency code: "1200.50 USD" or "20 EUR/month".',
+    );
+  }
+  return { amount: Number(match[1]), currency: match[2].toUpperCase(), per: match[3] };
+}
+
+function parsePercent(text: string): number {
+  const digits = /^(\d+(?:\.\d+)?) *%?$/.exec(text.trim())?.[1];
+  if (digits === undefined || Number(digits) > 100) throw new InvalidArgumentError("Give a number from 0 to 100.");
+  return Number(digits);
+}
+
+function parseEffects(text: string, earlier: Effect[] = []): Effect[] {
+  const effects = text.split(",").map((typed) => {
+    const effect = EFFECTS.find((name) => name === typed.trim().toLowerCase().replace(/[- ]/, "_"));
+    if (!effect) throw new InvalidArgumentError(`Choose from ${EFFECTS.join(", ")}.`);
+    return effect;
+  });
+  return [...earlier, ...effects];
+}

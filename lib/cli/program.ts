@@ -1,0 +1,28 @@
+import { Command } from "commander";
+import { messageOf } from "@/lib/sdk/errors";
+import manifest from "@/package.json";
+import { registerAsk } from "./commands/ask";
+import { exitCodeOf, Interrupted } from "./interrupts";
+import { tell } from "./terminal";
+
+/** In the order of `--help`. Each imports its heavy code inside its action, so that the others start quickly. */
+const COMMANDS: ((program: Command) => void)[] = [
+  // For agents
+  registerAsk,
+];
+
+export async function runProgram(argv: string[]): Promise<void> {
+  const program = new Command("sayso")
+    .description(manifest.description)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help to see the options.");
+  for (const register of COMMANDS) register(program);
+
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    tell(messageOf(error));
+    process.exitCode = error instanceof Interrupted ? exitCodeOf(error.signal) : 1;
+  }
+}

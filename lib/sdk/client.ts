@@ -1,0 +1,162 @@
+import type { Me } from "@/lib/contract/access";
+import type { OutcomeReport } from "@/lib/contract/commands";
+import type { Decision, Judgement } from "@/lib/contract/decision";
+import type { JsonObject } from "@/lib/contract/json";
+import type { Action, DecisionRequest } from "@/lib/contract/request";
+import { Connection, pause, type Call, type ConnectionOptions } from "./connection";
+import { NotApprovedError, SaysoError } from "./errors";
+
+/** Short enough for the idle limit of common proxies. */
+const POLL_SECONDS = 25;
+/** A server that is shutting down answers "pending" at once; this keeps the loop from spinning on it. */
+const SHORTEST_POLL_MS = 250;
+/** How long a request that nobody is waiting on may hold up its caller. */
+const FAREWELL_MS = 3000;
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface AskOptions extends CallOptions {
+  /** Set this to find the same decision again after your own process restarts. Random by default. */
+  idempotencyKey?: string;
+  /** Called once, if a person has to answer. `decision.url` is the card in the inbox. */
+  onPending?: (decision: Decision) => void;
+}
+
+/** Leave to run one action, once. */
+export interface Permit {
+  decision: Decision;
+  /** What to run: the person's edit if they made one, else the action's own input. */
+  input: JsonObject;
+}
+
+/** The API's routes for agents, and the two sequences that everything else is built on: `ask` and `authorize`. */
+export class Client {
+  readonly #connection: Connection;
+
+  constructor(options: ConnectionOptions = {}) {
+    this.#connection = new Connection(options);
+  }
+
+  /** Asks and waits until the decision is settled, whichever way. An abort withdraws it from the inbox. */
+  async ask(request: DecisionRequest, options: AskOptions = {}): Promise<Decision> {
+    const { signal, onPending } = options;
+    signal?.throwIfAborted();
+    // An abort does not cut the first request off at once: its reply holds the id that is needed to cancel.
+    const created = await withGrace(signal, (later) => this.create(request, { ...options, signal: later }));
+    try {
+      if (created.status === "pending") onPending?.(created);
+      const settled = await this.wait(created, { signal });
+      signal?.throwIfAborted();
+      return settled;
+    } catch (error) {
+      // If this fails too, the deadline removes the card.
+      await this.cancel(created.id, { signal: AbortSignal.timeout(FAREWELL_MS) }).catch(() => undefined);
+      throw error;
+    }
+  }
+
+  /** Asks, waits, and claims a person's approval so that it is used once. Throws unless the action may run. */
+  async authorize(request: DecisionRequest, options: AskOptions = {}): Promise<Permit> {
+    const decision = await this.ask(request, options);
+    if (decision.status !== "approved" || !decision.result) throw new NotApprovedError(decision);
+
+    const input = decision.result.input ?? request.action?.input ?? {};
+    if (!isRoutine(decision)) {
+      await this.claim(decision.id, request.action && { ...request.action, input }, { signal: options.signal });
+    }
+    return { decision, input };
+  }
+
+  /** Posts a decision and returns at once. */
+  create(request: DecisionRequest, options: Omit<AskOptions, "onPending"> = {}): Promise<Decision> {
+    const { idempotencyKey = randomKey(), signal } = options;
+    return this.#decision({ method: "POST", path: "/decisions", body: request, idempotencyKey, signal });
+  }
+
+  /** The decision as it stands, after waiting up to `waitSeconds` (at most 60) for it to settle. */
+  get(id: string, options: CallOptions & { waitSeconds?: number } = {}): Promise<Decision> {
+    return this.#decision({ method: "GET", path: pathOf(id), ...options });
+  }
+
+  /** Waits until it is settled, through any outage that ends before its deadline. An abort leaves it pending. */
+  async wait(decision: Decision | string, { signal }: CallOptions = {}): Promise<Decision> {
+    let latest = typeof decision === "string" ? await this.get(decision, { signal }) : decision;
+    while (latest.status === "pending") {
+      const startedAt = Date.now();
+      const retryUntil = latest.expiresAt ? Date.parse(latest.expiresAt) : Infinity;
+      const path = pathOf(latest.id);
+      latest = await this.#decision({ method: "GET", path, waitSeconds: POLL_SECONDS, retryUntil, signal });
+      if (latest.status === "pending") await pause(Math.max(0, startedAt + SHORTEST_POLL_MS - Date.now()), signal);
+    }
+    return latest;
+  }
+
+  async cancel(id: string, { signal }: CallOptions = {}): Promise<void> {
+    await this.#connection.send({ method: "POST", path: `${pathOf(id)}/cancel`, body: {}, signal });
+  }
+
+  /** Uses up an approval. It succeeds once, and only for the action that was approved. */
+  async claim(id: string, action?: Action, { signal }: CallOptions = {}): Promise<void> {
+    const path = `${pathOf(id)}/claim`;
+    await this.#connection.send({ method: "POST", path, body: { action }, idempotencyKey: randomKey(), signal });
+  }
+
+  /** Records how the action went. It resolves to false, and never throws, if that could not be recorded. */
+  async report(id: string, { status, detail }: OutcomeReport): Promise<boolean> {
+    const body = { status, detail: detail?.slice(0, 2000).toWellFormed() };
+    const signal = AbortSignal.timeout(FAREWELL_MS);
+    return this.#connection.send({ method: "POST", path: `${pathOf(id)}/outcome`, body, signal }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** What would happen to this request. Nothing is recorded. */
+  judge(request: DecisionRequest, { signal }: CallOptions = {}): Promise<Judgement> {
+    return this.#connection.send({ method: "POST", path: "/judge", body: request, signal });
+  }
+
+  /** Whose key this is. */
+  me({ signal }: CallOptions = {}): Promise<Me> {
+    return this.#connection.send({ method: "GET", path: "/me", signal });
+  }
+
+  async #decision(call: Call): Promise<Decision> {
+    const decision = await this.#connection.send<Decision>(call);
+    if (typeof decision.id !== "string" || typeof decision.status !== "string") {
+      throw new SaysoError("bad_response", "The server's reply is not a decision. Check the address.");
+    }
+    return decision;
+  }
+}
+
+/** Settled by rules alone, with no person involved. */
+export function isRoutine({ result }: Decision): boolean {
+  return result !== null && result.decidedBy.length > 0 && result.decidedBy.every(({ kind }) => kind === "rule");
+}
+
+function pathOf(id: string): string {
+  return `/decisions/${encodeURIComponent(id)}`;
+}
+
+function randomKey(): string {
+  return crypto.randomUUID();
+}
+
+/** Runs `work` with a signal that aborts a little after `signal` does. */
+async function withGrace<T>(signal: AbortSignal | undefined, work: (later: AbortSignal) => Promise<T>): Promise<T> {
+  const later = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const startTimer = (): void => {
+    timer = setTimeout(() => later.abort(signal?.reason), FAREWELL_MS);
+  };
+  signal?.addEventListener("abort", startTimer);
+  try {
+    return await work(later.signal);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", startTimer);
+  }
+}

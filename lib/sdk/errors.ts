@@ -1,0 +1,49 @@
+import type { Decision } from "@/lib/contract/decision";
+import type { Problem } from "@/lib/contract/problem";
+
+/** A request that the server refused, or that never reached it. It is never an approval. */
+export class SaysoError extends Error {
+  override readonly name = "SaysoError";
+
+  constructor(
+    /** The problem's code, or one of `unreachable`, `bad_response` and `not_configured`. */
+    readonly code: string,
+    message: string,
+    /** The server's own account, where it gave one. */
+    readonly problem?: Problem,
+  ) {
+    super(message);
+  }
+}
+
+/** The decision was denied, expired or was cancelled. The message is written to be handed to a model. */
+export class NotApprovedError extends Error {
+  override readonly name = "NotApprovedError";
+
+  constructor(readonly decision: Decision) {
+    super(describeDecision(decision));
+  }
+}
+
+/** How a decision stands, who decided and what they wrote. */
+export function describeDecision({ status, result, url }: Decision): string {
+  const names = result?.decidedBy.map(({ kind, name }) => (kind === "rule" ? `the rule "${name}"` : name)) ?? [];
+  const by = names.length > 0 ? ` by ${names.join(" and ")}` : "";
+  const ending = result?.note ? `: ${result.note}` : ".";
+  switch (status) {
+    case "approved":
+      return `Approved${by}${ending}`;
+    case "denied":
+      return `Denied${by}${ending}`;
+    case "expired":
+      return "Not approved: nobody answered in time.";
+    case "cancelled":
+      return "Not approved: the request was withdrawn.";
+    case "pending":
+      return `Not approved yet: waiting for an answer at ${url}`;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

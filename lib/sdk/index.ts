@@ -1,0 +1,2 @@
+export { Client as Sayso } from "./client";
+export { NotApprovedError, SaysoError } from "./errors";
