@@ -1,7 +1,10 @@
 import { z } from "zod";
-import { EFFECTS } from "./effects";
+import { type Effect, EFFECTS } from "./effects";
 import { emailSchema, label, percentSchema, requestObject, word } from "./fields";
 import { jsonSchema } from "./json";
+
+/** A person must confirm these each time: no rule can do it in advance. */
+export const NEVER_WAIVED: readonly Effect[] = ["destructive", "irreversible", "secrets"];
 
 const globSchema = label(500);
 
@@ -36,6 +39,7 @@ export const policySchema = z.object({
   trustedServers: z.array(label(200)).max(200),
 });
 
+export type Condition = z.infer<typeof conditionSchema>;
 export type Rule = z.infer<typeof ruleSchema>;
 export type Policy = z.infer<typeof policySchema>;
 

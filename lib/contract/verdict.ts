@@ -9,6 +9,7 @@ export const findingSchema = z.object({
   effect: z.enum(EFFECTS),
   sentence: z.string().describe("What it does, in plain words."),
   excerpt: z.string().optional().describe("The responsible part of the action, verbatim."),
+  price: z.string().optional().describe("The amount that the action itself names."),
 });
 
 export const confidenceSchema = z.object({

@@ -9,14 +9,20 @@ import type { Finding, Verdict } from "@/lib/contract/verdict";
 export interface Part {
   /** The words that a rule's `command` glob is matched against. */
   command?: string;
+  /** Other ways to write the same command. Only restrictive rules match them. */
+  spellings?: string[];
   findings: Finding[];
   /** What "don't ask again" would cover. Absent where it is never on offer. */
   grantKey?: string;
+  /** It could not be parsed or is past a limit, so no rule, grant or trust can vouch for it. */
+  unread?: true;
 }
 
 /** What was found in the original action. It is recorded, with secrets masked. */
 export interface Reading {
   parts: Part[];
+  /** `shell` or `sql` for a tool that takes one of those under another name, or a tool's name without its server. */
+  plainTool?: string;
 }
 
 export interface ReadContext {

@@ -1,0 +1,6 @@
+/** Raised whenever the same input could get another verdict, so that replay reports drift and not tampering. */
+export const JUDGE_VERSION = 1;
+
+export { judge, matchingDenyRule } from "./cascade";
+export { readAction } from "./read-action";
+export { holdsSecret, maskJson, maskSecrets } from "./secrets";
