@@ -1,0 +1,28 @@
+import { queryOptions, type UseQueryOptions } from "@tanstack/react-query";
+import { decisionSchema, type Decision } from "@/lib/contract/decision";
+import { api, type ApiError } from "./client";
+
+export function decisionPath(id: string, verb = ""): string {
+  return `/decisions/${encodeURIComponent(id)}${verb && `/${verb}`}`;
+}
+
+export function fetchDecision(id: string): Promise<Decision> {
+  return api.get(decisionPath(id), decisionSchema);
+}
+
+/** Responses can overtake each other. A decision never goes back to an older version, or back to pending. */
+export function newerOf(held: Decision | undefined, received: Decision): Decision {
+  if (!held) return received;
+  if (held.status !== "pending" && received.status === "pending") return held;
+  return received.status === "pending" && held.version > received.version ? held : received;
+}
+
+export function decisionQuery(id: string): UseQueryOptions<Decision, ApiError, Decision, string[]> {
+  return queryOptions({
+    queryKey: ["decision", id],
+    queryFn: async ({ client, queryKey }) => {
+      const received = await fetchDecision(id);
+      return newerOf(client.getQueryData(queryKey), received);
+    },
+  });
+}

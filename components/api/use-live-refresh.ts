@@ -1,0 +1,25 @@
+import { useQueryClient, type QueryKey } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import type { Change } from "@/lib/contract/audit";
+import { useChanges } from "./live";
+
+/** Refetches the queries under a key after changes that matter to them, at most once in `everyMs`. */
+export function useLiveRefresh(
+  queryKey: QueryKey,
+  matters: (change: Change) => boolean = () => true,
+  everyMs = 2000,
+): void {
+  const client = useQueryClient();
+  const timer = useRef<number>(undefined);
+  const lastRefreshAt = useRef(0);
+  function refresh(): void {
+    timer.current = undefined;
+    lastRefreshAt.current = Date.now();
+    void client.invalidateQueries({ queryKey });
+  }
+  useChanges((changes) => {
+    if (changes && !changes.some(matters)) return;
+    timer.current ??= window.setTimeout(refresh, lastRefreshAt.current + everyMs - Date.now());
+  });
+  useEffect(() => () => clearTimeout(timer.current), []);
+}

@@ -1,0 +1,80 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { WifiOff } from "lucide-react";
+import { usePathname, useRouter } from "next/navigation";
+import { useEffect, useState, type ReactNode } from "react";
+import { followChanges, useIsOffline } from "@/components/api/live";
+import { meQuery } from "@/components/api/me";
+import { usePendingSync, useWaitingCount } from "@/components/api/pending";
+import { Logo } from "@/components/ui/logo";
+import { Notice } from "@/components/ui/notice";
+import { ErrorState } from "@/components/ui/states";
+import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { BottomBar } from "./bottom-bar";
+import { CommandPalette } from "./command-palette";
+import { destinationAt } from "./navigation";
+import { ShortcutsDialog } from "./shortcuts-dialog";
+import { Sidebar } from "./sidebar";
+import { useShellKeys } from "./use-shell-keys";
+
+function PageTitle({ waiting }: { waiting: string }): ReactNode {
+  const page = destinationAt(usePathname())?.label;
+  return <title>{`${waiting && `(${waiting}) `}${page ? `${page} · ` : ""}Sayso`}</title>;
+}
+
+function SignedInShell({ children }: { children: ReactNode }): ReactNode {
+  const [overlay, setOverlay] = useState<"palette" | "shortcuts" | null>(null);
+  const isOffline = useIsOffline();
+  const waiting = useWaitingCount();
+  const openShortcuts = (): void => setOverlay("shortcuts");
+  const closeOverlay = (): void => setOverlay(null);
+
+  useEffect(() => followChanges(), []);
+  usePendingSync();
+  useShellKeys(() => setOverlay(overlay === "palette" ? null : "palette"));
+  useHotkeys({ "?": openShortcuts });
+
+  return (
+    <div className="group/shell flex h-dvh max-md:flex-col">
+      <PageTitle waiting={waiting} />
+      <Sidebar waiting={waiting} onOpenPalette={() => setOverlay("palette")} onOpenShortcuts={openShortcuts} />
+      <main className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-control">
+        {isOffline && (
+          <Notice role="status" tone="warning" icon={WifiOff} className="rounded-none px-4 py-2">
+            Offline. What you see may be out of date. Reconnecting…
+          </Notice>
+        )}
+        {children}
+      </main>
+      <BottomBar waiting={waiting} />
+      {overlay === "palette" && <CommandPalette onClose={closeOverlay} onOpenShortcuts={openShortcuts} />}
+      {overlay === "shortcuts" && <ShortcutsDialog onClose={closeOverlay} />}
+    </div>
+  );
+}
+
+/** The frame of every page behind sign-in. A page fills it with a PageHeader and a PageBody. */
+export function AppShell({ children }: { children: ReactNode }): ReactNode {
+  const router = useRouter();
+  const me = useQuery(meQuery);
+  const isSignedOut = me.error?.problem.status === 401;
+
+  useEffect(() => {
+    if (!isSignedOut) return;
+    const here = window.location.pathname + window.location.search;
+    router.replace(here === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(here)}`);
+  }, [isSignedOut, router]);
+
+  if (me.data && !isSignedOut) return <SignedInShell>{children}</SignedInShell>;
+  return (
+    <main className="grid h-dvh place-items-center">
+      <title>Sayso</title>
+      {me.error && !isSignedOut ? (
+        <ErrorState error={me.error} onRetry={me.refetch} />
+      ) : (
+        <Logo className="size-8 animate-pulse" />
+      )}
+    </main>
+  );
+}

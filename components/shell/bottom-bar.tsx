@@ -1,0 +1,53 @@
+import { Menu } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useState, type ReactNode } from "react";
+import { useMe } from "@/components/api/me";
+import { Dialog } from "@/components/ui/dialog";
+import { AccountBar } from "./account-bar";
+import { NavList } from "./nav-list";
+import { destinationAt, destinationsFor } from "./navigation";
+
+const TAB =
+  "relative flex h-13 flex-1 flex-col items-center justify-center gap-0.5 text-[11px] leading-4 font-medium text-faint aria-[current]:text-ink";
+
+/** Navigation on phones. It gives way to an open card, whose buttons need the same place under the thumb. */
+export function BottomBar({ waiting }: { waiting: string }): ReactNode {
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  const current = destinationAt(usePathname());
+  const destinations = destinationsFor(useMe().role).slice(0, 3);
+  return (
+    <>
+      <nav
+        aria-label="Main pages"
+        className="flex shrink-0 border-t bg-surface pb-[env(safe-area-inset-bottom)] group-has-data-card-open/shell:hidden md:hidden"
+      >
+        {destinations.map(({ label, href, icon: Icon }) => (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            aria-current={href === current?.href ? "page" : undefined}
+            className={TAB}
+          >
+            <Icon className="size-5" strokeWidth={1.75} />
+            {label}
+            {href === "/" && waiting && (
+              <span className="absolute top-1 left-1/2 ml-1.5 min-w-4 rounded-full bg-accent-solid px-1 text-center text-[10px] text-white">
+                {waiting}
+              </span>
+            )}
+          </Link>
+        ))}
+        <button type="button" className={TAB} onClick={() => setMenuOpen(true)}>
+          <Menu className="size-5" strokeWidth={1.75} />
+          More
+        </button>
+      </nav>
+      <Dialog open={isMenuOpen} onClose={() => setMenuOpen(false)} title="Sayso">
+        <NavList waiting={waiting} onNavigate={() => setMenuOpen(false)} />
+        <AccountBar />
+      </Dialog>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { Command } from "cmdk";
+import { Keyboard, LogOut, Search, type LucideIcon } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState, type ReactNode } from "react";
+import { useMe } from "@/components/api/me";
+import { Modal } from "@/components/ui/dialog";
+import { KeyHint } from "@/components/ui/kbd";
+import { THEME_ICONS } from "./account-bar";
+import { destinationsFor } from "./navigation";
+import { signOut } from "./sign-out";
+import { setTheme, THEMES } from "./theme";
+
+interface PaletteCommand {
+  label: string;
+  icon: LucideIcon;
+  keys?: string[];
+  run: () => void;
+}
+
+interface CommandPaletteProps {
+  onClose: () => void;
+  onOpenShortcuts: () => void;
+}
+
+export function CommandPalette({ onClose, onOpenShortcuts }: CommandPaletteProps): ReactNode {
+  const router = useRouter();
+  const { role } = useMe();
+  const [search, setSearch] = useState("");
+  const text = search.trim();
+  const commands: PaletteCommand[] = [
+    ...destinationsFor(role).map(({ label, href, icon, chord }) => ({
+      label: `Go to ${label}`,
+      icon,
+      keys: ["G", chord.toUpperCase()],
+      run: () => router.push(href),
+    })),
+    ...THEMES.map((theme) => ({
+      label: `Use the ${theme} theme`,
+      icon: THEME_ICONS[theme],
+      run: () => setTheme(theme),
+    })),
+    { label: "Show keyboard shortcuts", icon: Keyboard, keys: ["?"], run: onOpenShortcuts },
+    { label: "Sign out", icon: LogOut, run: signOut },
+  ];
+  const words = text.toLowerCase().split(/\s+/);
+  const shown = commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  if (text) {
+    shown.push({
+      label: `Search the inbox for “${text}”`,
+      icon: Search,
+      run: () => router.push(`/?q=${encodeURIComponent(text)}`),
+    });
+  }
+  return (
+    <Modal open onClose={onClose} title="Commands" className="md:max-w-xl">
+      <Command label="Type a command or search" shouldFilter={false} vimBindings={false} loop>
+        <Command.Input
+          value={search}
+          onValueChange={setSearch}
+          maxLength={200}
+          placeholder="Type a command or search…"
+          className="h-12 w-full border-b px-4 text-lg outline-none placeholder:text-faint md:text-base"
+        />
+        <Command.List className="p-1.5">
+          {shown.map(({ label, icon: Icon, keys, run }) => (
+            <Command.Item
+              key={label}
+              value={label}
+              onSelect={() => {
+                onClose();
+                run();
+              }}
+              className="flex h-9 cursor-pointer items-center gap-1 rounded-md px-2.5 text-muted data-[selected=true]:bg-selected data-[selected=true]:text-ink"
+            >
+              <Icon className="mr-2 size-4 shrink-0" strokeWidth={1.75} />
+              <span className="flex-1 truncate">{label}</span>
+              {keys?.map((key, index) => (
+                <KeyHint key={index}>{key}</KeyHint>
+              ))}
+            </Command.Item>
+          ))}
+        </Command.List>
+      </Command>
+    </Modal>
+  );
+}

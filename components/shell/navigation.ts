@@ -1,0 +1,51 @@
+import {
+  Activity,
+  Bell,
+  Bot,
+  ChartColumn,
+  CircleUser,
+  Inbox,
+  Puzzle,
+  Scale,
+  ScrollText,
+  Users,
+  type LucideIcon,
+} from "lucide-react";
+import { ROLES, type Role } from "@/lib/contract/access";
+
+export interface Destination {
+  label: string;
+  href: string;
+  icon: LucideIcon;
+  /** The key that follows `g`. */
+  chord: string;
+  group?: "Configure" | "Settings";
+  roles: readonly Role[];
+}
+
+const REVIEWERS = ["admin", "auditor"] as const;
+const ADMINS = ["admin"] as const;
+
+// prettier-ignore
+const DESTINATIONS: Destination[] = [
+  { label: "Inbox", href: "/", icon: Inbox, chord: "i", roles: ROLES },
+  { label: "Activity", href: "/activity", icon: Activity, chord: "v", roles: ROLES },
+  { label: "Audit", href: "/audit", icon: ScrollText, chord: "a", roles: REVIEWERS },
+  { label: "Dashboard", href: "/dashboard", icon: ChartColumn, chord: "d", roles: REVIEWERS },
+  { label: "Agents", href: "/agents", icon: Bot, chord: "e", group: "Configure", roles: ADMINS },
+  { label: "Policy", href: "/policy", icon: Scale, chord: "p", group: "Configure", roles: ADMINS },
+  { label: "Skills", href: "/skills", icon: Puzzle, chord: "s", group: "Configure", roles: ADMINS },
+  { label: "Team", href: "/settings/team", icon: Users, chord: "t", group: "Settings", roles: ADMINS },
+  { label: "Notifications", href: "/settings/notifications", icon: Bell, chord: "o", group: "Settings", roles: ADMINS },
+  { label: "Account", href: "/settings/account", icon: CircleUser, chord: "c", group: "Settings", roles: ROLES },
+];
+
+export function destinationsFor(role: Role): Destination[] {
+  return DESTINATIONS.filter(({ roles }) => roles.includes(role));
+}
+
+/** The destination that a path belongs to. A decision's own link belongs to the inbox. */
+export function destinationAt(pathname: string): Destination | undefined {
+  const path = pathname.startsWith("/d/") ? "/" : pathname;
+  return DESTINATIONS.find(({ href }) => path === href || path.startsWith(`${href}/`));
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
+import { Dialog } from "@/components/ui/dialog";
+import { Kbd } from "@/components/ui/kbd";
+import { destinationsFor } from "./navigation";
+
+type Shortcut = [does: string, ...keys: string[]];
+
+const ANSWERING: Shortcut[] = [
+  ["Yes, or No", "1", "2"],
+  ["Answer three questions", "1", "3", "2", "Enter"],
+  ["Type into the card's field", "Enter"],
+  ["Accept all suggestions", "A"],
+  ["Deny with a note", "D"],
+  ["Add a note to the answer", "M"],
+  ["Edit the action", "E"],
+  ["Back to the last stage", "B"],
+];
+
+const MOVING: Shortcut[] = [
+  ["Next, or previous", "J", "K"],
+  ["Select, to answer several", "X"],
+  ["Clear the selection", "Esc"],
+  ["Search", "/"],
+  ["Commands", "⌘ or Ctrl", "K"],
+];
+
+function ShortcutList({ title, shortcuts }: { title: string; shortcuts: Shortcut[] }): ReactNode {
+  return (
+    <section className="mb-4 break-inside-avoid">
+      <h3 className="mb-1 text-xs font-medium text-faint">{title}</h3>
+      <dl>
+        {shortcuts.map(([does, ...keys]) => (
+          <div key={does} className="flex h-7 items-center justify-between gap-4">
+            <dt>{does}</dt>
+            <dd className="flex gap-1 text-muted">
+              {keys.map((key, index) => (
+                <Kbd key={index}>{key}</Kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const pages = destinationsFor(useMe().role).map(({ label, chord }): Shortcut => [label, "G", chord.toUpperCase()]);
+  return (
+    <Dialog open onClose={onClose} title="Keyboard shortcuts" className="md:max-w-2xl">
+      <div className="gap-10 md:columns-2">
+        <ShortcutList title="Answer" shortcuts={ANSWERING} />
+        <ShortcutList title="Move" shortcuts={MOVING} />
+        <ShortcutList title="Go to" shortcuts={pages} />
+      </div>
+    </Dialog>
+  );
+}

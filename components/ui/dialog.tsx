@@ -1,0 +1,77 @@
+"use client";
+
+import { X } from "lucide-react";
+import { useEffect, useRef, type ReactNode } from "react";
+import { Button } from "./button";
+import { cn } from "./cn";
+
+interface ModalProps {
+  open: boolean;
+  onClose: () => void;
+  title: string;
+  className?: string;
+  children: ReactNode;
+}
+
+function OpenModal({ onClose, title, className, children }: ModalProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    ref.current?.showModal();
+    ref.current?.querySelector<HTMLElement>("input:enabled, textarea:enabled, select:enabled")?.focus();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      aria-label={title}
+      onClose={(event) => event.target === event.currentTarget && onClose()}
+      onMouseDown={(event) => event.target === event.currentTarget && onClose()}
+      className={cn(
+        "mx-auto mt-auto max-h-[88dvh] w-full max-w-none animate-appear overflow-y-auto rounded-t-2xl border bg-raised text-left whitespace-normal text-ink shadow-overlay backdrop:bg-[rgb(0_0_0/0.4)]",
+        "md:mt-[12vh] md:max-h-[78vh] md:max-w-md md:rounded-xl",
+        className,
+      )}
+    >
+      {children}
+    </dialog>
+  );
+}
+
+/**
+ * A bare modal, which is a bottom sheet on phones. The browser's own element traps focus without
+ * injecting the styles that the content security policy would refuse.
+ */
+export function Modal(props: ModalProps): ReactNode {
+  return props.open ? <OpenModal {...props} /> : null;
+}
+
+/** Its content is mounted only while it is open. Widen it with a class such as `md:max-w-2xl`. */
+export function Dialog({ description, children, ...props }: ModalProps & { description?: ReactNode }): ReactNode {
+  return (
+    <Modal {...props}>
+      <div className="relative space-y-4 p-5 pb-[max(1.25rem,env(safe-area-inset-bottom))]">
+        <div className="space-y-1 pr-8">
+          <h2 className="text-lg font-semibold tracking-tight">{props.title}</h2>
+          {description && <p className="text-muted">{description}</p>}
+        </div>
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label="Close"
+          className="absolute top-3 right-3 md:top-4 md:right-4"
+          onClick={props.onClose}
+        >
+          <X />
+        </Button>
+        {children}
+      </div>
+    </Modal>
+  );
+}
+
+export function DialogActions({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex justify-end gap-2 pt-1 max-md:*:flex-1">{children}</div>;
+}

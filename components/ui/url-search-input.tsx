@@ -1,0 +1,34 @@
+"use client";
+
+import { useEffect, useRef, type ReactNode } from "react";
+import { SearchInput } from "./input";
+import { useHotkeys } from "./use-hotkeys";
+import { useUrlState } from "./use-url-state";
+
+const TYPING_PAUSE_MS = 200;
+
+/** A search box bound to the URL's `q`. `/` focuses it. */
+export function UrlSearchInput({ label, className }: { label: string; className?: string }): ReactNode {
+  const [{ q }, update] = useUrlState(["q"]);
+  const input = useRef<HTMLInputElement>(null);
+  const timer = useRef<number>(undefined);
+  useHotkeys({ "/": () => input.current?.focus() });
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = q;
+  }, [q]);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  return (
+    <SearchInput
+      ref={input}
+      aria-label={label}
+      placeholder={label}
+      maxLength={200}
+      className={className}
+      onChange={({ target }) => {
+        clearTimeout(timer.current);
+        timer.current = window.setTimeout(() => update({ q: target.value.trim() }), TYPING_PAUSE_MS);
+      }}
+      onKeyDown={(event) => ["Escape", "Enter"].includes(event.key) && event.currentTarget.blur()}
+    />
+  );
+}
