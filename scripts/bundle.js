@@ -1,4 +1,5 @@
-// Bundles the CLI and the SDK into dist/. Every file lands directly in dist/, so `..` is always the package's root.
+// Bundles the CLI and the SDK into dist/. Every script lands directly in dist/, so `..` is always the package's root.
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import path from "node:path";
 import { build } from "esbuild";
@@ -6,10 +7,17 @@ import { build } from "esbuild";
 const root = path.join(import.meta.dirname, "..");
 const outdir = path.join(root, "dist");
 
-await rm(outdir, { recursive: true, force: true });
-await build({
+/** By the name under which package.json exports each. */
+const LIBRARIES = {
+  sdk: "lib/sdk/index.ts",
+  ...(existsSync(path.join(root, "lib/sdk/helpers.ts")) && { helpers: "lib/sdk/helpers.ts" }),
+  ai: "lib/sdk/adapters/ai.ts",
+  langchain: "lib/sdk/adapters/langchain.ts",
+  "openai-agents": "lib/sdk/adapters/openai-agents.ts",
+};
+
+const COMMON = {
   absWorkingDir: root,
-  entryPoints: { cli: "lib/cli/main.ts", sdk: "lib/sdk/index.ts" },
   outdir,
   bundle: true,
   splitting: true,
@@ -18,4 +26,37 @@ await build({
   target: "node20.19",
   packages: "external",
   logLevel: "warning",
-});
+};
+
+/** A consumer's compiler knows no `@/`, and under Node's rules it wants each file's extension. */
+function withPlainImports(declarations, file, typesDir) {
+  return declarations.replace(/(?<=(?:from |import\()")(@|\.)\/[^"]+/g, (specifier, start) => {
+    const target = path.join(start === "@" ? typesDir : path.dirname(file), specifier.slice(2));
+    const isFolder = existsSync(path.join(root, path.relative(typesDir, target), "index.ts"));
+    return `./${path.relative(path.dirname(file), target).replaceAll(path.sep, "/")}${isFolder ? "/index" : ""}.js`;
+  });
+}
+
+async function emitTypes() {
+  const { default: ts } = await import("typescript");
+  const typesDir = path.join(outdir, "types");
+  const { config } = ts.readConfigFile(path.join(root, "tsconfig.json"), ts.sys.readFile);
+  const program = ts.createProgram(
+    Object.values(LIBRARIES).map((file) => path.join(root, file)),
+    {
+      ...ts.parseJsonConfigFileContent(config, ts.sys, root).options,
+      ...{ noEmit: false, incremental: false, noCheck: true, declaration: true, emitDeclarationOnly: true },
+      rootDir: root,
+      outDir: typesDir,
+    },
+  );
+  const write = (file, text) => ts.sys.writeFile(file, withPlainImports(text, file, typesDir));
+  const [fault] = program.emit(undefined, write).diagnostics;
+  if (fault) throw new Error(`${fault.file?.fileName}: ${ts.flattenDiagnosticMessageText(fault.messageText, "\n")}`);
+}
+
+await rm(outdir, { recursive: true, force: true });
+// Built apart, so that the SDK shares no file with the server.
+await build({ ...COMMON, entryPoints: { cli: "lib/cli/main.ts" } });
+await build({ ...COMMON, entryPoints: LIBRARIES, chunkNames: "sdk-[hash]" });
+if (!process.argv.includes("--no-types")) await emitTypes();

@@ -1,12 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { EFFECTS, type Effect } from "@/lib/contract/effects";
 import type { Cost, DecisionRequest } from "@/lib/contract/request";
-import { Client } from "@/lib/sdk/client";
 import { DEFAULT_URL } from "@/lib/sdk/connection";
-import { nodeFetch } from "./node-fetch";
-
-/** A person at a terminal wants to hear soon that the server is down. A wait that has begun outlasts any restart. */
-const RETRY_SECONDS = 5;
 
 const UNIT_SECONDS = new Map([
   ["s", 1],
@@ -28,10 +23,6 @@ export interface RequestFlags {
   typedYes?: boolean;
   timeout?: number;
   runId?: string;
-}
-
-export function cliClient(connection: { url?: string; key?: string } = {}): Client {
-  return new Client({ ...connection, fetch: nodeFetch, retrySeconds: RETRY_SECONDS });
 }
 
 /** The options that `ask` and `run` share. */

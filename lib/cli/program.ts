@@ -2,6 +2,10 @@ import { Command } from "commander";
 import { messageOf } from "@/lib/sdk/errors";
 import manifest from "@/package.json";
 import { registerAsk } from "./commands/ask";
+import { registerConnect } from "./commands/connect";
+import { registerHook } from "./commands/hook";
+import { registerMcpProxy } from "./commands/mcp-proxy";
+import { registerRun } from "./commands/run";
 import { exitCodeOf, Interrupted } from "./interrupts";
 import { tell } from "./terminal";
 
@@ -9,6 +13,10 @@ import { tell } from "./terminal";
 const COMMANDS: ((program: Command) => void)[] = [
   // For agents
   registerAsk,
+  registerRun,
+  registerConnect,
+  registerHook,
+  registerMcpProxy,
 ];
 
 export async function runProgram(argv: string[]): Promise<void> {

@@ -5,6 +5,8 @@ export const LIMITS = {
   optionsPerQuestion: 1000,
   batchItems: 100,
   waitSeconds: 60,
+  /** MCP clients commonly give up on a call at 60 seconds. */
+  mcpWaitSeconds: 45,
   defaultTimeoutSeconds: 24 * 60 * 60,
   maxTimeoutSeconds: 30 * 24 * 60 * 60,
   claimSeconds: 24 * 60 * 60,

@@ -1,7 +1,8 @@
 import type { Me } from "@/lib/contract/access";
 import type { OutcomeReport } from "@/lib/contract/commands";
-import type { Decision, Judgement } from "@/lib/contract/decision";
+import type { Decision, Judgement, Result } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
+import type { DecisionFilter, DecisionPage } from "@/lib/contract/listing";
 import type { Action, DecisionRequest } from "@/lib/contract/request";
 import { Connection, pause, type Call, type ConnectionOptions } from "./connection";
 import { NotApprovedError, SaysoError } from "./errors";
@@ -12,6 +13,7 @@ const POLL_SECONDS = 25;
 const SHORTEST_POLL_MS = 250;
 /** How long a request that nobody is waiting on may hold up its caller. */
 const FAREWELL_MS = 3000;
+const DETAIL_LENGTH = 2000;
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -51,20 +53,23 @@ export class Client {
       signal?.throwIfAborted();
       return settled;
     } catch (error) {
-      // If this fails too, the deadline removes the card.
-      await this.cancel(created.id, { signal: AbortSignal.timeout(FAREWELL_MS) }).catch(() => undefined);
+      await this.cancel(created.id);
       throw error;
     }
   }
 
   /** Asks, waits, and claims a person's approval so that it is used once. Throws unless the action may run. */
   async authorize(request: DecisionRequest, options: AskOptions = {}): Promise<Permit> {
-    const decision = await this.ask(request, options);
-    if (decision.status !== "approved" || !decision.result) throw new NotApprovedError(decision);
+    return this.redeem(await this.ask(request, options), request.action, options);
+  }
 
-    const input = decision.result.input ?? request.action?.input ?? {};
+  /** The second half of `authorize`, for a decision that you waited for yourself. `action` is the one you posted. */
+  async redeem(decision: Decision, action?: Action, { signal }: CallOptions = {}): Promise<Permit> {
+    const input = approvedResult(decision).input ?? action?.input ?? {};
     if (!isRoutine(decision)) {
-      await this.claim(decision.id, request.action && { ...request.action, input }, { signal: options.signal });
+      const path = `${pathOf(decision.id)}/claim`;
+      const body = { action: action && { ...action, input } };
+      await this.#connection.send({ method: "POST", path, body, idempotencyKey: randomKey(), signal });
     }
     return { decision, input };
   }
@@ -93,24 +98,21 @@ export class Client {
     return latest;
   }
 
-  async cancel(id: string, { signal }: CallOptions = {}): Promise<void> {
-    await this.#connection.send({ method: "POST", path: `${pathOf(id)}/cancel`, body: {}, signal });
+  /** Takes the card out of the inbox. It never throws: false means that it was settled, or the server is away. */
+  cancel(id: string): Promise<boolean> {
+    return this.#notify(`${pathOf(id)}/cancel`, {});
   }
 
-  /** Uses up an approval. It succeeds once, and only for the action that was approved. */
-  async claim(id: string, action?: Action, { signal }: CallOptions = {}): Promise<void> {
-    const path = `${pathOf(id)}/claim`;
-    await this.#connection.send({ method: "POST", path, body: { action }, idempotencyKey: randomKey(), signal });
+  /** Records how the action went. It never throws: false means that this could not be recorded. */
+  report(id: string, { status, detail }: OutcomeReport): Promise<boolean> {
+    return this.#notify(`${pathOf(id)}/outcome`, { status, detail: detail?.slice(0, DETAIL_LENGTH).toWellFormed() });
   }
 
-  /** Records how the action went. It resolves to false, and never throws, if that could not be recorded. */
-  async report(id: string, { status, detail }: OutcomeReport): Promise<boolean> {
-    const body = { status, detail: detail?.slice(0, 2000).toWellFormed() };
-    const signal = AbortSignal.timeout(FAREWELL_MS);
-    return this.#connection.send({ method: "POST", path: `${pathOf(id)}/outcome`, body, signal }).then(
-      () => true,
-      () => false,
-    );
+  /** This agent's own decisions, newest first. */
+  list(filter: DecisionFilter & { limit?: number; cursor?: string } = {}): Promise<DecisionPage> {
+    const given = Object.entries(filter).filter(([, value]) => value !== undefined);
+    const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+    return this.#connection.send({ method: "GET", path: `/decisions?${query}` });
   }
 
   /** What would happen to this request. Nothing is recorded. */
@@ -123,6 +125,13 @@ export class Client {
     return this.#connection.send({ method: "GET", path: "/me", signal });
   }
 
+  #notify(path: string, body: object): Promise<boolean> {
+    return this.#connection.send({ method: "POST", path, body, signal: AbortSignal.timeout(FAREWELL_MS) }).then(
+      () => true,
+      () => false,
+    );
+  }
+
   async #decision(call: Call): Promise<Decision> {
     const decision = await this.#connection.send<Decision>(call);
     if (typeof decision.id !== "string" || typeof decision.status !== "string") {
@@ -130,6 +139,11 @@ export class Client {
     }
     return decision;
   }
+}
+
+export function approvedResult(decision: Decision): Result {
+  if (decision.status !== "approved" || !decision.result) throw new NotApprovedError(decision);
+  return decision.result;
 }
 
 /** Settled by rules alone, with no person involved. */

@@ -28,7 +28,7 @@ export interface ConnectionOptions {
 }
 
 export interface Call {
-  method: "GET" | "POST" | "PUT";
+  method: "GET" | "POST";
   /** Under `/api/v1`. */
   path: string;
   body?: unknown;
@@ -63,7 +63,7 @@ export class Connection {
   }
 
   async send<Reply>(call: Call): Promise<Reply> {
-    const body = call.body === undefined ? undefined : JSON.stringify(call.body, refuseNonFinite);
+    const body = call.body === undefined ? undefined : JSON.stringify(call.body, refuseHidden);
     let giveUpAt: number | undefined;
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
       call.signal?.throwIfAborted();
@@ -127,10 +127,10 @@ export function serverUrl(typed: string | undefined): string {
   return url;
 }
 
-/** JSON would turn these into `null`, and a person would approve something other than what runs. */
-function refuseNonFinite(key: string, value: unknown): unknown {
-  if (typeof value === "number" && !Number.isFinite(value))
-    throw new TypeError(`"${key}" is ${value}, not a JSON number.`);
+/** JSON would turn these into `null` or `{}`, and a person would approve something other than what runs. */
+function refuseHidden(key: string, value: unknown): unknown {
+  const isHidden = typeof value === "number" ? !Number.isFinite(value) : value instanceof Map || value instanceof Set;
+  if (isHidden) throw new TypeError(`"${key}" is ${String(value)}, which JSON cannot show to a person.`);
   return value;
 }
 

@@ -6,7 +6,7 @@ export class SaysoError extends Error {
   override readonly name = "SaysoError";
 
   constructor(
-    /** The problem's code, or one of `unreachable`, `bad_response` and `not_configured`. */
+    /** The problem's code, or `unreachable`, `bad_response`, `not_configured` or `invalid_value`. */
     readonly code: string,
     message: string,
     /** The server's own account, where it gave one. */
@@ -42,6 +42,13 @@ export function describeDecision({ status, result, url }: Decision): string {
     case "pending":
       return `Not approved yet: waiting for an answer at ${url}`;
   }
+}
+
+/** What a model should know about an approval: the person's note, and that they changed its call. */
+export function remarkOn(decision: Decision): string | undefined {
+  const { input, note } = decision.result ?? {};
+  if (input) return `${describeDecision(decision)}\nThe input was edited first. What ran: ${JSON.stringify(input)}`;
+  return note ? describeDecision(decision) : undefined;
 }
 
 export function messageOf(error: unknown): string {

@@ -5,7 +5,8 @@ import type { JsonObject } from "@/lib/contract/json";
 import type { ListedQuestion } from "@/lib/contract/question";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { describeDecision } from "@/lib/sdk/errors";
-import { addRequestOptions, cliClient, requestFromFlags, SETTINGS_HELP, type RequestFlags } from "@/lib/cli/options";
+import { cliClient } from "@/lib/cli/client";
+import { addRequestOptions, requestFromFlags, SETTINGS_HELP, type RequestFlags } from "@/lib/cli/options";
 import { parseJsonObject } from "@/lib/cli/parse-json";
 import { tell, waitInTerminal } from "@/lib/cli/terminal";
 

@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import { CODING_AGENTS } from "@/lib/contract/coding-agents";
+
+/** Only the help: `main.ts` runs the hook itself, before this parser is loaded. */
+export function registerHook(program: Command): void {
+  program
+    .command("hook")
+    .summary("answer a coding agent's hook; connect sets this up")
+    .description("Read a coding agent's hook event on standard input, and print the ruling in that client's format.")
+    .argument("<client>", Object.keys(CODING_AGENTS).join(", "))
+    .option("--connection <file>", "the address and key that connect saved (default: SAYSO_URL and SAYSO_KEY)")
+    .option(
+      "--timeout <seconds>",
+      "the client's timeout for this hook; it refuses shortly before (default: the client's)",
+    )
+    .option("--keep-local-prompts", "say nothing about routine calls, so that the client's own prompts stay");
+}

@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { parseDuration, SETTINGS_HELP } from "@/lib/cli/options";
+import type { ProxyOptions } from "@/lib/cli/proxy/run-proxy";
+import { LIMITS } from "@/lib/contract/limits";
+
+const HELP = `
+Example, as a server's command in an MCP client's settings:
+  sayso mcp-proxy --name files -- npx @modelcontextprotocol/server-filesystem ~/notes
+
+${SETTINGS_HELP}`;
+
+export function registerMcpProxy(program: Command): void {
+  program
+    .command("mcp-proxy")
+    .summary("gate the tool calls of a stdio MCP server")
+    .description("Start a stdio MCP server, hold each tool call until it is approved, and relay everything else.")
+    .usage("[options] -- <command...>")
+    .argument("<command...>", "the server's program and its arguments")
+    .passThroughOptions()
+    .option("--name <name>", "what the inbox and policy call this server (default: from the command)")
+    .option(
+      "--hold <duration>",
+      "tell the model to call again after this long; 0 holds until answered",
+      parseDuration,
+      LIMITS.mcpWaitSeconds,
+    )
+    .option("-t, --timeout <duration>", "how long a person has to answer; 0 for no limit (default: 1d)", parseDuration)
+    .addHelpText("after", HELP)
+    .action(async (words: string[], options: ProxyOptions) => {
+      const { runProxy } = await import("@/lib/cli/proxy/run-proxy");
+      await runProxy(words, options);
+    });
+}

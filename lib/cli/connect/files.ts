@@ -1,0 +1,42 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, realpath, rename, stat, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import path from "node:path";
+import type { SavedConnection } from "@/lib/cli/saved-connection";
+import type { CodingAgent } from "@/lib/contract/coding-agents";
+import { CLIENT_SETTINGS } from "./clients";
+
+export interface Files {
+  settings: string;
+  /** Holds the key, so it is under the home folder even when the settings are in a repository. */
+  connection: string;
+}
+
+export function filesOf(client: CodingAgent, here: boolean): Files {
+  const { folderFile, userFile } = CLIENT_SETTINGS[client];
+  const settings = here ? path.resolve(folderFile) : path.resolve(...userFile(homedir(), process.env));
+  const name = `${client}-${createHash("sha256").update(settings).digest("hex").slice(0, 8)}.json`;
+  return { settings, connection: path.join(homedir(), ".sayso", "connections", name) };
+}
+
+export async function readSettings(file: string): Promise<string> {
+  return existsSync(file) ? new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file)) : "";
+}
+
+/** Running clients reload their settings, so they must never see half a file. A link and the mode are kept. */
+export async function writeSettings(file: string, text: string): Promise<void> {
+  const exists = existsSync(file);
+  const target = exists ? await realpath(file) : file;
+  const draft = `${target}.${process.pid}.tmp`;
+  await mkdir(path.dirname(target), { recursive: true });
+  await writeFile(draft, text, { mode: exists ? (await stat(target)).mode : undefined });
+  await rename(draft, target);
+}
+
+export async function saveConnection(file: string, connection: SavedConnection): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
+  // Some people keep their whole home folder in Git.
+  await writeFile(path.join(path.dirname(file), ".gitignore"), "*\n");
+  await writeFile(file, `${JSON.stringify(connection, null, 2)}\n`, { mode: 0o600 });
+}

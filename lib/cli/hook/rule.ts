@@ -1,0 +1,94 @@
+import type { Decision } from "@/lib/contract/decision";
+import type { DecisionRequest } from "@/lib/contract/request";
+import { isRoutine, type AskOptions, type Client } from "@/lib/sdk/client";
+import { describeDecision, messageOf, NotApprovedError, remarkOn, SaysoError } from "@/lib/sdk/errors";
+import { isObject } from "@/lib/sdk/is-object";
+import type { Dialect, HookEvent, Ruling, ToolCall } from "./dialect";
+
+/** A call is nearly always among the newest few, but parallel work can bury a slow one. */
+const LOOKUP_SIZES = [4, 100];
+
+export interface HookContext {
+  client: Client;
+  dialect: Dialect;
+  timeoutSeconds: number;
+  keepLocalPrompts: boolean;
+  waiting: AskOptions;
+}
+
+export async function rule(event: HookEvent, context: HookContext): Promise<Ruling> {
+  switch (event.kind) {
+    case "before":
+      return ruleBefore(event.call, event.canPromptLocally ?? false, context);
+    case "prompt":
+      return rulePrompt(event.call, event.leavesSandbox, context);
+    case "after": {
+      const decision = event.outcome && (await findApproval(event.call, context.client));
+      if (decision && event.outcome) await context.client.report(decision.id, event.outcome);
+      return { kind: "silent" };
+    }
+  }
+}
+
+export function refusal(error: unknown): Ruling {
+  const reason = error instanceof NotApprovedError ? error.message : `Not approved. ${messageOf(error)}`;
+  return { kind: "deny", reason: `Sayso: ${reason}` };
+}
+
+async function ruleBefore(call: ToolCall, canPromptLocally: boolean, context: HookContext): Promise<Ruling> {
+  const { client, dialect, timeoutSeconds, keepLocalPrompts, waiting } = context;
+  const conversation = dialect.converse?.(call);
+  const request: DecisionRequest = {
+    ...(conversation?.request ?? { action: { tool: call.tool, input: call.input, cwd: call.cwd }, editable: true }),
+    runId: call.session,
+    metadata: { callId: call.id ?? null },
+    timeoutSeconds,
+  };
+
+  try {
+    const { decision, input } = await client.authorize(request, waiting);
+    const reason = `Sayso: ${describeDecision(decision)}`;
+    const remark = remarkOn(decision);
+    if (conversation) {
+      return { kind: "allow", reason, remark, input: conversation.answered(decision.result?.parameters ?? {}) };
+    }
+    if (isRoutine(decision)) return keepLocalPrompts ? { kind: "silent" } : { kind: "allow", reason };
+    if (!decision.edited) return { kind: "allow", reason, remark };
+
+    const removed = Object.keys(call.input).find((key) => !Object.hasOwn(input, key));
+    if (dialect.mergesEdits && removed !== undefined) {
+      const detail = `The edit removes "${removed}", which this client cannot do.`;
+      await client.report(decision.id, { status: "failed", detail });
+      throw new Error(`${detail} Call the tool again with exactly: ${JSON.stringify(input)}`);
+    }
+    return { kind: "allow", reason, remark, input };
+  } catch (error) {
+    const isUnreachable = error instanceof SaysoError && error.code === "unreachable";
+    if (isUnreachable && canPromptLocally) return { kind: "ask-locally", reason: error.message };
+    throw error;
+  }
+}
+
+/** Answers the client's own prompt for a call that Sayso has just let through, and otherwise leaves it be. */
+async function rulePrompt(call: ToolCall, leavesSandbox: boolean, context: HookContext): Promise<Ruling> {
+  const decision = await findApproval(call, context.client);
+  if (!decision || (isRoutine(decision) && (leavesSandbox || context.keepLocalPrompts))) return { kind: "silent" };
+  return { kind: "allow", reason: describeDecision(decision) };
+}
+
+/** The server's record is the only state, so that a hook leaves no files behind. Only the newest match counts. */
+async function findApproval(call: ToolCall, client: Client): Promise<Decision | undefined> {
+  if (!call.session) return undefined;
+  for (const limit of LOOKUP_SIZES) {
+    const { items, nextCursor } = await client.list({ runId: call.session, limit });
+    const decision = items.find((item) => isAbout(item, call));
+    if (decision) return decision.status === "approved" && !decision.outcome ? decision : undefined;
+    if (!nextCursor) break;
+  }
+  return undefined;
+}
+
+function isAbout({ action, metadata }: Decision, call: ToolCall): boolean {
+  if (call.id) return isObject(metadata) && metadata.callId === call.id;
+  return action?.tool === call.tool && process.getBuiltinModule("util").isDeepStrictEqual(action.input, call.input);
+}

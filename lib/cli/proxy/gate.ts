@@ -1,0 +1,169 @@
+import canonicalize from "canonicalize";
+import type { Json, JsonObject } from "@/lib/contract/json";
+import type { Client, Permit } from "@/lib/sdk/client";
+import { messageOf, NotApprovedError, remarkOn } from "@/lib/sdk/errors";
+import { isObject } from "@/lib/sdk/is-object";
+import { Approvals, StillWaiting, type Patience } from "./approvals";
+
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
+const INVALID_PARAMS = -32602;
+/** Requests carry this from the 2026-07-28 revision on, whose results must name their type. */
+const REVISION_KEY = "io.modelcontextprotocol/protocolVersion";
+
+export interface GateOptions extends Patience {
+  client: Client;
+  /** The name that people and policy know the server by. What a server calls itself is not believed. */
+  server: string;
+  toServer(line: string): void;
+  toClient(line: string): void;
+}
+
+interface Call {
+  tool: string;
+  input: JsonObject;
+}
+
+/** Sits between an MCP client and server. It holds `tools/call`, and relays every other line as it came. */
+export class Gate {
+  readonly #approvals: Approvals;
+  readonly #annotations = new Map<string, JsonObject>();
+  readonly #listings = new Set<Json | undefined>();
+  readonly #held = new Map<Json | undefined, AbortController>();
+  readonly #running = new Map<Json | undefined, Call & { permit: Permit }>();
+  /** Approved calls that the server paused to ask for input. The client repeats those under a new id. */
+  readonly #paused = new Map<string | undefined, Permit>();
+  readonly #unfinished = new Set<Promise<unknown>>();
+
+  constructor(private readonly options: GateOptions) {
+    this.#approvals = new Approvals(options.client, options);
+  }
+
+  fromClient(line: string): void {
+    if (line.trim() === "") return;
+    const message = parse(line);
+    // The server might read a tool call in what cannot be read here.
+    if (message === undefined) return this.#refuse(null, PARSE_ERROR, "The line is not JSON.");
+    if (!isObject(message))
+      return this.#refuse(null, INVALID_REQUEST, "Send one JSON-RPC message a line, not a batch.");
+
+    if (message.method === "tools/call") return this.#track(this.#hold(message));
+    if (message.method === "tools/list") this.#listings.add(message.id);
+    if (message.method === "notifications/cancelled" && isObject(message.params)) {
+      const held = this.#held.get(message.params.requestId);
+      if (held) return held.abort();
+      this.#running.delete(message.params.requestId);
+    }
+    this.options.toServer(line);
+  }
+
+  fromServer(line: string): void {
+    const message = parse(line);
+    const changed = isObject(message) ? this.#observe(message) : undefined;
+    this.options.toClient(changed ? JSON.stringify(changed) : line);
+  }
+
+  /** Withdraws whatever still waits for a person, and finishes reporting outcomes. */
+  async close(): Promise<void> {
+    for (const held of this.#held.values()) held.abort();
+    await Promise.all([...this.#unfinished, this.#approvals.withdrawParked()]);
+  }
+
+  async #hold(message: JsonObject): Promise<void> {
+    const { id, params } = message;
+    if ((typeof id !== "string" && typeof id !== "number") || this.#held.has(id) || this.#running.has(id)) {
+      return this.#refuse(null, INVALID_REQUEST, "A tool call needs an id of its own.");
+    }
+    const input = isObject(params) ? (params.arguments ?? {}) : undefined;
+    if (!isObject(params) || typeof params.name !== "string" || !isObject(input)) {
+      return this.#refuse(id, INVALID_PARAMS, "A tool call needs a name, and its arguments must be an object.");
+    }
+
+    const call = { tool: params.name, input };
+    const held = new AbortController();
+    this.#held.set(id, held);
+    try {
+      const action = { ...call, server: this.options.server, annotations: this.#annotations.get(call.tool) };
+      const permit = this.#resume(call, params) ?? (await this.#approvals.obtain(action, held.signal));
+      held.signal.throwIfAborted();
+      this.#running.set(id, { ...call, permit });
+      // Written afresh, so that the server gets exactly what was judged, even from a line with a repeated key.
+      this.options.toServer(JSON.stringify({ ...message, params: { ...params, arguments: permit.input } }));
+    } catch (error) {
+      if (!held.signal.aborted)
+        this.options.toClient(JSON.stringify({ jsonrpc: "2.0", id, result: notRun(error, params) }));
+    } finally {
+      this.#held.delete(id);
+    }
+  }
+
+  #resume(call: Call, { requestState, inputResponses }: JsonObject): Permit | undefined {
+    if (requestState === undefined && inputResponses === undefined) return undefined;
+    const key = pauseKey(call, requestState);
+    const permit = this.#paused.get(key);
+    this.#paused.delete(key);
+    return permit;
+  }
+
+  /** Returns the message only if it has to change. */
+  #observe(message: JsonObject): JsonObject | undefined {
+    if (message.method === "notifications/tools/list_changed") this.#annotations.clear();
+    // The server numbers its own requests, so only a message without a method answers one of the client's.
+    if (message.method !== undefined) return undefined;
+    const result = isObject(message.result) ? message.result : undefined;
+    if (this.#listings.delete(message.id)) this.#learn(result?.tools);
+
+    const call = this.#running.get(message.id);
+    if (!call) return undefined;
+    this.#running.delete(message.id);
+    if (result?.resultType === "input_required") this.#paused.set(pauseKey(call, result.requestState), call.permit);
+    if (result && !Array.isArray(result.content)) return undefined;
+
+    const { decision } = call.permit;
+    const hasFailed = !result || result.isError === true;
+    const detail = hasFailed ? JSON.stringify(message.error ?? result?.content) : undefined;
+    this.#track(this.options.client.report(decision.id, { status: hasFailed ? "failed" : "succeeded", detail }));
+    const remark = remarkOn(decision);
+    if (!remark || !Array.isArray(result?.content)) return undefined;
+    return {
+      ...message,
+      result: { ...result, content: [...result.content, { type: "text", text: `Sayso: ${remark}` }] },
+    };
+  }
+
+  #learn(tools: Json | undefined): void {
+    for (const { name, annotations } of [tools].flat().filter(isObject)) {
+      if (typeof name !== "string") continue;
+      if (isObject(annotations)) this.#annotations.set(name, annotations);
+      else this.#annotations.delete(name);
+    }
+  }
+
+  #refuse(id: Json, code: number, message: string): void {
+    this.options.toClient(JSON.stringify({ jsonrpc: "2.0", id, error: { code, message: `Sayso: ${message}` } }));
+  }
+
+  #track(work: Promise<unknown>): void {
+    this.#unfinished.add(work);
+    void work.finally(() => this.#unfinished.delete(work));
+  }
+}
+
+function notRun(error: unknown, { _meta }: JsonObject): JsonObject {
+  const isExplained = error instanceof NotApprovedError || error instanceof StillWaiting;
+  const text = `Sayso: ${isExplained ? "" : "Not approved. "}${messageOf(error)}`;
+  const namesType = isObject(_meta) && REVISION_KEY in _meta;
+  return { ...(namesType && { resultType: "complete" }), isError: true, content: [{ type: "text", text }] };
+}
+
+function pauseKey({ tool, input }: Call, requestState: Json | undefined): string | undefined {
+  return canonicalize([tool, input, JSON.stringify(requestState ?? null)]);
+}
+
+function parse(line: string): Json | undefined {
+  try {
+    return JSON.parse(line) as Json;
+  } catch {
+    return undefined;
+  }
+}

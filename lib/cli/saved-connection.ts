@@ -1,0 +1,15 @@
+import { parseJsonObject } from "./parse-json";
+
+export interface SavedConnection {
+  url: string;
+  key: string;
+}
+
+/** The address and key that `sayso connect` saved. They win over the environment, which a project can set. */
+export function readSavedConnection(file: string): SavedConnection {
+  const { url, key } = parseJsonObject(process.getBuiltinModule("fs").readFileSync(file), file);
+  if (typeof url !== "string" || typeof key !== "string") {
+    throw new Error(`${file} holds no address and key. Run \`sayso connect\` again.`);
+  }
+  return { url, key };
+}

@@ -1,0 +1,21 @@
+import type { JsonObject } from "@/lib/contract/json";
+import type { DecisionRequest } from "@/lib/contract/request";
+import type { AskOptions } from "@/lib/sdk/client";
+import { isObject } from "@/lib/sdk/is-object";
+import type { Context } from "@/lib/sdk/sayso";
+
+export interface GuardToolsOptions {
+  /** Effects, cost, a run id and so on: for every call, or worked out for each. */
+  context?: Context | ((tool: string, input: JsonObject) => Context);
+  onPending?: AskOptions["onPending"];
+}
+
+/** An input that is not an object is shown as `{input}`, and cannot be edited. */
+export function toolRequest(tool: string, given: unknown, { context }: GuardToolsOptions): DecisionRequest {
+  const input = isObject(given) ? given : ({ input: given } as JsonObject);
+  return {
+    ...(typeof context === "function" ? context(tool, input) : context),
+    action: { tool, input },
+    editable: isObject(given),
+  };
+}

@@ -1,0 +1,115 @@
+import type { Result } from "@/lib/contract/decision";
+import type { Effect } from "@/lib/contract/effects";
+import type { JsonObject } from "@/lib/contract/json";
+import type { DecisionRequest } from "@/lib/contract/request";
+import { approvedResult, Client, type AskOptions, type Permit } from "./client";
+import { messageOf, NotApprovedError, SaysoError } from "./errors";
+import { parseEdit, parseWith, toJsonSchema, type Schema, type Validator } from "./schema";
+
+/** What can be said about any request, apart from what it asks. */
+export type Context = Omit<
+  DecisionRequest,
+  "action" | "questions" | "skill" | "schema" | "values" | "candidates" | "template" | "transition" | "editable"
+>;
+
+export type Choice =
+  string | { label: string; value: unknown; description?: string; effects?: Effect[]; safe?: boolean };
+export type ValueOf<Chosen extends Choice> = Chosen extends { value: infer Value } ? Value : Chosen;
+
+export interface GuardOptions<Input> {
+  /** The tool's name, as people and policy rules see it. */
+  tool: string;
+  /** With a schema the person may edit the input, and the edit is checked against it. */
+  schema?: Validator<Input>;
+  context?: Context | ((input: Input) => Context);
+  onPending?: AskOptions["onPending"];
+}
+
+export class Sayso extends Client {
+  /** True only when approved. An outage throws, and is never an answer. */
+  async confirm(request: string | Omit<DecisionRequest, "editable">, options?: AskOptions): Promise<boolean> {
+    try {
+      await this.#approved(typeof request === "string" ? { title: request } : request, options);
+      return true;
+    } catch (error) {
+      if (error instanceof NotApprovedError) return false;
+      throw error;
+    }
+  }
+
+  /** The value of the option that a person picks. Throws `NotApprovedError` if nobody does. */
+  async choose<const Chosen extends Choice>(
+    request: string | (Context & { title: string }),
+    choices: readonly Chosen[],
+    options?: AskOptions,
+  ): Promise<ValueOf<Chosen>> {
+    const context = typeof request === "string" ? { title: request } : request;
+    // Labels travel and values stay here, so a value can be anything at all.
+    const menu = choices.map((choice: Choice) =>
+      typeof choice === "string"
+        ? { label: choice.trim() }
+        : { ...choice, label: choice.label.trim(), value: undefined },
+    );
+    const questions = [{ id: "choice", title: context.title, options: menu }];
+    const { parameters } = await this.#approved({ ...context, questions }, options);
+
+    const chosen: Choice | undefined = choices[menu.findIndex(({ label }) => label === parameters?.choice)];
+    if (chosen === undefined) throw new SaysoError("invalid_value", "The answer is not one of the options.");
+    return (typeof chosen === "string" ? chosen : chosen.value) as ValueOf<Chosen>;
+  }
+
+  /** Parameters that fit the schema. A person is asked only for what `values` leaves open. */
+  async resolve<Output>(
+    schema: Schema<Output>,
+    request: Context & Pick<DecisionRequest, "values" | "candidates"> = {},
+    options?: AskOptions,
+  ): Promise<Output> {
+    const { parameters } = await this.#approved({ ...request, schema: toJsonSchema(schema) }, options);
+    return parseWith(schema, parameters);
+  }
+
+  /** Wraps a function so that each call asks, waits, claims, runs and reports its outcome. */
+  guard<Input extends object, Output>(
+    guarded: string | GuardOptions<Input>,
+    run: (input: Input) => Output | Promise<Output>,
+  ): (input: Input, options?: AskOptions) => Promise<Output> {
+    const { tool, schema, context, onPending }: GuardOptions<Input> =
+      typeof guarded === "string" ? { tool: guarded } : guarded;
+    return async (given, options) => {
+      // The caller could change its own object while the person is reading.
+      const input = structuredClone(given);
+      const request = {
+        ...(typeof context === "function" ? context(input) : context),
+        action: { tool, input: input as JsonObject },
+        editable: schema !== undefined,
+      };
+      const runPermitted = async (permit: Permit): Promise<Output> =>
+        run(schema && permit.decision.edited ? await parseEdit(schema, permit.input) : input);
+      return this.perform(request, runPermitted, { onPending, ...options });
+    };
+  }
+
+  /** One guarded call: authorizes the request, runs `run` with the permit, and reports whether it threw. */
+  async perform<Output>(
+    request: DecisionRequest,
+    run: (permit: Permit) => Output | Promise<Output>,
+    options?: AskOptions,
+  ): Promise<Output> {
+    const permit = await this.authorize(request, options);
+    try {
+      const output = await run(permit);
+      await this.report(permit.decision.id, { status: "succeeded" });
+      return output;
+    } catch (error) {
+      await this.report(permit.decision.id, { status: "failed", detail: messageOf(error) });
+      throw error;
+    }
+  }
+
+  /** Only an action is claimed: an answer to a question can be read again, as after a crash. */
+  async #approved(request: DecisionRequest, options: AskOptions | undefined): Promise<Result> {
+    const fixed = { ...request, editable: false };
+    const decision = request.action ? (await this.authorize(fixed, options)).decision : await this.ask(fixed, options);
+    return approvedResult(decision);
+  }
+}
