@@ -1,0 +1,82 @@
+import { diffLines } from "diff";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
+import type { Action } from "@/lib/contract/request";
+
+export interface DiffBlock {
+  change: "added" | "removed" | "same";
+  text: string;
+}
+
+/** Every key of an action's input lands in exactly one part, so nothing that will run is left off the card. */
+export type ActionPart =
+  { kind: "code"; text: string } | { kind: "diff"; blocks: DiffBlock[] } | { kind: "field"; name: string; value: Json };
+
+const REPLACEMENT_KEYS = [
+  ["old_string", "new_string"],
+  ["old_str", "new_str"],
+  ["oldString", "newString"],
+  ["oldText", "newText"],
+] as const;
+const PATH_KEYS = ["file_path", "filePath", "notebook_path", "path"];
+const CONTENT_KEYS = ["content", "file_text", "new_source"];
+const MAX_CHANGED_LINES = 500;
+
+function diffOf(before: string, after: string): DiffBlock[] {
+  const changes = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
+  if (!changes) {
+    return [
+      { change: "removed", text: before },
+      { change: "added", text: after },
+    ];
+  }
+  return changes.map(({ added, removed, value }) => ({
+    change: added ? "added" : removed ? "removed" : "same",
+    text: value,
+  }));
+}
+
+function blocksOfPatch(patch: string): DiffBlock[] {
+  const runs = patch.match(/(?:\+[^\n]*\n?)+|(?:-[^\n]*\n?)+|[^\n]+\n?|\n/g) ?? [];
+  return runs.map((run) => ({
+    change: run.startsWith("+") ? "added" : run.startsWith("-") ? "removed" : "same",
+    text: run.replace(/(^|\n)[-+ ]/g, "$1"),
+  }));
+}
+
+function partsOfEntry(name: string, value: Json, input: JsonObject, tool: string): ActionPart[] {
+  if (name === "edits" && Array.isArray(value) && value.length > 0 && value.every(isJsonObject)) {
+    return value.flatMap((edit) => partsOfInput(edit, tool));
+  }
+  if (typeof value !== "string") return [{ kind: "field", name, value }];
+
+  for (const [oldKey, newKey] of REPLACEMENT_KEYS) {
+    const [before, after] = [input[oldKey], input[newKey]];
+    if (typeof before !== "string" || typeof after !== "string") continue;
+    if (name === oldKey) return [{ kind: "diff", blocks: diffOf(before, after) }];
+    if (name === newKey) return [];
+  }
+  if (tool === "apply_patch" && value.startsWith("*** Begin Patch"))
+    return [{ kind: "diff", blocks: blocksOfPatch(value) }];
+  if (value !== "" && CONTENT_KEYS.includes(name) && PATH_KEYS.some((key) => key in input)) {
+    return [{ kind: "diff", blocks: [{ change: "added", text: value }] }];
+  }
+  const isCode = name === "command" || (name === "query" && tool === "sql");
+  return [isCode ? { kind: "code", text: value } : { kind: "field", name, value }];
+}
+
+function partsOfInput(input: JsonObject, tool: string): ActionPart[] {
+  const pathsFirst = Object.entries(input).toSorted(
+    ([a], [b]) => Number(PATH_KEYS.includes(b)) - Number(PATH_KEYS.includes(a)),
+  );
+  return pathsFirst.flatMap(([name, value]) => partsOfEntry(name, value, input, tool));
+}
+
+export function partsOf({ tool, input }: Action): ActionPart[] {
+  return partsOfInput(input, tool.toLowerCase());
+}
+
+/** Whether some of the action may lie below the first screen of a phone. */
+export function isLongAction({ input }: Action): boolean {
+  const text = JSON.stringify(input, null, 1);
+  return text.length > 320 || text.split(/\n|\\n/).length > 10;
+}

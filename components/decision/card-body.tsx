@@ -1,0 +1,65 @@
+import { ArrowUpRight, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import type { Decision } from "@/lib/contract/decision";
+import { isLongAction } from "./action-parts";
+import { ActionView } from "./action-view";
+import { AgentText } from "./agent-text";
+import { CardHeading } from "./card-heading";
+import { Markdown } from "./markdown";
+import { QuestionField } from "./question-field";
+import { Reasons } from "./reasons";
+import { SettledValues } from "./settled-values";
+import { Settlement } from "./settlement";
+
+const SHORT_DETAILS = 600;
+
+interface CardBodyProps {
+  decision: Decision;
+  isLive?: boolean;
+  actionControls?: ReactNode;
+  /** The stage's questions, where they can be answered. Otherwise they are drawn read-only. */
+  questions?: ReactNode;
+}
+
+/** All of a card but its buttons. Long context goes last, so that it cannot push the questions or values out of view. */
+export function CardBody({ decision, isLive = false, actionControls, questions }: CardBodyProps): ReactNode {
+  const { action, details, stage, values, previousError, escalatedTo, verdict, edited } = decision;
+  const asked = stage?.kind === "questions" ? stage.questions : [];
+  const actionView = action && (
+    <ActionView action={action} verdict={verdict} edited={edited} controls={actionControls} />
+  );
+  const detailsView = details && <Markdown text={details} />;
+  const actionLeads = action !== null && !isLongAction(action);
+  const detailsLead = asked.length > 0 && (details?.length ?? 0) <= SHORT_DETAILS;
+  return (
+    <div className="space-y-4">
+      <CardHeading decision={decision} isLive={isLive} />
+      {decision.status !== "pending" && <Settlement decision={decision} />}
+      <Reasons decision={decision} />
+      {previousError && (
+        <Notice icon={RotateCcw}>
+          <p className="font-medium text-ink">The last attempt failed</p>
+          <p tabIndex={0} className="max-h-32 overflow-y-auto font-mono text-xs leading-5 whitespace-pre-wrap">
+            <AgentText>{previousError}</AgentText>
+          </p>
+        </Notice>
+      )}
+      {stage && escalatedTo.length > 0 && (
+        <Notice tone="accent" icon={ArrowUpRight}>
+          Nobody answered in time, so this was escalated to {escalatedTo.join(", ")}.
+        </Notice>
+      )}
+      {actionLeads && actionView}
+      {detailsLead && detailsView}
+      <SettledValues values={asked.length > 0 ? values.filter(({ silent }) => !silent) : values} />
+      {asked.length > 0 && (
+        <div className="space-y-5 py-1">
+          {questions ?? asked.map((question) => <QuestionField key={question.id} question={question} />)}
+        </div>
+      )}
+      {!actionLeads && actionView}
+      {!detailsLead && detailsView}
+    </div>
+  );
+}

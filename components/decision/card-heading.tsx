@@ -1,0 +1,100 @@
+import { Clock, Coins, Layers, Radio, Undo2, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { cn } from "@/components/ui/cn";
+import { formatDateTime, formatDuration } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { useClock } from "@/components/ui/use-clock";
+import type { Decision } from "@/lib/contract/decision";
+import type { Effect } from "@/lib/contract/effects";
+import { formatPrice } from "@/lib/core/judge/wording";
+import { AgentText } from "./agent-text";
+import { RiskBadge } from "./status";
+
+export const EXPIRES_SOON_MS = 5 * 60_000;
+
+function Fact({
+  icon: Icon,
+  className,
+  children,
+}: {
+  icon: LucideIcon;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <li className={cn("flex items-center gap-1.5", className)}>
+      <Icon className="size-3.5 shrink-0" />
+      {children}
+    </li>
+  );
+}
+
+function Countdown({ at }: { at: string }): ReactNode {
+  const left = useClock((now) => formatDuration(Date.parse(at) - now));
+  const isSoon = useClock((now) => Date.parse(at) - now < EXPIRES_SOON_MS);
+  return (
+    <Fact icon={Clock} className={cn(isSoon && "font-medium text-warning")}>
+      <time dateTime={at} title={formatDateTime(at)}>
+        {left === "0s" ? "Expiring now" : `Expires in ${left}`}
+      </time>
+    </Fact>
+  );
+}
+
+function undoWords(effects: Effect[]): string | undefined {
+  if (effects.includes("irreversible")) return "Can't be undone";
+  if (effects.includes("unknown")) return "Not known if it can be undone";
+  if (effects.some((effect) => effect !== "read" && effect !== "local_edit")) return "May be hard to undo";
+  if (effects.includes("local_edit")) return "Changes only local files";
+  return effects.includes("read") ? "Changes nothing" : undefined;
+}
+
+function priceWords({ cost, verdict }: Decision): string | undefined {
+  // The amount in the action is what will be spent, whatever the agent declared.
+  const price = verdict.findings.find((finding) => finding.price)?.price ?? (cost && formatPrice(cost));
+  return price ?? (verdict.effects.includes("money") ? "Price unknown" : undefined);
+}
+
+/** Who wants what, and the facts that bear on the answer. Only a live card counts down. */
+export function CardHeading({ decision, isLive }: { decision: Decision; isLive: boolean }): ReactNode {
+  const { agent, project, title, verdict, stage, expiresAt, agentWaiting } = decision;
+  const undo = undoWords(verdict.effects);
+  const price = priceWords(decision);
+  return (
+    <header className="space-y-2">
+      <p className="text-sm wrap-anywhere text-faint">
+        <span className="font-medium text-ink">{agent}</span> in {project} · <RelativeTime at={decision.createdAt} />
+      </p>
+      <h2
+        className={cn(
+          "font-semibold tracking-tight wrap-anywhere",
+          title.length > 80 ? "text-base md:text-lg" : "text-xl",
+        )}
+      >
+        <AgentText>{title}</AgentText>
+      </h2>
+      <ul className="flex flex-wrap items-center gap-x-3.5 gap-y-1.5 pt-0.5 text-xs text-muted">
+        <li className="flex">
+          <RiskBadge level={verdict.risk.level} />
+        </li>
+        {stage && (stage.number > 1 || decision.mode === "MULTI_STAGE_CONFIRM") && (
+          <Fact icon={Layers}>{`Step ${stage.number}${stage.kind === "gate" ? ", the last" : ""}`}</Fact>
+        )}
+        {price && (
+          <Fact icon={Coins} className="font-medium text-ink">
+            <AgentText>{price}</AgentText>
+          </Fact>
+        )}
+        {undo && <Fact icon={Undo2}>{undo}</Fact>}
+        {stage && isLive && expiresAt && <Countdown at={expiresAt} />}
+        {stage && !isLive && expiresAt && <Fact icon={Clock}>Expires {formatDateTime(expiresAt)}</Fact>}
+        {stage && !expiresAt && <Fact icon={Clock}>No deadline</Fact>}
+        {stage && isLive && (
+          <Fact icon={Radio} className={cn(agentWaiting && "text-success")}>
+            {agentWaiting ? "Agent is waiting" : "Agent is not waiting right now"}
+          </Fact>
+        )}
+      </ul>
+    </header>
+  );
+}

@@ -1,0 +1,27 @@
+import { UsersRound } from "lucide-react";
+import type { ReactNode } from "react";
+import type { GateStage } from "@/lib/contract/decision";
+import { AgentText } from "./agent-text";
+
+/** A gate's question, and who has signed where a rule asks for particular people or for several. */
+export function GatePrompt({ stage: { questions, approvals } }: { stage: GateStage }): ReactNode {
+  const { needed, given, by, approvers } = approvals;
+  const signatures = [
+    needed > 1 && `${given} of ${needed} approvals`,
+    by.length > 0 && `Signed by ${by.map(({ name }) => name).join(", ")}`,
+    approvers && `For ${approvers.join(", ")} to approve`,
+  ].filter(Boolean);
+  return (
+    <div className="min-w-0 flex-1 wrap-anywhere">
+      <h3 className="max-h-32 overflow-y-auto text-base font-semibold">
+        <AgentText>{questions[0]?.title ?? ""}</AgentText>
+      </h3>
+      {signatures.length > 0 && (
+        <p className="mt-0.5 flex gap-1.5 text-xs text-muted">
+          <UsersRound className="mt-px size-3.5 shrink-0" />
+          {signatures.join(" · ")}
+        </p>
+      )}
+    </div>
+  );
+}

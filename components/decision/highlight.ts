@@ -1,0 +1,37 @@
+import type { Finding } from "@/lib/contract/verdict";
+import { isRoutine } from "@/lib/core/judge/effects";
+
+export interface Run {
+  text: string;
+  isMarked: boolean;
+}
+
+/** The findings that are a reason to ask. */
+export function concernsOf(findings: Finding[]): Finding[] {
+  return findings.filter(({ effect }) => !isRoutine(effect));
+}
+
+/** Splits text into runs, marking every place where an excerpt occurs. */
+export function markExcerpts(text: string, excerpts: string[]): Run[] {
+  const marked = new Uint8Array(text.length);
+  for (const excerpt of excerpts.filter(Boolean)) {
+    for (let at = text.indexOf(excerpt); at >= 0; at = text.indexOf(excerpt, at + excerpt.length)) {
+      marked.fill(1, at, at + excerpt.length);
+    }
+  }
+  const runs: Run[] = [];
+  for (let start = 0; start < text.length;) {
+    const isMarked = marked[start] === 1;
+    const change = marked.indexOf(isMarked ? 0 : 1, start);
+    const end = change < 0 ? text.length : change;
+    runs.push({ text: text.slice(start, end), isMarked });
+    start = end;
+  }
+  return runs;
+}
+
+/** An excerpt on about three lines. Both ends are kept: the program is at one, and its target often at the other. */
+export function shortenExcerpt(excerpt: string): string {
+  const line = excerpt.replace(/[ \t\n]+/g, " ");
+  return line.length <= 160 ? line : `${line.slice(0, 60)} … ${line.slice(-90)}`.toWellFormed();
+}

@@ -1,0 +1,54 @@
+import { Info, OctagonAlert, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import type { Decision } from "@/lib/contract/decision";
+import { isLongAction } from "./action-parts";
+import { AgentText } from "./agent-text";
+import { concernsOf, shortenExcerpt } from "./highlight";
+import { RISK_LOOKS } from "./status";
+
+const ICONS = { low: Info, medium: TriangleAlert, high: OctagonAlert };
+
+function Excerpt({ text }: { text: string }): ReactNode {
+  return (
+    <mark className="mt-1.5 block w-fit rounded border border-current/25 bg-surface px-2 py-1 font-mono text-xs text-inherit">
+      <AgentText>{shortenExcerpt(text)}</AgentText>
+    </mark>
+  );
+}
+
+/** Why a person is asked. The responsible parts of a long action are quoted here, where no scrolling can hide them. */
+export function Reasons({ decision }: { decision: Decision }): ReactNode {
+  const { verdict, action, stage, result } = decision;
+  const concerns = concernsOf(verdict.findings);
+  const quotesExcerpts = action !== null && isLongAction(action);
+  // The message can be a question's own title, a rule's note or a bare "nothing to confirm": none needs saying twice.
+  const isRepeat = ["open-question", "only-questions"].includes(verdict.rule) || verdict.message === result?.note;
+  const message = isRepeat ? concerns[0]?.sentence : verdict.message;
+  if (!message) return null;
+
+  const sentences = [...new Set(concerns.map(({ sentence }) => sentence))];
+  const isInMessage = (sentence: string): boolean => message.includes(sentence);
+  const excerptsOf = (said: string[]): ReactNode =>
+    quotesExcerpts &&
+    [...new Set(concerns.flatMap(({ sentence, excerpt }) => (excerpt && said.includes(sentence) ? excerpt : [])))].map(
+      (excerpt) => <Excerpt key={excerpt} text={excerpt} />,
+    );
+  const level = stage?.kind === "gate" && stage.requireExplicitYes ? "high" : verdict.risk.level;
+  return (
+    <Notice role="note" aria-label="Why" tone={stage ? RISK_LOOKS[level].tone : "neutral"} icon={ICONS[level]}>
+      <p className="text-base leading-5 font-medium">
+        <AgentText>{message}</AgentText>
+      </p>
+      {excerptsOf(sentences.filter(isInMessage))}
+      {sentences
+        .filter((sentence) => !isInMessage(sentence))
+        .map((sentence) => (
+          <div key={sentence} className="mt-1.5">
+            <AgentText>{sentence}</AgentText>
+            {excerptsOf([sentence])}
+          </div>
+        ))}
+    </Notice>
+  );
+}

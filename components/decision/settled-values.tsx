@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import type { SettledValue } from "@/lib/contract/question";
+import { AgentText } from "./agent-text";
+
+const SOURCES = new Map([
+  ["person", "Chosen by a person"],
+  ["agent", "From the agent"],
+  ["derived", "The only option left"],
+  ["carried", "Confirmed earlier in this run"],
+  ["template", "From a template"],
+]);
+
+export function SettledValues({ values }: { values: SettledValue[] }): ReactNode {
+  if (values.length === 0) return null;
+  return (
+    <dl aria-label="Settled values" className="divide-y rounded-lg border text-sm">
+      {values.map(({ id, title, label, source, note }) => (
+        <div key={id} className="grid grid-cols-[minmax(0,1fr)_minmax(0,2fr)] gap-3 px-3 py-2 wrap-anywhere">
+          <dt className="text-muted">
+            <AgentText>{title}</AgentText>
+          </dt>
+          <dd className="flex flex-wrap items-baseline justify-between gap-x-3">
+            <span className="min-w-0 font-medium whitespace-pre-wrap">
+              <AgentText>{label}</AgentText>
+            </span>
+            <span className="text-xs text-faint">
+              <AgentText>{note ?? SOURCES.get(source) ?? `From ${source}`}</AgentText>
+            </span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import { RelativeTime } from "@/components/ui/relative-time";
+import type { Decision } from "@/lib/contract/decision";
+import { AgentText } from "./agent-text";
+import { STATUS_LOOKS } from "./status";
+
+export function howItEnded({ status, result }: Decision): string {
+  if (status === "expired") return "Expired unanswered";
+  if (status === "cancelled") return "Withdrawn by the agent";
+  const { label } = STATUS_LOOKS[status];
+  const deciders = result?.decidedBy ?? [];
+  const people = deciders.filter(({ kind }) => kind === "person").map(({ name }) => name);
+  if (people.length > 0) return `${label} by ${people.join(" and ")}`;
+  return `${label} automatically${deciders.length > 0 ? `: ${deciders.map(({ name }) => name).join(", ")}` : ""}`;
+}
+
+function whatFollowed({ status, outcome, claimedAt }: Decision): string | undefined {
+  if (status === "expired" || status === "cancelled") return "Nothing was approved.";
+  if (outcome) return `The agent reports that it ${outcome.status}${outcome.detail ? `: ${outcome.detail}` : "."}`;
+  return claimedAt ? "The agent has collected the approval." : undefined;
+}
+
+/** How a decision ended, and what the agent did next. */
+export function Settlement({ decision }: { decision: Decision }): ReactNode {
+  const { result, status } = decision;
+  const { tone, icon } = STATUS_LOOKS[status];
+  const followed = whatFollowed(decision);
+  return (
+    <Notice role="status" tone={tone} icon={icon}>
+      <p className="flex justify-between gap-3">
+        <span className="text-base leading-5 font-medium">
+          <AgentText>{howItEnded(decision)}</AgentText>
+        </span>
+        {result && <RelativeTime at={result.decidedAt} className="shrink-0 text-xs leading-5" />}
+      </p>
+      {result?.note && (
+        <blockquote className="mt-1 whitespace-pre-wrap text-ink">
+          <AgentText>{result.note}</AgentText>
+        </blockquote>
+      )}
+      {followed && (
+        <p className="mt-1">
+          <AgentText>{followed}</AgentText>
+        </p>
+      )}
+    </Notice>
+  );
+}

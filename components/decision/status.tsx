@@ -1,0 +1,33 @@
+import { Ban, CircleCheck, CircleDashed, CircleX, TimerOff, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, type Tone } from "@/components/ui/badge";
+import type { Status } from "@/lib/contract/decision";
+import type { RiskLevel } from "@/lib/contract/verdict";
+
+export const STATUS_LOOKS: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> = {
+  pending: { label: "Waiting", tone: "accent", icon: CircleDashed },
+  approved: { label: "Approved", tone: "success", icon: CircleCheck },
+  denied: { label: "Denied", tone: "danger", icon: CircleX },
+  expired: { label: "Expired", tone: "neutral", icon: TimerOff },
+  cancelled: { label: "Withdrawn", tone: "neutral", icon: Ban },
+};
+
+export const RISK_LOOKS: Record<RiskLevel, { label: string; tone: Tone }> = {
+  low: { label: "Low risk", tone: "neutral" },
+  medium: { label: "Medium risk", tone: "warning" },
+  high: { label: "High risk", tone: "danger" },
+};
+
+export function StatusBadge({ status }: { status: Status }): ReactNode {
+  const { label, tone, icon: Icon } = STATUS_LOOKS[status];
+  return (
+    <Badge tone={tone}>
+      <Icon />
+      {label}
+    </Badge>
+  );
+}
+
+export function RiskBadge({ level }: { level: RiskLevel }): ReactNode {
+  return <Badge tone={RISK_LOOKS[level].tone}>{RISK_LOOKS[level].label}</Badge>;
+}
