@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
-import { diffSchemas, PROVIDERS, schemaFiles } from "./prisma-schema.js";
+import { PROVIDERS } from "./prisma-schema.js";
+import { diffSchemas, side } from "./schema-diff.js";
 
 const name = process.argv[2];
 if (!name) throw new Error("Usage: npm run migration -- NAME");
@@ -15,8 +16,8 @@ for (const provider of PROVIDERS) {
   // Two sets of models are compared, so the adapter is never queried.
   const sql = await diffSchemas(
     new PrismaBetterSqlite3({ url: ":memory:" }),
-    { tag: "schemaDatamodel", ...schemaFiles(provider, count === 0 ? "" : committedModels) },
-    { tag: "schemaDatamodel", ...schemaFiles(provider) },
+    side("schemaDatamodel", provider, count === 0 ? "" : committedModels),
+    side("schemaDatamodel", provider),
   );
   if (sql === "") throw new Error("prisma/models.prisma has no uncommitted change.");
   writeFileSync(`${folder}/${String(count + 1).padStart(4, "0")}_${name}.sql`, sql);

@@ -11,7 +11,6 @@ export const PROBLEM_STATUS = {
   not_approved: 409,
   already_claimed: 409,
   action_mismatch: 409,
-  denied_by_rule: 409,
   already_signed: 409,
   conflict: 409,
   too_large: 413,

@@ -1,0 +1,32 @@
+import type { Role } from "@/lib/contract/access";
+
+/** Whoever an event is attributed to. The name and the credential come from authentication, never from a request. */
+export interface Author {
+  id: string;
+  name: string;
+  /** The id of the key or the sign-in that was used. */
+  credential: string;
+}
+
+export interface Person extends Author {
+  kind: "person";
+  email: string;
+  role: Role;
+  /** Null means every project. */
+  projects: string[] | null;
+}
+
+export interface AgentActor extends Author {
+  kind: "agent";
+  project: string;
+  trusted: boolean;
+}
+
+export type Actor = Person | AgentActor;
+
+export const SYSTEM: Author = { id: "sayso", name: "Sayso", credential: "system" };
+export const COMMAND_LINE: Author = { id: "cli", name: "Command line", credential: "database" };
+
+export function canSeeProject(person: Person, project: string): boolean {
+  return person.projects === null || person.projects.includes(project);
+}

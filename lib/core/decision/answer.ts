@@ -1,0 +1,111 @@
+import type { Answer } from "@/lib/contract/commands";
+import type { Stage } from "@/lib/contract/decision";
+import type { JsonObject } from "@/lib/contract/json";
+import { type Person, SYSTEM } from "@/lib/core/actor";
+import { holdsSecret, maskSecrets } from "@/lib/core/judge/secrets";
+import type { JudgeContext } from "@/lib/core/judge/types";
+import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
+import { Refusal, refuseField } from "@/lib/core/refusal";
+import { assess } from "./assess";
+import type { DecisionEvent } from "./events";
+import { evolve } from "./evolve";
+import { answerGate, requireNamedApprover } from "./gate";
+import { requireStageSeen } from "./guards";
+import { refuseTokens, type Surroundings, takeIn, TOKEN_IN_VALUE } from "./intake";
+import { settleUnasked } from "./settle";
+import type { DecisionState } from "./state";
+
+const MAX_RECORDED_REPLY = 1000;
+
+export interface AnswerCommand extends Surroundings {
+  type: "answer";
+  by: Person;
+  answer: Answer;
+  /** One of several cards answered together. */
+  inBulk?: boolean;
+}
+
+export interface BackCommand {
+  type: "back";
+  by: Person;
+  version: number;
+  judgeContext: JudgeContext;
+}
+
+export interface Decided {
+  events: DecisionEvent[];
+  /** Given to the caller after the events are committed. */
+  refusal?: Refusal;
+}
+
+export function cleanNote(note: string | undefined): string | undefined {
+  return note ? maskSecrets(note) : undefined;
+}
+
+/** A person's step, then the judge's fresh look at the result, and the end if nothing is left to ask. */
+function thenAssess(state: DecisionState, step: DecisionEvent, judgeContext: JudgeContext): DecisionEvent[] {
+  const stepped = evolve(state, step);
+  const { assessment } = assess(stepped, judgeContext);
+  const assessed: DecisionEvent = { type: "decision.assessed", at: step.at, by: SYSTEM, data: { judgeContext, assessment } };
+  return [step, assessed, ...settleUnasked(evolve(stepped, assessed), step.at, step.by)];
+}
+
+function answerQuestions(state: DecisionState, { questions }: Stage, command: AnswerCommand, at: string): DecisionEvent[] {
+  const { version, reply, note } = command.answer;
+  if (holdsSecret(command.answer.answers)) throw new Refusal("invalid_reply", `That ${TOKEN_IN_VALUE}`);
+  const answers = reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
+  const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data: { version, answers, reply, note } };
+  return thenAssess(state, step, command.judgeContext);
+}
+
+function editAction(state: DecisionState, input: JsonObject, command: AnswerCommand, at: string): DecisionEvent[] {
+  const { action, editable } = state.request;
+  if (!action || !editable) throw refuseField("invalid_request", "input", "The agent did not offer to honour an edit.");
+  if (state.seal?.masked) throw refuseField("invalid_request", "input", "An action with a masked secret cannot be edited.");
+  requireNamedApprover(state, command.by);
+  refuseTokens({ input });
+  const { title, reading, seal, fingerprint } = takeIn({ ...state.request, action: { ...action, input } }, command);
+  if (!seal) throw new Error("An action always has a seal");
+  const { version, note } = command.answer;
+  const edit = (keepsAnswers: boolean): DecisionEvent[] => {
+    const data = { version, input, title, reading, seal, fingerprint, keepsAnswers, note };
+    return thenAssess(state, { type: "action.edited", at, by: command.by, data }, command.judgeContext);
+  };
+  try {
+    return edit(true);
+  } catch (error) {
+    if (error instanceof Refusal && state.answered.length > 0) return edit(false);
+    throw error;
+  }
+}
+
+function refuseReply(stage: Stage, { answer, by }: AnswerCommand, refusal: Refusal, at: string): Decided {
+  const reply = maskSecrets(answer.reply ?? JSON.stringify(answer.answers)).slice(0, MAX_RECORDED_REPLY).toWellFormed();
+  const cause = maskSecrets(refusal.message).toWellFormed();
+  return {
+    events: [{ type: "reply.refused", at, by, data: { version: answer.version, reply, cause } }],
+    refusal: new Refusal("invalid_reply", cause, { ...refusal.hints, menu: stage.text }),
+  };
+}
+
+export function answer(state: DecisionState, given: AnswerCommand, at: string): Decided {
+  const command = { ...given, answer: { ...given.answer, note: cleanNote(given.answer.note) } };
+  const stage = requireStageSeen(state, command.answer.version);
+  if (command.answer.input) return { events: editAction(state, command.answer.input, command, at) };
+  try {
+    if (stage.kind === "questions") return { events: answerQuestions(state, stage, command, at) };
+    if (command.inBulk && stage.requireExplicitYes) {
+      throw new Refusal("invalid_reply", "This one needs the typed word, so it must be answered by itself.");
+    }
+    return { events: answerGate(state, stage, command.answer, command.by, at) };
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "invalid_reply") return refuseReply(stage, command, error, at);
+    throw error;
+  }
+}
+
+export function goBack(state: DecisionState, { by, version, judgeContext }: BackCommand, at: string): DecisionEvent[] {
+  requireStageSeen(state, version);
+  if (state.answered.length === 0) throw new Refusal("conflict", "No stage has been answered, so there is nothing to go back to.");
+  return thenAssess(state, { type: "stage.rolled_back", at, by, data: { version } }, judgeContext);
+}

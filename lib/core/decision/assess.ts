@@ -1,0 +1,95 @@
+import type { GateStage, Mode, Stage } from "@/lib/contract/decision";
+import type { Question } from "@/lib/contract/question";
+import { judge } from "@/lib/core/judge";
+import type { Gate, JudgeContext, JudgeInput } from "@/lib/core/judge/types";
+import { planQuestions, renderMenu } from "@/lib/core/questions";
+import type { Plan } from "@/lib/core/questions/types";
+import type { Denial } from "./events";
+import type { Assessment, DecisionState } from "./state";
+
+/** All that an assessment depends on, besides the judge's context. */
+export type Subject = Pick<DecisionState, "request" | "reading" | "questionContext" | "threshold" | "answered" | "edited">;
+
+const DENIALS_BEFORE_SILENCE = 2;
+const YES_OR_NO = [
+  { number: 1, label: "Yes", value: true },
+  { number: 2, label: "No", value: false },
+];
+
+export function planFor({ request, reading, questionContext, threshold, answered }: Subject): Plan {
+  const found = reading.parts.flatMap(({ findings }) => findings.map(({ effect }) => effect));
+  const declared = [...(request.effects ?? []), ...(questionContext.skill?.definition.effects ?? [])];
+  return planQuestions({
+    request,
+    context: questionContext,
+    threshold,
+    answers: answered.map(({ answers }) => answers),
+    effects: [...new Set([...found, ...declared, ...(request.cost ? ["money" as const] : [])])],
+  });
+}
+
+export function judgeInputFor(subject: Subject, context: JudgeContext, plan: Plan = planFor(subject)): JudgeInput {
+  const { skill } = subject.questionContext;
+  return {
+    // An edit is always shown again, however routine it turns out to be.
+    request: subject.edited ? { ...subject.request, ask: "always" } : subject.request,
+    reading: subject.reading,
+    context,
+    skill: skill && { effects: skill.definition.effects ?? [], byAdmin: skill.byAdmin },
+    chosenEffects: plan.effects,
+    parameters: plan.parameters,
+    openQuestion: plan.questions[0]?.title ?? plan.gateQuestion?.title ?? null,
+  };
+}
+
+function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, subject: Subject): GateStage {
+  const requireExplicitYes = Boolean(gate?.requireExplicitYes || subject.request.requireExplicitYes);
+  const { id, title } = gateQuestion ?? { id: "confirm", title: "Go ahead?" };
+  const question: Question = { id, title, type: "boolean", options: requireExplicitYes ? [] : YES_OR_NO };
+  const prompt = requireExplicitYes ? `${title} Type yes to approve.` : renderMenu([question]);
+  return {
+    kind: "gate",
+    number,
+    text: gate ? `${gate.message}\n\n${prompt}` : prompt,
+    questions: [question],
+    requireExplicitYes,
+    approvals: { needed: gate?.approvalsNeeded ?? 1, given: 0, by: [], approvers: gate?.approvers },
+    rememberable: gate?.rememberable ?? [],
+  };
+}
+
+function nextStage(subject: Subject, plan: Plan, gate: Gate | null): Stage | null {
+  const number = subject.answered.length + 1;
+  const { questions } = plan;
+  if (questions.length > 0) return { kind: "questions", number, text: renderMenu(questions), questions };
+  return gate || plan.gateQuestion ? gateStage(number, gate, plan, subject) : null;
+}
+
+function modeOf({ verdict, stage }: Assessment, plan: Plan, gate: Gate | null): Mode {
+  if (verdict.kind === "DENY" || verdict.kind === "STOP" || plan.blocked) return "BLOCK_AND_CLARIFY";
+  if (stage === null) return "DIRECT_EXECUTE";
+  if (stage.kind === "questions" && (plan.moreStages || plan.gateQuestion || gate)) return "MULTI_STAGE_CONFIRM";
+  return stage.questions.length === 1 && stage.questions[0]?.type === "boolean" ? "BOOLEAN_CONFIRM" : "NUMERIC_CONFIRM";
+}
+
+function silenced(assessment: Assessment, [last]: Denial[]): Assessment {
+  const rule = "denied-twice";
+  const message = last?.note ?? "This was denied twice in this run, so nobody was asked again.";
+  return {
+    ...assessment,
+    verdict: { ...assessment.verdict, kind: "DENY", rule, message },
+    stage: null,
+    rules: [{ kind: "rule", id: rule, name: "Denied twice in this run" }],
+  };
+}
+
+/** Plans the questions, judges the whole, and works out what a person sees next. */
+export function assess(subject: Subject, context: JudgeContext, denials: Denial[] = []): { assessment: Assessment; mode: Mode } {
+  const plan = planFor(subject);
+  const { verdict, gate, decidedBy } = judge(judgeInputFor(subject, context, plan));
+  const isDenied = verdict.kind === "DENY";
+  const stage = isDenied ? null : nextStage(subject, plan, gate);
+  const judged = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };
+  const assessment = !isDenied && denials.length >= DENIALS_BEFORE_SILENCE ? silenced(judged, denials) : judged;
+  return { assessment, mode: modeOf(assessment, plan, gate) };
+}

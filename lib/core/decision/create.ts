@@ -1,0 +1,72 @@
+import { LIMITS } from "@/lib/contract/limits";
+import type { DecisionRequest } from "@/lib/contract/request";
+import type { Author } from "@/lib/core/actor";
+import type { QuestionContext } from "@/lib/core/questions/types";
+import { holdsSecret } from "@/lib/core/judge/secrets";
+import { refuseField } from "@/lib/core/refusal";
+import { assess, planFor, type Subject } from "./assess";
+import type { DecisionEvent, Denial, EventOf } from "./events";
+import { evolveAll, initialState } from "./evolve";
+import { refuseTokens, type Surroundings, takeIn } from "./intake";
+import { settleUnasked } from "./settle";
+import { type DecisionState, secondsAfter } from "./state";
+
+const DENIAL_MEMORY_SECONDS = 600;
+
+export interface CreateCommand extends Surroundings {
+  id: string;
+  now: string;
+  agent: Author;
+  project: string;
+  batchId: string | null;
+  request: DecisionRequest;
+  questionContext: QuestionContext;
+  /** People's denials in this run, newest first. */
+  runDenials: (Denial & { fingerprint: string })[];
+}
+
+export function oldestRememberedDenial(now: string): string {
+  return secondsAfter(now, -DENIAL_MEMORY_SECONDS);
+}
+
+/** A masked parameter would be handed back as the mask, wherever in the request it came from. */
+function refuseTokenParameters(subject: Subject, original: DecisionRequest): void {
+  const { values, candidates, questions, skill, schema } = original;
+  if (!(values ?? candidates ?? questions ?? skill ?? schema) || !holdsSecret(original)) return;
+  refuseTokens({ values, candidates, questions: questions?.map(({ options, suggestion }) => [options, suggestion]) });
+  refuseTokens(planFor({ ...subject, request: original }).parameters);
+}
+
+export function create(command: CreateCommand): { events: DecisionEvent[]; state: DecisionState } {
+  const { id, now, agent, project, batchId, judgeContext, questionContext } = command;
+  const floor = judgeContext.policy.threshold;
+  const { threshold = floor, timeoutSeconds = LIMITS.defaultTimeoutSeconds } = command.request;
+  if (threshold < floor) throw refuseField("invalid_request", "threshold", `Cannot be below the project's, which is ${floor}.`);
+
+  const intake = takeIn(command.request, command);
+  const subject: Subject = { ...intake, questionContext, threshold, answered: [], edited: false };
+  refuseTokenParameters(subject, command.request);
+  const denials = command.runDenials
+    .filter(({ fingerprint, at }) => fingerprint === intake.fingerprint && at > oldestRememberedDenial(now))
+    .map(({ at, note }) => ({ at, note }));
+
+  const created: EventOf<"decision.created"> = {
+    type: "decision.created",
+    at: now,
+    by: agent,
+    data: {
+      ...intake,
+      ...assess(subject, judgeContext, denials),
+      expiresAt: timeoutSeconds === 0 ? null : secondsAfter(now, timeoutSeconds),
+      project,
+      batchId,
+      threshold,
+      judgeContext,
+      questionContext,
+      denials,
+    },
+  };
+  const state = initialState(id, created);
+  const ending = settleUnasked(state, now);
+  return { events: [created, ...ending], state: evolveAll(state, ending) };
+}

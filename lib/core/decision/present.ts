@@ -1,0 +1,56 @@
+import type { Decision, Result } from "@/lib/contract/decision";
+import type { DecisionState } from "./state";
+
+function resultOf({ status, settlement, assessment, edited, request, chain }: DecisionState): Result | null {
+  if (settlement === null) return null;
+  const { at, ...settled } = settlement;
+  const isApproved = status === "approved";
+  return {
+    parameters: isApproved ? assessment.parameters : null,
+    sources: isApproved ? Object.fromEntries(assessment.values.map(({ id, source }) => [id, source])) : {},
+    input: isApproved && edited ? request.action?.input : undefined,
+    ...settled,
+    risk: assessment.verdict.risk,
+    chain,
+    decidedAt: at,
+  };
+}
+
+/** A decision as the API gives it. */
+export function present(state: DecisionState, publicUrl: string, agentWaiting = false): Decision {
+  const { request, assessment } = state;
+  const isPending = state.status === "pending";
+  return {
+    id: state.id,
+    url: `${publicUrl}/d/${state.id}`,
+    version: state.version,
+    createdAt: state.createdAt,
+    expiresAt: state.expiresAt,
+    status: state.status,
+    mode: state.mode,
+    agent: state.agent.name,
+    project: state.project,
+    runId: request.runId ?? null,
+    parentId: request.parentId ?? null,
+    retryOf: request.retryOf ?? null,
+    batchId: state.batchId,
+    skill: request.skill ?? null,
+    title: state.title,
+    details: request.details ?? null,
+    action: request.action ?? null,
+    cost: request.cost ?? null,
+    editable: request.editable === true && state.seal?.masked === false,
+    edited: state.edited,
+    metadata: request.metadata ?? null,
+    verdict: assessment.verdict,
+    stage: isPending ? assessment.stage : null,
+    values: assessment.values,
+    canGoBack: isPending && state.answered.length > 0,
+    previousError: state.questionContext.retry?.error ?? null,
+    agentWaiting: isPending && agentWaiting,
+    escalatedTo: state.escalatedTo,
+    result: resultOf(state),
+    claimedAt: state.claim?.at ?? null,
+    outcome: state.outcome,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Decider } from "@/lib/contract/decision";
+import { type Author, SYSTEM } from "@/lib/core/actor";
+import { detectChangeType, summarize } from "@/lib/core/questions";
+import type { DecisionEvent } from "./events";
+import type { DecisionState } from "./state";
+
+interface Ending {
+  status: "approved" | "denied" | "expired" | "cancelled";
+  at: string;
+  by: Author;
+  decidedBy?: Decider[];
+  note?: string;
+  /** The reply that denied it. */
+  reply?: string;
+}
+
+export function settlingEvent(state: DecisionState, { status, at, by, decidedBy = [], note, reply }: Ending): DecisionEvent {
+  const summary = summarize({ title: state.title, status, values: state.assessment.values, note });
+  const noteType = note === undefined ? undefined : detectChangeType(note).type;
+  return { type: `decision.${status}`, at, by, data: { decidedBy, note, noteType, summary, reply } } as DecisionEvent;
+}
+
+/** Ends a decision whose assessment leaves nothing to ask. */
+export function settleUnasked(state: DecisionState, at: string, by: Author = SYSTEM): DecisionEvent[] {
+  const { stage, verdict, rules } = state.assessment;
+  if (stage !== null) return [];
+  const cascadeRow: Decider = { kind: "rule", id: verdict.rule, name: verdict.rule };
+  const people = [...new Map(state.answered.map(({ by: person }) => [person.id, person])).values()];
+  if (verdict.kind === "EXEC_AUTO") {
+    const decidedBy = people.length + rules.length > 0 ? [...people, ...rules] : [cascadeRow];
+    return [settlingEvent(state, { status: "approved", at, by, decidedBy, note: state.notes.at(-1) })];
+  }
+  // Only a verdict that lets it through approves. Any other, with nothing to ask, is a no.
+  const decidedBy = rules.length > 0 ? rules : [cascadeRow];
+  return [settlingEvent(state, { status: "denied", at, by: SYSTEM, decidedBy, note: verdict.message })];
+}

@@ -1,0 +1,62 @@
+import type { OutcomeReport } from "@/lib/contract/commands";
+import { LIMITS } from "@/lib/contract/limits";
+import type { Action } from "@/lib/contract/request";
+import type { Author } from "@/lib/core/actor";
+import { matchingDenyRule } from "@/lib/core/judge";
+import type { JudgeContext } from "@/lib/core/judge/types";
+import { Refusal, refuseField } from "@/lib/core/refusal";
+import { cleanNote } from "./answer";
+import { judgeInputFor } from "./assess";
+import type { DecisionEvent } from "./events";
+import { howSettled } from "./guards";
+import { actionDigest } from "./seal";
+import { type DecisionState, type Settlement, secondsAfter } from "./state";
+
+export interface ClaimCommand {
+  type: "claim";
+  by: Author;
+  action?: Action;
+  idempotencyKey: string | null;
+  judgeContext: JudgeContext;
+}
+
+export interface OutcomeCommand {
+  type: "report-outcome";
+  by: Author;
+  report: OutcomeReport;
+}
+
+function requireApproved(state: DecisionState): Settlement {
+  if (state.status === "approved" && state.settlement) return state.settlement;
+  throw new Refusal("not_approved", `This decision is not approved: it is ${howSettled(state)}.`);
+}
+
+function requireSameAction({ seal, edited }: DecisionState, action: Action | undefined): void {
+  if (seal && !action) throw refuseField("invalid_request", "action", "Required: send the action that you are about to run.");
+  if (action && (!seal || actionDigest(action, seal.salt) !== seal.digest)) {
+    const advice = edited ? "It was edited: claim it with result.input." : "Its tool, input, server and cwd must be the same.";
+    throw new Refusal("action_mismatch", `This is not the action that was approved. ${advice}`);
+  }
+}
+
+export function claim(state: DecisionState, { by, action, idempotencyKey, judgeContext }: ClaimCommand, at: string): DecisionEvent[] {
+  const approval = requireApproved(state);
+  requireSameAction(state, action);
+  if (state.claim) {
+    if (idempotencyKey !== null && idempotencyKey === state.claim.idempotencyKey) return [];
+    throw new Refusal("already_claimed", `This approval was already used by ${state.agent.name} at ${state.claim.at}.`);
+  }
+  if (at >= secondsAfter(approval.at, LIMITS.claimSeconds)) {
+    throw new Refusal("expired", `An approval must be claimed within a day, and this one dates from ${approval.at}. Ask again.`);
+  }
+  const rule = matchingDenyRule(judgeInputFor(state, judgeContext));
+  if (rule) throw new Refusal("not_approved", `The rule ${rule.id} now denies this. ${rule.message ?? ""}`.trim());
+  return [{ type: "decision.claimed", at, by, data: { idempotencyKey } }];
+}
+
+export function reportOutcome(state: DecisionState, { by, report }: OutcomeCommand, at: string): DecisionEvent[] {
+  requireApproved(state);
+  if (state.outcome?.status === report.status) return [];
+  if (state.outcome) throw new Refusal("conflict", `It was already reported at ${state.outcome.at} that this ${state.outcome.status}.`);
+  return [{ type: "outcome.reported", at, by, data: { status: report.status, detail: cleanNote(report.detail) } }];
+}

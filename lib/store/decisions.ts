@@ -1,0 +1,76 @@
+import type { DecisionEvent } from "@/lib/core/decision/events";
+import type { DecisionState } from "@/lib/core/decision/state";
+import type { Batch } from "./batch";
+import type { Client } from "./database";
+import type { Decision as DecisionRow } from "./generated/sqlite/client";
+import { searchTextOf } from "./search-text";
+
+/** New events of one decision, and the state that they lead to. */
+export interface DecisionChange {
+  events: DecisionEvent[];
+  state: DecisionState;
+}
+
+export interface Idempotency {
+  key: string;
+  requestHash: string;
+}
+
+type ChangingColumns = Pick<
+  DecisionRow,
+  "status" | "risk" | "decidedBy" | "outcome" | "settledAt" | "fingerprint" | "searchText" | "state"
+>;
+
+function changingColumns(state: DecisionState): ChangingColumns {
+  const deciders = state.settlement?.decidedBy ?? [];
+  return {
+    status: state.status,
+    risk: state.assessment.verdict.risk.level,
+    decidedBy: deciders.some(({ kind }) => kind === "person") ? "person" : (deciders[0]?.kind ?? null),
+    outcome: state.outcome?.status ?? null,
+    settledAt: state.settlement?.at ?? null,
+    fingerprint: state.fingerprint,
+    searchText: searchTextOf(state),
+    state: JSON.stringify(state),
+  };
+}
+
+function recordEvents(batch: Batch, { events, state }: DecisionChange): number[] {
+  const firstN = state.eventCount - events.length;
+  return events.map((event, index) => batch.record({ ...event, decision: { id: state.id, n: firstN + index } }));
+}
+
+export function insertDecision(batch: Batch, change: DecisionChange, idempotency?: Idempotency): void {
+  const { state } = change;
+  const [seq = 0] = recordEvents(batch, change);
+  batch.insertDecision({
+    seq,
+    id: state.id,
+    agentId: state.agent.id,
+    agentName: state.agent.name,
+    keyId: state.agent.credential,
+    project: state.project,
+    runId: state.request.runId ?? null,
+    batchId: state.batchId,
+    skill: state.request.skill ?? null,
+    createdAt: state.createdAt,
+    expiresAt: state.expiresAt,
+    idempotencyKey: idempotency?.key ?? null,
+    requestHash: idempotency?.requestHash ?? null,
+    ...changingColumns(state),
+  });
+}
+
+export async function updateDecision(batch: Batch, change: DecisionChange): Promise<void> {
+  recordEvents(batch, change);
+  await batch.tx.decision.updateMany({ where: { id: change.state.id }, data: changingColumns(change.state) });
+}
+
+export function stateOf(row: Pick<DecisionRow, "state">): DecisionState {
+  return JSON.parse(row.state);
+}
+
+export async function findDecision(reader: Client, id: string): Promise<DecisionState | null> {
+  const row = await reader.decision.findUnique({ where: { id }, select: { id: true, state: true } });
+  return row && stateOf(row);
+}

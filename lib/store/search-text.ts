@@ -1,0 +1,25 @@
+import type { DecisionState } from "@/lib/core/decision/state";
+
+const MAX_SEARCHED_CHARACTERS = 100_000;
+
+/**
+ * Applied to both the stored text and the query. Prisma's `contains` ignores case only on SQLite and lets `%`, `_`
+ * and `\` act as wildcards, so those move to a private-use plane; PostgreSQL refuses NUL.
+ */
+export function foldForSearch(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\0]+/g, " ")
+    .replace(/[%_\\]/g, (wildcard) => String.fromCharCode(0xe000 + wildcard.charCodeAt(0)));
+}
+
+function leaves(value: unknown): string[] {
+  if (value === undefined || value === null) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(leaves) : [String(value)];
+}
+
+export function searchTextOf({ id, title, notes, request, outcome }: DecisionState): string {
+  const text = leaves([id, title, notes, outcome?.detail, request.skill, request.action?.tool, request.action?.input]).join(" ");
+  return foldForSearch(text.slice(0, MAX_SEARCHED_CHARACTERS).toWellFormed());
+}

@@ -1,0 +1,181 @@
+-- CreateTable
+CREATE TABLE "ChainHead" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "chainId" TEXT NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "hash" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Event" (
+    "seq" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "at" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "actor" TEXT NOT NULL,
+    "decisionId" TEXT,
+    "n" INTEGER,
+    "dataHash" TEXT NOT NULL,
+    "prev" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "data" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Decision" (
+    "seq" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "id" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "agentName" TEXT NOT NULL,
+    "keyId" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "runId" TEXT,
+    "batchId" TEXT,
+    "skill" TEXT,
+    "status" TEXT NOT NULL,
+    "risk" TEXT NOT NULL,
+    "decidedBy" TEXT,
+    "outcome" TEXT,
+    "createdAt" TEXT NOT NULL,
+    "expiresAt" TEXT,
+    "settledAt" TEXT,
+    "fingerprint" TEXT NOT NULL,
+    "idempotencyKey" TEXT,
+    "requestHash" TEXT,
+    "searchText" TEXT NOT NULL,
+    "state" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Project" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "policy" TEXT NOT NULL,
+    "policyVersion" INTEGER NOT NULL,
+    "createdAt" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Agent" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "trusted" BOOLEAN NOT NULL,
+    "createdAt" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ApiKey" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "hash" TEXT NOT NULL,
+    "hint" TEXT NOT NULL,
+    "agentId" TEXT,
+    "userId" TEXT,
+    "createdAt" TEXT NOT NULL,
+    "lastUsedAt" TEXT,
+    "revokedAt" TEXT,
+    CONSTRAINT "ApiKey_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
+    CONSTRAINT "ApiKey_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE SET NULL ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Presence" (
+    "serverId" TEXT NOT NULL PRIMARY KEY,
+    "at" TEXT NOT NULL,
+    "decisionIds" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL,
+    "image" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "updatedAt" DATETIME NOT NULL,
+    "role" TEXT NOT NULL DEFAULT 'auditor',
+    "projects" TEXT,
+    "deactivatedAt" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "token" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+    "ipAddress" TEXT,
+    "userAgent" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "updatedAt" DATETIME NOT NULL,
+    CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Account" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "accountId" TEXT NOT NULL,
+    "providerId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "password" TEXT,
+    "accessToken" TEXT,
+    "refreshToken" TEXT,
+    "idToken" TEXT,
+    "accessTokenExpiresAt" DATETIME,
+    "refreshTokenExpiresAt" DATETIME,
+    "scope" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "updatedAt" DATETIME NOT NULL,
+    CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Verification" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "identifier" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+    "createdAt" DATETIME NOT NULL,
+    "updatedAt" DATETIME NOT NULL
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Event_decisionId_n_key" ON "Event"("decisionId", "n");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Decision_id_key" ON "Decision"("id");
+
+-- CreateIndex
+CREATE INDEX "Decision_status_seq_idx" ON "Decision"("status", "seq");
+
+-- CreateIndex
+CREATE INDEX "Decision_status_expiresAt_idx" ON "Decision"("status", "expiresAt");
+
+-- CreateIndex
+CREATE INDEX "Decision_agentId_seq_idx" ON "Decision"("agentId", "seq");
+
+-- CreateIndex
+CREATE INDEX "Decision_keyId_status_idx" ON "Decision"("keyId", "status");
+
+-- CreateIndex
+CREATE INDEX "Decision_runId_status_idx" ON "Decision"("runId", "status");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Decision_agentId_idempotencyKey_key" ON "Decision"("agentId", "idempotencyKey");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Agent_project_name_key" ON "Agent"("project", "name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Session_token_key" ON "Session"("token");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE INDEX "Account_userId_idx" ON "Account"("userId");
