@@ -12,6 +12,7 @@ export const setupSchema = requestObject({
   email: emailSchema,
   password: passwordSchema,
 });
+export const doneSchema = z.object({ ok: z.literal(true) });
 export const setupStatusSchema = z.object({ needed: z.boolean() });
 export const signInSchema = requestObject({ email: emailSchema, password: z.string().max(128) });
 

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { decisionSchema } from "./decision";
 import { label, requestObject, word } from "./fields";
 import { jsonObjectSchema } from "./json";
 import { LIMITS } from "./limits";
+import { problemSchema } from "./problem";
 import { actionSchema } from "./request";
 
 const versionSchema = z.int().min(1).describe("The version of the decision that was on screen.");
@@ -26,6 +28,12 @@ export const bulkAnswerSchema = requestObject({
     .array(requestObject({ id: label(100), version: versionSchema, reply: replySchema }))
     .min(1)
     .max(LIMITS.batchItems),
+});
+
+export const bulkResultSchema = z.object({
+  items: z.array(
+    z.object({ id: z.string(), ok: z.boolean(), decision: decisionSchema.optional(), problem: problemSchema.optional() }),
+  ),
 });
 
 export const denySchema = requestObject({ note: noteSchema.optional() });

@@ -38,8 +38,9 @@ export const problemSchema = z
     availableOptions: z.array(z.string()).optional(),
     suggestions: z.array(z.string()).optional(),
     menu: z.string().optional().describe("With `invalid_reply`: the menu again."),
+    retryAfterSeconds: z.number().optional().describe("The same as the `Retry-After` header."),
   })
   .meta({ id: "Problem" });
 
 export type Problem = z.infer<typeof problemSchema>;
-export type ProblemHints = Pick<Problem, "errors" | "availableOptions" | "suggestions" | "menu">;
+export type ProblemHints = Pick<Problem, "errors" | "availableOptions" | "suggestions" | "menu" | "retryAfterSeconds">;

@@ -19,6 +19,7 @@ export interface NewEvent {
 export class Batch {
   private readonly events: EventRow[] = [];
   private readonly decisions: DecisionRow[] = [];
+  private readonly storedPending = new Map<string, number>();
 
   constructor(
     readonly tx: Transaction,
@@ -42,6 +43,13 @@ export class Batch {
 
   insertDecision(row: DecisionRow): void {
     this.decisions.push(row);
+  }
+
+  /** The key's pending decisions, those that this batch is about to insert included. */
+  async countPending(keyId: string): Promise<number> {
+    const stored = this.storedPending.get(keyId) ?? (await this.tx.decision.count({ where: { keyId, status: "pending" } }));
+    this.storedPending.set(keyId, stored);
+    return stored + this.decisions.filter((row) => row.keyId === keyId && row.status === "pending").length;
   }
 
   async flush(): Promise<Change[]> {

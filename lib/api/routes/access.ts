@@ -1,0 +1,55 @@
+import type { Context } from "hono";
+import { type ApiEnv, endpoint } from "@/lib/api/endpoint";
+import { doneSchema, meSchema, setupSchema, setupStatusSchema, signInSchema } from "@/lib/contract/access";
+import { describeActor } from "@/lib/services/access/authenticate";
+import { createFirstAdmin, setupLink } from "@/lib/services/access/set-up";
+import { signIn } from "@/lib/services/access/sign-in";
+import type { App } from "@/lib/services/app";
+
+function setCookies(http: Context<ApiEnv>, cookies: string[]): { ok: true } {
+  for (const cookie of cookies) http.header("set-cookie", cookie, { append: true });
+  return { ok: true };
+}
+
+export async function signInBrowser(app: App, http: Context<ApiEnv>, { email, password }: { email: string; password: string }): Promise<{ ok: true }> {
+  const address = http.env?.incoming?.socket.remoteAddress ?? "unknown";
+  return setCookies(http, await signIn(app, { email, password, address }));
+}
+
+const setupStatus = endpoint(
+  { method: "get", path: "/api/v1/setup", summary: "Is the first admin still to be created?", access: "public", response: setupStatusSchema },
+  async ({ app }) => ({ needed: (await setupLink(app)) !== null }),
+);
+
+const setUp = endpoint(
+  {
+    method: "post",
+    path: "/api/v1/setup",
+    summary: "Create the first admin with the one-time token, and sign in",
+    access: "public",
+    body: setupSchema,
+    status: 201,
+    response: doneSchema,
+  },
+  async ({ app, body, http }) => {
+    await createFirstAdmin(app, body);
+    return signInBrowser(app, http, body);
+  },
+);
+
+const signInWithPassword = endpoint(
+  { method: "post", path: "/api/v1/sign-in", summary: "Sign in", access: "public", body: signInSchema, response: doneSchema },
+  ({ app, body, http }) => signInBrowser(app, http, body),
+);
+
+const signOut = endpoint(
+  { method: "post", path: "/api/v1/sign-out", summary: "Sign out", access: "person", response: doneSchema },
+  async ({ app, http }) => setCookies(http, await app.auth.signOut(new Headers({ cookie: http.req.header("cookie") ?? "" }))),
+);
+
+const me = endpoint(
+  { method: "get", path: "/api/v1/me", summary: "Whose credential is this?", access: "any", response: meSchema },
+  ({ actor }) => describeActor(actor),
+);
+
+export const accessEndpoints = [setupStatus, setUp, signInWithPassword, signOut, me];

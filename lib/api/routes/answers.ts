@@ -1,0 +1,53 @@
+import { endpoint, idParams } from "@/lib/api/endpoint";
+import { toProblem } from "@/lib/api/problem";
+import { answerSchema, backSchema, bulkAnswerSchema, bulkResultSchema, denySchema } from "@/lib/contract/commands";
+import { decisionSchema } from "@/lib/contract/decision";
+import { answerDecision, goBackOneStage } from "@/lib/services/decisions/answer-decision";
+import { show } from "@/lib/services/decisions/load-decision";
+import { runCommand } from "@/lib/services/decisions/run-command";
+import { explainFailure } from "@/lib/services/failures";
+
+const onDecision = { method: "post", access: "approver", params: idParams, response: decisionSchema } as const;
+
+const answer = endpoint(
+  { ...onDecision, path: "/api/v1/decisions/{id}/answer", summary: "Answer the current stage, or edit the action", body: answerSchema },
+  async ({ app, actor, params, body }) => show(app, await answerDecision(app, actor, params.id, body)),
+);
+
+const deny = endpoint(
+  { ...onDecision, path: "/api/v1/decisions/{id}/deny", summary: "Deny, at any stage", body: denySchema },
+  async ({ app, actor, params, body }) => show(app, await runCommand(app, actor, params.id, { type: "deny", by: actor, ...body })),
+);
+
+const back = endpoint(
+  { ...onDecision, path: "/api/v1/decisions/{id}/back", summary: "Roll back the last stage", body: backSchema },
+  async ({ app, actor, params, body }) => show(app, await goBackOneStage(app, actor, params.id, body.version)),
+);
+
+const seen = endpoint(
+  { ...onDecision, path: "/api/v1/decisions/{id}/seen", summary: "Record that you opened the card", body: backSchema },
+  async ({ app, actor, params, body }) => show(app, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
+);
+
+const answerSeveral = endpoint(
+  {
+    method: "post",
+    path: "/api/v1/answers",
+    summary: "Answer several decisions, each by itself",
+    access: "approver",
+    body: bulkAnswerSchema,
+    response: bulkResultSchema,
+  },
+  async ({ app, actor, body, http }) => ({
+    items: await Promise.all(
+      body.items.map(({ id, ...given }) =>
+        answerDecision(app, actor, id, given, true).then(
+          (state) => ({ id, ok: true, decision: show(app, state) }),
+          (error: unknown) => ({ id, ok: false, problem: toProblem(explainFailure(app, error, http.var.requestId)) }),
+        ),
+      ),
+    ),
+  }),
+);
+
+export const answerEndpoints = [answer, deny, back, seen, answerSeveral];

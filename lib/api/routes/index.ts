@@ -1,0 +1,27 @@
+import { endpoint, type Endpoint } from "@/lib/api/endpoint";
+import { jsonObjectSchema, type JsonObject } from "@/lib/contract/json";
+import { accessEndpoints } from "./access";
+import { answerEndpoints } from "./answers";
+import { decisionEndpoints } from "./decisions";
+import { eventEndpoints } from "./events";
+import { keyEndpoints } from "./keys";
+import { operationEndpoints } from "./operations";
+
+const openApi = endpoint(
+  { method: "get", path: "/api/openapi.json", summary: "This document", access: "public", response: jsonObjectSchema },
+  async ({ app }): Promise<JsonObject> => {
+    const { openApiDocument } = await import("@/lib/api/openapi");
+    const declarations = ENDPOINTS.map(({ declaration }) => declaration);
+    return openApiDocument(declarations, app.config.publicUrl) as JsonObject;
+  },
+);
+
+export const ENDPOINTS: Endpoint[] = [
+  ...decisionEndpoints,
+  ...answerEndpoints,
+  ...eventEndpoints,
+  ...accessEndpoints,
+  ...keyEndpoints,
+  ...operationEndpoints,
+  openApi,
+];

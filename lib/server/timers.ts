@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { App } from "@/lib/services/app";
+import { expireOverdue } from "@/lib/services/decisions/expire-overdue";
+import { sharePresence } from "@/lib/services/decisions/share-presence";
+import { newId } from "@/lib/store/ids";
+
+interface Chore {
+  name: string;
+  everyMs: number;
+  run: () => unknown;
+}
+
+function choresOf(app: App): Chore[] {
+  const serverId = newId("srv");
+  // On SQLite the only other writer is the command line; on PostgreSQL this is how fast another server's answer arrives.
+  const followMs = app.store.provider === "sqlite" ? 500 : 40;
+  return [
+    { name: "follow other writers", everyMs: followMs, run: () => app.store.feed.catchUp() },
+    { name: "expire decisions", everyMs: 1000, run: () => expireOverdue(app) },
+    { name: "share presence", everyMs: 5000, run: () => sharePresence(app, serverId) },
+    { name: "save key usage", everyMs: 30_000, run: () => app.keyUsage.save(app.store) },
+    { name: "forget rate windows", everyMs: 60_000, run: () => app.throttle.forgetEnded() },
+  ];
+}
+
+async function repeat(app: App, { name, everyMs, run }: Chore): Promise<void> {
+  let isFailing = false;
+  while (await sleep(everyMs, true, { signal: app.closing }).catch(() => false)) {
+    try {
+      await run();
+      if (isFailing) app.log.info({ chore: name }, "A background task works again");
+      isFailing = false;
+    } catch (error) {
+      // One line for an outage, not one for each attempt.
+      if (!isFailing) app.log.error({ err: error, chore: name }, "A background task failed, and will be retried");
+      isFailing = true;
+    }
+  }
+}
+
+/** Resolves once the server is closing and every task has finished its turn. */
+export async function runTimers(app: App): Promise<void> {
+  await Promise.all(choresOf(app).map((chore) => repeat(app, chore)));
+}

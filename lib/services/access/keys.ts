@@ -1,0 +1,37 @@
+import type { Key } from "@/lib/contract/access";
+import type { Person } from "@/lib/core/actor";
+import { Refusal } from "@/lib/core/refusal";
+import type { App } from "@/lib/services/app";
+import type { Prisma } from "@/lib/store/generated/sqlite/client";
+
+export async function findKeys(app: App, where: Prisma.ApiKeyWhereInput): Promise<Key[]> {
+  const rows = await app.store.reader.apiKey.findMany({ where, include: { agent: true, user: true }, orderBy: { createdAt: "desc" } });
+  return rows.map(({ agent, user, ...key }) => ({
+    id: key.id,
+    hint: key.hint,
+    owner: { kind: agent ? "agent" : "person", id: (agent ?? user)?.id ?? "", name: (agent ?? user)?.name ?? "" },
+    project: agent?.project ?? null,
+    createdAt: key.createdAt,
+    lastUsedAt: app.keyUsage.lastUsedAt(key),
+    revokedAt: key.revokedAt,
+  }));
+}
+
+function managedBy(person: Person): Prisma.ApiKeyWhereInput {
+  return person.role === "admin" ? {} : { userId: person.id };
+}
+
+export function listKeys(app: App, person: Person): Promise<Key[]> {
+  return findKeys(app, managedBy(person));
+}
+
+export async function revokeKey(app: App, person: Person, id: string): Promise<Key> {
+  const [key] = await findKeys(app, { id, ...managedBy(person) });
+  if (!key) throw new Refusal("not_found", `There is no key ${id}.`);
+  const revokedAt = key.revokedAt ?? new Date().toISOString();
+  await app.store.write(async (batch) => {
+    const { count } = await batch.tx.apiKey.updateMany({ where: { id, revokedAt: null }, data: { revokedAt } });
+    if (count > 0) batch.record({ type: "key.revoked", by: person, data: { keyId: id, owner: key.owner, project: key.project } });
+  });
+  return { ...key, revokedAt };
+}

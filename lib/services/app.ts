@@ -1,0 +1,35 @@
+import type { Logger } from "pino";
+import type { DatabaseLocation } from "@/lib/store/database";
+import type { Store } from "@/lib/store/store";
+import type { Auth } from "./access/better-auth";
+import type { KeyUsage } from "./access/key-usage";
+import type { Throttle } from "./access/throttle";
+import type { Waiters } from "./decisions/waiters";
+
+export interface Config {
+  host: string;
+  port: number;
+  /** Without a trailing slash. */
+  publicUrl: string;
+  dataDir: string;
+  database: DatabaseLocation;
+  secret: string;
+  /** Requests a minute for each key; 0 is off. */
+  rateLimit: number;
+  /** Pending decisions for each key; 0 is off. */
+  maxPending: number;
+  logLevel: string;
+}
+
+/** What a use case works with. Nothing in it outlives the process but the store. */
+export interface App {
+  config: Config;
+  store: Store;
+  log: Logger;
+  auth: Auth;
+  waiters: Waiters;
+  throttle: Throttle;
+  keyUsage: KeyUsage;
+  /** Aborted when the server begins to shut down. */
+  closing: AbortSignal;
+}

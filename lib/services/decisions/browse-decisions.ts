@@ -1,0 +1,18 @@
+import type { DecisionFilter, DecisionPage } from "@/lib/contract/listing";
+import type { Actor } from "@/lib/core/actor";
+import type { App } from "@/lib/services/app";
+import { type DecisionQuery, listDecisions } from "@/lib/store/list-decisions";
+import { show } from "./load-decision";
+
+export function scopeOf(actor: Actor): DecisionQuery["scope"] {
+  return actor.kind === "agent" ? { agentId: actor.id } : { projects: actor.projects };
+}
+
+export async function browseDecisions(
+  app: App,
+  actor: Actor,
+  { limit = 50, cursor, ...filter }: DecisionFilter & { limit?: number; cursor?: string },
+): Promise<DecisionPage> {
+  const { states, nextCursor } = await listDecisions(app.store, { ...filter, scope: scopeOf(actor) }, limit, cursor);
+  return { items: states.map((state) => show(app, state)), nextCursor };
+}

@@ -1,0 +1,15 @@
+import type { App } from "@/lib/services/app";
+import type { Batch } from "@/lib/store/batch";
+import { type DecisionChange, type Idempotency, insertDecision, updateDecision } from "@/lib/store/decisions";
+import { requireRoomForPending } from "./pending-limit";
+
+/** Writes a decision's new events, and all that must commit together with them. */
+export async function commitChange(app: App, batch: Batch, change: DecisionChange, idempotency?: Idempotency): Promise<void> {
+  const { events, state } = change;
+  if (events[0]?.type === "decision.created") {
+    insertDecision(batch, change, idempotency);
+    if (state.status === "pending") await requireRoomForPending(app, batch, state.agent.credential);
+  } else {
+    await updateDecision(batch, change);
+  }
+}

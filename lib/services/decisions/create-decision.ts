@@ -1,0 +1,42 @@
+import type { DecisionRequest } from "@/lib/contract/request";
+import type { AgentActor } from "@/lib/core/actor";
+import { digest } from "@/lib/core/audit/chain";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { Refusal } from "@/lib/core/refusal";
+import type { App } from "@/lib/services/app";
+import { type Idempotency, stateOf } from "@/lib/store/decisions";
+import { retryOnConflict } from "@/lib/store/store";
+import { commitChange } from "./commit";
+import { draftDecision } from "./draft-decision";
+
+export function idempotencyOf(key: string | undefined, request: object): Idempotency | undefined {
+  return key === undefined ? undefined : { key, requestHash: digest({ key, request }) };
+}
+
+export async function findRepeat({ store }: App, agentId: string, { key, requestHash }: Idempotency): Promise<DecisionState | null> {
+  const row = await store.reader.decision.findUnique({
+    where: { agentId_idempotencyKey: { agentId, idempotencyKey: key } },
+    select: { requestHash: true, state: true },
+  });
+  if (row && row.requestHash !== requestHash) {
+    throw new Refusal("idempotency_mismatch", "This Idempotency-Key was already used with a different body.");
+  }
+  return row && stateOf(row);
+}
+
+export function createDecision(
+  app: App,
+  agent: AgentActor,
+  request: DecisionRequest,
+  idempotencyKey?: string,
+): Promise<{ state: DecisionState; isNew: boolean }> {
+  const idempotency = idempotencyOf(idempotencyKey, request);
+  return retryOnConflict(app.store, async () => {
+    const repeat = idempotency && (await findRepeat(app, agent.id, idempotency));
+    if (repeat) return { state: repeat, isNew: false };
+    const change = await draftDecision(app, agent, request);
+    await app.store.write((batch) => commitChange(app, batch, change, idempotency));
+    if (change.state.status === "pending") app.waiters.noteAgentWaiting(change.state.id);
+    return { state: change.state, isNew: true };
+  });
+}

@@ -1,0 +1,26 @@
+import type { Actor } from "@/lib/core/actor";
+import { type Command, decide } from "@/lib/core/decision/decide";
+import { evolveAll } from "@/lib/core/decision/evolve";
+import type { DecisionState } from "@/lib/core/decision/state";
+import type { App } from "@/lib/services/app";
+import { retryOnConflict } from "@/lib/store/store";
+import { commitChange } from "./commit";
+import { loadDecision } from "./load-decision";
+
+/** Load, decide, commit. A command that needs to consult something about the decision is given as a function. */
+export function runCommand(
+  app: App,
+  actor: Actor | null,
+  id: string,
+  command: Command | ((state: DecisionState) => Promise<Command>),
+): Promise<DecisionState> {
+  return retryOnConflict(app.store, async () => {
+    const before = await loadDecision(app, actor, id);
+    const prepared = typeof command === "function" ? await command(before) : command;
+    const { events, refusal } = decide(before, prepared, new Date().toISOString());
+    const state = evolveAll(before, events);
+    if (events.length > 0) await app.store.write((batch) => commitChange(app, batch, { events, state }));
+    if (refusal) throw refusal;
+    return state;
+  });
+}
