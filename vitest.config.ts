@@ -1,10 +1,23 @@
 import { defineConfig } from "vitest/config";
 
+const shared = { testTimeout: 60_000, hookTimeout: 60_000 };
+
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,components,test,bench}/**/*.test.{ts,tsx}"],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    // Servers and databases spend much of their time waiting, so even a small machine runs two files at once.
+    maxWorkers: 2,
+    projects: [
+      { extends: true, test: { ...shared, name: "unit", include: ["{lib,components,bench}/**/*.test.{ts,tsx}"] } },
+      {
+        extends: true,
+        test: {
+          ...shared,
+          name: "server",
+          include: ["test/**/*.test.ts"],
+          globalSetup: "test/support/global-setup.ts",
+        },
+      },
+    ],
   },
 });

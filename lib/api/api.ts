@@ -25,7 +25,13 @@ function handlerFor(app: App, route: string, serve: Serve): (http: Context<ApiEn
     http.header("cache-control", "no-store");
     http.header("x-content-type-options", "nosniff");
     const response = await serve(app, http).catch((error: unknown) => refuse(app, http, error));
-    const entry = { requestId, method: http.req.method, route, status: response.status, ms: Math.round(performance.now() - startedAt) };
+    const entry = {
+      requestId,
+      method: http.req.method,
+      route,
+      status: response.status,
+      ms: Math.round(performance.now() - startedAt),
+    };
     // The route's pattern is logged, never the address or the body, which may hold secrets.
     app.log[response.status >= 400 ? "info" : "debug"](entry, "Request");
     return response;
@@ -33,7 +39,10 @@ function handlerFor(app: App, route: string, serve: Serve): (http: Context<ApiEn
 }
 
 async function noSuchRoute(_app: App, { req }: Context<ApiEnv>): Promise<Response> {
-  throw new Refusal("not_found", `There is no route ${req.method} ${req.path.slice(0, 200)}. /api/openapi.json lists them.`);
+  throw new Refusal(
+    "not_found",
+    `There is no route ${req.method} ${req.path.slice(0, 200)}. /api/openapi.json lists them.`,
+  );
 }
 
 export function createApi(app: App): Hono<ApiEnv> {

@@ -80,7 +80,9 @@ export function endpoint<Who extends Access, Params extends z.ZodRawShape, Query
         params: validate(paramsSchema, req.param(), "path"),
         query: validate(querySchema, Object.fromEntries(givenQuery), "query"),
         body: declaration.body && validate(declaration.body, await readJsonBody(req)),
-        idempotencyKey: declaration.idempotent ? validate(idempotencyKeySchema, req.header("idempotency-key"), "Idempotency-Key") : undefined,
+        idempotencyKey: declaration.idempotent
+          ? validate(idempotencyKeySchema, req.header("idempotency-key"), "Idempotency-Key")
+          : undefined,
       };
       if (declaration.status) http.status(declaration.status);
       const output = await handle(call as Call<Who, Params, Query, Body>);

@@ -7,7 +7,18 @@ import type { Declaration } from "./endpoint";
 
 const idempotencyHeader = z.object({ "Idempotency-Key": z.string().max(255).optional() });
 
-function describe({ method, path, summary, access, params, query, body, idempotent, status = 200, response }: Declaration): RouteConfig {
+function describe({
+  method,
+  path,
+  summary,
+  access,
+  params,
+  query,
+  body,
+  idempotent,
+  status = 200,
+  response,
+}: Declaration): RouteConfig {
   const content = Array.isArray(response)
     ? Object.fromEntries(response.map((mediaType) => [mediaType, { schema: z.string() }]))
     : { "application/json": { schema: response } };
@@ -27,7 +38,8 @@ function describe({ method, path, summary, access, params, query, body, idempote
       body: body && { required: !body.safeParse({}).success, content: { "application/json": { schema: body } } },
     },
     responses: {
-      ...(idempotent && status === 201 && { 200: { description: "The same Idempotency-Key was used before", content } }),
+      ...(idempotent &&
+        status === 201 && { 200: { description: "The same Idempotency-Key was used before", content } }),
       [status]: { description: "Done", content },
       default: { description: "Refused", content: { "application/problem+json": { schema: problemSchema } } },
     },
@@ -38,11 +50,20 @@ export function openApiDocument(declarations: Declaration[], publicUrl: string):
   const documented = new OpenAPIHono();
   const registry = documented.openAPIRegistry;
   registry.registerComponent("securitySchemes", "key", { type: "http", scheme: "bearer" });
-  registry.registerComponent("securitySchemes", "cookie", { type: "apiKey", in: "cookie", name: "sayso.session_token" });
+  registry.registerComponent("securitySchemes", "cookie", {
+    type: "apiKey",
+    in: "cookie",
+    name: "sayso.session_token",
+  });
   for (const declaration of declarations) registry.registerPath(describe(declaration));
   return documented.getOpenAPI31Document({
     openapi: "3.1.0",
-    info: { title: "Sayso", version, description: "A confirmation inbox for AI agents.", license: { name: "MIT", identifier: "MIT" } },
+    info: {
+      title: "Sayso",
+      version,
+      description: "A confirmation inbox for AI agents.",
+      license: { name: "MIT" },
+    },
     servers: [{ url: publicUrl }],
   });
 }

@@ -6,7 +6,14 @@ import type { Refusal } from "@/lib/core/refusal";
 export function toProblem({ code, message, hints }: Refusal): Problem {
   const status = PROBLEM_STATUS[code];
   // A refusal may quote the request.
-  return maskJson({ type: "about:blank", title: STATUS_CODES[status] ?? "Error", status, code, detail: message, ...hints });
+  return maskJson({
+    type: "about:blank",
+    title: STATUS_CODES[status] ?? "Error",
+    status,
+    code,
+    detail: message,
+    ...hints,
+  });
 }
 
 export function problemHeaders({ status, retryAfterSeconds }: Problem): Record<string, string> {

@@ -6,7 +6,8 @@ import { requireShowable } from "@/lib/core/showable";
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 function requireWithinLimit(bytes: number): void {
-  if (bytes > LIMITS.bodyBytes) throw new Refusal("too_large", `The body is over the limit of ${LIMITS.bodyBytes / 1024 ** 2} MiB.`);
+  if (bytes > LIMITS.bodyBytes)
+    throw new Refusal("too_large", `The body is over the limit of ${LIMITS.bodyBytes / 1024 ** 2} MiB.`);
 }
 
 async function readBytes(request: HonoRequest): Promise<ArrayBuffer | Buffer> {

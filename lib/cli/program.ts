@@ -6,11 +6,18 @@ import { registerConnect } from "./commands/connect";
 import { registerHook } from "./commands/hook";
 import { registerMcpProxy } from "./commands/mcp-proxy";
 import { registerRun } from "./commands/run";
+import { registerKey } from "./commands/key";
+import { registerServe } from "./commands/serve";
+import { registerUser } from "./commands/user";
 import { exitCodeOf, Interrupted } from "./interrupts";
 import { tell } from "./terminal";
 
 /** In the order of `--help`. Each imports its heavy code inside its action, so that the others start quickly. */
 const COMMANDS: ((program: Command) => void)[] = [
+  // For whoever runs the server
+  registerServe,
+  registerUser,
+  registerKey,
   // For agents
   registerAsk,
   registerRun,

@@ -1,10 +1,17 @@
 import { z } from "zod";
-import { emailSchema, label, nameSchema, requestObject, timestampSchema } from "./fields";
+import { emailSchema, label, nameSchema, requestObject, timestampSchema, word } from "./fields";
 
 export const ROLES = ["admin", "approver", "auditor"] as const;
 export type Role = (typeof ROLES)[number];
 
 export const passwordSchema = z.string().min(8, "Use at least 8 characters").max(128);
+
+export const newUserSchema = z.object({
+  email: emailSchema,
+  name: label(100),
+  role: word(ROLES),
+  password: passwordSchema,
+});
 
 export const setupSchema = requestObject({
   token: label(200),

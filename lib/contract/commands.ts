@@ -32,7 +32,12 @@ export const bulkAnswerSchema = requestObject({
 
 export const bulkResultSchema = z.object({
   items: z.array(
-    z.object({ id: z.string(), ok: z.boolean(), decision: decisionSchema.optional(), problem: problemSchema.optional() }),
+    z.object({
+      id: z.string(),
+      ok: z.boolean(),
+      decision: decisionSchema.optional(),
+      problem: problemSchema.optional(),
+    }),
   ),
 });
 

@@ -6,11 +6,13 @@ function refuse(path: string[], message: string): never {
 }
 
 function walk(value: unknown, path: string[], inSchema: boolean): void {
-  if (typeof value === "string" && !value.isWellFormed()) refuse(path, "Holds a lone surrogate, which is not a character.");
+  if (typeof value === "string" && !value.isWellFormed())
+    refuse(path, "Holds a lone surrogate, which is not a character.");
   if (typeof value === "number") {
     if (!Number.isFinite(value)) refuse(path, "This number overflows. Send it as a string.");
     // A schema's bounds are often the limits of a 64-bit integer, and are never handed back as a value.
-    if (!inSchema && Math.abs(value) > Number.MAX_SAFE_INTEGER) refuse(path, "An integer beyond 2^53 loses digits. Send it as a string.");
+    if (!inSchema && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+      refuse(path, "An integer beyond 2^53 loses digits. Send it as a string.");
   }
   if (typeof value !== "object" || value === null) return;
   if (path.length >= LIMITS.nesting) refuse(path.slice(0, 4), `Is nested deeper than the limit of ${LIMITS.nesting}.`);

@@ -9,7 +9,9 @@ function flatten(issue: z.core.$ZodIssue, parent: PropertyKey[], root: string): 
   const path = [...parent, ...issue.path];
   if (issue.code === "invalid_union") {
     // The branch that the value has the type of knows what is wrong with it.
-    const branch = issue.errors.find((issues) => issues.some(({ code, path }) => code !== "invalid_type" || path.length > 0));
+    const branch = issue.errors.find((issues) =>
+      issues.some(({ code, path }) => code !== "invalid_type" || path.length > 0),
+    );
     if (branch) return branch.flatMap((inner) => flatten(inner, path, root));
   }
   if (issue.code === "unrecognized_keys") path.push(...issue.keys.slice(0, 1));

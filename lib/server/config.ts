@@ -44,7 +44,8 @@ function dataDirOf(settings: Settings): string {
 export function readStorage(environment: Environment): Pick<Config, "dataDir" | "database"> {
   const settings = readSettings(environment);
   const dataDir = dataDirOf(settings);
-  if (settings.SAYSO_DATABASE_URL) return { dataDir, database: { provider: "postgresql", url: settings.SAYSO_DATABASE_URL } };
+  if (settings.SAYSO_DATABASE_URL)
+    return { dataDir, database: { provider: "postgresql", url: settings.SAYSO_DATABASE_URL } };
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   return { dataDir, database: { provider: "sqlite", file: join(dataDir, "sayso.db") } };
 }

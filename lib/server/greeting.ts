@@ -4,7 +4,10 @@ import type { App } from "@/lib/services/app";
 export async function greeting(app: App): Promise<string> {
   const { publicUrl, dataDir, database } = app.config;
   const link = await setupLink(app);
-  const lines = [`Sayso is running at ${publicUrl}`, `Its data is in ${database.provider === "sqlite" ? dataDir : "PostgreSQL"}`];
+  const lines = [
+    `Sayso is running at ${publicUrl}`,
+    `Its data is in ${database.provider === "sqlite" ? dataDir : "PostgreSQL"}`,
+  ];
   if (link) lines.push("", "Open this one-time link to create the admin:", `  ${link}`);
   return `\n${lines.join("\n")}\n`;
 }

@@ -26,7 +26,9 @@ const stillStarting: RequestListener = (_request, response) => response.writeHea
 
 async function bind(server: Server, host: string, port: number): Promise<number> {
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error: NodeJS.ErrnoException) => {
-    throw error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use. Stop what is using it, or set PORT.`) : error;
+    throw error.code === "EADDRINUSE"
+      ? new Error(`Port ${port} is in use. Stop what is using it, or set PORT.`)
+      : error;
   });
   return (server.address() as AddressInfo).port;
 }

@@ -5,11 +5,19 @@ import type { App } from "./app";
 /** What a caller is told about anything thrown. The text of an unexpected error goes only to the log. */
 export function explainFailure(app: App, error: unknown, requestId: string): Refusal {
   if (error instanceof Refusal) return error;
-  if (error instanceof WriteConflict) return new Refusal("conflict", "Someone else changed this at the same time. Try again.");
+  if (error instanceof WriteConflict)
+    return new Refusal("conflict", "Someone else changed this at the same time. Try again.");
   app.log.error({ err: error, requestId }, "Request failed");
   return isStorageFailure(error)
-    ? new Refusal("storage_unavailable", "The database is unavailable or full. Nothing is approved without a record. Try again.", {
-        retryAfterSeconds: 1,
-      })
-    : new Refusal("internal", `Something went wrong in Sayso. Its log has the cause, under the request id ${requestId}.`);
+    ? new Refusal(
+        "storage_unavailable",
+        "The database is unavailable or full. Nothing is approved without a record. Try again.",
+        {
+          retryAfterSeconds: 1,
+        },
+      )
+    : new Refusal(
+        "internal",
+        `Something went wrong in Sayso. Its log has the cause, under the request id ${requestId}.`,
+      );
 }

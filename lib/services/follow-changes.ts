@@ -12,7 +12,10 @@ async function visibleTo({ store }: App, person: Person, changes: Change[]): Pro
   if (person.role !== "approver") return changes;
   const ids = changes.flatMap(({ decisionId }) => decisionId ?? []);
   const inScope = person.projects
-    ? await store.reader.decision.findMany({ where: { id: { in: ids }, project: { in: person.projects } }, select: { id: true } })
+    ? await store.reader.decision.findMany({
+        where: { id: { in: ids }, project: { in: person.projects } },
+        select: { id: true },
+      })
     : ids.map((id) => ({ id }));
   const visible = new Set<string | null>(inScope.map(({ id }) => id));
   return changes.filter(({ decisionId }) => visible.has(decisionId));

@@ -47,7 +47,8 @@ export class Batch {
 
   /** The key's pending decisions, those that this batch is about to insert included. */
   async countPending(keyId: string): Promise<number> {
-    const stored = this.storedPending.get(keyId) ?? (await this.tx.decision.count({ where: { keyId, status: "pending" } }));
+    const stored =
+      this.storedPending.get(keyId) ?? (await this.tx.decision.count({ where: { keyId, status: "pending" } }));
     this.storedPending.set(keyId, stored);
     return stored + this.decisions.filter((row) => row.keyId === keyId && row.status === "pending").length;
   }

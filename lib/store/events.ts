@@ -1,5 +1,4 @@
 import type { AuditEvent } from "@/lib/contract/audit";
-import type { Client } from "./database";
 import type { Event as EventRow } from "./generated/sqlite/client";
 
 export function toAuditEvent({ seq, at, type, actor, decisionId, dataHash, prev, hash, data }: EventRow): AuditEvent {

@@ -40,11 +40,20 @@ function needsScan({ scope, status, runId, ...unindexed }: DecisionQuery): boole
 }
 
 /** Newest first, by keyset. */
-export async function listDecisions(store: Store, query: DecisionQuery, limit: number, cursor?: string): Promise<StatePage> {
+export async function listDecisions(
+  store: Store,
+  query: DecisionQuery,
+  limit: number,
+  cursor?: string,
+): Promise<StatePage> {
   const where = decisionWhere(query);
   const window = needsScan(query) ? SCAN_WINDOW : Infinity;
   const rows: { seq: number; state: string }[] = [];
-  for (let below = Math.min(Number(cursor ?? Infinity), store.feed.seq + 1); below > 1 && rows.length <= limit; below -= window) {
+  for (
+    let below = Math.min(Number(cursor ?? Infinity), store.feed.seq + 1);
+    below > 1 && rows.length <= limit;
+    below -= window
+  ) {
     const found = await store.reader.decision.findMany({
       where: { ...where, seq: { lt: below, gte: Math.max(0, below - window) } },
       select: { seq: true, state: true },

@@ -26,7 +26,9 @@ async function migrate(connectionString: string): Promise<void> {
 }
 
 function connect(pool: pg.PoolConfig): Client {
-  return new PrismaClient({ adapter: new PrismaPg({ ...TIMEOUTS, query_timeout: 30_000, ...pool }) }) as unknown as Client;
+  return new PrismaClient({
+    adapter: new PrismaPg({ ...TIMEOUTS, query_timeout: 30_000, ...pool }),
+  }) as unknown as Client;
 }
 
 export async function openPostgresql(connectionString: string): Promise<Database> {

@@ -20,6 +20,14 @@ function leaves(value: unknown): string[] {
 }
 
 export function searchTextOf({ id, title, notes, request, outcome }: DecisionState): string {
-  const text = leaves([id, title, notes, outcome?.detail, request.skill, request.action?.tool, request.action?.input]).join(" ");
+  const text = leaves([
+    id,
+    title,
+    notes,
+    outcome?.detail,
+    request.skill,
+    request.action?.tool,
+    request.action?.input,
+  ]).join(" ");
   return foldForSearch(text.slice(0, MAX_SEARCHED_CHARACTERS).toWellFormed());
 }

@@ -12,7 +12,10 @@ function migrate(file: string): void {
     connection.pragma("foreign_keys = OFF");
     const applyDue = connection.transaction(() => {
       connection.exec(CREATE_LEDGER);
-      for (const { name, sql } of dueMigrations(migrations, connection.prepare<[], { name: string }>(READ_LEDGER).all())) {
+      for (const { name, sql } of dueMigrations(
+        migrations,
+        connection.prepare<[], { name: string }>(READ_LEDGER).all(),
+      )) {
         connection.exec(sql);
         connection.prepare("INSERT INTO _migrations (name) VALUES (?)").run(name);
       }

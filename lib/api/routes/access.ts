@@ -11,13 +11,23 @@ function setCookies(http: Context<ApiEnv>, cookies: string[]): { ok: true } {
   return { ok: true };
 }
 
-export async function signInBrowser(app: App, http: Context<ApiEnv>, { email, password }: { email: string; password: string }): Promise<{ ok: true }> {
+export async function signInBrowser(
+  app: App,
+  http: Context<ApiEnv>,
+  { email, password }: { email: string; password: string },
+): Promise<{ ok: true }> {
   const address = http.env?.incoming?.socket.remoteAddress ?? "unknown";
   return setCookies(http, await signIn(app, { email, password, address }));
 }
 
 const setupStatus = endpoint(
-  { method: "get", path: "/api/v1/setup", summary: "Is the first admin still to be created?", access: "public", response: setupStatusSchema },
+  {
+    method: "get",
+    path: "/api/v1/setup",
+    summary: "Is the first admin still to be created?",
+    access: "public",
+    response: setupStatusSchema,
+  },
   async ({ app }) => ({ needed: (await setupLink(app)) !== null }),
 );
 
@@ -38,13 +48,21 @@ const setUp = endpoint(
 );
 
 const signInWithPassword = endpoint(
-  { method: "post", path: "/api/v1/sign-in", summary: "Sign in", access: "public", body: signInSchema, response: doneSchema },
+  {
+    method: "post",
+    path: "/api/v1/sign-in",
+    summary: "Sign in",
+    access: "public",
+    body: signInSchema,
+    response: doneSchema,
+  },
   ({ app, body, http }) => signInBrowser(app, http, body),
 );
 
 const signOut = endpoint(
   { method: "post", path: "/api/v1/sign-out", summary: "Sign out", access: "person", response: doneSchema },
-  async ({ app, http }) => setCookies(http, await app.auth.signOut(new Headers({ cookie: http.req.header("cookie") ?? "" }))),
+  async ({ app, http }) =>
+    setCookies(http, await app.auth.signOut(new Headers({ cookie: http.req.header("cookie") ?? "" }))),
 );
 
 const me = endpoint(

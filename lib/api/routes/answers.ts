@@ -10,13 +10,19 @@ import { explainFailure } from "@/lib/services/failures";
 const onDecision = { method: "post", access: "approver", params: idParams, response: decisionSchema } as const;
 
 const answer = endpoint(
-  { ...onDecision, path: "/api/v1/decisions/{id}/answer", summary: "Answer the current stage, or edit the action", body: answerSchema },
+  {
+    ...onDecision,
+    path: "/api/v1/decisions/{id}/answer",
+    summary: "Answer the current stage, or edit the action",
+    body: answerSchema,
+  },
   async ({ app, actor, params, body }) => show(app, await answerDecision(app, actor, params.id, body)),
 );
 
 const deny = endpoint(
   { ...onDecision, path: "/api/v1/decisions/{id}/deny", summary: "Deny, at any stage", body: denySchema },
-  async ({ app, actor, params, body }) => show(app, await runCommand(app, actor, params.id, { type: "deny", by: actor, ...body })),
+  async ({ app, actor, params, body }) =>
+    show(app, await runCommand(app, actor, params.id, { type: "deny", by: actor, ...body })),
 );
 
 const back = endpoint(
@@ -26,7 +32,8 @@ const back = endpoint(
 
 const seen = endpoint(
   { ...onDecision, path: "/api/v1/decisions/{id}/seen", summary: "Record that you opened the card", body: backSchema },
-  async ({ app, actor, params, body }) => show(app, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
+  async ({ app, actor, params, body }) =>
+    show(app, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
 );
 
 const answerSeveral = endpoint(

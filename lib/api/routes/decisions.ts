@@ -33,7 +33,10 @@ const create = endpoint(
     const { state, isNew } = await createDecision(app, actor, body, idempotencyKey);
     if (!isNew) http.status(200);
     if (state.status !== "pending" || (isNew && !query.wait)) return show(app, state);
-    return show(app, await waitForDecision(app, actor, state.id, { seconds: query.wait, onHangUp: (stop) => onHangUp(http, stop) }));
+    return show(
+      app,
+      await waitForDecision(app, actor, state.id, { seconds: query.wait, onHangUp: (stop) => onHangUp(http, stop) }),
+    );
   },
 );
 
@@ -48,7 +51,10 @@ const get = endpoint(
     response: decisionSchema,
   },
   async ({ app, actor, params, query, http }) =>
-    show(app, await waitForDecision(app, actor, params.id, { seconds: query.wait, onHangUp: (stop) => onHangUp(http, stop) })),
+    show(
+      app,
+      await waitForDecision(app, actor, params.id, { seconds: query.wait, onHangUp: (stop) => onHangUp(http, stop) }),
+    ),
 );
 
 const list = endpoint(

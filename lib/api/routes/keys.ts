@@ -14,7 +14,13 @@ import { createKeyFor } from "@/lib/services/access/create-key";
 import { listKeys, revokeKey } from "@/lib/services/access/keys";
 
 const keys = endpoint(
-  { method: "get", path: "/api/v1/keys", summary: "List your keys; an admin sees everyone's", access: "person", response: keyListSchema },
+  {
+    method: "get",
+    path: "/api/v1/keys",
+    summary: "List your keys; an admin sees everyone's",
+    access: "person",
+    response: keyListSchema,
+  },
   async ({ app, actor }) => ({ items: await listKeys(app, actor) }),
 );
 
@@ -32,12 +38,25 @@ const createKey = endpoint(
 );
 
 const revoke = endpoint(
-  { method: "delete", path: "/api/v1/keys/{id}", summary: "Revoke a key", access: "person", params: idParams, response: keySchema },
+  {
+    method: "delete",
+    path: "/api/v1/keys/{id}",
+    summary: "Revoke a key",
+    access: "person",
+    params: idParams,
+    response: keySchema,
+  },
   ({ app, actor, params }) => revokeKey(app, actor, params.id),
 );
 
 const agents = endpoint(
-  { method: "get", path: "/api/v1/agents", summary: "List agents and their keys", access: "auditor", response: agentListSchema },
+  {
+    method: "get",
+    path: "/api/v1/agents",
+    summary: "List agents and their keys",
+    access: "auditor",
+    response: agentListSchema,
+  },
   async ({ app }) => ({ items: await listAgents(app) }),
 );
 
@@ -55,7 +74,13 @@ const trustAgent = endpoint(
 );
 
 const projects = endpoint(
-  { method: "get", path: "/api/v1/projects", summary: "List the projects that you can see", access: "person", response: projectListSchema },
+  {
+    method: "get",
+    path: "/api/v1/projects",
+    summary: "List the projects that you can see",
+    access: "person",
+    response: projectListSchema,
+  },
   async ({ app, actor }) => ({ items: await listProjects(app, actor) }),
 );
 

@@ -3,7 +3,13 @@ import { healthSchema } from "@/lib/contract/health";
 import { checkHealth } from "@/lib/services/health";
 
 const health = endpoint(
-  { method: "get", path: "/api/health", summary: "Test the database and the disk", access: "public", response: healthSchema },
+  {
+    method: "get",
+    path: "/api/health",
+    summary: "Test the database and the disk",
+    access: "public",
+    response: healthSchema,
+  },
   ({ app }) => checkHealth(app),
 );
 

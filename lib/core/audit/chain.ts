@@ -31,6 +31,15 @@ export function linkEvent(
   event: Pick<AuditEvent, "at" | "type" | "actor" | "decisionId"> & { data: JsonObject },
 ): AuditEvent {
   const { at, type, actor, decisionId, data } = event;
-  const unhashed = { v: 1 as const, seq: head.seq + 1, at, type, actor, decisionId, dataHash: digest(data), prev: head.hash };
+  const unhashed = {
+    v: 1 as const,
+    seq: head.seq + 1,
+    at,
+    type,
+    actor,
+    decisionId,
+    dataHash: digest(data),
+    prev: head.hash,
+  };
   return { ...unhashed, hash: hashEvent(unhashed), data };
 }

@@ -46,14 +46,25 @@ export function cleanNote(note: string | undefined): string | undefined {
 function thenAssess(state: DecisionState, step: DecisionEvent, judgeContext: JudgeContext): DecisionEvent[] {
   const stepped = evolve(state, step);
   const { assessment } = assess(stepped, judgeContext);
-  const assessed: DecisionEvent = { type: "decision.assessed", at: step.at, by: SYSTEM, data: { judgeContext, assessment } };
+  const assessed: DecisionEvent = {
+    type: "decision.assessed",
+    at: step.at,
+    by: SYSTEM,
+    data: { judgeContext, assessment },
+  };
   return [step, assessed, ...settleUnasked(evolve(stepped, assessed), step.at, step.by)];
 }
 
-function answerQuestions(state: DecisionState, { questions }: Stage, command: AnswerCommand, at: string): DecisionEvent[] {
+function answerQuestions(
+  state: DecisionState,
+  { questions }: Stage,
+  command: AnswerCommand,
+  at: string,
+): DecisionEvent[] {
   const { version, reply, note } = command.answer;
   if (holdsSecret(command.answer.answers)) throw new Refusal("invalid_reply", `That ${TOKEN_IN_VALUE}`);
-  const answers = reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
+  const answers =
+    reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
   const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data: { version, answers, reply, note } };
   return thenAssess(state, step, command.judgeContext);
 }
@@ -61,7 +72,8 @@ function answerQuestions(state: DecisionState, { questions }: Stage, command: An
 function editAction(state: DecisionState, input: JsonObject, command: AnswerCommand, at: string): DecisionEvent[] {
   const { action, editable } = state.request;
   if (!action || !editable) throw refuseField("invalid_request", "input", "The agent did not offer to honour an edit.");
-  if (state.seal?.masked) throw refuseField("invalid_request", "input", "An action with a masked secret cannot be edited.");
+  if (state.seal?.masked)
+    throw refuseField("invalid_request", "input", "An action with a masked secret cannot be edited.");
   requireNamedApprover(state, command.by);
   refuseTokens({ input });
   const { title, reading, seal, fingerprint } = takeIn({ ...state.request, action: { ...action, input } }, command);
@@ -80,7 +92,9 @@ function editAction(state: DecisionState, input: JsonObject, command: AnswerComm
 }
 
 function refuseReply(stage: Stage, { answer, by }: AnswerCommand, refusal: Refusal, at: string): Decided {
-  const reply = maskSecrets(answer.reply ?? JSON.stringify(answer.answers)).slice(0, MAX_RECORDED_REPLY).toWellFormed();
+  const reply = maskSecrets(answer.reply ?? JSON.stringify(answer.answers))
+    .slice(0, MAX_RECORDED_REPLY)
+    .toWellFormed();
   const cause = maskSecrets(refusal.message).toWellFormed();
   return {
     events: [{ type: "reply.refused", at, by, data: { version: answer.version, reply, cause } }],
@@ -106,6 +120,7 @@ export function answer(state: DecisionState, given: AnswerCommand, at: string): 
 
 export function goBack(state: DecisionState, { by, version, judgeContext }: BackCommand, at: string): DecisionEvent[] {
   requireStageSeen(state, version);
-  if (state.answered.length === 0) throw new Refusal("conflict", "No stage has been answered, so there is nothing to go back to.");
+  if (state.answered.length === 0)
+    throw new Refusal("conflict", "No stage has been answered, so there is nothing to go back to.");
   return thenAssess(state, { type: "stage.rolled_back", at, by, data: { version } }, judgeContext);
 }

@@ -8,7 +8,10 @@ import type { Denial } from "./events";
 import type { Assessment, DecisionState } from "./state";
 
 /** All that an assessment depends on, besides the judge's context. */
-export type Subject = Pick<DecisionState, "request" | "reading" | "questionContext" | "threshold" | "answered" | "edited">;
+export type Subject = Pick<
+  DecisionState,
+  "request" | "reading" | "questionContext" | "threshold" | "answered" | "edited"
+>;
 
 const DENIALS_BEFORE_SILENCE = 2;
 const YES_OR_NO = [
@@ -84,7 +87,11 @@ function silenced(assessment: Assessment, [last]: Denial[]): Assessment {
 }
 
 /** Plans the questions, judges the whole, and works out what a person sees next. */
-export function assess(subject: Subject, context: JudgeContext, denials: Denial[] = []): { assessment: Assessment; mode: Mode } {
+export function assess(
+  subject: Subject,
+  context: JudgeContext,
+  denials: Denial[] = [],
+): { assessment: Assessment; mode: Mode } {
   const plan = planFor(subject);
   const { verdict, gate, decidedBy } = judge(judgeInputFor(subject, context, plan));
   const isDenied = verdict.kind === "DENY";

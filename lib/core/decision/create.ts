@@ -41,7 +41,8 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
   const { id, now, agent, project, batchId, judgeContext, questionContext } = command;
   const floor = judgeContext.policy.threshold;
   const { threshold = floor, timeoutSeconds = LIMITS.defaultTimeoutSeconds } = command.request;
-  if (threshold < floor) throw refuseField("invalid_request", "threshold", `Cannot be below the project's, which is ${floor}.`);
+  if (threshold < floor)
+    throw refuseField("invalid_request", "threshold", `Cannot be below the project's, which is ${floor}.`);
 
   const intake = takeIn(command.request, command);
   const subject: Subject = { ...intake, questionContext, threshold, answered: [], edited: false };

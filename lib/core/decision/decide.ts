@@ -21,7 +21,10 @@ export type Command =
   | { type: "check-deadline" };
 
 function see(state: DecisionState, by: Person, version: number, at: string): DecisionEvent[] {
-  const isNews = state.status === "pending" && version >= state.stageVersion && !state.seen.some(({ personId }) => personId === by.id);
+  const isNews =
+    state.status === "pending" &&
+    version >= state.stageVersion &&
+    !state.seen.some(({ personId }) => personId === by.id);
   return isNews ? [{ type: "decision.seen", at, by, data: { version } }] : [];
 }
 
@@ -44,7 +47,9 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
     case "see":
       return see(state, command.by, command.version, at);
     case "remind":
-      return state.status === "pending" && !state.reminded ? [{ type: "decision.reminded", at, by: SYSTEM, data: {} }] : [];
+      return state.status === "pending" && !state.reminded
+        ? [{ type: "decision.reminded", at, by: SYSTEM, data: {} }]
+        : [];
     case "escalate":
       return state.status === "pending" && state.escalatedTo.length === 0
         ? [{ type: "decision.escalated", at, by: SYSTEM, data: { to: command.to } }]

@@ -40,7 +40,12 @@ export function initialState(id: string, event: EventOf<"decision.created">): De
   };
 }
 
-function settle(state: DecisionState, status: Status, at: string, data: Omit<Settlement, "at">): Partial<DecisionState> {
+function settle(
+  state: DecisionState,
+  status: Status,
+  at: string,
+  data: Omit<Settlement, "at">,
+): Partial<DecisionState> {
   const { decidedBy, note, noteType, summary } = data;
   const version = state.assessment.stage ? state.version + 1 : state.version;
   return { status, version, settlement: { at, decidedBy, note, noteType, summary } };
@@ -75,7 +80,12 @@ function changesOf(state: DecisionState, event: DecisionEvent): Partial<Decision
     case "action.edited":
       return edit(state, event.data);
     case "decision.assessed":
-      return { assessment: event.data.assessment, version: state.version + 1, stageVersion: state.version + 1, seen: [] };
+      return {
+        assessment: event.data.assessment,
+        version: state.version + 1,
+        stageVersion: state.version + 1,
+        seen: [],
+      };
     case "gate.signed":
       return sign(state, event.by);
     case "decision.reminded":

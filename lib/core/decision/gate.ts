@@ -29,19 +29,32 @@ export function requireNamedApprover(state: DecisionState, person: Person): void
   if (!allowed.includes(person.email)) throw new Refusal("forbidden", `Only ${allowed.join(", ")} can approve this.`);
 }
 
-export function answerGate(state: DecisionState, stage: GateStage, answer: Answer, person: Person, at: string): DecisionEvent[] {
+export function answerGate(
+  state: DecisionState,
+  stage: GateStage,
+  answer: Answer,
+  person: Person,
+  at: string,
+): DecisionEvent[] {
   const { version, note } = answer;
   const isYes = saysYes(stage, answer);
   const reply = answer.reply ?? (isYes ? "yes" : "no");
   // Anyone who may answer can stop it, named or not.
-  if (!isYes) return [settlingEvent(state, { status: "denied", at, by: person, decidedBy: [asDecider(person)], note, reply })];
+  if (!isYes)
+    return [settlingEvent(state, { status: "denied", at, by: person, decidedBy: [asDecider(person)], note, reply })];
 
   requireNamedApprover(state, person);
   if (stage.approvals.by.some(({ id }) => id === person.id)) {
-    throw new Refusal("already_signed", `You have already approved this. It needs ${stage.approvals.needed} different people.`);
+    throw new Refusal(
+      "already_signed",
+      `You have already approved this. It needs ${stage.approvals.needed} different people.`,
+    );
   }
   if (answer.remember && stage.rememberable.length === 0) {
-    throw new Refusal("invalid_request", "remember: \"Don't ask again\" only covers a command or tool that Sayso does not know.");
+    throw new Refusal(
+      "invalid_request",
+      'remember: "Don\'t ask again" only covers a command or tool that Sayso does not know.',
+    );
   }
   const remembered = answer.remember ? stage.rememberable : undefined;
   const signed: DecisionEvent = { type: "gate.signed", at, by: person, data: { version, reply, note, remembered } };

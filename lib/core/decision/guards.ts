@@ -10,7 +10,8 @@ export function howSettled({ status, settlement }: DecisionState): string {
 
 /** The stage that is waiting for an answer. */
 export function requirePending(state: DecisionState): Stage {
-  if (state.status === "expired") throw new Refusal("expired", `This decision expired unanswered at ${state.expiresAt}.`);
+  if (state.status === "expired")
+    throw new Refusal("expired", `This decision expired unanswered at ${state.expiresAt}.`);
   if (state.status !== "pending" || state.assessment.stage === null) {
     throw new Refusal("already_settled", `This decision was already ${howSettled(state)}.`);
   }
@@ -21,7 +22,10 @@ export function requirePending(state: DecisionState): Stage {
 export function requireStageSeen(state: DecisionState, version: number): Stage {
   const stage = requirePending(state);
   if (version < state.stageVersion || version > state.version) {
-    throw new Refusal("stale_version", `You answered version ${version}, but it is now at version ${state.version}. Look at it again.`);
+    throw new Refusal(
+      "stale_version",
+      `You answered version ${version}, but it is now at version ${state.version}. Look at it again.`,
+    );
   }
   return stage;
 }

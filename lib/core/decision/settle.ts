@@ -14,7 +14,10 @@ interface Ending {
   reply?: string;
 }
 
-export function settlingEvent(state: DecisionState, { status, at, by, decidedBy = [], note, reply }: Ending): DecisionEvent {
+export function settlingEvent(
+  state: DecisionState,
+  { status, at, by, decidedBy = [], note, reply }: Ending,
+): DecisionEvent {
   const summary = summarize({ title: state.title, status, values: state.assessment.values, note });
   const noteType = note === undefined ? undefined : detectChangeType(note).type;
   return { type: `decision.${status}`, at, by, data: { decidedBy, note, noteType, summary, reply } } as DecisionEvent;

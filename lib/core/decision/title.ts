@@ -13,7 +13,9 @@ function describeAction({ tool, input }: Action): string {
 export function titleOf({ title, action, skill, schema, questions }: DecisionRequest): string {
   if (title !== undefined) return title;
   const schemaTitle = typeof schema?.title === "string" ? schema.title : undefined;
-  const text = action ? describeAction(action) : (skill ?? questions?.[0]?.title ?? schemaTitle ?? "Confirm parameters");
+  const text = action
+    ? describeAction(action)
+    : (skill ?? questions?.[0]?.title ?? schemaTitle ?? "Confirm parameters");
   const line = text.replace(/[ \t\r\n]+/g, " ").trim();
   return line.length > MAX_DERIVED_TITLE ? `${line.slice(0, MAX_DERIVED_TITLE - 1).toWellFormed()}…` : line;
 }

@@ -32,14 +32,21 @@ function requireApproved(state: DecisionState): Settlement {
 }
 
 function requireSameAction({ seal, edited }: DecisionState, action: Action | undefined): void {
-  if (seal && !action) throw refuseField("invalid_request", "action", "Required: send the action that you are about to run.");
+  if (seal && !action)
+    throw refuseField("invalid_request", "action", "Required: send the action that you are about to run.");
   if (action && (!seal || actionDigest(action, seal.salt) !== seal.digest)) {
-    const advice = edited ? "It was edited: claim it with result.input." : "Its tool, input, server and cwd must be the same.";
+    const advice = edited
+      ? "It was edited: claim it with result.input."
+      : "Its tool, input, server and cwd must be the same.";
     throw new Refusal("action_mismatch", `This is not the action that was approved. ${advice}`);
   }
 }
 
-export function claim(state: DecisionState, { by, action, idempotencyKey, judgeContext }: ClaimCommand, at: string): DecisionEvent[] {
+export function claim(
+  state: DecisionState,
+  { by, action, idempotencyKey, judgeContext }: ClaimCommand,
+  at: string,
+): DecisionEvent[] {
   const approval = requireApproved(state);
   requireSameAction(state, action);
   if (state.claim) {
@@ -47,7 +54,10 @@ export function claim(state: DecisionState, { by, action, idempotencyKey, judgeC
     throw new Refusal("already_claimed", `This approval was already used by ${state.agent.name} at ${state.claim.at}.`);
   }
   if (at >= secondsAfter(approval.at, LIMITS.claimSeconds)) {
-    throw new Refusal("expired", `An approval must be claimed within a day, and this one dates from ${approval.at}. Ask again.`);
+    throw new Refusal(
+      "expired",
+      `An approval must be claimed within a day, and this one dates from ${approval.at}. Ask again.`,
+    );
   }
   const rule = matchingDenyRule(judgeInputFor(state, judgeContext));
   if (rule) throw new Refusal("not_approved", `The rule ${rule.id} now denies this. ${rule.message ?? ""}`.trim());
@@ -57,6 +67,7 @@ export function claim(state: DecisionState, { by, action, idempotencyKey, judgeC
 export function reportOutcome(state: DecisionState, { by, report }: OutcomeCommand, at: string): DecisionEvent[] {
   requireApproved(state);
   if (state.outcome?.status === report.status) return [];
-  if (state.outcome) throw new Refusal("conflict", `It was already reported at ${state.outcome.at} that this ${state.outcome.status}.`);
+  if (state.outcome)
+    throw new Refusal("conflict", `It was already reported at ${state.outcome.at} that this ${state.outcome.status}.`);
   return [{ type: "outcome.reported", at, by, data: { status: report.status, detail: cleanNote(report.detail) } }];
 }

@@ -48,7 +48,9 @@ export async function authenticate(app: App, credentials: Credentials): Promise<
   const usesKey = credentials.authorization !== undefined;
   const actor = await identify(app, credentials);
   if (actor === null) {
-    const cause = usesKey ? "This key is not known, or was revoked." : "Sign in, or send the header Authorization: Bearer KEY.";
+    const cause = usesKey
+      ? "This key is not known, or was revoked."
+      : "Sign in, or send the header Authorization: Bearer KEY.";
     throw new Refusal("unauthenticated", cause);
   }
   if (usesKey) {

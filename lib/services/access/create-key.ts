@@ -14,7 +14,9 @@ type Holder = Pick<Key, "owner" | "project">;
 export async function ensureProject(batch: Batch, name: string, by: Author): Promise<void> {
   if (await batch.tx.project.findUnique({ where: { name } })) return;
   const createdAt = new Date().toISOString();
-  await batch.tx.project.create({ data: { name, policy: JSON.stringify(DEFAULT_POLICY), policyVersion: 0, createdAt } });
+  await batch.tx.project.create({
+    data: { name, policy: JSON.stringify(DEFAULT_POLICY), policyVersion: 0, createdAt },
+  });
   batch.record({ type: "project.created", by, data: { project: name } });
 }
 
@@ -55,7 +57,8 @@ export function createPersonalKey(store: Store, by: Author, email: string): Prom
 
 export async function createKeyFor(store: Store, person: Person, { agent, ...rest }: KeyRequest): Promise<CreatedKey> {
   if (agent === undefined) {
-    if (rest.project ?? rest.trusted) throw refuseField("invalid_request", "agent", "Required with project or trusted.");
+    if (rest.project ?? rest.trusted)
+      throw refuseField("invalid_request", "agent", "Required with project or trusted.");
     return createPersonalKey(store, person, person.email);
   }
   if (person.role !== "admin") throw new Refusal("forbidden", "Only an admin can make a key for an agent.");

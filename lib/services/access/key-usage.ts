@@ -17,7 +17,8 @@ export class KeyUsage {
     const uses = [...this.unsaved];
     if (uses.length === 0) return;
     await store.write(async ({ tx }) => {
-      for (const [id, time] of uses) await tx.apiKey.updateMany({ where: { id }, data: { lastUsedAt: new Date(time).toISOString() } });
+      for (const [id, time] of uses)
+        await tx.apiKey.updateMany({ where: { id }, data: { lastUsedAt: new Date(time).toISOString() } });
     });
     for (const [id, time] of uses) if (this.unsaved.get(id) === time) this.unsaved.delete(id);
   }

@@ -5,7 +5,11 @@ import type { App } from "@/lib/services/app";
 import type { Prisma } from "@/lib/store/generated/sqlite/client";
 
 export async function findKeys(app: App, where: Prisma.ApiKeyWhereInput): Promise<Key[]> {
-  const rows = await app.store.reader.apiKey.findMany({ where, include: { agent: true, user: true }, orderBy: { createdAt: "desc" } });
+  const rows = await app.store.reader.apiKey.findMany({
+    where,
+    include: { agent: true, user: true },
+    orderBy: { createdAt: "desc" },
+  });
   return rows.map(({ agent, user, ...key }) => ({
     id: key.id,
     hint: key.hint,
@@ -31,7 +35,8 @@ export async function revokeKey(app: App, person: Person, id: string): Promise<K
   const revokedAt = key.revokedAt ?? new Date().toISOString();
   await app.store.write(async (batch) => {
     const { count } = await batch.tx.apiKey.updateMany({ where: { id, revokedAt: null }, data: { revokedAt } });
-    if (count > 0) batch.record({ type: "key.revoked", by: person, data: { keyId: id, owner: key.owner, project: key.project } });
+    if (count > 0)
+      batch.record({ type: "key.revoked", by: person, data: { keyId: id, owner: key.owner, project: key.project } });
   });
   return { ...key, revokedAt };
 }

@@ -21,7 +21,10 @@ export async function setupLink(app: App): Promise<string | null> {
 
 export async function createFirstAdmin(app: App, { token, ...admin }: Setup): Promise<void> {
   if (!timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(setupToken(app))))) {
-    throw new Refusal("forbidden", "This set-up link is not valid. Use the one that the server printed when it started.");
+    throw new Refusal(
+      "forbidden",
+      "This set-up link is not valid. Use the one that the server printed when it started.",
+    );
   }
   await addUser(
     app.store,

@@ -14,7 +14,10 @@ function allowances(email: string, address: string): [string, Allowance][] {
 }
 
 /** `address` is the socket's, never a header's. Returns the `Set-Cookie` values. */
-export async function signIn(app: App, attempt: { email: string; password: string; address: string }): Promise<string[]> {
+export async function signIn(
+  app: App,
+  attempt: { email: string; password: string; address: string },
+): Promise<string[]> {
   const { email, password, address } = attempt;
   // Counted before the slow check and given back on success, so that guesses sent together are all counted.
   for (const [key, allowance] of allowances(email, address)) app.throttle.take(key, allowance);

@@ -5,10 +5,27 @@ import type { App } from "@/lib/services/app";
 import { runCommand } from "./run-command";
 import { surroundingsOf } from "./surroundings";
 
-export function answerDecision(app: App, by: Person, id: string, answer: Answer, inBulk = false): Promise<DecisionState> {
-  return runCommand(app, by, id, async (state) => ({ type: "answer", by, answer, inBulk, ...(await surroundingsOf(app, state)) }));
+export function answerDecision(
+  app: App,
+  by: Person,
+  id: string,
+  answer: Answer,
+  inBulk = false,
+): Promise<DecisionState> {
+  return runCommand(app, by, id, async (state) => ({
+    type: "answer",
+    by,
+    answer,
+    inBulk,
+    ...(await surroundingsOf(app, state)),
+  }));
 }
 
 export function goBackOneStage(app: App, by: Person, id: string, version: number): Promise<DecisionState> {
-  return runCommand(app, by, id, async (state) => ({ type: "back", by, version, ...(await surroundingsOf(app, state)) }));
+  return runCommand(app, by, id, async (state) => ({
+    type: "back",
+    by,
+    version,
+    ...(await surroundingsOf(app, state)),
+  }));
 }

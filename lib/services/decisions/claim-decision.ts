@@ -11,5 +11,10 @@ export function claimDecision(
   id: string,
   claim: { action?: Action; idempotencyKey: string | null },
 ): Promise<DecisionState> {
-  return runCommand(app, by, id, async (state) => ({ type: "claim", by, ...claim, ...(await surroundingsOf(app, state)) }));
+  return runCommand(app, by, id, async (state) => ({
+    type: "claim",
+    by,
+    ...claim,
+    ...(await surroundingsOf(app, state)),
+  }));
 }

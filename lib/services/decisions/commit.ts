@@ -4,7 +4,12 @@ import { type DecisionChange, type Idempotency, insertDecision, updateDecision }
 import { requireRoomForPending } from "./pending-limit";
 
 /** Writes a decision's new events, and all that must commit together with them. */
-export async function commitChange(app: App, batch: Batch, change: DecisionChange, idempotency?: Idempotency): Promise<void> {
+export async function commitChange(
+  app: App,
+  batch: Batch,
+  change: DecisionChange,
+  idempotency?: Idempotency,
+): Promise<void> {
   const { events, state } = change;
   if (events[0]?.type === "decision.created") {
     insertDecision(batch, change, idempotency);

@@ -13,7 +13,11 @@ export function idempotencyOf(key: string | undefined, request: object): Idempot
   return key === undefined ? undefined : { key, requestHash: digest({ key, request }) };
 }
 
-export async function findRepeat({ store }: App, agentId: string, { key, requestHash }: Idempotency): Promise<DecisionState | null> {
+export async function findRepeat(
+  { store }: App,
+  agentId: string,
+  { key, requestHash }: Idempotency,
+): Promise<DecisionState | null> {
   const row = await store.reader.decision.findUnique({
     where: { agentId_idempotencyKey: { agentId, idempotencyKey: key } },
     select: { requestHash: true, state: true },

@@ -9,7 +9,11 @@ import { type DecisionChange, stateOf } from "@/lib/store/decisions";
 import { newId } from "@/lib/store/ids";
 import { surroundingsFor } from "./surroundings";
 
-async function denialsInRun({ store }: App, agentId: string, runId: string | undefined): Promise<CreateCommand["runDenials"]> {
+async function denialsInRun(
+  { store }: App,
+  agentId: string,
+  runId: string | undefined,
+): Promise<CreateCommand["runDenials"]> {
   if (runId === undefined) return [];
   return store.cache.get(`denials:${agentId}:${runId}`, ["decision.denied"], async () => {
     const settledAt = { gt: oldestRememberedDenial(new Date().toISOString()) };
@@ -18,7 +22,9 @@ async function denialsInRun({ store }: App, agentId: string, runId: string | und
       select: { state: true },
       orderBy: { settledAt: "desc" },
     });
-    return rows.map(stateOf).map(({ fingerprint, settlement }) => ({ fingerprint, at: settlement?.at ?? "", note: settlement?.note }));
+    return rows
+      .map(stateOf)
+      .map(({ fingerprint, settlement }) => ({ fingerprint, at: settlement?.at ?? "", note: settlement?.note }));
   });
 }
 
@@ -58,14 +64,34 @@ interface Impersonation {
 }
 
 /** A person's trial is judged as if the named agent, or else an untrusted one, had sent it. */
-async function askerFor({ store }: App, actor: Actor, { project = "default", agent }: Impersonation): Promise<AgentActor> {
+async function askerFor(
+  { store }: App,
+  actor: Actor,
+  { project = "default", agent }: Impersonation,
+): Promise<AgentActor> {
   if (actor.kind === "agent") return actor;
   if (!canSeeProject(actor, project)) throw new Refusal("not_found", `There is no project ${project}.`);
-  const known = agent === undefined ? null : await store.reader.agent.findUnique({ where: { project_name: { project, name: agent } } });
-  return { kind: "agent", id: actor.id, name: agent ?? "agent", trusted: false, ...known, project, credential: actor.credential };
+  const known =
+    agent === undefined
+      ? null
+      : await store.reader.agent.findUnique({ where: { project_name: { project, name: agent } } });
+  return {
+    kind: "agent",
+    id: actor.id,
+    name: agent ?? "agent",
+    trusted: false,
+    ...known,
+    project,
+    credential: actor.credential,
+  };
 }
 
-export async function judgeRequest(app: App, actor: Actor, request: DecisionRequest, as: Impersonation): Promise<Judgement> {
+export async function judgeRequest(
+  app: App,
+  actor: Actor,
+  request: DecisionRequest,
+  as: Impersonation,
+): Promise<Judgement> {
   const { mode, assessment } = (await draftDecision(app, await askerFor(app, actor, as), request)).state;
   return { mode, verdict: assessment.verdict, stage: assessment.stage };
 }

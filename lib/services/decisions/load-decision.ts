@@ -13,7 +13,8 @@ export function canSee(actor: Actor, state: DecisionState): boolean {
 /** A decision that the viewer may not see is as good as absent. Null is Sayso itself, which sees all. */
 export async function loadDecision(app: App, viewer: Actor | null, id: string): Promise<DecisionState> {
   const state = await findDecision(app.store.reader, id);
-  if (state === null || (viewer !== null && !canSee(viewer, state))) throw new Refusal("not_found", `There is no decision ${id}.`);
+  if (state === null || (viewer !== null && !canSee(viewer, state)))
+    throw new Refusal("not_found", `There is no decision ${id}.`);
   return state;
 }
 

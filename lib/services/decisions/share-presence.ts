@@ -15,6 +15,7 @@ export async function sharePresence({ store, waiters }: App, serverId: string): 
   if (attended.length === 0 && others.length === rows.length) return;
   await store.write(async ({ tx }) => {
     await tx.presence.deleteMany({ where: { OR: [{ serverId }, { at: { lte: oldest } }] } });
-    if (attended.length > 0) await tx.presence.createMany({ data: { serverId, at, decisionIds: JSON.stringify(attended) } });
+    if (attended.length > 0)
+      await tx.presence.createMany({ data: { serverId, at, decisionIds: JSON.stringify(attended) } });
   });
 }

@@ -6,12 +6,18 @@ import type { App } from "@/lib/services/app";
 import { type Asker, consultPolicy } from "@/lib/services/policy/consult-policy";
 
 export async function surroundingsFor(app: App, asker: Asker, request: DecisionRequest): Promise<Surroundings> {
-  return { judgeContext: await consultPolicy(app, asker, request), protectedPaths: [app.config.dataDir], salt: randomUUID() };
+  return {
+    judgeContext: await consultPolicy(app, asker, request),
+    protectedPaths: [app.config.dataDir],
+    salt: randomUUID(),
+  };
 }
 
 /** As they are now, for a decision made earlier: each stage is judged under the policy of its own moment. */
 export async function surroundingsOf(app: App, { agent, request }: DecisionState): Promise<Surroundings> {
   const { cache, reader } = app.store;
-  const asker = await cache.get(`agent:${agent.id}`, ["agent.updated"], () => reader.agent.findUniqueOrThrow({ where: { id: agent.id } }));
+  const asker = await cache.get(`agent:${agent.id}`, ["agent.updated"], () =>
+    reader.agent.findUniqueOrThrow({ where: { id: agent.id } }),
+  );
   return surroundingsFor(app, asker, request);
 }

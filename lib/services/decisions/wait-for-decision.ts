@@ -28,7 +28,12 @@ async function settledOrWaitMs(app: App, actor: Actor, id: string, seconds: numb
 }
 
 /** The decision as soon as it is settled, or as it stands when the wait is over. */
-export async function waitForDecision(app: App, actor: Actor, id: string, { seconds = 0, onHangUp }: Wait): Promise<DecisionState> {
+export async function waitForDecision(
+  app: App,
+  actor: Actor,
+  id: string,
+  { seconds = 0, onHangUp }: Wait,
+): Promise<DecisionState> {
   if (seconds === 0) return loadCurrent(app, actor, id);
   let wake = (): void => {};
   const woken = new Promise<void>((resolve) => (wake = resolve));
