@@ -19,16 +19,34 @@ export const auditEventSchema = z
   })
   .meta({ id: "AuditEvent" });
 
+const faultShape = {
+  firstBad: z.number().optional().describe("The seq of the first event that is altered, misplaced or missing."),
+  reason: z.string().optional().describe("What is wrong with it, in a sentence."),
+};
+
+export const verificationSchema = z
+  .object({
+    ok: z.boolean(),
+    events: z.number().describe("How many events hold, counted from the first."),
+    ...faultShape,
+    at: timestampSchema,
+  })
+  .meta({ id: "Verification" });
+
+const differenceSchema = z.object({
+  seq: z.number(),
+  path: z.string(),
+  recorded: jsonSchema,
+  recomputed: jsonSchema,
+  drift: z.boolean().describe("It was recorded by another version of the judge, so a difference is no fault."),
+});
+
 export const replaySchema = z
   .object({
-    steps: z.array(z.object({ event: auditEventSchema, state: decisionSchema })),
+    steps: z.array(z.object({ event: auditEventSchema, summary: z.string(), state: decisionSchema })),
     verified: z.boolean().describe("Every event's hashes hold, and it links to its neighbours in the chain."),
-    recomputed: z.object({
-      same: z.boolean(),
-      differences: z.array(
-        z.object({ seq: z.number(), path: z.string(), recorded: jsonSchema, recomputed: jsonSchema }),
-      ),
-    }),
+    ...faultShape,
+    recomputed: z.object({ same: z.boolean(), differences: z.array(differenceSchema) }),
   })
   .meta({ id: "Replay" });
 
@@ -38,3 +56,5 @@ export const changeSchema = z.object({ seq: z.number(), type: z.string(), decisi
 export type AuditEvent = z.infer<typeof auditEventSchema>;
 export type Replay = z.infer<typeof replaySchema>;
 export type Change = z.infer<typeof changeSchema>;
+export type Verification = z.infer<typeof verificationSchema>;
+export type Difference = z.infer<typeof differenceSchema>;

@@ -2,6 +2,7 @@ import { endpoint, type Endpoint } from "@/lib/api/endpoint";
 import { jsonObjectSchema, type JsonObject } from "@/lib/contract/json";
 import { accessEndpoints } from "./access";
 import { answerEndpoints } from "./answers";
+import { auditEndpoints } from "./audit";
 import { decisionEndpoints } from "./decisions";
 import { eventEndpoints } from "./events";
 import { keyEndpoints } from "./keys";
@@ -20,6 +21,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...decisionEndpoints,
   ...answerEndpoints,
   ...eventEndpoints,
+  ...auditEndpoints,
   ...accessEndpoints,
   ...keyEndpoints,
   ...operationEndpoints,

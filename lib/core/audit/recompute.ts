@@ -1,0 +1,67 @@
+import type { Difference } from "@/lib/contract/audit";
+import { isJsonObject, type Json } from "@/lib/contract/json";
+import { assess } from "@/lib/core/decision/assess";
+import type { DecisionEvent } from "@/lib/core/decision/events";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { JUDGE_VERSION, readAction } from "@/lib/core/judge";
+import type { JudgeContext, Reading } from "@/lib/core/judge/types";
+import { own } from "@/lib/core/questions/values";
+
+type Change = Pick<Difference, "path" | "recorded" | "recomputed">;
+
+function compare(recorded: Json, recomputed: Json, path: string[]): Change[] {
+  if (isJsonObject(recorded) && isJsonObject(recomputed)) {
+    return [...new Set([...Object.keys(recorded), ...Object.keys(recomputed)])].flatMap((key) =>
+      compare(own(recorded, key) ?? null, own(recomputed, key) ?? null, [...path, key]),
+    );
+  }
+  if (Array.isArray(recorded) && Array.isArray(recomputed) && recorded.length === recomputed.length) {
+    return recorded.flatMap((item, index) => compare(item, recomputed[index] ?? null, [...path, String(index)]));
+  }
+  return recorded === recomputed ? [] : [{ path: path.join("."), recorded, recomputed }];
+}
+
+function asStored(value: object): Json {
+  return JSON.parse(JSON.stringify(value));
+}
+
+function gravest({ parts }: Reading): string[] {
+  return parts
+    .flatMap(({ findings }) => findings)
+    .flatMap(({ effect, sentence }) => (effect === "irreversible" ? sentence : []));
+}
+
+/**
+ * Reads the action afresh where the record allows. It does not when a secret was masked, since the original is gone,
+ * nor when the action was stopped for touching the server's data folder, whose path is not recorded.
+ */
+export function readAgain({ request, seal, reading }: DecisionState, { policy }: JudgeContext): Reading {
+  if (!request.action || seal?.masked) return reading;
+  const fresh = readAction(request.action, { trustedServers: policy.trustedServers, protectedPaths: [] });
+  return gravest(reading).every((sentence) => gravest(fresh).includes(sentence)) ? fresh : reading;
+}
+
+function changesAt(state: DecisionState, event: DecisionEvent): Change[] {
+  if (event.type === "decision.created") {
+    const { judgeContext, denials, assessment, mode } = event.data;
+    const again = assess({ ...state, reading: readAgain(state, judgeContext) }, judgeContext, denials);
+    return compare(asStored({ ...assessment, mode }), asStored({ ...again.assessment, mode: again.mode }), []);
+  }
+  if (event.type !== "decision.assessed") return [];
+  const { judgeContext, assessment } = event.data;
+  const followsEdit = state.chain.at(-2)?.type === "action.edited";
+  const reading = followsEdit ? readAgain(state, judgeContext) : state.reading;
+  return compare(asStored(assessment), asStored(assess({ ...state, reading }, judgeContext).assessment), []);
+}
+
+/** Works out an event's verdict and menu again from its recorded inputs. `state` is the one that the event led to. */
+export function recompute(state: DecisionState, event: DecisionEvent, seq: number): Difference[] {
+  if (!("judgeContext" in event.data)) return [];
+  const drift = event.data.judgeContext.judgeVersion !== JUDGE_VERSION;
+  try {
+    return changesAt(state, event).map((change) => ({ seq, ...change, drift }));
+  } catch (error) {
+    const recomputed = `Refused: ${error instanceof Error ? error.message : String(error)}`;
+    return [{ seq, path: "verdict", recorded: state.assessment.verdict.kind, recomputed, drift }];
+  }
+}

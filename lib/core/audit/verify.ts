@@ -1,0 +1,74 @@
+import type { AuditEvent } from "@/lib/contract/audit";
+import { type ChainPosition, digest, GENESIS_HASH, hashEvent } from "./chain";
+
+export const BEFORE_FIRST_EVENT: ChainPosition = { seq: 0, hash: GENESIS_HASH };
+
+/** The first place at which a chain does not hold. */
+export interface Fault {
+  firstBad: number;
+  reason: string;
+}
+
+export function faultAt(seq: number, what: string): Fault {
+  return { firstBad: seq, reason: `Event ${seq} ${what}.` };
+}
+
+function holdsItsData({ data, dataHash }: AuditEvent): boolean {
+  try {
+    return data === null || digest(data) === dataHash;
+  } catch {
+    // What has no canonical form, such as a number that overflows, was never recorded.
+    return false;
+  }
+}
+
+/** Checks that an event is intact, and that it is the one to follow `previous`. */
+export function checkEvent(previous: ChainPosition, event: AuditEvent): Fault | null {
+  const seq = previous.seq + 1;
+  if (event.seq !== seq) return faultAt(seq, `is missing or out of order: event ${event.seq} stands in its place`);
+  if (hashEvent(event) !== event.hash) return faultAt(seq, "was altered: it does not match its hash");
+  if (event.prev !== previous.hash) return faultAt(seq, "does not link to the event before it");
+  return holdsItsData(event) ? null : faultAt(seq, "was altered: its data does not match its digest");
+}
+
+/** A position that the chain is known to have passed through. */
+export interface Landmark extends ChainPosition {
+  /** Who says so, to end a sentence: "the checkpoint of 1 March". */
+  source: string;
+}
+
+/** Takes a chain one event at a time, in flat memory. Landmarks reveal what links cannot: truncation and rewriting. */
+export class ChainVerifier {
+  head = BEFORE_FIRST_EVENT;
+  withheld = 0;
+  /** Those not yet passed, the nearest last. */
+  private readonly ahead: Landmark[];
+
+  constructor(landmarks: Landmark[] = []) {
+    this.ahead = landmarks.filter(({ seq }) => seq > 0).sort((a, b) => b.seq - a.seq);
+  }
+
+  add(event: AuditEvent): Fault | null {
+    const fault = checkEvent(this.head, event);
+    if (fault) return fault;
+    while (this.ahead.at(-1)?.seq === event.seq) {
+      const landmark = this.ahead.pop();
+      if (landmark?.hash !== event.hash) {
+        return faultAt(event.seq, `does not match ${landmark?.source}: the record was rewritten at or before it`);
+      }
+    }
+    this.head = { seq: event.seq, hash: event.hash };
+    if (event.data === null) this.withheld++;
+    return null;
+  }
+
+  /** Call it after the last event. */
+  finish(): Fault | null {
+    const [furthest] = this.ahead;
+    if (!furthest) return null;
+    return faultAt(
+      this.head.seq + 1,
+      `is missing: the record stops short of ${furthest.source}, at event ${furthest.seq}`,
+    );
+  }
+}

@@ -1,0 +1,67 @@
+import type { AuditEvent, Replay } from "@/lib/contract/audit";
+import type { Person } from "@/lib/core/actor";
+import { replayEvent } from "@/lib/core/audit/replay";
+import { BEFORE_FIRST_EVENT, checkEvent, type Fault, faultAt } from "@/lib/core/audit/verify";
+import { present } from "@/lib/core/decision/present";
+import type { DecisionState } from "@/lib/core/decision/state";
+import type { App } from "@/lib/services/app";
+import { loadDecision } from "@/lib/services/decisions/load-decision";
+import { toAuditEvent } from "@/lib/store/events";
+
+/** Checks each event, and its links to the events on either side of it, whichever decision those belong to. */
+async function checkLinks({ store }: App, events: AuditEvent[]): Promise<Fault[]> {
+  const head = await store.reader.chainHead.findUniqueOrThrow({ where: { id: 1 } });
+  const neighbours = await store.reader.event.findMany({
+    where: { seq: { in: events.flatMap(({ seq }) => [seq - 1, seq + 1]) } },
+    select: { seq: true, hash: true, prev: true },
+  });
+  const bySeq = new Map(neighbours.map((neighbour) => [neighbour.seq, neighbour]));
+  return events.flatMap((event) => {
+    const previous = event.seq === 1 ? BEFORE_FIRST_EVENT : bySeq.get(event.seq - 1);
+    if (!previous) return faultAt(event.seq - 1, "is missing");
+    const expectedHash = event.seq === head.seq ? head.hash : bySeq.get(event.seq + 1)?.prev;
+    if (expectedHash === undefined) return checkEvent(previous, event) ?? faultAt(event.seq + 1, "is missing");
+    const isLinked = expectedHash === event.hash;
+    return checkEvent(previous, event) ?? (isLinked ? [] : faultAt(event.seq, "does not link to what follows it"));
+  });
+}
+
+interface Replayed extends Pick<Replay, "steps"> {
+  faults: Fault[];
+  differences: Replay["recomputed"]["differences"];
+}
+
+async function replayOne(app: App, stored: DecisionState): Promise<Replayed> {
+  const rows = await app.store.reader.event.findMany({ where: { decisionId: stored.id }, orderBy: { n: "asc" } });
+  const events = rows.map(toAuditEvent).sort((a, b) => a.seq - b.seq);
+  const replayed: Replayed = { steps: [], faults: await checkLinks(app, events), differences: [] };
+  let state: DecisionState | undefined;
+  for (const event of events) {
+    const step = replayEvent(state, event);
+    if ("firstBad" in step) return { ...replayed, faults: [...replayed.faults, step] };
+    state = step.state;
+    replayed.steps.push({ event, summary: step.summary, state: present(state, app.config.publicUrl) });
+    replayed.differences.push(...step.differences);
+  }
+  // More events than the stored state knows of only means that one has arrived since it was read.
+  if (events.length < stored.eventCount || (events.length === stored.eventCount && state?.status !== stored.status)) {
+    const reason = `The events of ${stored.id} do not add up to its stored state: one is missing, or the state was altered.`;
+    replayed.faults.push({ firstBad: (events.at(-1)?.seq ?? 0) + 1, reason });
+  }
+  return replayed;
+}
+
+function combine(parts: Replayed[]): Replay {
+  const [fault] = parts.flatMap(({ faults }) => faults).sort((a, b) => a.firstBad - b.firstBad);
+  const differences = parts.flatMap((part) => part.differences);
+  return {
+    steps: parts.flatMap(({ steps }) => steps).sort((a, b) => a.event.seq - b.event.seq),
+    verified: fault === undefined,
+    ...fault,
+    recomputed: { same: differences.length === 0, differences },
+  };
+}
+
+export async function replayDecision(app: App, person: Person, id: string): Promise<Replay> {
+  return combine([await replayOne(app, await loadDecision(app, person, id))]);
+}

@@ -1,0 +1,30 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Feed } from "./feed";
+
+const BUSY_FOR_MS = 1000;
+const REST_PER_WORK = 2;
+const LONGEST_REST_MS = 20;
+
+/**
+ * A SQLite query blocks the thread, so long reads work in windows of a few milliseconds and pause between them.
+ * A write needs several turns of the event loop, and would wait for a window in each. So while anyone is writing, a
+ * read rests for longer than it works; otherwise it runs at full speed.
+ */
+export class Pacer {
+  private seenSeq: number;
+  private busyUntil = 0;
+  private resumedAt = performance.now();
+
+  constructor(private readonly feed: Feed) {
+    this.seenSeq = feed.seq;
+  }
+
+  async pause(): Promise<void> {
+    const now = performance.now();
+    if (this.feed.seq !== this.seenSeq) this.busyUntil = now + BUSY_FOR_MS;
+    this.seenSeq = this.feed.seq;
+    if (now < this.busyUntil) await sleep(Math.min(LONGEST_REST_MS, (now - this.resumedAt) * REST_PER_WORK));
+    else await nextTurn();
+    this.resumedAt = performance.now();
+  }
+}
