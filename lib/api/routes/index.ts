@@ -1,4 +1,5 @@
 import { endpoint, type Endpoint } from "@/lib/api/endpoint";
+import { mcpEndpoints } from "@/lib/api/mcp/routes";
 import { jsonObjectSchema, type JsonObject } from "@/lib/contract/json";
 import { accessEndpoints } from "./access";
 import { answerEndpoints } from "./answers";
@@ -22,6 +23,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...answerEndpoints,
   ...eventEndpoints,
   ...auditEndpoints,
+  ...mcpEndpoints,
   ...accessEndpoints,
   ...keyEndpoints,
   ...operationEndpoints,

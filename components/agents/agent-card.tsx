@@ -1,0 +1,83 @@
+import { Plus } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Switch } from "@/components/ui/checkbox";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { toastError } from "@/components/ui/toast";
+import type { Agent, CreatedKey } from "@/lib/contract/access";
+import { KeyRow } from "./key-row";
+import { useCreateKey, useSetTrust } from "./queries";
+
+interface AgentCardProps {
+  agent: Agent;
+  onSetUp: (newKey?: CreatedKey) => void;
+}
+
+export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
+  const { id, name, project, trusted, lastSeenAt } = agent;
+  const keys = agent.keys.filter(({ revokedAt }) => revokedAt === null);
+  const createKey = useCreateKey();
+  const setTrust = useSetTrust(id);
+  return (
+    <article aria-label={name} className="divide-y rounded-lg border bg-raised">
+      <header className="flex flex-wrap items-center gap-x-3 gap-y-2 py-2.5 pr-2.5 pl-4">
+        <div className="min-w-40 flex-1">
+          <h3 className="font-medium wrap-anywhere">{name}</h3>
+          <p className="text-xs text-faint">
+            {lastSeenAt ? (
+              <>
+                Last seen <RelativeTime at={lastSeenAt} />
+              </>
+            ) : (
+              "Not seen yet"
+            )}
+          </p>
+        </div>
+        <div className="flex gap-1.5">
+          <Link
+            href={`/activity?${new URLSearchParams({ project, agent: name })}`}
+            className={buttonClass({ variant: "ghost", size: "sm", className: "max-md:order-last" })}
+          >
+            Activity
+          </Link>
+          <Button size="sm" onClick={() => onSetUp()}>
+            Set up
+          </Button>
+          <Button
+            size="sm"
+            loading={createKey.isPending}
+            onClick={() =>
+              createKey.mutate({ agent: name, project }, { onSuccess: (key) => onSetUp(key), onError: toastError })
+            }
+          >
+            {!createKey.isPending && <Plus />} New key
+          </Button>
+        </div>
+      </header>
+      {keys.length > 0 ? (
+        <ul aria-label="Keys" className="py-1">
+          {keys.map((key) => (
+            <KeyRow key={key.id} agentKey={key} />
+          ))}
+        </ul>
+      ) : (
+        <p className="px-4 py-2.5 text-sm text-muted">Every key is revoked, so this agent cannot ask.</p>
+      )}
+      <div className="px-4 py-2.5">
+        <Switch
+          className="gap-2.5 text-sm"
+          checked={setTrust.isPending ? setTrust.variables : trusted}
+          onChange={(event) => setTrust.mutate(event.target.checked, { onError: toastError })}
+        >
+          <span>
+            Trusted{" "}
+            <span className="text-faint">
+              · believe it when it says that an unknown action only reads or edits locally
+            </span>
+          </span>
+        </Switch>
+      </div>
+    </article>
+  );
+}

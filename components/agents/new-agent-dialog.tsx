@@ -1,0 +1,80 @@
+import { useQuery } from "@tanstack/react-query";
+import { useId, useState, type ReactNode, type SubmitEvent } from "react";
+import { projectsQuery } from "@/components/api/projects";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { ErrorNotice } from "@/components/ui/notice";
+import type { CreatedKey } from "@/lib/contract/access";
+import { CODING_AGENTS } from "@/lib/contract/coding-agents";
+import { useCreateKey } from "./queries";
+
+interface NewAgentDialogProps {
+  onCreated: (key: CreatedKey) => void;
+  onClose: () => void;
+}
+
+export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): ReactNode {
+  const [name, setName] = useState("");
+  const [project, setProject] = useState("default");
+  const projects = useQuery(projectsQuery);
+  const createKey = useCreateKey();
+  const projectsId = useId();
+  const nameError = createKey.error?.fieldError("agent");
+  const projectError = createKey.error?.fieldError("project");
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    createKey.mutate({ agent: name, project }, { onSuccess: onCreated });
+  }
+  return (
+    <Dialog open onClose={onClose} title="New agent" description="Its key can ask, and can never answer.">
+      <form onSubmit={submit} className="space-y-4">
+        <Field label="Name" hint="Shown on each of its requests." error={nameError}>
+          <Input
+            required
+            autoComplete="off"
+            autoCapitalize="none"
+            placeholder="release-bot"
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        </Field>
+        <div role="group" aria-label="Common names" className="flex flex-wrap gap-1.5">
+          {Object.entries(CODING_AGENTS).map(([id, label]) => (
+            <Button key={id} size="sm" onClick={() => setName(id)}>
+              {label}
+            </Button>
+          ))}
+        </div>
+        <Field
+          label="Project"
+          hint="Its policy applies to this agent. A new name starts a new project."
+          error={projectError}
+        >
+          <Input
+            required
+            autoComplete="off"
+            autoCapitalize="none"
+            list={projectsId}
+            value={project}
+            onChange={(event) => setProject(event.target.value)}
+          />
+        </Field>
+        <datalist id={projectsId}>
+          {projects.data?.map((known) => (
+            <option key={known.name} value={known.name} />
+          ))}
+        </datalist>
+        {!nameError && !projectError && <ErrorNotice error={createKey.error} />}
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" loading={createKey.isPending}>
+            Create key
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { queryOptions, useMutation, useQueryClient, type UseMutationResult } from "@tanstack/react-query";
+import { api, type ApiError } from "@/components/api/client";
+import { projectsQuery } from "@/components/api/projects";
+import {
+  agentListSchema,
+  agentSchema,
+  createdKeySchema,
+  keySchema,
+  type Agent,
+  type CreatedKey,
+  type Key,
+  type KeyRequest,
+} from "@/lib/contract/access";
+
+export const agentsQuery = queryOptions({
+  queryKey: ["agents"],
+  queryFn: async ({ signal }) => (await api.get("/agents", agentListSchema, { signal })).items,
+  // Using a key is not an event, so nothing would announce a first connection.
+  refetchInterval: 3000,
+});
+
+function useAgentChange<Result, Input>(
+  change: (input: Input) => Promise<Result>,
+): UseMutationResult<Result, ApiError, Input> {
+  const queryClient = useQueryClient();
+  return useMutation({
+    mutationFn: change,
+    onSuccess: () =>
+      Promise.all([agentsQuery, projectsQuery].map(({ queryKey }) => queryClient.invalidateQueries({ queryKey }))),
+  });
+}
+
+export function useCreateKey(): UseMutationResult<CreatedKey, ApiError, KeyRequest> {
+  return useAgentChange((request) => api.post("/keys", createdKeySchema, request));
+}
+
+export function useRevokeKey(): UseMutationResult<Key, ApiError, string> {
+  return useAgentChange((id) => api.delete(`/keys/${id}`, keySchema));
+}
+
+export function useSetTrust(id: string): UseMutationResult<Agent, ApiError, boolean> {
+  return useAgentChange((trusted) => api.patch(`/agents/${id}`, agentSchema, { trusted }));
+}

@@ -1,0 +1,129 @@
+import { CODING_AGENTS } from "@/lib/contract/coding-agents";
+
+export interface Access {
+  url: string;
+  key: string;
+}
+
+/** How to connect one kind of client. */
+export interface Recipe {
+  id: string;
+  label: string;
+  group: "Coding agents" | "Your own code" | "MCP";
+  steps(access: Access): { text: string; code: string }[];
+}
+
+function settings({ url, key }: Access): { text: string; code: string } {
+  return { text: "Give the agent its address and key.", code: `export SAYSO_URL=${url}\nexport SAYSO_KEY=${key}` };
+}
+
+function framework(id: string, label: string, usage: string): Recipe {
+  const imports = `import { Sayso } from "sayso/sdk";\nimport { guardTools } from "sayso/${id}";`;
+  return {
+    id,
+    label,
+    group: "Your own code",
+    steps: (access) => [
+      settings(access),
+      { text: "Wrap the tools that you hand to the model.", code: `${imports}\n\n${usage}` },
+    ],
+  };
+}
+
+function mcpServers(servers: object): string {
+  return JSON.stringify({ mcpServers: servers }, null, 2);
+}
+
+export const RECIPES: Recipe[] = [
+  ...Object.entries(CODING_AGENTS).map(([id, label]): Recipe => ({
+    id,
+    label,
+    group: "Coding agents",
+    steps: ({ url, key }) => [
+      {
+        text: `Run this where ${label} runs, then restart it. It adds a hook and checks it with a real call.`,
+        code: `SAYSO_KEY=${key} \\\n  sayso connect ${id} --url ${url}`,
+      },
+    ],
+  })),
+  {
+    id: "shell",
+    label: "Shell script",
+    group: "Your own code",
+    steps: (access) => [
+      settings(access),
+      {
+        text: "Ask a question, or run a command only once it is approved.",
+        code: `sayso ask "Deploy checkout?" --effect production && ./deploy.sh\nsayso run -- terraform apply`,
+      },
+    ],
+  },
+  {
+    id: "sdk",
+    label: "TypeScript",
+    group: "Your own code",
+    steps: (access) => [
+      settings(access),
+      {
+        text: "Ask before you act.",
+        code: `import { Sayso } from "sayso/sdk";\n\nconst sayso = new Sayso();\nif (await sayso.confirm("Deploy checkout?")) await deploy();`,
+      },
+    ],
+  },
+  framework(
+    "ai",
+    "Vercel AI SDK",
+    "await generateText({ model, prompt, tools: guardTools(new Sayso(), { refund }) });",
+  ),
+  framework(
+    "langchain",
+    "LangChain",
+    "const agent = createAgent({ model, tools: guardTools(new Sayso(), [refund]) });",
+  ),
+  framework(
+    "openai-agents",
+    "OpenAI Agents",
+    `const agent = new Agent({ name: "Support", tools: guardTools(new Sayso(), [refund]) });`,
+  ),
+  {
+    id: "http",
+    label: "HTTP",
+    group: "Your own code",
+    steps: ({ url, key }) => [
+      {
+        text: "Post what the agent is about to do. Go ahead only if the reply's status is approved.",
+        code: `curl "${url}/api/v1/decisions?wait=60" \\\n  -H "Authorization: Bearer ${key}" \\\n  -d '{"title": "Deploy checkout?", "effects": ["production"]}'`,
+      },
+    ],
+  },
+  {
+    id: "mcp",
+    label: "Tools to ask with",
+    group: "MCP",
+    steps: ({ url, key }) => [
+      {
+        text: "Add this to the MCP client's own settings, not to a file that you commit.",
+        code: mcpServers({
+          sayso: { type: "http", url: `${url}/api/mcp`, headers: { Authorization: `Bearer ${key}` } },
+        }),
+      },
+    ],
+  },
+  {
+    id: "mcp-proxy",
+    label: "Gate an MCP server",
+    group: "MCP",
+    steps: ({ url, key }) => [
+      {
+        text: "Put the proxy in front of the server's command, in settings that you do not commit.",
+        code: mcpServers({
+          files: {
+            command: "sayso",
+            args: ["mcp-proxy", "--", "npx", "@modelcontextprotocol/server-filesystem", "."],
+            env: { SAYSO_URL: url, SAYSO_KEY: key },
+          },
+        }),
+      },
+    ],
+  },
+];

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { STATUSES } from "@/lib/contract/decision";
+import { EFFECTS } from "@/lib/contract/effects";
+import { LIMITS } from "@/lib/contract/limits";
+
+// These are flatter than the API's own schemas, because models and some clients stumble over references and
+// unions. The API's schemas still check every request.
+
+const anyObject = z.unknown().meta({ type: "object" });
+
+const waitSeconds = z
+  .number()
+  .min(0)
+  .optional()
+  .describe(`How long this call waits for the answer. ${LIMITS.mcpWaitSeconds} by default and at most.`);
+
+const commonShape = {
+  details: z.string().optional().describe("What the person needs to know to decide, in Markdown."),
+  runId: z.string().optional().describe("The same for every request of one task."),
+  timeoutSeconds: z.int().optional().describe("How long the person has to answer. One day by default."),
+  waitSeconds,
+};
+
+export const confirmSchema = z.strictObject({
+  title: z.string().describe("What you are about to do, in one line."),
+  action: z
+    .strictObject({
+      tool: z.string().describe("`shell` with input.command, `sql` with input.query, or the name of any tool."),
+      input: anyObject,
+      cwd: z.string().optional(),
+    })
+    .optional()
+    .describe("The exact call that you will make."),
+  effects: z.array(z.enum(EFFECTS)).optional(),
+  cost: z.strictObject({ amount: z.number(), currency: z.string(), per: z.string().optional() }).optional(),
+  confidence: z.number().optional().describe("How sure you are that this is wanted, from 0 to 100."),
+  ...commonShape,
+});
+
+export const askSchema = z.strictObject({
+  title: z.string().optional().describe("What the questions are about, in one line."),
+  questions: z
+    .array(
+      z.strictObject({
+        id: z.string().describe("The answer comes back under this name."),
+        title: z.string().describe("The question."),
+        type: z.enum(["choice", "boolean", "number", "text"]).optional().describe("`choice` by default."),
+        options: z.array(z.string()).optional().describe("For a choice. Up to nine are quickest to answer."),
+        multiple: z.boolean().optional(),
+        allowOther: z.boolean().optional().describe("The person may type an answer of their own."),
+        suggestion: z.string().optional().describe("The option that you would choose."),
+      }),
+    )
+    .min(1),
+  ...commonShape,
+});
+
+export const cancelSchema = z.strictObject({ id: z.string().describe("The id from `confirm` or `ask`.") });
+export const waitSchema = cancelSchema.extend({ waitSeconds });
+
+export const standingSchema = z.object({
+  id: z.string(),
+  status: z.enum(STATUSES).describe("Only `approved` means go ahead."),
+  url: z.string().describe("Where a person answers."),
+  next: z.string().describe("What to do now."),
+  answers: anyObject.optional(),
+  note: z.string().optional().describe("What the person wrote."),
+  decidedBy: z.array(z.string()).optional(),
+});
+
+export type Standing = z.infer<typeof standingSchema>;
