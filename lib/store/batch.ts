@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
 import type { Change } from "@/lib/contract/audit";
-import type { JsonObject } from "@/lib/contract/json";
 import type { Author } from "@/lib/core/actor";
-import { type ChainPosition, linkEvent } from "@/lib/core/audit/chain";
+import { type ChainPosition, digest, hashEvent } from "@/lib/core/audit/chain";
 import type { Transaction } from "./database";
 import type { Decision as DecisionRow, Event as EventRow } from "./generated/sqlite/client";
+import type { Inserter } from "./inserter";
 
 export interface NewEvent {
   /** `noun.verb`, in the past tense. */
   type: string;
   by: Author;
+  /** It must not have the keys `salt`, `actorName` and `credential`. */
   data: object;
   at?: string;
   decision?: { id: string; n: number };
@@ -23,22 +24,34 @@ export class Batch {
 
   constructor(
     readonly tx: Transaction,
+    private readonly inserter: Inserter,
     private head: ChainPosition,
   ) {}
 
   /** Appends an event to the hash chain, and returns its seq. */
   record({ type, by, data, at = new Date().toISOString(), decision }: NewEvent): number {
-    const { v: _v, ...event } = linkEvent(this.head, {
+    const seq = this.head.seq + 1;
+    const prev = this.head.hash;
+    const decisionId = decision?.id ?? null;
+    // The salt keeps withheld data from being guessed from its digest.
+    const salted = { salt: randomUUID(), actorName: by.name, credential: by.credential, ...data };
+    const dataHash = digest(salted);
+    const hash = hashEvent({ v: 1, seq, at, type, actor: by.id, decisionId, dataHash, prev });
+    const n = decision?.n ?? null;
+    this.events.push({
+      seq,
       at,
       type,
       actor: by.id,
-      decisionId: decision?.id ?? null,
-      // The salt keeps withheld data from being guessed from its digest.
-      data: { ...(data as JsonObject), salt: randomUUID(), actorName: by.name, credential: by.credential },
+      decisionId,
+      n,
+      dataHash,
+      prev,
+      hash,
+      data: JSON.stringify(salted),
     });
-    this.events.push({ ...event, n: decision?.n ?? null, data: JSON.stringify(event.data) });
-    this.head = event;
-    return event.seq;
+    this.head = { seq, hash };
+    return seq;
   }
 
   insertDecision(row: DecisionRow): void {
@@ -55,9 +68,9 @@ export class Batch {
 
   async flush(): Promise<Change[]> {
     if (this.events.length === 0) return [];
-    await this.tx.event.createMany({ data: this.events });
-    if (this.decisions.length > 0) await this.tx.decision.createMany({ data: this.decisions });
-    await this.tx.chainHead.updateMany({ data: { seq: this.head.seq, hash: this.head.hash } });
+    await this.inserter.insert("Event", this.events);
+    await this.inserter.insert("Decision", this.decisions);
+    await this.tx.$executeRaw`UPDATE "ChainHead" SET "seq" = ${this.head.seq}, "hash" = ${this.head.hash}`;
     return this.events.map(({ seq, type, decisionId }) => ({ seq, type, decisionId }));
   }
 }

@@ -1,4 +1,5 @@
 import type { Prisma, PrismaClient } from "./generated/sqlite/client";
+import type { Inserter } from "./inserter";
 
 // Both clients are generated from one set of models, so SQLite's types serve for PostgreSQL's too.
 export type Client = PrismaClient;
@@ -11,6 +12,7 @@ export interface Database {
   reader: Client;
   /** The writer's own. */
   writeClient: Client;
+  inserter: Inserter;
 }
 
 export type DatabaseLocation = { provider: "sqlite"; file: string } | { provider: "postgresql"; url: string };

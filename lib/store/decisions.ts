@@ -37,7 +37,9 @@ function changingColumns(state: DecisionState): ChangingColumns {
 
 function recordEvents(batch: Batch, { events, state }: DecisionChange): number[] {
   const firstN = state.eventCount - events.length;
-  return events.map((event, index) => batch.record({ ...event, decision: { id: state.id, n: firstN + index } }));
+  return events.map(({ type, at, by, data }, index) =>
+    batch.record({ type, at, by, data, decision: { id: state.id, n: firstN + index } }),
+  );
 }
 
 export function insertDecision(batch: Batch, change: DecisionChange, idempotency?: Idempotency): void {

@@ -7,7 +7,9 @@ export class WriteConflict extends Error {
 }
 
 export function isUniqueViolation(error: unknown): boolean {
-  return error instanceof Error && "code" in error && error.code === "P2002";
+  const { code, cause } = error as { code?: string; cause?: { kind?: string } };
+  // The first is Prisma's way to say it, and the second the driver adapter's.
+  return code === "P2002" || cause?.kind === "UniqueConstraintViolation";
 }
 
 /** Prisma stamps its version on whatever a query throws, the driver's own errors included. */

@@ -3,6 +3,7 @@ import pg from "pg";
 import type { Client, Database } from "./database";
 import { PrismaClient } from "./generated/postgresql/client";
 import { migrations } from "./generated/postgresql/migrations";
+import { Inserter } from "./inserter";
 import { CREATE_LEDGER, dueMigrations, READ_LEDGER } from "./migrations";
 
 const MIGRATION_LOCK = 0x5a750;
@@ -25,18 +26,19 @@ async function migrate(connectionString: string): Promise<void> {
   }
 }
 
-function connect(pool: pg.PoolConfig): Client {
-  return new PrismaClient({
-    adapter: new PrismaPg({ ...TIMEOUTS, query_timeout: 30_000, ...pool }),
-  }) as unknown as Client;
+function adapterFor(pool: pg.PoolConfig): PrismaPg {
+  return new PrismaPg({ ...TIMEOUTS, query_timeout: 30_000, ...pool });
 }
 
 export async function openPostgresql(connectionString: string): Promise<Database> {
   await migrate(connectionString);
+  const inserter = new Inserter();
+  // A server that freezes while it holds the chain's head must not stop the others for good.
+  const writeAdapter = adapterFor({ connectionString, max: 2, idle_in_transaction_session_timeout: 20_000 });
   return {
     provider: "postgresql",
-    reader: connect({ connectionString, max: 8 }),
-    // A server that freezes while it holds the chain's head must not stop the others for good.
-    writeClient: connect({ connectionString, max: 2, idle_in_transaction_session_timeout: 20_000 }),
+    reader: new PrismaClient({ adapter: adapterFor({ connectionString, max: 8 }) }) as unknown as Client,
+    writeClient: new PrismaClient({ adapter: inserter.watch(writeAdapter) }) as unknown as Client,
+    inserter,
   };
 }

@@ -3,6 +3,7 @@ import Sqlite from "better-sqlite3";
 import type { Database } from "./database";
 import { PrismaClient } from "./generated/sqlite/client";
 import { migrations } from "./generated/sqlite/migrations";
+import { Inserter } from "./inserter";
 import { CREATE_LEDGER, dueMigrations, READ_LEDGER } from "./migrations";
 
 function migrate(file: string): void {
@@ -29,10 +30,11 @@ function migrate(file: string): void {
 
 export async function openSqlite(file: string): Promise<Database> {
   migrate(file);
-  const writeClient = new PrismaClient({ adapter: new PrismaBetterSqlite3({ url: file }) });
+  const inserter = new Inserter();
+  const writeClient = new PrismaClient({ adapter: inserter.watch(new PrismaBetterSqlite3({ url: file })) });
   // At the default, NORMAL, a power cut can lose a commit that was already acknowledged.
   await writeClient.$queryRawUnsafe("PRAGMA synchronous = FULL");
   // A client has one connection, so a read through the writer's would see its uncommitted rows.
   const reader = new PrismaClient({ adapter: new PrismaBetterSqlite3({ url: file, readonly: true }) });
-  return { provider: "sqlite", reader, writeClient };
+  return { provider: "sqlite", reader, writeClient, inserter };
 }

@@ -22,13 +22,14 @@ export interface Store {
 const MAX_ATTEMPTS = 50;
 
 export async function openStore(location: DatabaseLocation): Promise<Store> {
-  const { provider, reader, writeClient } = await openDatabase(location);
+  const database = await openDatabase(location);
+  const { provider, reader, writeClient } = database;
   await writeClient.$executeRaw`
     INSERT INTO "ChainHead" ("id", "chainId", "seq", "hash") VALUES (1, ${newId("chain")}, 0, ${GENESIS_HASH})
     ON CONFLICT DO NOTHING`;
   const { chainId, seq } = await reader.chainHead.findUniqueOrThrow({ where: { id: 1 } });
   const feed = new Feed(reader, seq);
-  const writer = new Writer(writeClient, (changes) => feed.publish(changes));
+  const writer = new Writer(database, (changes) => feed.publish(changes));
   return {
     provider,
     chainId,

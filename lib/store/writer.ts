@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Change } from "@/lib/contract/audit";
+import type { ChainPosition } from "@/lib/core/audit/chain";
 import { Refusal } from "@/lib/core/refusal";
 import { Batch } from "./batch";
-import type { Client } from "./database";
+import type { Database, Transaction } from "./database";
 import { isUniqueViolation, StorageFailure, WriteConflict } from "./errors";
 
 /** A job may run twice, so it must change nothing outside its batch. Throwing rolls back all that it wrote. */
@@ -22,13 +23,19 @@ function classify(error: unknown): Error {
   return isUniqueViolation(error) ? new WriteConflict({ cause: error }) : new StorageFailure(error);
 }
 
+/** Writing the head takes the lock that orders this commit among those of other processes. */
+async function lockHead(tx: Transaction): Promise<ChainPosition> {
+  const [head] = await tx.$queryRaw<[ChainPosition]>`UPDATE "ChainHead" SET "seq" = "seq" RETURNING "seq", "hash"`;
+  return { seq: Number(head.seq), hash: head.hash };
+}
+
 /** The one writer of a process. It commits whatever has queued as one transaction, so they share one disk sync. */
 export class Writer {
   private readonly queue: Queued[] = [];
   private draining: Promise<void> | null = null;
 
   constructor(
-    private readonly client: Client,
+    private readonly database: Database,
     private readonly onCommit: (changes: Change[]) => void,
   ) {}
 
@@ -58,9 +65,8 @@ export class Writer {
     let jobAtFault = false;
     let changes: Change[];
     try {
-      changes = await this.client.$transaction(async (tx) => {
-        // Writing the head takes the lock that orders this commit among those of other processes.
-        const batch = new Batch(tx, await tx.chainHead.update({ where: { id: 1 }, data: { id: 1 } }));
+      changes = await this.database.writeClient.$transaction(async (tx) => {
+        const batch = new Batch(tx, this.database.inserter, await lockHead(tx));
         jobAtFault = true;
         for (const { job } of group) results.push(await job(batch));
         const appended = await batch.flush();

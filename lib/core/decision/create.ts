@@ -44,20 +44,27 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
   if (threshold < floor)
     throw refuseField("invalid_request", "threshold", `Cannot be below the project's, which is ${floor}.`);
 
-  const intake = takeIn(command.request, command);
-  const subject: Subject = { ...intake, questionContext, threshold, answered: [], edited: false };
+  // Keys are listed rather than spread: on Node 20, adding keys after a spread costs more than judging the action.
+  const { request, title, fingerprint, reading, seal } = takeIn(command.request, command);
+  const subject: Subject = { request, reading, questionContext, threshold, answered: [], edited: false };
   refuseTokenParameters(subject, command.request);
   const denials = command.runDenials
-    .filter(({ fingerprint, at }) => fingerprint === intake.fingerprint && at > oldestRememberedDenial(now))
+    .filter((denial) => denial.fingerprint === fingerprint && denial.at > oldestRememberedDenial(now))
     .map(({ at, note }) => ({ at, note }));
+  const { assessment, mode } = assess(subject, judgeContext, denials);
 
   const created: EventOf<"decision.created"> = {
     type: "decision.created",
     at: now,
     by: agent,
     data: {
-      ...intake,
-      ...assess(subject, judgeContext, denials),
+      title,
+      request,
+      fingerprint,
+      reading,
+      seal,
+      assessment,
+      mode,
       expiresAt: timeoutSeconds === 0 ? null : secondsAfter(now, timeoutSeconds),
       project,
       batchId,

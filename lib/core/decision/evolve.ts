@@ -17,10 +17,21 @@ function chainEntry(event: DecisionEvent): DecisionState["chain"][number] {
 }
 
 export function initialState(id: string, event: EventOf<"decision.created">): DecisionState {
-  const { judgeContext: _judgeContext, denials: _denials, ...created } = event.data;
+  const { data } = event;
   return {
-    ...created,
     id,
+    title: data.title,
+    project: data.project,
+    batchId: data.batchId,
+    expiresAt: data.expiresAt,
+    mode: data.mode,
+    request: data.request,
+    seal: data.seal,
+    fingerprint: data.fingerprint,
+    reading: data.reading,
+    questionContext: data.questionContext,
+    threshold: data.threshold,
+    assessment: data.assessment,
     createdAt: event.at,
     agent: { id: event.by.id, name: event.by.name, credential: event.by.credential },
     edited: false,

@@ -46,7 +46,6 @@ export async function draftDecision(
 ): Promise<DecisionChange> {
   await requireOwnRelatives(app, agent.id, request);
   return create({
-    ...(await surroundingsFor(app, agent, request)),
     questionContext: await consultMemory(app, agent, request),
     runDenials: await denialsInRun(app, agent.id, request.runId),
     id: newId("dec"),
@@ -55,6 +54,7 @@ export async function draftDecision(
     project: agent.project,
     batchId,
     request,
+    ...(await surroundingsFor(app, agent, request)),
   });
 }
 
