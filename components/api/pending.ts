@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Change } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
 import { decisionPageSchema, type DecisionPage } from "@/lib/contract/listing";
-import { api } from "./client";
+import { api, type Query } from "./client";
 import { decisionQuery, fetchDecision, newerOf } from "./decisions";
 import { useChanges } from "./live";
 
@@ -16,17 +16,20 @@ function oldestFirst(decisions: Decision[]): Decision[] {
   return decisions.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
 }
 
+export async function loadPending(
+  { client, signal }: { client: QueryClient; signal: AbortSignal },
+  filters: Query = {},
+): Promise<DecisionPage> {
+  const query = { ...filters, status: "pending", limit: PENDING_LIMIT };
+  const page = await api.get("/decisions", decisionPageSchema, { query, signal });
+  const items = page.items.map((item) => newerOf(client.getQueryData(["decision", item.id]), item));
+  return { ...page, items: oldestFirst(items.reverse().filter(({ status }) => status === "pending")) };
+}
+
 /** Everything that waits, oldest first, so that an arrival never shifts a row. `usePendingSync` keeps it fresh. */
 export const pendingQuery = queryOptions({
   queryKey: ["pending"],
-  queryFn: async ({ client, signal }): Promise<DecisionPage> => {
-    const page = await api.get("/decisions", decisionPageSchema, {
-      query: { status: "pending", limit: PENDING_LIMIT },
-      signal,
-    });
-    const items = page.items.map((item) => newerOf(client.getQueryData(["decision", item.id]), item));
-    return { ...page, items: oldestFirst(items.reverse().filter(({ status }) => status === "pending")) };
-  },
+  queryFn: (context) => loadPending(context),
   staleTime: Infinity,
   // Comparing a thousand decisions in depth costs more than drawing the few rows in view.
   structuralSharing: false,

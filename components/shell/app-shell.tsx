@@ -7,6 +7,7 @@ import { useEffect, useState, type ReactNode } from "react";
 import { followChanges, useIsOffline } from "@/components/api/live";
 import { meQuery } from "@/components/api/me";
 import { usePendingSync, useWaitingCount } from "@/components/api/pending";
+import { useArrivalNotifications } from "@/components/inbox/browser-notifications";
 import { Logo } from "@/components/ui/logo";
 import { Notice } from "@/components/ui/notice";
 import { ErrorState } from "@/components/ui/states";
@@ -32,6 +33,7 @@ function SignedInShell({ children }: { children: ReactNode }): ReactNode {
 
   useEffect(() => followChanges(), []);
   usePendingSync();
+  useArrivalNotifications();
   useShellKeys(() => setOverlay(overlay === "palette" ? null : "palette"));
   useHotkeys({ "?": openShortcuts });
 

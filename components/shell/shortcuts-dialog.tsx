@@ -20,6 +20,7 @@ const ANSWERING: Shortcut[] = [
 const MOVING: Shortcut[] = [
   ["Next, or previous", "J", "K"],
   ["Select, to answer several", "X"],
+  ["Review the selection", "R"],
   ["Clear the selection", "Esc"],
   ["Search", "/"],
   ["Commands", "⌘ or Ctrl", "K"],

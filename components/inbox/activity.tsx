@@ -1,0 +1,119 @@
+"use client";
+
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { Activity as ActivityIcon } from "lucide-react";
+import { useEffect, useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useLiveRefresh } from "@/components/api/use-live-refresh";
+import { Button } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import { Tabs } from "@/components/ui/tabs";
+import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { decisionPageSchema } from "@/lib/contract/listing";
+import { DecisionList } from "./decision-list";
+import { DetailPane } from "./detail-pane";
+import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
+import { SplitView, useIsWide } from "./split-view";
+import { ADDRESS_DELAY_MS } from "./use-selection";
+
+const VIEWS = [
+  {
+    value: "",
+    label: "Automatic",
+    filter: { decidedBy: "rule" },
+    empty: "Routine work, and whatever your rules settle, is listed here.",
+  },
+  {
+    value: "answered",
+    label: "Answered",
+    filter: { decidedBy: "person" },
+    empty: "What people approve or deny is listed here.",
+  },
+  {
+    value: "expired",
+    label: "Expired",
+    filter: { status: "expired" },
+    empty: "What nobody answers in time is listed here.",
+  },
+] as const;
+
+/** What has left the inbox, or never had to enter it. */
+export function Activity(): ReactNode {
+  const isWide = useIsWide();
+  const [filters] = useUrlState(FILTER_NAMES);
+  const [address, updateAddress] = useUrlState(["view", "open"]);
+  const [selectedId, select] = useState(address.open || null);
+  const view = VIEWS.find(({ value }) => value === address.view) ?? VIEWS[0];
+  const query = useInfiniteQuery({
+    queryKey: ["activity", view.value, filters],
+    queryFn: ({ pageParam, signal }) =>
+      api.get("/decisions", decisionPageSchema, { query: { ...filters, ...view.filter, cursor: pageParam }, signal }),
+    initialPageParam: "",
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    placeholderData: keepPreviousData,
+  });
+  useLiveRefresh(["activity"], ({ decisionId }) => decisionId !== null);
+
+  const decisions = query.data?.pages.flatMap(({ items }) => items) ?? [];
+  const index = decisions.findIndex(({ id }) => id === selectedId);
+  const listKey = JSON.stringify([view.value, filters]);
+  const [lastListKey, setLastListKey] = useState(listKey);
+  if (listKey !== lastListKey) {
+    setLastListKey(listKey);
+    select(null);
+  }
+  if (isWide && !selectedId && decisions[0] && !query.isPlaceholderData) select(decisions[0].id);
+  function move(step: 1 | -1): void {
+    select(decisions[index + step]?.id ?? selectedId);
+  }
+  useHotkeys({ j: () => move(1), k: () => move(-1) }, { repeat: true });
+  useEffect(() => {
+    const timer = setTimeout(() => updateAddress({ open: selectedId ?? "" }), ADDRESS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [selectedId, updateAddress]);
+
+  const detail = selectedId && (
+    <DetailPane key={selectedId} id={selectedId} listed={decisions[index]} onMove={move} onClose={() => select(null)} />
+  );
+  const emptyState = Object.values(filters).some(Boolean) ? (
+    <NoMatches />
+  ) : (
+    <EmptyState icon={ActivityIcon} title="Nothing yet" description={view.empty} />
+  );
+  return (
+    <SplitView detail={detail}>
+      <PageHeader title="Activity" />
+      <div className="px-2 pt-2">
+        <Tabs
+          label="Show"
+          tabs={VIEWS}
+          value={view.value}
+          onChange={(value) => updateAddress({ view: value })}
+          className="w-full lg:max-w-88"
+        />
+      </div>
+      <FilterBar />
+      <Loaded query={query}>
+        {() =>
+          decisions.length === 0 ? (
+            emptyState
+          ) : (
+            <DecisionList label={view.label} decisions={decisions} selectedId={selectedId} onOpen={select}>
+              {query.hasNextPage && (
+                <Button
+                  className="mx-auto my-3 flex"
+                  loading={query.isFetchingNextPage}
+                  onClick={() => query.fetchNextPage()}
+                >
+                  Show older
+                </Button>
+              )}
+            </DecisionList>
+          )
+        }
+      </Loaded>
+    </SplitView>
+  );
+}

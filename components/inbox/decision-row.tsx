@@ -1,0 +1,116 @@
+import { CircleAlert, CircleDashed, CircleHelp, OctagonAlert } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
+import { EXPIRES_SOON_MS } from "@/components/decision/card-heading";
+import { STATUS_LOOKS } from "@/components/decision/status";
+import { Checkbox } from "@/components/ui/checkbox";
+import { cn } from "@/components/ui/cn";
+import { formatDuration, plural } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { useClock } from "@/components/ui/use-clock";
+import type { Decision } from "@/lib/contract/decision";
+
+export const ROW_HEIGHT = 60;
+
+const TEXT_TONES = {
+  neutral: "text-faint",
+  accent: "text-accent",
+  success: "text-success",
+  warning: "text-warning",
+  danger: "text-danger",
+};
+
+/** An icon for the row, and the words that say the same. */
+function lookOf({ status, stage, verdict }: Decision): (typeof STATUS_LOOKS)["pending"] {
+  if (!stage) return STATUS_LOOKS[status];
+  if (verdict.risk.level === "high") return { icon: OctagonAlert, tone: "danger", label: "High risk" };
+  if (stage.kind === "questions")
+    return { icon: CircleHelp, tone: "accent", label: plural(stage.questions.length, "question") };
+  return verdict.risk.level === "medium"
+    ? { icon: CircleAlert, tone: "warning", label: "Medium risk" }
+    : { icon: CircleDashed, tone: "neutral", label: "Low risk" };
+}
+
+function Timing({ decision: { stage, createdAt, expiresAt } }: { decision: Decision }): ReactNode {
+  const left = useClock((now) => {
+    const remaining = stage && expiresAt ? Date.parse(expiresAt) - now : Infinity;
+    return remaining < EXPIRES_SOON_MS ? formatDuration(remaining) : null;
+  });
+  return left ? <span className="font-medium text-warning">{left} left</span> : <RelativeTime short at={createdAt} />;
+}
+
+interface DecisionRowProps {
+  decision: Decision;
+  index: number;
+  count: number;
+  isSelected: boolean;
+  /** Undefined where it cannot be answered together with others. */
+  isTicked: boolean | undefined;
+  onOpen: (id: string) => void;
+  onTick?: (decision: Decision) => void;
+}
+
+export const DecisionRow = memo(function DecisionRow({
+  decision,
+  index,
+  count,
+  isSelected,
+  isTicked,
+  onOpen,
+  onTick,
+}: DecisionRowProps): ReactNode {
+  const { id, title, agent, project } = decision;
+  const { icon: Icon, tone, label } = lookOf(decision);
+  const canTick = isTicked !== undefined;
+  return (
+    <li
+      aria-posinset={index + 1}
+      aria-setsize={count}
+      className="group/row absolute inset-x-1.5 py-px"
+      style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+    >
+      <a
+        href={`/d/${id}`}
+        aria-current={isSelected || undefined}
+        // Focus stays off the row, so that Enter goes to the card.
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={(event) => {
+          if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+          event.preventDefault();
+          if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+          onOpen(id);
+        }}
+        className={cn(
+          "grid h-full grid-cols-[1rem_minmax(0,1fr)_auto] content-center items-center gap-x-2.5 gap-y-0.5 rounded-lg px-2.5 -outline-offset-2",
+          isSelected ? "bg-selected" : isTicked ? "bg-accent-soft" : "group-hover/row:bg-hover",
+        )}
+      >
+        <Icon className={cn("size-4", TEXT_TONES[tone])} />
+        <span className="truncate font-medium">
+          <AgentText>{title}</AgentText>
+        </span>
+        <span className="text-right text-xs text-faint tabular-nums">
+          <Timing decision={decision} />
+        </span>
+        <span className="col-span-2 col-start-2 flex justify-between gap-2 text-xs text-faint">
+          <span className="truncate">
+            {agent} · {project}
+          </span>
+          <span className={cn("shrink-0", tone === "danger" && "text-danger")}>{label}</span>
+        </span>
+      </a>
+      {canTick && (
+        <Checkbox
+          aria-label={`Select ${title}`}
+          checked={isTicked}
+          onChange={() => onTick?.(decision)}
+          className={cn(
+            "absolute inset-y-0 left-0 w-9 items-end justify-center pb-2.5 md:pb-3",
+            !isTicked &&
+              "opacity-0 group-hover/row:opacity-100 group-has-checked/list:opacity-100 has-focus-visible:opacity-100 pointer-coarse:opacity-60",
+          )}
+        />
+      )}
+    </li>
+  );
+});

@@ -1,0 +1,97 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronDown, ChevronLeft, ChevronUp, Eye, ScrollText, SearchX } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { decisionQuery } from "@/components/api/decisions";
+import { useMe } from "@/components/api/me";
+import { CardBody } from "@/components/decision/card-body";
+import { GatePrompt } from "@/components/decision/gate-prompt";
+import { Button, buttonClass } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/code-block";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import type { Decision } from "@/lib/contract/decision";
+import { AnswerCard } from "./answer-card";
+import { canAnswer } from "./eligibility";
+import { GuardedPane } from "./guarded-pane";
+
+/** Whether the agent still waits is not an event, so the open card asks. */
+const POLL_MS = 4000;
+
+function ReadOnlyCard({ decision }: { decision: Decision }): ReactNode {
+  const { stage } = decision;
+  const footer = stage && (
+    <>
+      {stage.kind === "gate" && <GatePrompt stage={stage} />}
+      <p className="flex items-center gap-2 text-muted">
+        <Eye className="size-4" /> As an auditor you can read this, but not answer it.
+      </p>
+    </>
+  );
+  return (
+    <GuardedPane isReady footer={footer}>
+      <CardBody isLive decision={decision} />
+    </GuardedPane>
+  );
+}
+
+interface DetailPaneProps {
+  id: string;
+  /** As the list holds it, so that the card appears without a request. */
+  listed: Decision | undefined;
+  /** Such as "2 of 7". */
+  position?: string;
+  onMove: (step: 1 | -1) => void;
+  onClose: () => void;
+  onSettled?: (decision: Decision) => void;
+}
+
+/** Give it the id as its key. */
+export function DetailPane({ id, listed, position, onMove, onClose, onSettled = onClose }: DetailPaneProps): ReactNode {
+  const me = useMe();
+  const query = useQuery({
+    ...decisionQuery(id),
+    initialData: listed,
+    staleTime: POLL_MS,
+    gcTime: POLL_MS,
+    refetchInterval: ({ state }) => state.data?.status === "pending" && POLL_MS,
+  });
+  return (
+    <article data-card-open aria-label="Decision" className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <div className="flex h-12 shrink-0 items-center gap-0.5 border-b px-1 md:h-11 md:px-2">
+        <Button variant="ghost" size="icon" aria-label="Back to the list" className="lg:hidden" onClick={onClose}>
+          <ChevronLeft />
+        </Button>
+        <span className="flex-1 text-xs text-faint tabular-nums lg:px-2">{position}</span>
+        {query.data && me.role !== "approver" && (
+          <Link href={`/audit/${id}`} prefetch={false} className={buttonClass({ variant: "ghost", size: "sm" })}>
+            <ScrollText /> Record
+          </Link>
+        )}
+        {query.data && <CopyButton text={query.data.url} label="Copy link" />}
+        <Button variant="ghost" size="icon" aria-label="Previous" title="Previous (K)" onClick={() => onMove(-1)}>
+          <ChevronUp />
+        </Button>
+        <Button variant="ghost" size="icon" aria-label="Next" title="Next (J)" onClick={() => onMove(1)}>
+          <ChevronDown />
+        </Button>
+      </div>
+      {query.error?.problem.status === 404 ? (
+        <EmptyState
+          icon={SearchX}
+          title="No such decision"
+          description="The link is wrong, or it belongs to a project that you cannot see."
+        />
+      ) : (
+        <Loaded query={query}>
+          {(decision) =>
+            decision.stage && canAnswer(me) ? (
+              <AnswerCard key={decision.version} decision={decision} stage={decision.stage} onSettled={onSettled} />
+            ) : (
+              <ReadOnlyCard decision={decision} />
+            )
+          }
+        </Loaded>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,137 @@
+"use client";
+
+import { useQueryClient } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { decisionQuery } from "@/components/api/decisions";
+import { useWaitingCount } from "@/components/api/pending";
+import { PageHeader } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { toast } from "@/components/ui/toast";
+import { useHotkeys } from "@/components/ui/use-hotkeys";
+import { useUrlState } from "@/components/ui/use-url-state";
+import type { CreatedKey } from "@/lib/contract/access";
+import type { Decision } from "@/lib/contract/decision";
+import { NotificationsButton } from "./browser-notifications";
+import { BulkBar } from "./bulk-bar";
+import { BulkDialog } from "./bulk-dialog";
+import { DecisionList } from "./decision-list";
+import { DetailPane } from "./detail-pane";
+import { EmptyInbox } from "./empty-inbox";
+import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
+import { SplitView, useIsWide } from "./split-view";
+import { useSelection } from "./use-selection";
+import { useTicks } from "./use-ticks";
+import { useWaiting } from "./use-waiting";
+
+/** The row after or before a card that may itself have left the list. Rows are oldest first. */
+function neighbourOf(from: Decision | undefined, step: 1 | -1, decisions: Decision[]): Decision | undefined {
+  if (!from) return decisions[0];
+  const index = decisions.findIndex(({ id }) => id === from.id);
+  if (index >= 0) return decisions[index + step];
+  const later = decisions.find(({ createdAt }) => createdAt >= from.createdAt);
+  const earlier = decisions.findLast(({ createdAt }) => createdAt < from.createdAt);
+  return step === 1 ? (later ?? earlier) : (earlier ?? later);
+}
+
+export function Inbox(): ReactNode {
+  const client = useQueryClient();
+  const isWide = useIsWide();
+  const waiting = useWaitingCount();
+  const [filters] = useUrlState(FILTER_NAMES);
+  const { query, decisions } = useWaiting(filters);
+  const { selectedId, select, open } = useSelection();
+  const { ticked, isTicked, toggle, tickAll, clear } = useTicks(decisions);
+  const [reviewing, setReviewing] = useState<Decision[] | null>(null);
+  // Held here because a key is shown only once, and the first arrival replaces the page that shows it.
+  const [newKey, setNewKey] = useState<CreatedKey>();
+
+  const index = decisions.findIndex(({ id }) => id === selectedId);
+  const listed = decisions[index];
+  const filterText = Object.values(filters).join("");
+  const [lastFilterText, setLastFilterText] = useState(filterText);
+  if (filterText !== lastFilterText) {
+    setLastFilterText(filterText);
+    if (!listed) select({ id: null });
+  }
+  if (isWide && !selectedId && decisions[0]) select({ id: decisions[0].id, isAutomatic: true });
+
+  function move(step: 1 | -1): void {
+    const from = listed ?? (selectedId ? client.getQueryData<Decision>(decisionQuery(selectedId).queryKey) : undefined);
+    const neighbour = neighbourOf(from, step, decisions);
+    if (neighbour) select({ id: neighbour.id });
+  }
+  /** Moves on from the open card if it is one of those just answered. */
+  function advance(answeredIds: string[]): void {
+    const isLeft = ({ id }: Decision): boolean => !answeredIds.includes(id);
+    const next = decisions.slice(index + 1).find(isLeft) ?? decisions.findLast(isLeft);
+    select((current) => (current.id && answeredIds.includes(current.id) ? { id: next?.id ?? null } : current));
+  }
+  function tickOpenCard(): void {
+    if (listed && isTicked(listed) !== undefined) toggle(listed);
+    else toast("Only low- and medium-risk yes-or-no cards can be answered together.", "neutral");
+  }
+  useHotkeys({ j: () => move(1), k: () => move(-1) }, { repeat: true });
+  useHotkeys({ x: tickOpenCard, Escape: clear, r: ticked.length > 0 && (() => setReviewing(ticked)) });
+
+  const detail = selectedId && (
+    <DetailPane
+      key={selectedId}
+      id={selectedId}
+      listed={listed}
+      position={listed && `${index + 1} of ${decisions.length}`}
+      onMove={move}
+      onClose={() => select({ id: null })}
+      onSettled={({ id }) => advance([id])}
+    />
+  );
+  return (
+    <>
+      <SplitView detail={detail}>
+        <PageHeader title="Inbox" actions={<NotificationsButton />}>
+          <span className="text-faint tabular-nums">{waiting}</span>
+        </PageHeader>
+        {(waiting || filterText) && <FilterBar />}
+        <Loaded query={query}>
+          {({ nextCursor }) => {
+            if (decisions.length === 0)
+              return filterText ? (
+                <NoMatches />
+              ) : (
+                <EmptyInbox isBesideCard={Boolean(detail)} newKey={newKey} onNewKey={setNewKey} />
+              );
+            return (
+              <DecisionList
+                label="Waiting"
+                decisions={decisions}
+                selectedId={selectedId}
+                onOpen={open}
+                isTicked={isTicked}
+                onTick={toggle}
+              >
+                {nextCursor && (
+                  <p className="p-4 text-center text-xs text-faint">
+                    These are the newest. Search or filter to reach the rest.
+                  </p>
+                )}
+              </DecisionList>
+            );
+          }}
+        </Loaded>
+        {ticked.length > 0 && (
+          <BulkBar count={ticked.length} onSelectAll={tickAll} onClear={clear} onReview={() => setReviewing(ticked)} />
+        )}
+      </SplitView>
+      {reviewing && (
+        <BulkDialog
+          decisions={reviewing}
+          onClose={() => setReviewing(null)}
+          onAnswered={(ids) => {
+            setReviewing(null);
+            clear();
+            advance(ids);
+          }}
+        />
+      )}
+    </>
+  );
+}
