@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 
 const SOURCES = ["app", "components", "lib", "prisma", "public", "scripts", "package.json", "package-lock.json"];
-const CONFIGURATION = ["next.config.js", "postcss.config.js", "proxy.ts", "tsconfig.json"];
+const CONFIGURATION = ["next.config.js", "postcss.config.js", "proxy.ts", "instrumentation-client.ts", "tsconfig.json"];
 
 /** Runs a Node script. If it fails, so does this process. */
 export function node(args, { env, stdout = "inherit" } = {}) {
