@@ -26,6 +26,7 @@ const settingsSchema = z.object({
   SAYSO_SECRET: z.string().optional(),
   SAYSO_RATE_LIMIT: count.default(6000),
   SAYSO_MAX_PENDING: count.default(1000),
+  SAYSO_ALLOW_PRIVATE_DESTINATIONS: z.stringbool("Expected true or false").default(false),
   SAYSO_LOG_LEVEL: word(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
 
@@ -92,6 +93,7 @@ export function readConfig(environment: Environment): Config {
     secret: settings.SAYSO_SECRET ?? storedSecret(storage.dataDir),
     rateLimit: settings.SAYSO_RATE_LIMIT,
     maxPending: settings.SAYSO_MAX_PENDING,
+    allowPrivateDestinations: settings.SAYSO_ALLOW_PRIVATE_DESTINATIONS,
     logLevel: settings.SAYSO_LOG_LEVEL,
   };
 }

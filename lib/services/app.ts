@@ -18,6 +18,8 @@ export interface Config {
   rateLimit: number;
   /** Pending decisions for each key; 0 is off. */
   maxPending: number;
+  /** Whether notices may go to loopback and private networks. */
+  allowPrivateDestinations: boolean;
   logLevel: string;
 }
 

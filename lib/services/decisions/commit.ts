@@ -1,4 +1,5 @@
 import type { App } from "@/lib/services/app";
+import { queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
 import type { Batch } from "@/lib/store/batch";
 import { type DecisionChange, type Idempotency, insertDecision, updateDecision } from "@/lib/store/decisions";
 import { requireRoomForPending } from "./pending-limit";
@@ -17,4 +18,5 @@ export async function commitChange(
   } else {
     await updateDecision(batch, change);
   }
+  await queueDecisionNotices(app, batch, change);
 }

@@ -84,6 +84,55 @@ CREATE TABLE "Presence" (
 );
 
 -- CreateTable
+CREATE TABLE "Link" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "hash" TEXT NOT NULL,
+    "purpose" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "role" TEXT,
+    "projects" TEXT,
+    "status" TEXT NOT NULL,
+    "createdById" TEXT NOT NULL,
+    "createdAt" TEXT NOT NULL,
+    "expiresAt" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Destination" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "settings" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "createdAt" TEXT NOT NULL,
+    "lastAttemptAt" TEXT,
+    "lastError" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "destinationId" TEXT NOT NULL,
+    "recipient" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "decisionId" TEXT,
+    "title" TEXT NOT NULL,
+    "payload" TEXT,
+    "status" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL,
+    "at" TEXT NOT NULL,
+    "lease" TEXT,
+    "error" TEXT,
+    "createdAt" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Escalation" (
+    "project" TEXT NOT NULL PRIMARY KEY,
+    "remindAfterSeconds" INTEGER,
+    "escalateAfterSeconds" INTEGER,
+    "backups" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "name" TEXT NOT NULL,
@@ -167,6 +216,12 @@ CREATE UNIQUE INDEX "Agent_project_name_key" ON "Agent"("project", "name");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Link_hash_key" ON "Link"("hash");
+
+-- CreateIndex
+CREATE INDEX "Delivery_destinationId_status_at_idx" ON "Delivery"("destinationId", "status", "at");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");

@@ -1,0 +1,17 @@
+// Whatever draws as nothing, as a plain space, or reorders its neighbours. The joiners inside an emoji are left alone.
+const INVISIBLE =
+  /((?![\t\n ]|(?<=\p{Extended_Pictographic})\ufe0f|(?<=\p{Extended_Pictographic}\ufe0f?)\u200d\p{Extended_Pictographic})[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/gu;
+
+export function codePointName(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+/** Ordinary text at the even positions, and one invisible character at each odd one. */
+export function splitInvisible(text: string): string[] {
+  return text.split(INVISIBLE);
+}
+
+/** For places that take only a string, such as a toast or a notification. */
+export function revealInvisible(text: string): string {
+  return text.replace(INVISIBLE, (character) => `‹${codePointName(character)}›`);
+}
