@@ -15,7 +15,7 @@ export interface ToolCall {
 export type HookEvent =
   | { kind: "before"; call: ToolCall; canPromptLocally?: boolean }
   /** The client is about to prompt for a call that has been through `before`. */
-  | { kind: "prompt"; call: ToolCall; leavesSandbox: boolean }
+  | { kind: "prompt"; call: ToolCall }
   /** `outcome` is absent where the client does not say how the call went. */
   | { kind: "after"; call: ToolCall; outcome?: OutcomeReport };
 
@@ -23,7 +23,8 @@ export type Ruling =
   | { kind: "allow"; reason: string; input?: JsonObject; remark?: string }
   | { kind: "deny"; reason: string }
   | { kind: "ask-locally"; reason: string }
-  | { kind: "silent" };
+  /** No ruling. A `remark` is the one that came with the approval of a call that has now run. */
+  | { kind: "silent"; remark?: string };
 
 /** A tool whose whole purpose is to ask the user something. */
 export interface Conversation {

@@ -21,11 +21,11 @@ export async function rule(event: HookEvent, context: HookContext): Promise<Ruli
     case "before":
       return ruleBefore(event.call, event.canPromptLocally ?? false, context);
     case "prompt":
-      return rulePrompt(event.call, event.leavesSandbox, context);
+      return rulePrompt(event.call, context.client);
     case "after": {
       const decision = event.outcome && (await findApproval(event.call, context.client));
       if (decision && event.outcome) await context.client.report(decision.id, event.outcome);
-      return { kind: "silent" };
+      return { kind: "silent", remark: decision && remarkOn(decision) };
     }
   }
 }
@@ -69,11 +69,10 @@ async function ruleBefore(call: ToolCall, canPromptLocally: boolean, context: Ho
   }
 }
 
-/** Answers the client's own prompt for a call that Sayso has just let through, and otherwise leaves it be. */
-async function rulePrompt(call: ToolCall, leavesSandbox: boolean, context: HookContext): Promise<Ruling> {
-  const decision = await findApproval(call, context.client);
-  if (!decision || (isRoutine(decision) && (leavesSandbox || context.keepLocalPrompts))) return { kind: "silent" };
-  return { kind: "allow", reason: describeDecision(decision) };
+/** The prompt may be for leaving the client's sandbox, which a person's approval covers and "routine" does not. */
+async function rulePrompt(call: ToolCall, client: Client): Promise<Ruling> {
+  const decision = await findApproval(call, client);
+  return decision && !isRoutine(decision) ? { kind: "allow", reason: describeDecision(decision) } : { kind: "silent" };
 }
 
 /** The server's record is the only state, so that a hook leaves no files behind. Only the newest match counts. */
@@ -90,5 +89,6 @@ async function findApproval(call: ToolCall, client: Client): Promise<Decision | 
 
 function isAbout({ action, metadata }: Decision, call: ToolCall): boolean {
   if (call.id) return isObject(metadata) && metadata.callId === call.id;
-  return action?.tool === call.tool && process.getBuiltinModule("util").isDeepStrictEqual(action.input, call.input);
+  const { isDeepStrictEqual } = process.getBuiltinModule("util");
+  return isDeepStrictEqual([action?.tool, action?.input, action?.cwd], [call.tool, call.input, call.cwd]);
 }

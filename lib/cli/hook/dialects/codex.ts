@@ -1,6 +1,6 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { Json } from "@/lib/contract/json";
-import { snakeCaseCall, textOf, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
+import { snakeCaseCall, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
 import { isObject } from "@/lib/sdk/is-object";
 
 // Codex counts `ask`, a bare `allow` and any key that it does not know as a failed hook, and then runs the tool.
@@ -13,10 +13,9 @@ export const codex: Dialect = {
       case "PreToolUse":
         return { kind: "before", call };
       case "PermissionRequest": {
-        if (call.tool !== "Bash") return { kind: "prompt", call, leavesSandbox: false };
-        // The description is added only here, and is the reason for wanting more than the sandbox gives.
-        const { description, ...input } = call.input;
-        return { kind: "prompt", call: { ...call, input }, leavesSandbox: textOf(description) !== undefined };
+        // For a command, Codex adds the model's reason for wanting to leave the sandbox.
+        const { description: _reason, ...input } = call.input;
+        return { kind: "prompt", call: call.tool === "Bash" ? { ...call, input } : call };
       }
       case "PostToolUse":
         return { kind: "after", call, outcome: outcomeOf(payload.tool_response) };
@@ -39,6 +38,7 @@ export const codex: Dialect = {
   },
 };
 
+/** For a command Codex gives the output and not the exit code, so only an MCP tool's outcome is known. */
 function outcomeOf(response: Json | undefined): OutcomeReport | undefined {
   if (isObject(response)) return { status: response.isError === true ? "failed" : "succeeded" };
   return undefined;

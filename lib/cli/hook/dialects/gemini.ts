@@ -20,7 +20,9 @@ export const gemini: Dialect = {
   },
 
   write(ruling) {
-    if (ruling.kind === "silent") return {};
+    // Gemini CLI passes words on to the model only after a call.
+    if (ruling.kind === "silent")
+      return { hookSpecificOutput: ruling.remark && { hookEventName: "AfterTool", additionalContext: ruling.remark } };
     if (ruling.kind !== "allow") return { decision: "deny", reason: ruling.reason };
     const edit = ruling.input && { hookEventName: "BeforeTool", tool_input: ruling.input };
     return { decision: "allow", hookSpecificOutput: edit };
