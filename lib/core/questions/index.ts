@@ -1,3 +1,4 @@
+export { checkSkill } from "./check-skill";
 export { detectChangeType } from "./detect";
 export { planQuestions } from "./plan";
 export { renderMenu } from "./render-menu";

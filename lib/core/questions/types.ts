@@ -11,6 +11,7 @@ export interface QuestionContext {
   history: { field: string; value: Json; count: number }[];
   /** Values that a person confirmed earlier in this run, newest first. */
   carried: { field: string; value: Json; skill: string | null; decisionId: string }[];
+  /** `parameters` holds what people chose for the attempt that this one retries, by field id. */
   retry: { decisionId: string; error: string | null; parameters: JsonObject } | null;
 }
 
@@ -38,4 +39,6 @@ export interface Plan {
   parameters: JsonObject;
   /** The effects of the values chosen so far. */
   effects: Effect[];
+  /** The ids of the values that a person confirmed and that later decisions of the run may reuse. */
+  carriable: string[];
 }

@@ -1,0 +1,108 @@
+import type { Json } from "@/lib/contract/json";
+import type { Option, Question } from "@/lib/contract/question";
+import type { Offer } from "./interpret";
+import type { Choice, Field, Shape } from "./model";
+import type { QuestionContext } from "./types";
+import { asList, describeValue, keyOf, quote } from "./values";
+import type { Doubt } from "./weigh";
+
+const MAX_NUMBERED_OPTIONS = 9;
+/** A favourite moves up only with this many picks, and twice as many as the next, so that menus stay put. */
+const CLEAR_LEAD = 3;
+
+export const USE_PRIOR = "prior";
+
+export function labelOf(value: Json, { menu, multiple, type }: Shape): string {
+  const labelOne = (item: Json): string => menu.find(item)?.label ?? describeValue(item);
+  if (!Array.isArray(value) || !(multiple || type === "list")) return labelOne(value);
+  return value.length === 0 ? "None" : value.map(labelOne).join(", ");
+}
+
+function favouriteOf(field: Field, choices: Choice[], history: QuestionContext["history"]): Choice | undefined {
+  const counts = new Map(history.filter((row) => row.field === field.id).map((row) => [keyOf(row.value), row.count]));
+  if (counts.size === 0) return undefined;
+  const ranked = choices.map((choice) => ({ choice, count: counts.get(keyOf(choice.value)) ?? 0 }));
+  const [first, second] = ranked.sort((left, right) => right.count - left.count);
+  return first && first.count >= Math.max(CLEAR_LEAD, 2 * (second?.count ?? 0)) ? first.choice : undefined;
+}
+
+function toOption({ label, value, description, safe, effects }: Choice): Option {
+  return { label, value, ...(description && { description }), ...(safe && { safe }), ...(effects.length > 0 && { effects: [...new Set(effects)] }) };
+}
+
+function ownOptions(field: Field, { shape, choices }: Offer, history: QuestionContext["history"]): Option[] {
+  const listed = [...choices];
+  if (shape.type === "boolean") return listed.map(toOption);
+  const favourite = favouriteOf(field, listed, history);
+  const rank = (choice: Choice): number => (choice.safe ? 0 : 2) + (choice === favourite ? 0 : 1);
+  return listed.sort((left, right) => rank(left) - rank(right)).map(toOption);
+}
+
+function rivalOptions(rivals: NonNullable<Doubt["rivals"]>, shape: Shape): Option[] {
+  return rivals.map(({ value, source }) => {
+    const choice = shape.menu.find(value);
+    return { ...(choice ? toOption(choice) : { label: labelOf(value, shape), value }), source };
+  });
+}
+
+function withoutGaps<Value extends object>(record: Value): Value {
+  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined)) as Value;
+}
+
+function titleOf({ isListed }: Field, { title }: Shape): string {
+  return isListed || /[?？:.]$/.test(title) ? title : `${title}?`;
+}
+
+/** The question that settles a field. */
+export function askFor(field: Field, offer: Offer, doubt: Doubt, history: QuestionContext["history"]): Question {
+  const { shape } = offer;
+  const { header, description, min, max, integer, itemType, type } = shape;
+  const { reason, suggestion, confidence } = doubt;
+  const common = { id: field.id, title: titleOf(field, shape), header, description, reason, suggestion, confidence };
+  // A yes/no keeps its fixed numbers even when sources disagree.
+  const rivals = type === "boolean" ? undefined : doubt.rivals;
+  if (!rivals && (type === "number" || type === "text" || type === "list")) {
+    return withoutGaps({ ...common, type, min, max, integer, itemType });
+  }
+
+  const multiple = !rivals && shape.multiple;
+  const suggested = new Set(suggestion === undefined ? [] : (multiple ? asList(suggestion) : [suggestion]).map(keyOf));
+  const sources = new Map((doubt.couldBe ?? doubt.rivals)?.map(({ value, source }) => [keyOf(value), source]));
+  const options = rivals ? rivalOptions(rivals, shape) : ownOptions(field, offer, history);
+  const isNumbered = options.length <= MAX_NUMBERED_OPTIONS;
+  return withoutGaps({
+    ...common,
+    type: type === "boolean" ? type : isNumbered ? "choice" : "pick",
+    options: options.map((option, at) => ({
+      ...(isNumbered && { number: at + 1 }),
+      ...option,
+      ...(suggested.has(keyOf(option.value)) && { suggested: true }),
+      ...(sources.has(keyOf(option.value)) && { source: sources.get(keyOf(option.value)) }),
+    })),
+    allowOther: (shape.allowOther ?? type === "text") || undefined,
+    ...(multiple && { multiple, min, max }),
+  });
+}
+
+/** A question with no option, which allows only going back or denying. */
+export function deadEnd(field: Field, shape: Shape, reason: string): Question {
+  return { id: field.id, title: titleOf(field, shape), type: "choice", options: [], reason: `${reason} Go back, or deny.` };
+}
+
+export function carryId(field: Field): string {
+  return `carry:${field.id}`;
+}
+
+export function askToCarry(field: Field, shape: Shape, value: Json): Question {
+  const label = labelOf(value, shape);
+  return {
+    id: carryId(field),
+    title: `${shape.title}: ${quote(label)} again?`,
+    type: "choice",
+    reason: "It was confirmed earlier in this run.",
+    options: [
+      { number: 1, label: "Use prior confirmation", value: USE_PRIOR, ...(label.length > 80 && { description: label }) },
+      { number: 2, label: "Reconfirm", value: "reconfirm" },
+    ],
+  };
+}

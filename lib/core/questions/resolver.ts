@@ -1,0 +1,176 @@
+import type { Json, JsonObject } from "@/lib/contract/json";
+import type { FieldSet } from "./field-set";
+import type { Offer } from "./interpret";
+import type { Choice, Condition, Field, WrittenWhen } from "./model";
+import type { Proposals } from "./proposals";
+import { spend } from "./schema/budget";
+import { carry, isAskable, type Open, settle, type Settled, type Situation } from "./settle";
+import { type Restriction, restrictShape } from "./transition-fields";
+import { asList, put, quote, sameValue } from "./values";
+
+export type FieldState =
+  | Settled
+  | Open
+  /** `fallback` is the default of an optional field, which the tool will apply. */
+  | { kind: "absent"; fallback?: Json }
+  | { kind: "waiting"; mayBeAsked: boolean };
+
+/** `undefined` until an open question is answered. */
+type Truth = boolean | undefined;
+
+const ABSENT: FieldState = { kind: "absent" };
+
+function all<Item>(items: Item[], test: (item: Item) => Truth): Truth {
+  let truth: Truth = true;
+  for (const item of items) {
+    const one = test(item);
+    if (one === false) return false;
+    if (one === undefined) truth = undefined;
+  }
+  return truth;
+}
+
+function not(truth: Truth): Truth {
+  return truth === undefined ? undefined : !truth;
+}
+
+function isUndecided({ kind }: FieldState): boolean {
+  return kind === "open" || kind === "waiting";
+}
+
+/** Puts a value at a path, making the objects on the way. */
+export function putAt(target: JsonObject, path: string[], value: Json): void {
+  const [name, ...rest] = path;
+  if (name === undefined) return;
+  if (rest.length === 0) return put(target, name, value);
+  if (!Object.hasOwn(target, name)) put(target, name, {});
+  putAt(target[name] as JsonObject, rest, value);
+}
+
+/**
+ * Works out each field's state, and first that of the fields it depends on. A field that depends on an open one
+ * waits, so the open ones are exactly what can be asked now.
+ */
+export class Resolver {
+  private readonly states = new Map<Field, FieldState>();
+
+  constructor(
+    private readonly fields: FieldSet,
+    private readonly proposals: Proposals,
+    private readonly restriction: Restriction | undefined,
+    private readonly situation: Situation,
+  ) {}
+
+  stateOf(field: Field): FieldState {
+    const known = this.states.get(field);
+    if (known) return known;
+    // Two fields may require or constrain each other. While one is worked out, the other sees only its answer.
+    const answer = this.situation.answered.get(field.id);
+    this.states.set(field, answer === undefined ? ABSENT : { kind: "settled", value: answer, source: "person", shape: field.shape });
+    const state = this.resolve(field);
+    this.states.set(field, state);
+    return state;
+  }
+
+  private resolve(field: Field): FieldState {
+    const parent = field.parent && this.stateOf(field.parent);
+    if (parent?.kind === "absent" || (parent?.kind === "settled" && parent.value === null)) return ABSENT;
+    const proposals = this.proposals.of(field);
+    const isProposed = proposals.length > 0 || this.proposals.sentFor(field) !== undefined;
+    const exists = all(field.when, (when) => this.holdsWhen(when, field));
+    if (exists === false) return ABSENT;
+    const isWanted = isProposed || this.isRequired(field);
+    if (isWanted === false) return exists && parent?.kind !== "waiting" ? this.leaveOut(field) : ABSENT;
+
+    const offer = exists && isWanted && parent?.kind !== "waiting" ? this.offerOf(field) : undefined;
+    if (!offer) {
+      const isNarrowed = field.layers.length > 0 || field.shape.menu.choices.some(({ when }) => when);
+      return { kind: "waiting", mayBeAsked: !field.isGroup && (!isProposed || isNarrowed || field.isListed === true) };
+    }
+    if (!field.isGroup) return settle(field, offer, proposals, this.situation);
+    const [sentNull] = this.proposals.sentFor(field) ? [] : proposals;
+    return { kind: "settled", shape: field.shape, value: sentNull ? null : {}, source: sentNull?.source ?? "derived" };
+  }
+
+  /** An optional field is never asked, but takes a value that can be carried without asking. */
+  private leaveOut(field: Field): FieldState {
+    const { carried } = this.situation.context;
+    const offer = !field.isGroup && carried.some((row) => row.field === field.id) ? this.offerOf(field) : undefined;
+    const state = offer && carry(field, offer, this.situation);
+    return state?.kind === "settled" ? state : { kind: "absent", fallback: field.shape.default };
+  }
+
+  /** `x-when` says when a field is needed, so it is asked then unless a default covers it. */
+  private isRequired({ requiredIf, when, shape, isGroup }: Field): Truth {
+    if (when.length > 0 && shape.default === undefined && (isGroup || isAskable(shape))) return true;
+    if (requiredIf.some((conditions) => conditions.length === 0)) return true;
+    return not(all(requiredIf, (conditions) => not(this.holdAll(conditions))));
+  }
+
+  private offerOf(field: Field): Offer | undefined {
+    const layers = field.layers.map((conditions) => this.holdAll(conditions));
+    if (layers.includes(undefined)) return undefined;
+    const restriction = this.restriction?.field === field ? this.restriction : undefined;
+    const layered = field.shapeWith(layers as boolean[]);
+    const shape = restriction ? restrictShape(layered, restriction) : layered;
+
+    const choices = new Set<Choice>();
+    for (const choice of shape.menu.choices) {
+      const holds = choice.when ? this.holdsWhen(choice.when, field) : true;
+      if (holds === undefined) return undefined;
+      if (holds && (restriction?.states.includes(choice.value) ?? true)) choices.add(choice);
+    }
+    const ruledOut = (value: Json): string | undefined => {
+      const choice = shape.menu.named(value);
+      if (choice && choices.has(choice)) return undefined;
+      if (restriction && (choice ?? layered !== shape)) return restriction.explain(choice?.value ?? value);
+      return (choice ?? field.shape.menu.named(value)) && `${quote(value)} does not go with what is already settled.`;
+    };
+    return { shape, choices, ruledOut };
+  }
+
+  private holdsWhen(when: WrittenWhen, field: Field): Truth {
+    return this.holdAll(this.fields.conditionsOf(when, field));
+  }
+
+  private holdAll(conditions: Condition[]): Truth {
+    spend(conditions.length);
+    return all(conditions, (condition) => this.holds(condition));
+  }
+
+  private holds(condition: Condition): Truth {
+    if (condition.kind === "sent") return condition.holds(this.proposals.sentFor(condition.group) ?? {});
+    if (condition.kind === "if") {
+      const members = this.membersNamed(condition.fields);
+      return members && condition.holds(members);
+    }
+    const other = this.fields.get(condition.field);
+    const state = other ? this.stateOf(other) : ABSENT;
+    // An open question will have an answer, so what its presence requires can be asked alongside it.
+    if (condition.kind === "present") return state.kind === "waiting" ? undefined : state.kind !== "absent";
+    if (isUndecided(state)) return undefined;
+    const value = state.kind === "settled" ? state.value : state.kind === "absent" ? state.fallback : undefined;
+    if (value === undefined) return false;
+    spend(asList(value).length * condition.values.length);
+    return [value, ...asList(value)].some((item) => condition.values.some((wanted) => sameValue(item, wanted)));
+  }
+
+  /** An object of these sibling fields, once all of them are decided. */
+  private membersNamed(ids: string[]): JsonObject | undefined {
+    const members: JsonObject = {};
+    for (const top of ids.flatMap((id) => this.fields.get(id) ?? [])) {
+      const inside = top.isGroup ? this.fields.inside(top) : [];
+      for (const field of [top, ...inside]) {
+        const state = this.stateOf(field);
+        if (isUndecided(state)) return undefined;
+        if (state.kind === "settled") putAt(members, field.path.slice(top.path.length - 1), valueToHold(field, state));
+      }
+    }
+    return members;
+  }
+}
+
+/** A group's members are written into its object, so each use needs a fresh one. */
+export function valueToHold(field: Field, { value }: Settled): Json {
+  return field.isGroup && value !== null ? {} : value;
+}

@@ -1,0 +1,52 @@
+import type { JsonObject } from "@/lib/contract/json";
+import { FieldSet } from "@/lib/core/questions/field-set";
+import { withinBudget } from "./budget";
+import { buildFields } from "./build-fields";
+import type { Fault } from "./faults";
+import { readSchema, refuseSchema } from "./read-schema";
+import { Validator } from "./validator";
+
+const MAX_SCHEMA_LENGTH = 512 * 1024;
+/** What the cache may hold, in characters of schema. Each entry also counts for its validator. */
+const CACHE_SIZE = 4 * 1024 * 1024;
+const ENTRY_OVERHEAD = 16 * 1024;
+
+export interface CompiledSchema {
+  fields: FieldSet;
+  faultIn: (parameters: JsonObject) => Fault | undefined;
+}
+
+// A decision is planned again at every step, and a skill for every decision.
+const cache = new Map<string, CompiledSchema>();
+let cacheSize = 0;
+
+function remember(text: string, compiled: CompiledSchema): void {
+  cache.set(text, compiled);
+  cacheSize += text.length + ENTRY_OVERHEAD;
+  for (const oldest of cache.keys()) {
+    if (cacheSize <= CACHE_SIZE) return;
+    cache.delete(oldest);
+    cacheSize -= oldest.length + ENTRY_OVERHEAD;
+  }
+}
+
+function compile(schema: JsonObject): CompiledSchema {
+  const root = readSchema(schema);
+  const validator = new Validator();
+  const [all, ...members] = buildFields(root, validator);
+  const fields = new FieldSet(all);
+  fields.add(members, "invalid_schema");
+  return { fields, faultIn: (parameters) => validator.faultIn(root, parameters) };
+}
+
+/** Turns a JSON Schema into fields, or refuses it with the path and the cause. */
+export function compileSchema(schema: JsonObject): CompiledSchema {
+  const text = JSON.stringify(schema);
+  const known = cache.get(text);
+  if (known) return known;
+  if (text.length > MAX_SCHEMA_LENGTH) throw refuseSchema("schema", "It is larger than 512 KiB.");
+  // From a copy, so that what is cached shares nothing with the caller.
+  const compiled = withinBudget(() => compile(JSON.parse(text) as JsonObject));
+  remember(text, compiled);
+  return compiled;
+}

@@ -1,0 +1,126 @@
+import type { Json } from "@/lib/contract/json";
+import type { Question } from "@/lib/contract/question";
+import { refuseField } from "@/lib/core/refusal";
+import { askFor, askToCarry, carryId, deadEnd, USE_PRIOR } from "./ask";
+import { findCarried } from "./carry";
+import { faultInOffer, type Offer } from "./interpret";
+import type { Field, Shape } from "./model";
+import type { Proposal } from "./proposals";
+import { refuseAnswer } from "./replies";
+import type { PlanInput } from "./types";
+import { own, sameValue } from "./values";
+import { asDoubt, type Doubt, type Taken, weigh } from "./weigh";
+
+export type Settled = { kind: "settled"; shape: Shape } & Taken;
+export interface Open {
+  kind: "open";
+  question: Question;
+  /** Its place in the stage. From `LATE` on, it waits for the ordinary questions. */
+  rank: number;
+  blocks: boolean;
+}
+
+const RANKS = { action: 0, entity: 1, relation: 2, ordinary: 3, modifier: 4, preference: 5, gate: 6, carry: 7 };
+export const LATE = RANKS.gate;
+
+export interface Situation extends PlanInput {
+  /** Every answer so far, by question id. */
+  answered: Map<string, Json>;
+  carriesSilently: boolean;
+}
+
+export function isAskable({ type, isSecret }: Shape): boolean {
+  return type !== "whole" && !isSecret;
+}
+
+function settled(offer: Offer, taken: Taken): Settled {
+  return { kind: "settled", shape: offer.shape, ...taken };
+}
+
+function stuck(field: Field, offer: Offer, reason: string): Open {
+  return { kind: "open", question: deadEnd(field, offer.shape, reason), rank: RANKS.action, blocks: true };
+}
+
+/** The agent can mend a new request. Once a person has answered, it is they who must go back. */
+function refuseUnaskable(field: Field, offer: Offer, doubt: Doubt, { answers }: Situation): Open {
+  const kind = offer.shape.isSecret ? "is a secret, which Sayso never asks for" : "has a shape that cannot be asked as a question";
+  if (answers.length > 0) return stuck(field, offer, doubt.reason ?? `The agent sent no value, and this ${kind}.`);
+  const path = `values.${field.id}`;
+  if (doubt.reason ?? doubt.suggestion) throw refuseField("invalid_request", path, doubt.reason ?? `It is uncertain, and ${kind}.`);
+  throw refuseField("missing_value", path, `It is required and ${kind}. Send its value.`);
+}
+
+function open(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
+  const { shape, choices } = offer;
+  if (shape.isSecret || (shape.type === "whole" && !doubt.rivals)) return refuseUnaskable(field, offer, doubt, situation);
+  const needed = shape.multiple ? Math.min(shape.min ?? 0, 1) : 1;
+  if (shape.type === "choice" && !shape.allowOther && !doubt.rivals && choices.size < needed) {
+    return stuck(field, offer, doubt.reason ?? "No option fits what is already settled.");
+  }
+  const question = askFor(field, offer, doubt, situation.context.history);
+  const needsTyping = question.type === "text" || (question.type === "list" && question.itemType === "text");
+  const blocks = (doubt.blocks ?? false) || question.type === "pick" || (needsTyping && question.suggestion === undefined);
+  return { kind: "open", question, rank: RANKS[shape.role ?? "ordinary"], blocks };
+}
+
+/** A field asked from scratch, with the schema's default as the suggestion. */
+function askAfresh(field: Field, offer: Offer, situation: Situation): Open {
+  const { default: fallback = null } = offer.shape;
+  const fits = fallback !== null && fallback !== "" && isAskable(offer.shape) && !faultInOffer(fallback, offer);
+  return open(field, offer, fits ? { suggestion: fallback } : {}, situation);
+}
+
+function takeAnswer(field: Field, offer: Offer, situation: Situation): Settled | undefined {
+  const value = situation.answered.get(field.id);
+  if (value === undefined) return undefined;
+  const fault = faultInOffer(value, offer);
+  if (!fault) return settled(offer, { value, source: "person", note: "Answered by a person" });
+  // An older answer that a later one has made invalid is simply asked again.
+  if (own(situation.answers.at(-1), field.id) === undefined) return undefined;
+  const question = askFor(field, offer, {}, situation.context.history);
+  throw refuseAnswer(question, fault, [question]);
+}
+
+/** After a failure, what a person chose is put to them again, unless the agent has since changed it. */
+function askAgain(field: Field, offer: Offer, proposals: Proposal[], situation: Situation): Open | undefined {
+  const earlier = own(situation.context.retry?.parameters, field.id);
+  if (earlier === undefined || !isAskable(offer.shape) || faultInOffer(earlier, offer)) return undefined;
+  if (proposals.some(({ value, source }) => source !== "template" && !sameValue(value, earlier))) return undefined;
+  return open(field, offer, { suggestion: earlier, reason: "Keep the choice of the last attempt, or change it." }, situation);
+}
+
+function derive(field: Field, offer: Offer): Settled | undefined {
+  const { type, multiple, allowOther, menu } = offer.shape;
+  const [only, another] = offer.choices;
+  if (type !== "choice" || multiple || allowOther || !only || another) return undefined;
+  const wasNarrowed = Math.max(menu.choices.length, field.shape.menu.choices.length) > 1;
+  if (field.isListed && !wasNarrowed) return undefined;
+  const note = wasNarrowed ? "The only option left" : "Fixed by the schema";
+  return settled(offer, { value: only.value, source: "derived", note, silent: !wasNarrowed });
+}
+
+export function carry(field: Field, offer: Offer, situation: Situation): Settled | Open | undefined {
+  const value = findCarried(field, offer, situation.context);
+  if (value === undefined) return undefined;
+  const reply = situation.answered.get(carryId(field));
+  if (reply === undefined && !situation.carriesSilently) {
+    return { kind: "open", question: askToCarry(field, offer.shape, value), rank: RANKS.carry, blocks: false };
+  }
+  if (reply !== undefined && reply !== USE_PRIOR) return undefined;
+  return settled(offer, { value, source: "carried", note: "Confirmed earlier in this run" });
+}
+
+/** Settles a field that must have a value, or says what to ask. Nothing here makes a value up. */
+export function settle(field: Field, offer: Offer, proposals: Proposal[], situation: Situation): Settled | Open {
+  const answer = takeAnswer(field, offer, situation);
+  if (answer) return answer;
+  // A listed question goes unasked only when a person's own answer has left it one option.
+  const derived = (field.isListed ? situation.answers.length > 0 : proposals.length === 0) && derive(field, offer);
+  if (derived) return derived;
+  const again = askAgain(field, offer, proposals, situation);
+  if (again) return again;
+  if (proposals.length === 0) return carry(field, offer, situation) ?? askAfresh(field, offer, situation);
+  if (field.isListed) return open(field, offer, asDoubt(proposals, offer), situation);
+  const weighed = weigh(proposals, offer, situation.threshold);
+  return "taken" in weighed ? settled(offer, weighed.taken) : open(field, offer, weighed.doubt, situation);
+}
