@@ -27,7 +27,13 @@ function favouriteOf(field: Field, choices: Choice[], history: QuestionContext["
 }
 
 function toOption({ label, value, description, safe, effects }: Choice): Option {
-  return { label, value, ...(description && { description }), ...(safe && { safe }), ...(effects.length > 0 && { effects: [...new Set(effects)] }) };
+  return {
+    label,
+    value,
+    ...(description && { description }),
+    ...(safe && { safe }),
+    ...(effects.length > 0 && { effects: [...new Set(effects)] }),
+  };
 }
 
 function ownOptions(field: Field, { shape, choices }: Offer, history: QuestionContext["history"]): Option[] {
@@ -86,7 +92,13 @@ export function askFor(field: Field, offer: Offer, doubt: Doubt, history: Questi
 
 /** A question with no option, which allows only going back or denying. */
 export function deadEnd(field: Field, shape: Shape, reason: string): Question {
-  return { id: field.id, title: titleOf(field, shape), type: "choice", options: [], reason: `${reason} Go back, or deny.` };
+  return {
+    id: field.id,
+    title: titleOf(field, shape),
+    type: "choice",
+    options: [],
+    reason: `${reason} Go back, or deny.`,
+  };
 }
 
 export function carryId(field: Field): string {
@@ -101,7 +113,12 @@ export function askToCarry(field: Field, shape: Shape, value: Json): Question {
     type: "choice",
     reason: "It was confirmed earlier in this run.",
     options: [
-      { number: 1, label: "Use prior confirmation", value: USE_PRIOR, ...(label.length > 80 && { description: label }) },
+      {
+        number: 1,
+        label: "Use prior confirmation",
+        value: USE_PRIOR,
+        ...(label.length > 80 && { description: label }),
+      },
       { number: 2, label: "Reconfirm", value: "reconfirm" },
     ],
   };

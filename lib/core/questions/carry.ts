@@ -26,7 +26,9 @@ export function canCarry(field: Field, shape: Shape, value: Json): boolean {
 /** The newest value that a person confirmed for a field of this name, if it may be used here. */
 export function findCarried(field: Field, offer: Offer, { carried, skill }: QuestionContext): Json | undefined {
   const isSameSkill = (other: string | null): boolean => other !== null && other === skill?.name;
-  const earlier = carried.find((row) => row.field === field.id && (!BARE_NAMES.test(field.id) || isSameSkill(row.skill)));
+  const earlier = carried.find(
+    (row) => row.field === field.id && (!BARE_NAMES.test(field.id) || isSameSkill(row.skill)),
+  );
   if (!earlier || !canCarry(field, offer.shape, earlier.value)) return undefined;
   return faultInOffer(earlier.value, offer) ? undefined : earlier.value;
 }

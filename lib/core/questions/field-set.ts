@@ -11,7 +11,10 @@ type Equals = Extract<Condition, { kind: "equals" }>;
 /** A field's shape with no condition met, and with each of its conditional schemas in turn. */
 function shapesOf(field: Field): Shape[] {
   spend(field.layers.length ** 2);
-  return [field.shape, ...field.layers.map((_, only) => field.shapeWith(field.layers.map((_layer, at) => at === only)))];
+  return [
+    field.shape,
+    ...field.layers.map((_, only) => field.shapeWith(field.layers.map((_layer, at) => at === only))),
+  ];
 }
 
 /** The fields of one request by id, in order, with each `when` tied to the fields that it names. */
@@ -78,7 +81,8 @@ export class FieldSet {
           const choice = menu.named(value);
           if (choice) return choice.value;
         }
-        const isClosed = ({ type, allowOther }: Shape): boolean => (type === "choice" && !allowOther) || type === "boolean";
+        const isClosed = ({ type, allowOther }: Shape): boolean =>
+          (type === "choice" && !allowOther) || type === "boolean";
         if (!shapes.every(isClosed)) return value;
         const availableOptions = other.shape.menu.choices.map(({ label }) => label);
         throw refuseField(code, path, `${quote(name)} can never be ${quote(value)}.`, { availableOptions });

@@ -72,7 +72,10 @@ export function interpret(given: Json, offer: Offer): Meaning | Misfit {
   if (given === null && !shape.faultIn(null)) return certain(null);
   const meaning =
     shape.type === "boolean" || shape.type === "choice"
-      ? (shape.multiple ? interpretOptions : interpretOption)(shape.type === "boolean" ? (readBoolean(given) ?? given) : given, offer)
+      ? (shape.multiple ? interpretOptions : interpretOption)(
+          shape.type === "boolean" ? (readBoolean(given) ?? given) : given,
+          offer,
+        )
       : interpretEntry(given, shape);
   if ("reason" in meaning) return meaning;
   const fault = shape.faultIn(meaning.value);

@@ -28,8 +28,11 @@ function choicesOf({ type = "choice", options = [], multiple, allowOther }: List
   const choices = options.map((option, at) => toChoice(option, `${path}.options.${at}`));
   // Two options may share a label only if earlier answers decide between them.
   const always = choices.filter(({ when }) => !when);
-  const repeated = always[firstRepeated(always.map(({ label }) => label))] ?? choices[firstRepeated(choices.map(({ value }) => keyOf(value)))];
-  if (repeated) throw refuseField("invalid_request", `${path}.options`, `${quote(repeated.label)} repeats another option.`);
+  const repeated =
+    always[firstRepeated(always.map(({ label }) => label))] ??
+    choices[firstRepeated(choices.map(({ value }) => keyOf(value)))];
+  if (repeated)
+    throw refuseField("invalid_request", `${path}.options`, `${quote(repeated.label)} repeats another option.`);
   return choices;
 }
 

@@ -70,7 +70,11 @@ export function createMatcher<Item>(
     const scores = entries.map(({ names }) => Math.max(...names.map((name) => similarity(text, name))));
     const best = scores.reduce((most, score) => Math.max(most, score), 0);
     if (best === 0 || best < threshold) return NO_MATCH;
-    return { items: entries.filter((_, at) => scores[at] === best).map(({ item }) => item), kind: "edit", confidence: best };
+    return {
+      items: entries.filter((_, at) => scores[at] === best).map(({ item }) => item),
+      kind: "edit",
+      confidence: best,
+    };
   };
 }
 
@@ -83,7 +87,12 @@ export function nearestNames(input: string, names: string[]): string[] {
     .map(({ name }) => name);
 }
 
-const REASONS = { exact: "Exact match", alias: "Alias match", prefix: "Starts with match", substring: "Contains match" };
+const REASONS = {
+  exact: "Exact match",
+  alias: "Alias match",
+  prefix: "Starts with match",
+  substring: "Contains match",
+};
 
 /** Matches text against options: exactly or by alias (100), by a unique prefix (85), substring (70) or spelling. */
 export function fuzzyMatch(

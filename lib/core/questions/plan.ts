@@ -23,7 +23,16 @@ type Resolved = { field: Field; state: FieldState }[];
 const NO_SCHEMA = simpleField([], wholeShape(""), { isGroup: true });
 
 function emptyPlan(): Plan {
-  return { questions: [], moreStages: false, blocked: false, gateQuestion: null, values: [], parameters: {}, effects: [], carriable: [] };
+  return {
+    questions: [],
+    moreStages: false,
+    blocked: false,
+    gateQuestion: null,
+    values: [],
+    parameters: {},
+    effects: [],
+    carriable: [],
+  };
 }
 
 function effectsOf(resolved: Resolved, root: Field): Effect[] {
@@ -42,7 +51,9 @@ function toSettledValue({ id }: Field, { shape, value, source, note, silent }: S
 
 /** A dead end is shown alone. Otherwise the ordinary questions come first, and the late ones as a stage after them. */
 function nextStage(open: Open[]): Open[] {
-  const deadEnd = open.find(({ question }) => question.options?.length === 0 && !question.allowOther && !question.multiple);
+  const deadEnd = open.find(
+    ({ question }) => question.options?.length === 0 && !question.allowOther && !question.multiple,
+  );
   if (deadEnd) return [deadEnd];
   const ordinary = open.filter(({ rank }) => rank < LATE);
   return (ordinary.length > 0 ? ordinary : open).toSorted((left, right) => left.rank - right.rank);
@@ -60,7 +71,11 @@ function refuseInvalidWhole(parameters: JsonObject, schema: CompiledSchema, isAn
 function assemble(resolved: Resolved, root: Field, schema: CompiledSchema | undefined, isAnswered: boolean): Plan {
   const open = resolved.flatMap(({ state }) => (state.kind === "open" ? [state] : []));
   if (open.length > LIMITS.questions && !isAnswered) {
-    throw refuseField("invalid_request", "values", `${open.length} questions are open, and the limit is ${LIMITS.questions}. Send more values.`);
+    throw refuseField(
+      "invalid_request",
+      "values",
+      `${open.length} questions are open, and the limit is ${LIMITS.questions}. Send more values.`,
+    );
   }
   const stage = nextStage(open).slice(0, LIMITS.questions);
   const plan = emptyPlan();
@@ -72,13 +87,15 @@ function assemble(resolved: Resolved, root: Field, schema: CompiledSchema | unde
     if (field.parent ?? !root.isClosed) putAt(plan.parameters, field.path, valueToHold(field, state));
     if (field.isGroup && state.value !== null) continue;
     plan.values.push(toSettledValue(field, state));
-    if (schema && state.source === "person" && canCarry(field, state.shape, state.value)) plan.carriable.push(field.id);
+    if (schema && state.source !== "derived" && canCarry(field, state.shape, state.value))
+      plan.carriable.push(field.id);
   }
   if (schema && open.length === 0) refuseInvalidWhole(ofSchema, schema, isAnswered);
   return {
     ...plan,
     questions: stage.map(({ question }) => question),
-    moreStages: open.length > stage.length || resolved.some(({ state }) => state.kind === "waiting" && state.mayBeAsked),
+    moreStages:
+      open.length > stage.length || resolved.some(({ state }) => state.kind === "waiting" && state.mayBeAsked),
     blocked: open.some(({ blocks }) => blocks),
     effects: effectsOf(resolved, root),
   };

@@ -94,14 +94,26 @@ function templateNamed(name: string, skill: SkillDefinition | undefined): JsonOb
   const values = exactMatch && match !== null ? own(skill?.templates, match) : undefined;
   if (values) return values;
   const cause = skill ? `This skill has no template ${quote(name)}.` : "A template needs a skill.";
-  throw refuseField("invalid_request", "template", cause, { availableOptions: names, suggestions: nearestNames(name, names) });
+  throw refuseField("invalid_request", "template", cause, {
+    availableOptions: names,
+    suggestions: nearestNames(name, names),
+  });
 }
 
-export function gatherProposals(request: DecisionRequest, skill: SkillDefinition | undefined, fields: FieldSet): Proposals {
+export function gatherProposals(
+  request: DecisionRequest,
+  skill: SkillDefinition | undefined,
+  fields: FieldSet,
+): Proposals {
   const proposals = new Proposals(fields);
   const { root } = fields;
   if (request.template !== undefined) {
-    proposals.addMembers(root, templateNamed(request.template, skill), { source: "template", priority: -Infinity }, "template");
+    proposals.addMembers(
+      root,
+      templateNamed(request.template, skill),
+      { source: "template", priority: -Infinity },
+      "template",
+    );
   }
   proposals.addMembers(root, request.values ?? {}, { source: "agent", priority: 0 }, "values");
   for (const [at, { field: id, source = "agent", priority = 0, ...rest }] of (request.candidates ?? []).entries()) {
@@ -112,7 +124,8 @@ export function gatherProposals(request: DecisionRequest, skill: SkillDefinition
   }
   for (const { id, suggestion, confidence } of request.questions ?? []) {
     const field = fields.get(id);
-    if (field && suggestion !== undefined) proposals.add(field, { value: suggestion, source: "agent", priority: 0, confidence });
+    if (field && suggestion !== undefined)
+      proposals.add(field, { value: suggestion, source: "agent", priority: 0, confidence });
   }
   proposals.addMembers(root, request.action?.input ?? {}, { source: "action" }, "action.input");
   return proposals;

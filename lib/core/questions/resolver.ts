@@ -66,7 +66,10 @@ export class Resolver {
     if (known) return known;
     // Two fields may require or constrain each other. While one is worked out, the other sees only its answer.
     const answer = this.situation.answered.get(field.id);
-    this.states.set(field, answer === undefined ? ABSENT : { kind: "settled", value: answer, source: "person", shape: field.shape });
+    this.states.set(
+      field,
+      answer === undefined ? ABSENT : { kind: "settled", value: answer, source: "person", shape: field.shape },
+    );
     const state = this.resolve(field);
     this.states.set(field, state);
     return state;
@@ -94,7 +97,9 @@ export class Resolver {
 
   /** An optional field is never asked, but takes a value that can be carried without asking. */
   private leaveOut(field: Field): FieldState {
-    const { carried } = this.situation.context;
+    const { context, request } = this.situation;
+    // An action's input is the whole call, so what it leaves out stays out.
+    const carried = request.action ? [] : context.carried;
     const offer = !field.isGroup && carried.some((row) => row.field === field.id) ? this.offerOf(field) : undefined;
     const state = offer && carry(field, offer, this.situation);
     return state?.kind === "settled" ? state : { kind: "absent", fallback: field.shape.default };

@@ -43,23 +43,28 @@ function stuck(field: Field, offer: Offer, reason: string): Open {
 
 /** The agent can mend a new request. Once a person has answered, it is they who must go back. */
 function refuseUnaskable(field: Field, offer: Offer, doubt: Doubt, { answers }: Situation): Open {
-  const kind = offer.shape.isSecret ? "is a secret, which Sayso never asks for" : "has a shape that cannot be asked as a question";
+  const kind = offer.shape.isSecret
+    ? "is a secret, which Sayso never asks for"
+    : "has a shape that cannot be asked as a question";
   if (answers.length > 0) return stuck(field, offer, doubt.reason ?? `The agent sent no value, and this ${kind}.`);
   const path = `values.${field.id}`;
-  if (doubt.reason ?? doubt.suggestion) throw refuseField("invalid_request", path, doubt.reason ?? `It is uncertain, and ${kind}.`);
+  if (doubt.reason ?? doubt.suggestion)
+    throw refuseField("invalid_request", path, doubt.reason ?? `It is uncertain, and ${kind}.`);
   throw refuseField("missing_value", path, `It is required and ${kind}. Send its value.`);
 }
 
 function open(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
   const { shape, choices } = offer;
-  if (shape.isSecret || (shape.type === "whole" && !doubt.rivals)) return refuseUnaskable(field, offer, doubt, situation);
+  if (shape.isSecret || (shape.type === "whole" && !doubt.rivals))
+    return refuseUnaskable(field, offer, doubt, situation);
   const needed = shape.multiple ? Math.min(shape.min ?? 0, 1) : 1;
   if (shape.type === "choice" && !shape.allowOther && !doubt.rivals && choices.size < needed) {
     return stuck(field, offer, doubt.reason ?? "No option fits what is already settled.");
   }
   const question = askFor(field, offer, doubt, situation.context.history);
   const needsTyping = question.type === "text" || (question.type === "list" && question.itemType === "text");
-  const blocks = (doubt.blocks ?? false) || question.type === "pick" || (needsTyping && question.suggestion === undefined);
+  const blocks =
+    (doubt.blocks ?? false) || question.type === "pick" || (needsTyping && question.suggestion === undefined);
   return { kind: "open", question, rank: RANKS[shape.role ?? "ordinary"], blocks };
 }
 
@@ -86,7 +91,12 @@ function askAgain(field: Field, offer: Offer, proposals: Proposal[], situation: 
   const earlier = own(situation.context.retry?.parameters, field.id);
   if (earlier === undefined || !isAskable(offer.shape) || faultInOffer(earlier, offer)) return undefined;
   if (proposals.some(({ value, source }) => source !== "template" && !sameValue(value, earlier))) return undefined;
-  return open(field, offer, { suggestion: earlier, reason: "Keep the choice of the last attempt, or change it." }, situation);
+  return open(
+    field,
+    offer,
+    { suggestion: earlier, reason: "Keep the choice of the last attempt, or change it." },
+    situation,
+  );
 }
 
 function derive(field: Field, offer: Offer): Settled | undefined {

@@ -27,7 +27,12 @@ function stateShape(title: string, names: string[]): Shape {
 function findTarget(fields: FieldSet, names: string[]): Field | undefined {
   const holdsStates = ({ type, multiple, menu }: Shape): boolean =>
     type === "choice" && !multiple && names.some((name) => menu.find(name));
-  return fields.all().find(({ id, shape, isListed }) => !isListed && TARGET_NAME.test(id) && (holdsStates(shape) || (shape.type === "text" && id !== "to")));
+  return fields
+    .all()
+    .find(
+      ({ id, shape, isListed }) =>
+        !isListed && TARGET_NAME.test(id) && (holdsStates(shape) || (shape.type === "text" && id !== "to")),
+    );
 }
 
 /** Adds a request's `transition` to what is resolved: a value like any other, limited to the allowed states. */

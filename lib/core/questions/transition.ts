@@ -30,7 +30,12 @@ export function stateNamed(name: string, states: States): { next: string[]; conf
 export function validateTransition(fromState: string, toState: string, states: States): TransitionCheck {
   const from = findState(fromState, states);
   if (from === undefined) {
-    return { valid: false, confidence: 0, error: `Unknown state ${quote(fromState)}.`, suggestions: stateNames(states) };
+    return {
+      valid: false,
+      confidence: 0,
+      error: `Unknown state ${quote(fromState)}.`,
+      suggestions: stateNames(states),
+    };
   }
   const { next, confidence } = stateNamed(from, states);
   const to = findState(toState, states);

@@ -39,6 +39,6 @@ export interface Plan {
   parameters: JsonObject;
   /** The effects of the values chosen so far. */
   effects: Effect[];
-  /** The ids of the values that a person confirmed and that later decisions of the run may reuse. */
+  /** The ids of the values that later decisions of the run may reuse, once a person has confirmed them. */
   carriable: string[];
 }

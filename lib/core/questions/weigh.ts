@@ -96,7 +96,9 @@ export function weigh(proposals: Proposal[], offer: Offer, threshold: number): W
 
   const { value, isGuess, fit } = meaning;
   const { displayMode } = shouldAsk(strength(best), { threshold: isGuess ? Infinity : threshold });
-  const said = sameValue(best.value, value) ? undefined : `${quote(best.value)} was given, which is not an exact match.`;
+  const said = sameValue(best.value, value)
+    ? undefined
+    : `${quote(best.value)} was given, which is not an exact match.`;
   const rivals = offer.shape.type === "whole" ? [{ value, source }] : undefined;
   if (displayMode === "ASK_WITHOUT_SUGGESTION") return { doubt: { reason: said ?? "The agent is unsure.", rivals } };
   if (displayMode === "SUGGEST_AND_CONFIRM") {
@@ -104,7 +106,10 @@ export function weigh(proposals: Proposal[], offer: Offer, threshold: number): W
     return { doubt: { reason: said, suggestion: value, confidence, rivals } };
   }
   const overruled = proposals.find(
-    (other) => other.priority !== undefined && !equals.some((equal) => sameValue(equal.value, other.value)) && !sameValue(other.value, value),
+    (other) =>
+      other.priority !== undefined &&
+      !equals.some((equal) => sameValue(equal.value, other.value)) &&
+      !sameValue(other.value, value),
   );
   const note = offer.shape.isSecret ? `From ${phrase(source)}` : noteFor(best, equals, value, overruled);
   return { taken: { value, source, note, silent: displayMode === "AUTO_PROCEED_SILENT" && !overruled } };

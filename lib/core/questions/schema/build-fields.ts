@@ -40,7 +40,9 @@ function isNullable(parts: Part[]): boolean {
 /** The schemas that an object's schema applies to one key. */
 function schemasForKey(node: SchemaNode, name: string): SchemaNode[] {
   const patterned = [...(node.patternProperties ?? [])].filter(([source]) => compilePattern(source).test(name));
-  const named = [node.properties?.get(name), ...patterned.map(([, schema]) => schema)].filter((one) => one !== undefined);
+  const named = [node.properties?.get(name), ...patterned.map(([, schema]) => schema)].filter(
+    (one) => one !== undefined,
+  );
   return named.length > 0 || !node.additionalProperties ? named : [node.additionalProperties];
 }
 
@@ -82,13 +84,23 @@ export function buildFields(root: SchemaNode, validator: Validator): [Field, ...
       rule && parent ? [{ rule, path: `${at}.x-when` }] : [],
     );
     const conditions = layers.map((layer) => layer.conditions);
-    return { id: path.join("."), path, parent, isGroup, shape: shapeWith([]), layers: conditions, shapeWith, requiredIf, when };
+    return {
+      id: path.join("."),
+      path,
+      parent,
+      isGroup,
+      shape: shapeWith([]),
+      layers: conditions,
+      shapeWith,
+      requiredIf,
+      when,
+    };
   }
 
   /** `around` holds the schemas of the groups around this one, and `needed` those that cannot exist without it. */
   function addMembers(group: Field, outer: Part[], around: SchemaNode[], needed: SchemaNode[]): void {
     const parts = gatherParts(outer, group, validator);
-        group.isClosed = parts.some(takesNoOtherKey);
+    group.isClosed = parts.some(takesNoOtherKey);
     group.shapeOfOther = (name) =>
       shapeOf(
         unconditional(parts).flatMap((node) => schemasForKey(node, name)),
@@ -111,9 +123,14 @@ export function buildFields(root: SchemaNode, validator: Validator): [Field, ...
       if (isUnavoidable && objects.some((node) => needed.includes(node))) {
         throw refuseSchema(at, "It requires a copy of itself, a cycle that no value can end.");
       }
-      refuseContradictions(field, unconditional(member.parts), isNeeded && outer.some(({ conditions }) => conditions.length === 0));
+      refuseContradictions(
+        field,
+        unconditional(member.parts),
+        isNeeded && outer.some(({ conditions }) => conditions.length === 0),
+      );
       if (field.when.length > 0) for (const { node } of parts) validator.waive(node, name);
-      if (isGroup) addMembers(field, member.parts, [...around, ...objects], [...(isUnavoidable ? needed : []), ...objects]);
+      if (isGroup)
+        addMembers(field, member.parts, [...around, ...objects], [...(isUnavoidable ? needed : []), ...objects]);
     }
   }
 

@@ -16,7 +16,12 @@ function findContradiction({ shape, id }: Field, nodes: SchemaNode[], isRequired
   if (menu !== NO_MENU && menu.choices.length === 0 && !multiple) {
     return "It has no option: its list of values is empty, or none of them fits its other rules.";
   }
-  if (multiple && !shape.allowOther && (min ?? 0) > menu.choices.length && nodes.some(({ keywords }) => keywords.uniqueItems)) {
+  if (
+    multiple &&
+    !shape.allowOther &&
+    (min ?? 0) > menu.choices.length &&
+    nodes.some(({ keywords }) => keywords.uniqueItems)
+  ) {
     return `It needs ${min} different items, and has ${count(menu.choices.length, "option")}.`;
   }
   if (typesOf(nodes)?.length === 0 && shape.faultIn(null)) return "Its types exclude one another.";

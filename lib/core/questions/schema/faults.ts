@@ -67,7 +67,10 @@ export function describeErrors(errors: ErrorObject[]): Fault {
   const steps = error.instancePath.split("/").slice(1);
   const key: string | undefined = missingProperty ?? additionalProperty ?? unevaluatedProperty;
   return {
-    path: [...steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~")), ...(key === undefined ? [] : [key])],
+    path: [
+      ...steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~")),
+      ...(key === undefined ? [] : [key]),
+    ],
     message: describe(error),
     isMissing: error.keyword === "required",
   };

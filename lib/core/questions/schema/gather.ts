@@ -30,7 +30,10 @@ function namesMentioned(test: SchemaNode): string[] {
   const nodes = new Set([test]);
   for (const node of nodes) for (const other of companionsOf(node)) nodes.add(other);
   spend(nodes.size);
-  const keys = [...nodes].flatMap((node) => [...(node.properties?.keys() ?? []), ...(node.dependentSchemas?.keys() ?? [])]);
+  const keys = [...nodes].flatMap((node) => [
+    ...(node.properties?.keys() ?? []),
+    ...(node.dependentSchemas?.keys() ?? []),
+  ]);
   return [...new Set([...keys, ...requiredNames([...nodes])])];
 }
 
@@ -59,11 +62,18 @@ function discriminatedParts(union: SchemaNode, branches: SchemaNode[], group: Fi
     if (values.some((list) => list.length === 0) || new Set(keys).size < keys.length) continue;
 
     const menu: SchemaNode = { path: union.path, keywords: {}, anyOf: tags.flatMap((parts) => parts.slice(0, 1)) };
-    const selector: SchemaNode = { path: union.path, keywords: { required: [name] }, properties: new Map([[name, menu]]) };
+    const selector: SchemaNode = {
+      path: union.path,
+      keywords: { required: [name] },
+      properties: new Map([[name, menu]]),
+    };
     const field = memberId(group, name);
     return [
       { node: selector, conditions: [] },
-      ...branches.map((node, at): Part => ({ node, conditions: [{ kind: "equals", field, values: values[at] ?? [] }] })),
+      ...branches.map((node, at): Part => ({
+        node,
+        conditions: [{ kind: "equals", field, values: values[at] ?? [] }],
+      })),
     ];
   }
   return undefined;
@@ -73,7 +83,9 @@ function discriminatedParts(union: SchemaNode, branches: SchemaNode[], group: Fi
 function closestParts(branches: SchemaNode[], group: Field, validator: Validator): Part[] {
   const picks = new WeakMap<JsonObject, SchemaNode | undefined>();
   const pick = (sent: JsonObject): SchemaNode | undefined => {
-    const begun = branches.map((branch) => requiredNames(unwrap([branch])).filter((name) => Object.hasOwn(sent, name)).length);
+    const begun = branches.map(
+      (branch) => requiredNames(unwrap([branch])).filter((name) => Object.hasOwn(sent, name)).length,
+    );
     return branches.find((branch) => !validator.faultIn(branch, sent)) ?? branches[begun.indexOf(Math.max(...begun))];
   };
   return branches.map((node) => {
@@ -92,7 +104,9 @@ export function gatherParts(parts: Part[], group: Field, validator: Validator): 
       spend(STEPS_PER_PART);
       const branches = branchesOf(node);
       const alternatives =
-        branches.length > 1 ? (discriminatedParts(node, branches, group) ?? closestParts(branches, group, validator)) : [];
+        branches.length > 1
+          ? (discriminatedParts(node, branches, group) ?? closestParts(branches, group, validator))
+          : [];
       const inner = [...conditionalParts(node, group, validator), ...alternatives];
       const nested = inner.map((part) => ({ node: part.node, conditions: [...conditions, ...part.conditions] }));
       return [{ node, conditions }, ...gatherParts(nested, group, validator)];

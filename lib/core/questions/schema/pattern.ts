@@ -83,7 +83,10 @@ function toStep(node: AST.Element, flags: string): Step {
       };
     }
     case "Character":
-      return character(flags ? `\\u{${node.value.toString(16)}}` : `\\u${node.value.toString(16).padStart(4, "0")}`, flags);
+      return character(
+        flags ? `\\u{${node.value.toString(16)}}` : `\\u${node.value.toString(16).padStart(4, "0")}`,
+        flags,
+      );
     default:
       return character(node.raw, flags);
   }
@@ -103,7 +106,7 @@ function parse(source: string): { tree: AST.Pattern; flags: string } {
  * RE2 would do the same, but has no lookahead, which zod writes into every email and Pydantic into every decimal.
  * Throws a SyntaxError for a pattern that cannot be matched this way.
  */
-export function compilePattern(source: string): Pick<RegExp, "test" | "toString"> {
+export function compilePattern(source: string): { test: (input: string) => boolean; toString: () => string } {
   const { tree, flags } = parse(source.replaceAll("(?P<", "(?<"));
   visitRegExpAST(tree, {
     onBackreferenceEnter: ({ raw }) => {

@@ -98,8 +98,12 @@ function modernise(keywords: Keywords, path: string): Keywords {
   if (keywords.exclusiveMaximum === true) modern.exclusiveMaximum = keywords.maximum;
 
   const dependents = new Map<string, Json>();
-  for (const [name, rule] of [dependencies, dependentRequired, dependentSchemas].flatMap((map) => Object.entries(map ?? {}))) {
-    const schema = Array.isArray(rule) ? { required: parseAt(nameListSchema, rule, `${path}.dependentRequired`) } : rule;
+  for (const [name, rule] of [dependencies, dependentRequired, dependentSchemas].flatMap((map) =>
+    Object.entries(map ?? {}),
+  )) {
+    const schema = Array.isArray(rule)
+      ? { required: parseAt(nameListSchema, rule, `${path}.dependentRequired`) }
+      : rule;
     const earlier = dependents.get(name);
     dependents.set(name, earlier === undefined ? schema : { allOf: [earlier, schema] });
   }
@@ -133,7 +137,8 @@ export function readSchema(root: JsonObject): SchemaNode {
 
   function readMap(map: JsonObject, path: string, depth: number): Map<string, SchemaNode> {
     const entries = Object.entries(map);
-    if (entries.length > MAX_PROPERTIES) throw refuseSchema(path, `An object takes at most ${MAX_PROPERTIES} of these.`);
+    if (entries.length > MAX_PROPERTIES)
+      throw refuseSchema(path, `An object takes at most ${MAX_PROPERTIES} of these.`);
     return new Map(entries.map(([name, raw]) => [name, read(raw, `${path}.${name}`, depth)]));
   }
 
@@ -149,7 +154,8 @@ export function readSchema(root: JsonObject): SchemaNode {
     const node: SchemaNode = { path, keywords };
     nodes.set(raw, node);
     if (keywords.pattern !== undefined) checkPattern(keywords.pattern, `${path}.pattern`);
-    for (const source of Object.keys(keywords.patternProperties ?? {})) checkPattern(source, `${path}.patternProperties`);
+    for (const source of Object.keys(keywords.patternProperties ?? {}))
+      checkPattern(source, `${path}.patternProperties`);
 
     const reference = keywords.$ref ?? keywords.$dynamicRef;
     if (reference !== undefined) {

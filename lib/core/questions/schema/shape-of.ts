@@ -92,7 +92,10 @@ function entryOf(nodes: SchemaNode[], allows: Allows, validator: Validator, owne
 /** `target_type` and `targetType` both read "Target type". */
 function humanise(name: string): string {
   const words = name
-    .replace(/(\p{Ll})(\p{Lu})(?=\p{Ll})/gu, (_all, before: string, after: string) => `${before} ${after.toLowerCase()}`)
+    .replace(
+      /(\p{Ll})(\p{Lu})(?=\p{Ll})/gu,
+      (_all, before: string, after: string) => `${before} ${after.toLowerCase()}`,
+    )
     .replace(/[_\s-]+/g, " ")
     .trim();
   return words === "" ? JSON.stringify(name) : words.replace(/^\p{Ll}/u, (first) => first.toUpperCase());

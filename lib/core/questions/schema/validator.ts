@@ -154,7 +154,9 @@ export class Validator {
   /** Ajv sees only what was read and checked, so no `$id`, `$async` or remote address can reach it. */
   private toRules(node: SchemaNode): JsonObject {
     const { keywords } = node;
-    const rules: JsonObject = { steps: STEPS_PER_VISIT + (node.properties?.size ?? 0) + (keywords.required?.length ?? 0) };
+    const rules: JsonObject = {
+      steps: STEPS_PER_VISIT + (node.properties?.size ?? 0) + (keywords.required?.length ?? 0),
+    };
     if (keywords.type?.length) rules.type = keywords.type;
     if (keywords.uniqueItems) rules.distinct = true;
     if (keywords.required) rules.required = keywords.required.filter((name) => !this.waived.get(node)?.has(name));
