@@ -15,9 +15,9 @@ export function side(tag, provider, models) {
 }
 
 /** The SQL that takes one side to the other; empty when they agree. */
-export async function diffSchemas(adapter, from, to, externalTables = []) {
+export async function diffSchemas(adapter, from, to) {
   const engine = await bindings.SchemaEngine.new({}, () => {}, bindMigrationAwareSqlAdapterFactory(adapter));
-  const filters = { externalTables, externalEnums: [] };
+  const filters = { externalTables: [], externalEnums: [] };
   const { exitCode, stdout } = await engine.diff({ from, to, script: true, exitCode: true, filters });
   return exitCode === 0 ? "" : stdout;
 }
