@@ -49,6 +49,7 @@ it.each([
 ])("refuses a million %s, and lives", async (_name, path, body) => {
   const reply = await agent.post(path, body);
   expect([reply.status, reply.text.length < 5000]).toEqual([422, true]);
+  expect(reply.body.errors[0].message).toMatch(/<=\d+ items|limit of/);
   expect((await agent.get("/api/health")).status).toBe(200);
 });
 

@@ -1,11 +1,26 @@
 import { join } from "node:path";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { readStorage } from "@/lib/server/config";
 import { openStore } from "@/lib/store/store";
 import { diffSchemas, side } from "@/scripts/schema-diff.js";
 import { createStorage, PROVIDERS } from "./support/storage";
+
+/** The adapter does not know the one-letter type of PostgreSQL's catalog, so it is told that those columns are text. */
+function catalogPool(connectionString) {
+  const pool = new pg.Pool({ connectionString });
+  const query = pool.query.bind(pool);
+  pool.query = async (...args) => {
+    const result = await query(...args);
+    for (const field of result.fields)
+      if (field.dataTypeID === pg.types.builtins.CHAR) field.dataTypeID = pg.types.builtins.TEXT;
+    return result;
+  };
+  onTestFinished(() => pool.end());
+  return pool;
+}
 
 it.each(PROVIDERS)("the %s migrations build exactly what the models describe", async (provider) => {
   const storage = await createStorage(provider);
@@ -15,7 +30,7 @@ it.each(PROVIDERS)("the %s migrations build exactly what the models describe", a
   const adapter =
     provider === "sqlite"
       ? new PrismaBetterSqlite3({ url: join(storage.dataDir, "sayso.db") })
-      : new PrismaPg({ connectionString: storage.env.SAYSO_DATABASE_URL });
+      : new PrismaPg(catalogPool(storage.env.SAYSO_DATABASE_URL));
   const missingSql = () => diffSchemas(adapter, side("schemaDatasource", provider), side("schemaDatamodel", provider));
 
   expect(await missingSql()).toBe("");

@@ -1,11 +1,17 @@
 import { closest, distance } from "fastest-levenshtein";
 import { z } from "zod";
-import { isJsonObject } from "./json";
+import { isJsonObject, type JsonObject } from "./json";
 
 function describeUnknownKey(key: string, known: string[]): string {
   const nearest = closest(key.slice(0, 100), known);
   const isNear = distance(key.slice(0, 100).toLowerCase(), nearest.toLowerCase()) <= Math.max(2, key.length / 2);
   return `Unknown key "${key.slice(0, 100)}". ${isNear ? `Did you mean "${nearest}"?` : `Known keys: ${known.join(", ")}.`}`;
+}
+
+function maxItemsOf(field: z.core.$ZodType): number | undefined {
+  const list = field instanceof z.ZodOptional ? field.unwrap() : field;
+  const checks = list instanceof z.ZodArray ? (list.def.checks ?? []) : [];
+  return checks.find((check) => check instanceof z.core.$ZodCheckMaxLength)?._zod.def.maximum;
 }
 
 /** An object in a request: unknown keys are refused, and `null` for an optional key means absent. */
@@ -20,13 +26,18 @@ export function requestObject<Shape extends z.ZodRawShape>(
         ? describeUnknownKey(issue.keys[0] ?? "", known)
         : undefined,
   });
-  return z.preprocess(
-    (value) =>
-      isJsonObject(value)
-        ? Object.fromEntries(Object.entries(value).filter(([key, item]) => item !== null || !optional.has(key)))
-        : value,
-    strict,
-  );
+  const maxItems = new Map(Object.entries(shape).map(([key, field]) => [key, maxItemsOf(field)]));
+  const tidy = (given: JsonObject): JsonObject =>
+    Object.fromEntries(
+      Object.entries(given)
+        .filter(([key, value]) => value !== null || !optional.has(key))
+        // zod checks every item before it counts them, and one too many is enough for a quick refusal.
+        .map(([key, value]) => [
+          key,
+          Array.isArray(value) ? value.slice(0, (maxItems.get(key) ?? Infinity) + 1) : value,
+        ]),
+    );
+  return z.preprocess((value) => (isJsonObject(value) ? tidy(value) : value), strict);
 }
 
 /** One of some lower-case words, in any letter case and with any outer spaces. */

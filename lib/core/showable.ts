@@ -1,11 +1,11 @@
 import { LIMITS } from "@/lib/contract/limits";
 import { refuseField } from "./refusal";
 
-function refuse(path: string[], message: string): never {
+function refuse(path: (string | number)[], message: string): never {
   throw refuseField("invalid_request", path.join(".").slice(0, 200).toWellFormed() || "body", message);
 }
 
-function walk(value: unknown, path: string[], inSchema: boolean): void {
+function walk(value: unknown, path: (string | number)[], inSchema: boolean): void {
   if (typeof value === "string" && !value.isWellFormed())
     refuse(path, "Holds a lone surrogate, which is not a character.");
   if (typeof value === "number") {
@@ -16,10 +16,10 @@ function walk(value: unknown, path: string[], inSchema: boolean): void {
   }
   if (typeof value !== "object" || value === null) return;
   if (path.length >= LIMITS.nesting) refuse(path.slice(0, 4), `Is nested deeper than the limit of ${LIMITS.nesting}.`);
-  for (const key in value) {
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     const holdsSchema = key === "schema" && /^(|shared|items\.\d+)$/.test(path.join("."));
     path.push(key);
-    if (!key.isWellFormed()) refuse(path, "This key holds a lone surrogate, which is not a character.");
+    if (typeof key === "string" && !key.isWellFormed()) refuse(path, "This key holds a lone surrogate, which is not a character.");
     walk((value as Record<string, unknown>)[key], path, inSchema || holdsSchema);
     path.pop();
   }

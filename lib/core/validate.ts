@@ -22,10 +22,12 @@ function flatten(issue: z.core.$ZodIssue, parent: PropertyKey[], root: string): 
 export function validate<T>(schema: z.ZodType<T>, input: unknown, root = "body"): T {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  const errors = parsed.error.issues.slice(0, MAX_ERRORS).flatMap((issue) => flatten(issue, [], root));
+  // A list that is too long is the cause to name, ahead of what is wrong with its items.
+  const issues = parsed.error.issues.toSorted((a, b) => Number(b.code === "too_big") - Number(a.code === "too_big"));
+  const errors = issues.slice(0, MAX_ERRORS).flatMap((issue) => flatten(issue, [], root));
   const detail = errors.slice(0, 3).map(({ path, message }) => `${path}: ${message}`);
   const suggestions = errors.flatMap(({ message }) => /Did you mean "(.+)"\?$/.exec(message)?.[1] ?? []);
-  const allowed = parsed.error.issues.find((issue) => issue.code === "invalid_value")?.values.map(String);
+  const allowed = issues.find((issue) => issue.code === "invalid_value")?.values.map(String);
   throw new Refusal("invalid_request", detail.join("; "), {
     errors,
     suggestions: suggestions.length > 0 ? suggestions : undefined,
