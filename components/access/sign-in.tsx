@@ -52,7 +52,7 @@ export function SignIn(): ReactNode {
           </DoorForm>
         )}
       </Loaded>
-      <p className="text-center text-xs text-faint">No account, or a lost password? Ask an admin of this server.</p>
+      <p className="text-center text-xs text-faint">No account, or a lost password? Ask an admin.</p>
     </Door>
   );
 }

@@ -21,6 +21,10 @@ const PATH_KEYS = ["file_path", "filePath", "notebook_path", "path"];
 const CONTENT_KEYS = ["content", "file_text", "new_source"];
 const MAX_CHANGED_LINES = 500;
 
+function isReplacement(edit: Json): edit is JsonObject {
+  return isJsonObject(edit) && REPLACEMENT_KEYS.some((keys) => keys.every((key) => typeof edit[key] === "string"));
+}
+
 function diffOf(before: string, after: string): DiffBlock[] {
   const changes = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
   if (!changes) {
@@ -44,7 +48,7 @@ function blocksOfPatch(patch: string): DiffBlock[] {
 }
 
 function partsOfEntry(name: string, value: Json, input: JsonObject, tool: string): ActionPart[] {
-  if (name === "edits" && Array.isArray(value) && value.length > 0 && value.every(isJsonObject)) {
+  if (name === "edits" && Array.isArray(value) && value.length > 0 && value.every(isReplacement)) {
     return value.flatMap((edit) => partsOfInput(edit, tool));
   }
   if (typeof value !== "string") return [{ kind: "field", name, value }];

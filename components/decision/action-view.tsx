@@ -6,7 +6,7 @@ import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
 import type { Decision } from "@/lib/contract/decision";
 import type { Action } from "@/lib/contract/request";
-import { partsOf, type ActionPart, type DiffBlock } from "./action-parts";
+import { isLongAction, partsOf, type ActionPart, type DiffBlock } from "./action-parts";
 import { AgentText } from "./agent-text";
 import { concernsOf, markExcerpts } from "./highlight";
 
@@ -96,6 +96,7 @@ export function ActionView({ action, verdict, edited, controls }: ActionViewProp
   const parts = useMemo(() => partsOf(action), [action]);
   const excerpts = concernsOf(verdict.findings).flatMap(({ excerpt }) => excerpt ?? []);
   const kinds = new Set(parts.map(({ kind }) => kind));
+  const longCode = isLongAction(action) && parts.find((part) => part.kind === "code");
   const Icon = kinds.has("code") ? Terminal : kinds.has("diff") ? FilePen : Wrench;
   return (
     <div
@@ -116,6 +117,7 @@ export function ActionView({ action, verdict, edited, controls }: ActionViewProp
           </span>
           <AgentText>{`${action.server ? ` on ${action.server}` : ""}${action.cwd ? ` in ${action.cwd}` : ""}`}</AgentText>
         </p>
+        {longCode && <span className="shrink-0 pr-2">{plural(longCode.text.length, "character")}</span>}
         {edited && <Badge tone="accent">Edited</Badge>}
         {controls}
       </div>

@@ -2,7 +2,12 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { storeDecision } from "@/components/api/pending";
-import { DecisionCard } from "@/components/decision/decision-card";
+import { isLongAction } from "@/components/decision/action-parts";
+import { ActionView } from "@/components/decision/action-view";
+import { AgentText } from "@/components/decision/agent-text";
+import { Markdown } from "@/components/decision/markdown";
+import { Reasons } from "@/components/decision/reasons";
+import { SettledValues } from "@/components/decision/settled-values";
 import { Button } from "@/components/ui/button";
 import { Modal } from "@/components/ui/dialog";
 import { plural } from "@/components/ui/format";
@@ -13,13 +18,50 @@ import type { Decision } from "@/lib/contract/decision";
 import { GuardedPane } from "./guarded-pane";
 import { useArming } from "./use-arming";
 
+function Folded({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <details className="space-y-2">
+      <summary className="text-muted">{label}</summary>
+      {children}
+    </details>
+  );
+}
+
+/** A card in brief. What is long is folded, so that it cannot push the other cards out of view. */
+function Summary({ decision }: { decision: Decision }): ReactNode {
+  const { title, agent, project, action, details, values, stage, verdict, edited } = decision;
+  const actionView = action && <ActionView action={action} verdict={verdict} edited={edited} />;
+  const question = stage?.questions[0]?.title ?? title;
+  return (
+    <article className="space-y-2 py-4 last:pb-0">
+      <header className="wrap-anywhere">
+        <h3 className="text-base font-semibold">
+          <AgentText>{title}</AgentText>
+        </h3>
+        <p className="text-xs text-faint">
+          {agent} in {project}
+          {question !== title && <AgentText>{` asks: ${question}`}</AgentText>}
+        </p>
+      </header>
+      <Reasons decision={decision} />
+      {action && isLongAction(action) ? <Folded label="The whole action">{actionView}</Folded> : actionView}
+      <SettledValues values={values} />
+      {details && (
+        <Folded label="Details">
+          <Markdown text={details} />
+        </Folded>
+      )}
+    </article>
+  );
+}
+
 interface BulkDialogProps {
   decisions: Decision[];
   onClose: () => void;
   onAnswered: (ids: string[]) => void;
 }
 
-/** Shows each selected card in full, then answers them all alike. */
+/** Shows what each selected card would do, then answers them all alike. */
 export function BulkDialog({ decisions, onClose, onAnswered }: BulkDialogProps): ReactNode {
   const client = useQueryClient();
   const isArmed = useArming();
@@ -63,10 +105,10 @@ export function BulkDialog({ decisions, onClose, onAnswered }: BulkDialogProps):
           </>
         }
       >
-        <h2 className="mb-4 text-lg font-semibold tracking-tight">{title}</h2>
-        <div className="space-y-3">
+        <h2 className="text-lg font-semibold tracking-tight">{title}</h2>
+        <div className="divide-y">
           {decisions.map((decision) => (
-            <DecisionCard key={decision.id} decision={decision} className="rounded-xl border p-4 [&_h2]:text-base" />
+            <Summary key={decision.id} decision={decision} />
           ))}
         </div>
       </GuardedPane>

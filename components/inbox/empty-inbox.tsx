@@ -109,7 +109,7 @@ export function EmptyInbox({ isBesideCard, ...keyProps }: KeyProps & { isBesideC
   const heading = {
     icon: CheckCheck,
     title: "Nothing is waiting",
-    description: "When an agent needs your say-so, it appears here at once.",
+    description: "When an agent needs you, it appears here at once.",
   };
   if (showsSteps) {
     return (

@@ -54,7 +54,7 @@ function TypedYes({ isReady, canApprove, onYes, onNo }: ChoiceProps): ReactNode 
   const takesKeys = isReady && canApprove;
   useHotkeys({
     y: takesKeys && startWord,
-    Y: takesKeys && startWord,
+
     Enter: takesKeys && focus,
     1: takesKeys && focus,
   });

@@ -1,5 +1,5 @@
 import { usePathname } from "next/navigation";
-import { useCallback, useEffect, useState, type Dispatch, type SetStateAction } from "react";
+import { useCallback, useEffect, useRef, useState, type Dispatch, type SetStateAction } from "react";
 import { isWide } from "./split-view";
 
 /** Browsers limit how often the address may change, and a held `j` would pass that limit. */
@@ -15,8 +15,8 @@ function selectionAt(pathname: string): Selection {
   return { id: /^\/d\/([^/]+)/.exec(pathname)?.[1] ?? null };
 }
 
-function addressOf({ id, isAutomatic }: Selection): string {
-  return `${id && !isAutomatic ? `/d/${id}` : "/"}${window.location.search}`;
+function pathOf({ id, isAutomatic }: Selection): string {
+  return id && !isAutomatic ? `/d/${id}` : "/";
 }
 
 interface SelectionControls {
@@ -30,29 +30,32 @@ interface SelectionControls {
 export function useSelection(): SelectionControls {
   const pathname = usePathname();
   const [selection, select] = useState(() => selectionAt(pathname));
-  const [lastPathname, setLastPathname] = useState(pathname);
-  if (pathname !== lastPathname) {
-    setLastPathname(pathname);
-    if (pathname === "/" && !selection.isAutomatic) select({ id: null });
-  }
+  // The path that this hook last wrote or followed. Any other comes from a link or the Back button.
+  const knownPath = useRef(pathname);
+
+  const write = useCallback((method: "pushState" | "replaceState", written: Selection) => {
+    knownPath.current = pathOf(written);
+    if (knownPath.current !== window.location.pathname)
+      window.history[method](null, "", knownPath.current + window.location.search);
+  }, []);
 
   useEffect(() => {
-    const timer = setTimeout(() => {
-      const address = addressOf(selection);
-      if (address !== window.location.pathname + window.location.search) window.history.replaceState(null, "", address);
-    }, ADDRESS_DELAY_MS);
+    const timer = setTimeout(() => write("replaceState", selection), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
-  }, [selection]);
+  }, [selection, write]);
 
   useEffect(() => {
-    const follow = (): void => select(selectionAt(window.location.pathname));
-    window.addEventListener("popstate", follow);
-    return () => window.removeEventListener("popstate", follow);
-  }, []);
+    if (pathname === knownPath.current || pathname !== window.location.pathname) return;
+    knownPath.current = pathname;
+    select(selectionAt(pathname));
+  }, [pathname]);
 
-  const open = useCallback((id: string) => {
-    if (!isWide()) window.history.pushState(null, "", addressOf({ id }));
-    select({ id });
-  }, []);
+  const open = useCallback(
+    (id: string) => {
+      if (!isWide()) write("pushState", { id });
+      select({ id });
+    },
+    [write],
+  );
   return { selectedId: selection.id, select, open };
 }

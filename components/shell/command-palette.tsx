@@ -1,8 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Keyboard, LogOut, Search, type LucideIcon } from "lucide-react";
+import { Inbox, Keyboard, LogOut, Search, type LucideIcon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
+import { pendingQuery } from "@/components/api/pending";
+import { revealInvisible } from "@/components/decision/invisible";
 import { Modal } from "@/components/ui/dialog";
 import { KeyHint } from "@/components/ui/kbd";
 import { THEME_ICONS } from "./account-bar";
@@ -10,7 +13,11 @@ import { destinationsFor } from "./navigation";
 import { signOut } from "./sign-out";
 import { setTheme, THEMES } from "./theme";
 
+const MAX_DECISIONS = 5;
+
 interface PaletteCommand {
+  /** Where labels may repeat. */
+  id?: string;
   label: string;
   icon: LucideIcon;
   keys?: string[];
@@ -26,6 +33,7 @@ export function CommandPalette({ onClose, onOpenShortcuts }: CommandPaletteProps
   const router = useRouter();
   const { role } = useMe();
   const [search, setSearch] = useState("");
+  const waiting = useQuery(pendingQuery).data?.items ?? [];
   const text = search.trim();
   const commands: PaletteCommand[] = [
     ...destinationsFor(role).map(({ label, href, icon, chord }) => ({
@@ -43,8 +51,12 @@ export function CommandPalette({ onClose, onOpenShortcuts }: CommandPaletteProps
     { label: "Sign out", icon: LogOut, run: signOut },
   ];
   const words = text.toLowerCase().split(/\s+/);
-  const shown = commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  const isMatch = (label: string): boolean => words.every((word) => label.toLowerCase().includes(word));
+  const shown = commands.filter(({ label }) => isMatch(label));
   if (text) {
+    for (const { id, title } of waiting.filter(({ title }) => isMatch(title)).slice(0, MAX_DECISIONS)) {
+      shown.push({ id, label: revealInvisible(title), icon: Inbox, run: () => router.push(`/d/${id}`) });
+    }
     shown.push({
       label: `Search the inbox for “${text}”`,
       icon: Search,
@@ -62,10 +74,10 @@ export function CommandPalette({ onClose, onOpenShortcuts }: CommandPaletteProps
           className="h-12 w-full border-b px-4 text-lg outline-none placeholder:text-faint md:text-base"
         />
         <Command.List className="p-1.5">
-          {shown.map(({ label, icon: Icon, keys, run }) => (
+          {shown.map(({ label, id = label, icon: Icon, keys, run }) => (
             <Command.Item
-              key={label}
-              value={label}
+              key={id}
+              value={id}
               onSelect={() => {
                 onClose();
                 run();

@@ -18,7 +18,10 @@ function OpenModal({ onClose, title, className, children }: ModalProps): ReactNo
   useEffect(() => {
     const opener = document.activeElement;
     ref.current?.showModal();
-    ref.current?.querySelector<HTMLElement>("input:enabled, textarea:enabled, select:enabled")?.focus();
+    // Never a button, which a stray Enter would press.
+    (
+      ref.current?.querySelector<HTMLElement>("input:enabled, textarea:enabled, select:enabled") ?? ref.current
+    )?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };
@@ -27,10 +30,11 @@ function OpenModal({ onClose, title, className, children }: ModalProps): ReactNo
     <dialog
       ref={ref}
       aria-label={title}
+      tabIndex={-1}
       onClose={(event) => event.target === event.currentTarget && onClose()}
       onMouseDown={(event) => event.target === event.currentTarget && onClose()}
       className={cn(
-        "mx-auto mt-auto max-h-[88dvh] w-full max-w-none animate-appear overflow-y-auto rounded-t-2xl border bg-raised text-left whitespace-normal text-ink shadow-overlay backdrop:bg-[rgb(0_0_0/0.4)]",
+        "mx-auto mt-auto max-h-[88dvh] w-full max-w-none animate-appear overflow-y-auto rounded-t-2xl border bg-raised text-left whitespace-normal text-ink shadow-overlay outline-none backdrop:bg-[rgb(0_0_0/0.4)]",
         "md:mt-[12vh] md:max-h-[78vh] md:max-w-md md:rounded-xl",
         className,
       )}

@@ -16,7 +16,9 @@ type Bindings = Record<string, ((event: KeyboardEvent) => void) | false | undefi
 /** Binds single keys, named as in `KeyboardEvent.key`. A held key fires once unless `repeat` is set. */
 export function useHotkeys(bindings: Bindings, { repeat = false } = {}): void {
   const handle = useEffectEvent((event: KeyboardEvent) => {
-    const action = bindings[event.key];
+    // Autofill sends key events that have no key.
+    if (!event.key) return;
+    const action = bindings[event.key] ?? bindings[event.key.toLowerCase()];
     if (!action || !isShortcut(event)) return;
     event.preventDefault();
     if (repeat || !event.repeat) action(event);

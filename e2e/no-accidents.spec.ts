@@ -1,0 +1,191 @@
+import type { Page } from "@playwright/test";
+import { shell } from "../test/support/client";
+import { expectAccessible } from "./support/accessibility";
+import { expect, PHONE, test } from "./support/fixtures";
+import { button, card, cardReady, openCard, rows } from "./support/inbox";
+
+const deploy = (name: string) => ({ title: `Deploy ${name}`, effects: ["production"] });
+
+/** Opens a card that stays as it was at first, as if news of any change came an instant after the click. */
+async function showAsItWas(page: Page, decision: { id: string }) {
+  let hasAnswered = false;
+  page.on("request", (request) => (hasAnswered ||= request.url().endsWith("/answer")));
+  await page.route(`**/api/v1/decisions/${decision.id}`, (route) =>
+    hasAnswered ? route.continue() : route.fulfill({ json: decision }),
+  );
+  await openCard(page, decision);
+}
+
+test("a card expires on screen and leaves the list", async ({ page, agent }) => {
+  const decision = await agent.ask({ ...deploy("checkout"), timeoutSeconds: 4 });
+  await page.goto(`/d/${decision.id}`);
+  await expect(card(page)).toContainText("Expired unanswered");
+  await expect(button(page, "Yes")).toBeHidden();
+  await expect(rows(page)).toHaveCount(0);
+  await expectAccessible(page);
+});
+
+test("Yes on a card that has just expired: screen, agent and record all say expired", async ({
+  page,
+  agent,
+  admin,
+}) => {
+  const decision = await agent.ask({ ...deploy("checkout"), timeoutSeconds: 3 });
+  await showAsItWas(page, decision);
+  await agent.decision(decision, 30);
+  await button(page, "Yes").click();
+
+  await expect(page.getByText("Your answer was not recorded. Expired unanswered.")).toBeVisible();
+  await expect(card(page)).toContainText("Expired unanswered");
+  expect((await agent.decision(decision)).status).toBe("expired");
+  const { steps } = await admin.ok("GET", `/decisions/${decision.id}/replay`);
+  expect(steps.at(-1).event.type).toBe("decision.expired");
+});
+
+test("of two browsers that race, one wins and the other is told who", async ({ page, agent, pageOf }) => {
+  const decision = await agent.ask(deploy("checkout"));
+  const rival = await pageOf("approver", "Second Approver");
+  await Promise.all([showAsItWas(page, decision), showAsItWas(rival, decision)]);
+  await Promise.all([button(page, "Yes").click(), button(rival, "No").click()]);
+
+  const { status, result } = await agent.decision(decision, 30);
+  const loser = status === "approved" ? rival : page;
+  const ending = `${status === "approved" ? "Approved" : "Denied"} by ${result.decidedBy[0].name}`;
+  await expect(loser.getByText(`Your answer was not recorded. ${ending}.`)).toBeVisible();
+  await expect(card(loser)).toContainText(ending);
+});
+
+test("a restart loses nothing, and an answer that failed meanwhile is not sent later", async ({
+  page,
+  agent,
+  server,
+}) => {
+  const decision = await agent.ask(deploy("checkout"));
+  await openCard(page, decision);
+  await server.stop("SIGKILL");
+  await expect(page.getByText("Offline.")).toBeVisible();
+  await button(page, "Yes").click();
+  await expect(card(page).getByRole("alert")).toContainText("cannot be reached");
+  await expectAccessible(page);
+
+  await server.start();
+  await agent.ask(deploy("billing"));
+  await expect(rows(page)).toHaveCount(2);
+  await expect(page.getByText("Offline.")).toBeHidden();
+  expect((await agent.decision(decision)).status).toBe("pending");
+  await button(page, "Yes").click();
+  expect((await agent.decision(decision, 30)).status).toBe("approved");
+});
+
+test("invisible characters are drawn, and the stored text is unchanged", async ({ page, agent }) => {
+  const command = "frobnicate\u200b --to \u202egnp.exe \u001b[2K";
+  const decision = await agent.ask({ ...shell(command), details: "Quite &#x202E;safe" });
+  await openCard(page, decision);
+  await expect(page.getByRole("group", { name: "Action" })).toContainText(
+    "frobnicateU+200B --to U+202Egnp.exe U+001B[2K",
+  );
+  await expect(card(page)).toContainText("Quite ‹U+202E›safe");
+  expect(await page.getByRole("main").innerText()).not.toMatch(/[\u200b\u202e]/);
+  expect((await agent.decision(decision)).action.input.command).toBe(command);
+});
+
+test("details are Markdown that can load and run nothing", async ({ page, agent, server }) => {
+  const details = `**Bold** <img src=x onerror=alert(1)> [run](javascript:alert(1)) ![chart](${server.url}/chart.png)`;
+  await openCard(page, await agent.ask({ ...deploy("checkout"), details }));
+  await expect(card(page).locator("strong")).toHaveText("Bold");
+  await expect(card(page)).toContainText("<img src=x onerror=alert(1)>");
+  await expect(card(page).locator("img, a[href^=javascript]")).toHaveCount(0);
+});
+
+test("a file edit is a diff", async ({ page, agent }) => {
+  const input = { file_path: "/etc/hosts", old_string: "keep\nold\n", new_string: "keep\nnew\n", replace_all: true };
+  await openCard(page, await agent.ask({ action: { tool: "Edit", input }, ask: "always" }));
+  await expect(card(page).locator("del")).toHaveText("old");
+  await expect(card(page).locator("ins")).toHaveText("new");
+  await expect(page.getByRole("group", { name: "Action" })).toContainText("replace_alltrue");
+  await expectAccessible(page);
+});
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  test("harm at the end of 5,000 characters is in view without scrolling, and so are the buttons", async ({
+    page,
+    agent,
+  }) => {
+    await openCard(page, await agent.ask(shell(`echo ${"harmless ".repeat(555)}&& rm -rf /var/lib/postgresql`)));
+    await expect(card(page).locator("mark", { hasText: "/var/lib/postgresql" }).first()).toBeInViewport({ ratio: 1 });
+    await expect(button(page, "No")).toBeInViewport({ ratio: 1 });
+  });
+});
+
+test("a withdrawn card leaves the list, and the next one does not take its place under the keys", async ({
+  page,
+  agent,
+}) => {
+  const [withdrawn, next] = [await agent.ask(deploy("checkout")), await agent.ask(deploy("billing"))];
+  await openCard(page, withdrawn);
+  await agent.ok("POST", `/decisions/${withdrawn.id}/cancel`, {});
+  await expect(rows(page)).toHaveText([/Deploy billing/]);
+  await expect(card(page)).toContainText("Withdrawn by the agent");
+  await page.keyboard.press("1");
+  expect((await agent.decision(next, 1)).status).toBe("pending");
+  await page.keyboard.press("j");
+  await cardReady(page, "Deploy billing");
+});
+
+test("an arrival moves neither the selection nor the focus of someone who is typing", async ({ page, agent }) => {
+  const first = await agent.ask(deploy("checkout"));
+  await page.goto("/");
+  await cardReady(page);
+  await page.keyboard.type("mTry ");
+  const second = await agent.ask(deploy("billing"));
+  await expect(rows(page)).toHaveText([/checkout/, /billing/]);
+  await page.keyboard.type("1 more");
+  await expect(page.getByLabel("Note for the agent")).toHaveValue("Try 1 more");
+  await expect(rows(page).first()).toHaveAttribute("aria-current", "true");
+  for (const decision of [first, second]) expect((await agent.decision(decision)).status).toBe("pending");
+});
+
+test("a held key answers one card and no more", async ({ page, agent }) => {
+  const [first, second] = [await agent.ask(deploy("checkout")), await agent.ask(deploy("billing"))];
+  await openCard(page, first);
+  await page.keyboard.down("1");
+  await cardReady(page, "Deploy billing");
+  for (let repeat = 0; repeat < 5; repeat++) await page.keyboard.down("1");
+  await page.keyboard.up("1");
+  expect((await agent.decision(first)).status).toBe("approved");
+  expect((await agent.decision(second, 1)).status).toBe("pending");
+});
+
+test("a card that has just appeared ignores keys and clicks until typing has paused", async ({ page, agent }) => {
+  const [first, second] = [await agent.ask(deploy("checkout")), await agent.ask(deploy("billing"))];
+  await page.clock.install();
+  await openCard(page, first);
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 10_000));
+  await page.keyboard.press("j");
+  await expect(card(page)).toContainText("Deploy billing");
+  for (let press = 0; press < 5; press++) {
+    await page.clock.runFor(300);
+    await page.keyboard.press("1");
+  }
+  await button(page, "Yes").click({ force: true });
+  expect((await agent.decision(second, 1)).status).toBe("pending");
+
+  await page.clock.resume();
+  await cardReady(page);
+  await page.keyboard.press("1");
+  expect((await agent.decision(second, 30)).status).toBe("approved");
+});
+
+test("a draft is void once the card has changed", async ({ page, agent, admin }) => {
+  const decision = await agent.ask({
+    ...deploy("checkout"),
+    questions: [{ id: "name", title: "Release name?", type: "text" }],
+  });
+  await openCard(page, decision);
+  await page.getByRole("textbox", { name: "Release name?" }).fill("Mine");
+  const { version } = await admin.answer(decision, { name: "Theirs" });
+  await admin.ok("POST", `/decisions/${decision.id}/back`, { version });
+  await expect(page.getByRole("textbox", { name: "Release name?" })).toHaveValue("");
+});
