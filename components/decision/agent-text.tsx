@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { codePointName, splitInvisible } from "./invisible";
+import { codePointName, splitInvisible } from "@/lib/core/invisible";
 
 /** Text that an agent wrote, with each invisible character drawn as its code point. */
 export function AgentText({ children }: { children: string }): ReactNode {

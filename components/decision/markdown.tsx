@@ -1,7 +1,7 @@
 import { Component, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { revealInvisible } from "./invisible";
+import { revealInvisible } from "@/lib/core/invisible";
 
 /** Longer text is shown plain: parsing it could hold up the keyboard. */
 const MAX_PARSED_LENGTH = 20_000;

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { BellOff, BellRing } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { pendingQuery } from "@/components/api/pending";
-import { revealInvisible } from "@/components/decision/invisible";
+import { revealInvisible } from "@/lib/core/invisible";
 import { Button } from "@/components/ui/button";
 import { toast } from "@/components/ui/toast";
 import type { Decision } from "@/lib/contract/decision";

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { revealInvisible } from "@/components/decision/invisible";
+import { revealInvisible } from "@/lib/core/invisible";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";

@@ -3,7 +3,7 @@ import { useRef } from "react";
 import { api, type ApiError } from "@/components/api/client";
 import { decisionPath, fetchDecision } from "@/components/api/decisions";
 import { storeDecision } from "@/components/api/pending";
-import { revealInvisible } from "@/components/decision/invisible";
+import { revealInvisible } from "@/lib/core/invisible";
 import { howItEnded } from "@/components/decision/settlement";
 import { STATUS_LOOKS } from "@/components/decision/status";
 import { toast } from "@/components/ui/toast";

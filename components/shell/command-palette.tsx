@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { pendingQuery } from "@/components/api/pending";
-import { revealInvisible } from "@/components/decision/invisible";
+import { revealInvisible } from "@/lib/core/invisible";
 import { Modal } from "@/components/ui/dialog";
 import { KeyHint } from "@/components/ui/kbd";
 import { THEME_ICONS } from "./account-bar";
