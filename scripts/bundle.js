@@ -10,7 +10,7 @@ const outdir = path.join(root, "dist");
 /** By the name under which package.json exports each. */
 const LIBRARIES = {
   sdk: "lib/sdk/index.ts",
-  ...(existsSync(path.join(root, "lib/sdk/helpers.ts")) && { helpers: "lib/sdk/helpers.ts" }),
+  helpers: "lib/sdk/helpers.ts",
   ai: "lib/sdk/adapters/ai.ts",
   langchain: "lib/sdk/adapters/langchain.ts",
   "openai-agents": "lib/sdk/adapters/openai-agents.ts",

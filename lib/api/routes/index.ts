@@ -4,10 +4,12 @@ import { jsonObjectSchema, type JsonObject } from "@/lib/contract/json";
 import { accessEndpoints } from "./access";
 import { answerEndpoints } from "./answers";
 import { auditEndpoints } from "./audit";
+import { batchEndpoints } from "./batches";
 import { decisionEndpoints } from "./decisions";
 import { eventEndpoints } from "./events";
 import { keyEndpoints } from "./keys";
 import { operationEndpoints } from "./operations";
+import { skillEndpoints } from "./skills";
 
 const openApi = endpoint(
   { method: "get", path: "/api/openapi.json", summary: "This document", access: "public", response: jsonObjectSchema },
@@ -21,6 +23,8 @@ const openApi = endpoint(
 export const ENDPOINTS: Endpoint[] = [
   ...decisionEndpoints,
   ...answerEndpoints,
+  ...batchEndpoints,
+  ...skillEndpoints,
   ...eventEndpoints,
   ...auditEndpoints,
   ...mcpEndpoints,

@@ -1,7 +1,7 @@
 import type { Answer } from "@/lib/contract/commands";
 import type { Stage } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
-import { type Person, SYSTEM } from "@/lib/core/actor";
+import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import { holdsSecret, maskSecrets } from "@/lib/core/judge/secrets";
 import type { JudgeContext } from "@/lib/core/judge/types";
 import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
@@ -10,7 +10,7 @@ import { assess } from "./assess";
 import type { DecisionEvent } from "./events";
 import { evolve } from "./evolve";
 import { answerGate, requireNamedApprover } from "./gate";
-import { requireStageSeen } from "./guards";
+import { requirePending, requireStageSeen } from "./guards";
 import { refuseTokens, type Surroundings, takeIn, TOKEN_IN_VALUE } from "./intake";
 import { settleUnasked } from "./settle";
 import type { DecisionState } from "./state";
@@ -29,6 +29,15 @@ export interface BackCommand {
   type: "back";
   by: Person;
   version: number;
+  judgeContext: JudgeContext;
+}
+
+/** Answers that a person gave to the same questions on another decision of the batch. They may be part of a stage. */
+export interface ShareCommand {
+  type: "share-answers";
+  by: Author;
+  answers: JsonObject;
+  sharedFrom: string;
   judgeContext: JudgeContext;
 }
 
@@ -116,6 +125,13 @@ export function answer(state: DecisionState, given: AnswerCommand, at: string): 
     if (error instanceof Refusal && error.code === "invalid_reply") return refuseReply(stage, command, error, at);
     throw error;
   }
+}
+
+export function takeSharedAnswers(state: DecisionState, command: ShareCommand, at: string): DecisionEvent[] {
+  if (requirePending(state).kind !== "questions") throw new Refusal("conflict", "A gate is answered only by itself.");
+  const { by, answers, sharedFrom, judgeContext } = command;
+  const data = { version: state.version, answers, sharedFrom };
+  return thenAssess(state, { type: "stage.answered", at, by, data }, judgeContext);
 }
 
 export function goBack(state: DecisionState, { by, version, judgeContext }: BackCommand, at: string): DecisionEvent[] {

@@ -1,6 +1,9 @@
 import type { GateStage, Mode, Stage } from "@/lib/contract/decision";
+import type { Effect } from "@/lib/contract/effects";
 import type { Question } from "@/lib/contract/question";
 import { judge } from "@/lib/core/judge";
+import { isRoutine } from "@/lib/core/judge/effects";
+import { readTitle } from "@/lib/core/judge/title";
 import type { Gate, JudgeContext, JudgeInput } from "@/lib/core/judge/types";
 import { planQuestions, renderMenu } from "@/lib/core/questions";
 import type { Plan } from "@/lib/core/questions/types";
@@ -22,24 +25,29 @@ const YES_OR_NO = [
 export function planFor({ request, reading, questionContext, threshold, answered }: Subject): Plan {
   const found = reading.parts.flatMap(({ findings }) => findings.map(({ effect }) => effect));
   const declared = [...(request.effects ?? []), ...(questionContext.skill?.definition.effects ?? [])];
+  const effects = [...found, ...declared, ...(request.cost ? ["money" as const] : [])];
+  const titled = readTitle(request.title ?? "").map(({ effect }) => effect);
   return planQuestions({
     request,
     context: questionContext,
     threshold,
     answers: answered.map(({ answers }) => answers),
-    effects: [...new Set([...found, ...declared, ...(request.cost ? ["money" as const] : [])])],
+    effects: effects.length === 0 ? ["unknown"] : [...new Set([...effects, ...titled])],
   });
 }
 
 export function judgeInputFor(subject: Subject, context: JudgeContext, plan: Plan = planFor(subject)): JudgeInput {
   const { skill } = subject.questionContext;
+  // A trusted agent is believed for its own words, not for those of an untrusted one whose skill it uses.
+  const believable = (effects: Effect[]): Effect[] =>
+    skill?.byUntrusted ? effects.filter((effect) => !isRoutine(effect)) : effects;
   return {
     // An edit is always shown again, however routine it turns out to be.
     request: subject.edited ? { ...subject.request, ask: "always" } : subject.request,
     reading: subject.reading,
     context,
-    skill: skill && { effects: skill.definition.effects ?? [], byAdmin: skill.byAdmin },
-    chosenEffects: plan.effects,
+    skill: skill && { effects: believable(skill.definition.effects ?? []), byAdmin: skill.byAdmin },
+    chosenEffects: believable(plan.effects),
     parameters: plan.parameters,
     openQuestion: plan.questions[0]?.title ?? plan.gateQuestion?.title ?? null,
   };

@@ -1,6 +1,15 @@
 import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
-import { answer, type AnswerCommand, type BackCommand, cleanNote, type Decided, goBack } from "./answer";
+import {
+  answer,
+  type AnswerCommand,
+  type BackCommand,
+  cleanNote,
+  type Decided,
+  goBack,
+  type ShareCommand,
+  takeSharedAnswers,
+} from "./answer";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolveAll } from "./evolve";
 import { requirePending } from "./guards";
@@ -11,6 +20,7 @@ import { claim, type ClaimCommand, type OutcomeCommand, reportOutcome } from "./
 export type Command =
   | AnswerCommand
   | BackCommand
+  | ShareCommand
   | ClaimCommand
   | OutcomeCommand
   | { type: "deny"; by: Person; note?: string }
@@ -32,6 +42,8 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
   switch (command.type) {
     case "back":
       return goBack(state, command, at);
+    case "share-answers":
+      return takeSharedAnswers(state, command, at);
     case "claim":
       return claim(state, command, at);
     case "report-outcome":

@@ -11,7 +11,7 @@ function sentence(event: DecisionEvent): string {
     case "reply.refused":
       return `Reply refused: ${event.data.cause}`;
     case "stage.answered":
-      return `Answered ${Object.entries(event.data.answers)
+      return `Answered ${event.data.sharedFrom ? "for the whole batch, " : ""}${Object.entries(event.data.answers)
         .map(([id, value]) => `${id}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
         .join(", ")}`;
     case "stage.rolled_back":

@@ -37,7 +37,8 @@ export interface EventData {
   "decision.created": Created;
   "decision.seen": { version: number };
   "reply.refused": { version: number; reply: string; cause: string };
-  "stage.answered": { version: number; answers: JsonObject; reply?: string; note?: string };
+  /** `sharedFrom` is the decision of the same batch on which the person gave these answers. */
+  "stage.answered": { version: number; answers: JsonObject; reply?: string; note?: string; sharedFrom?: string };
   "stage.rolled_back": { version: number };
   "action.edited": {
     version: number;

@@ -1,5 +1,6 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Json } from "@/lib/contract/json";
+import { isRoutine } from "@/lib/core/judge/effects";
 import { faultInOffer, type Offer } from "./interpret";
 import type { Field, Shape } from "./model";
 import type { QuestionContext } from "./types";
@@ -14,7 +15,7 @@ export function effectsOfValue(value: Json, shape: Shape): Effect[] {
 }
 
 export function isHarmless(effects: Effect[]): boolean {
-  return effects.every((effect) => effect === "read" || effect === "local_edit");
+  return effects.every(isRoutine);
 }
 
 /** Whether a confirmation of this value says anything about another action. It holds for giver and taker alike. */

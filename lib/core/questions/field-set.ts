@@ -9,7 +9,7 @@ import { asList, quote } from "./values";
 type Equals = Extract<Condition, { kind: "equals" }>;
 
 /** A field's shape with no condition met, and with each of its conditional schemas in turn. */
-function shapesOf(field: Field): Shape[] {
+export function shapesOf(field: Field): Shape[] {
   spend(field.layers.length ** 2);
   return [
     field.shape,

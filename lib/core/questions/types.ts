@@ -6,7 +6,7 @@ import type { SkillDefinition } from "@/lib/contract/skill";
 
 /** Everything outside the request that planning consults. It is recorded, so that replay can recompute. */
 export interface QuestionContext {
-  skill: { name: string; version: number; byAdmin: boolean; definition: SkillDefinition } | null;
+  skill: { name: string; version: number; byAdmin: boolean; byUntrusted?: boolean; definition: SkillDefinition } | null;
   /** How often people chose each value of this skill's fields. */
   history: { field: string; value: Json; count: number }[];
   /** Values that a person confirmed earlier in this run, newest first. */

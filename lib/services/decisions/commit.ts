@@ -1,5 +1,6 @@
 import type { App } from "@/lib/services/app";
 import { queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
+import { rememberValues } from "@/lib/services/skills/remember-values";
 import type { Batch } from "@/lib/store/batch";
 import { type DecisionChange, type Idempotency, insertDecision, updateDecision } from "@/lib/store/decisions";
 import { requireRoomForPending } from "./pending-limit";
@@ -18,5 +19,6 @@ export async function commitChange(
   } else {
     await updateDecision(batch, change);
   }
+  await rememberValues(batch, change);
   await queueDecisionNotices(app, batch, change);
 }

@@ -58,13 +58,13 @@ export async function draftDecision(
   });
 }
 
-interface Impersonation {
+export interface Impersonation {
   project?: string;
   agent?: string;
 }
 
 /** A person's trial is judged as if the named agent, or else an untrusted one, had sent it. */
-async function askerFor(
+export async function askerFor(
   { store }: App,
   actor: Actor,
   { project = "default", agent }: Impersonation,

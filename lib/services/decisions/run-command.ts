@@ -3,6 +3,7 @@ import { type Command, decide } from "@/lib/core/decision/decide";
 import { evolveAll } from "@/lib/core/decision/evolve";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { App } from "@/lib/services/app";
+import { shareAnswers } from "@/lib/services/batches/share-answers";
 import { retryOnConflict } from "@/lib/store/store";
 import { commitChange } from "./commit";
 import { loadDecision } from "./load-decision";
@@ -19,7 +20,12 @@ export function runCommand(
     const prepared = typeof command === "function" ? await command(before) : command;
     const { events, refusal } = decide(before, prepared, new Date().toISOString());
     const state = evolveAll(before, events);
-    if (events.length > 0) await app.store.write((batch) => commitChange(app, batch, { events, state }));
+    if (events.length > 0) {
+      const changes = [{ events, state }, ...(await shareAnswers(app, before, events))];
+      await app.store.write(async (batch) => {
+        for (const change of changes) await commitChange(app, batch, change);
+      });
+    }
     if (refusal) throw refusal;
     return state;
   });

@@ -1,0 +1,166 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { useServer } from "./support/server";
+import { asked, labels, menuSkill } from "./support/skills";
+import { PROVIDERS } from "./support/storage";
+
+const REGION = { region: ["eu", "us", "asia"] };
+
+describe.each(PROVIDERS)("not asking twice on %s", (provider) => {
+  const server = useServer(provider);
+
+  beforeAll(async () => {
+    await server.admin.ok("PUT", "/skills/look", { ...menuSkill(REGION), templates: { home: { region: "eu" } } });
+    await server.admin.ok("PUT", "/skills/logs", menuSkill(REGION));
+    await server.admin.ok("PUT", "/skills/deploy", menuSkill(REGION, ["production"]));
+    await server.admin.ok("PUT", "/skills/resize", menuSkill({ ...REGION, size: ["small", "large"] }));
+  });
+
+  async function afterChoosing(region: string) {
+    const agent = await server.agent();
+    const first = await server.admin.answer(await agent.ask({ skill: "look", runId: "r" }), { region });
+    return { agent, first };
+  }
+
+  it("carries a confirmed value silently to a harmless skill of the same agent and run only", async () => {
+    const { agent } = await afterChoosing("us");
+    expect((await agent.ask({ skill: "logs", runId: "r" })).result).toMatchObject({
+      parameters: { region: "us" },
+      sources: { region: "carried" },
+    });
+    expect((await agent.ask({ skill: "logs", runId: "r", values: { region: "eu" } })).result.parameters.region).toBe(
+      "eu",
+    );
+    expect(asked(await agent.ask({ skill: "logs", runId: "another" }))).toEqual(["region"]);
+    expect(asked(await (await server.agent()).ask({ skill: "logs", runId: "r" }))).toEqual(["region"]);
+  });
+
+  it("asks before carrying a value into a risky skill", async () => {
+    const { agent } = await afterChoosing("us");
+    const deploy = await agent.ask({ skill: "deploy", runId: "r" });
+    expect(labels(deploy)).toEqual(["Use prior confirmation", "Reconfirm"]);
+    const gate = await server.admin.answer(deploy, "1");
+    expect(gate).toMatchObject({ stage: { kind: "gate" }, values: [{ value: "us", source: "carried" }] });
+    expect(asked(await server.admin.answer(await agent.ask({ skill: "deploy", runId: "r" }), "2"))).toEqual(["region"]);
+  });
+
+  it("carries a value that a person approved at a gate, but not one that nobody saw or that was denied", async () => {
+    const agent = await server.agent();
+    await agent.ask({ skill: "look", runId: "r", values: { region: "asia" } });
+    await server.admin.answer(
+      await server.admin.answer(await agent.ask({ skill: "deploy", runId: "r" }), { region: "eu" }),
+      "no",
+    );
+    expect(asked(await agent.ask({ skill: "logs", runId: "r" }))).toEqual(["region"]);
+
+    await server.admin.answer(await agent.ask({ skill: "deploy", runId: "r", values: { region: "us" } }), "yes");
+    expect((await agent.ask({ skill: "logs", runId: "r" })).result.parameters).toEqual({ region: "us" });
+  });
+
+  it("takes a value back after a failure, and shows the error and the earlier choice on the retry", async () => {
+    const { agent, first } = await afterChoosing("asia");
+    await agent.ok("POST", `/decisions/${first.id}/outcome`, { status: "failed", detail: "No capacity in asia" });
+    expect(asked(await agent.ask({ skill: "logs", runId: "r" }))).toEqual(["region"]);
+
+    const retry = await agent.ask({ skill: "look", runId: "r", retryOf: first.id, values: first.result.parameters });
+    expect(retry).toMatchObject({
+      previousError: "No capacity in asia",
+      stage: { questions: [{ suggestion: "asia" }] },
+    });
+    expect((await server.admin.answer(retry, { region: "eu" })).values[0]).toMatchObject({
+      value: "eu",
+      source: "person",
+    });
+  });
+
+  it("moves a clear favourite to the top, and never changes a menu that was shown", async () => {
+    const agent = await server.agent(undefined, { project: "habits" });
+    const shown = await agent.ask({ skill: "logs" });
+    for (let picks = 0; picks < 3; picks++) {
+      const decision = await agent.ask({ skill: "logs" });
+      expect(labels(decision)).toEqual(["eu", "us", "asia"]);
+      await server.admin.answer(decision, { region: "asia" });
+    }
+    expect(labels(await agent.ask({ skill: "logs" }))).toEqual(["asia", "eu", "us"]);
+    expect((await server.admin.answer(shown, "1")).result.parameters).toEqual({ region: "eu" });
+  });
+
+  it("fills values from a template, which the request's own values override", async () => {
+    const agent = await server.agent();
+    expect((await agent.ask({ skill: "look", template: "Home" })).result.sources).toEqual({ region: "template" });
+    expect(
+      (await agent.ask({ skill: "look", template: "home", values: { region: "us" } })).result.parameters.region,
+    ).toBe("us");
+    expect((await agent.post("/decisions", { skill: "look", template: "away" })).body.availableOptions).toEqual([
+      "home",
+    ]);
+  });
+
+  it("asks a batch's common question once, and leaves each item its own questions and its own gate", async () => {
+    const agent = await server.agent(undefined, { project: "batches" });
+    const items = [{}, {}, { skill: "resize" }, { skill: "deploy" }, { values: { region: "asia" } }];
+    const { id, decisions } = await agent.ok("POST", "/batches", { shared: { skill: "look" }, items });
+    expect(decisions.map((decision: any) => decision.batchId)).toEqual(items.map(() => id));
+    const waiting = agent.decision(decisions[1], 60);
+    await server.admin.answer(decisions[0], "2");
+
+    expect((await waiting).result).toMatchObject({
+      parameters: { region: "us" },
+      decidedBy: expect.arrayContaining([expect.objectContaining({ id: server.admin.id })]),
+    });
+    const [resize, deploy, given] = await Promise.all(
+      decisions.slice(2).map((decision: any) => agent.decision(decision)),
+    );
+    expect(asked(resize)).toEqual(["size"]);
+    expect(deploy).toMatchObject({ status: "pending", stage: { kind: "gate" }, values: [{ value: "us" }] });
+    expect(given.result.parameters).toEqual({ region: "asia" });
+    expect(await server.admin.ok("GET", `/decisions/${resize.id}/replay`)).toMatchObject({
+      recomputed: { same: true },
+    });
+  });
+
+  it("never shares a gate, or an answer that another item's schema refuses", async () => {
+    const agent = await server.agent();
+    const gates = await agent.ok("POST", "/batches", {
+      shared: { title: "Go", effects: ["production"] },
+      items: [{}, {}],
+    });
+    await server.admin.answer(gates.decisions[0], "yes");
+    expect((await agent.decision(gates.decisions[1])).status).toBe("pending");
+
+    const named = (pattern: string) => ({
+      schema: { properties: { tag: { type: "string", pattern } }, required: ["tag"] },
+    });
+    const { decisions } = await agent.ok("POST", "/batches", { items: [named("^v"), named("^release")] });
+    await server.admin.answer(decisions[0], { tag: "v2" });
+    expect(await agent.decision(decisions[1])).toMatchObject({ version: 1, values: [] });
+  });
+
+  it("gives a whole batch one answer when two people answer it at once", async () => {
+    const agent = await server.agent();
+    const { decisions } = await agent.ok("POST", "/batches", { shared: { skill: "look" }, items: [{}, {}, {}] });
+    const replies = await Promise.all(
+      ["eu", "us"].map((region, at) =>
+        server.admin.post(`/decisions/${decisions[at].id}/answer`, { version: 1, answers: { region } }),
+      ),
+    );
+    expect(replies.map(({ status }) => status).sort()).toEqual([200, 409]);
+    const settled = await Promise.all(decisions.map((decision: any) => agent.decision(decision)));
+    expect(new Set(settled.map(({ result }) => result.parameters.region)).size).toBe(1);
+  });
+
+  it("creates all of a batch or none, merges shared values, and repeats it for the same key", async () => {
+    const agent = await server.agent();
+    const shared = { skill: "resize", values: { region: "eu" } };
+    const refused = await agent.post("/batches", { shared, items: [{}, { titel: "x" }] });
+    expect(refused.body).toMatchObject({ status: 422, errors: [{ path: "items.1.titel" }] });
+    expect((await agent.post("/batches", { shared, items: Array(101).fill({}) })).status).toBe(422);
+    expect((await agent.get("/decisions")).body.items).toEqual([]);
+
+    const send = (size: string) =>
+      agent.post("/batches", { shared, items: [{ values: { size } }, {}] }, { "idempotency-key": "k" });
+    const [first, again] = [await send("large"), await send("large")];
+    expect(first.body.decisions[0].result.parameters).toEqual({ region: "eu", size: "large" });
+    expect([first.status, again.status, again.body]).toEqual([201, 200, first.body]);
+    expect((await send("small")).body.code).toBe("idempotency_mismatch");
+  });
+});
