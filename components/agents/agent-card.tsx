@@ -66,7 +66,7 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
       )}
       <div className="px-4 py-2.5">
         <Switch
-          className="gap-2.5 text-sm"
+          className="flex w-fit gap-2.5 text-sm"
           checked={setTrust.isPending ? setTrust.variables : trusted}
           onChange={(event) => setTrust.mutate(event.target.checked, { onError: toastError })}
         >

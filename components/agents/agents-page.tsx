@@ -63,7 +63,7 @@ function Projects({ agents, onSetUp }: { agents: Agent[]; onSetUp: (setup: Setup
   return (
     <PageBody>
       {projects.map((project) => (
-        <Section key={project} title={`Project ${project}`}>
+        <Section key={project} title={`Project: ${project}`}>
           {agents
             .filter((agent) => agent.project === project)
             .map((agent) => (

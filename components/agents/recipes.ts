@@ -42,7 +42,7 @@ export const RECIPES: Recipe[] = [
     steps: ({ url, key }) => [
       {
         text: `Run this where ${label} runs, then restart it. It adds a hook and checks it with a real call.`,
-        code: `SAYSO_KEY=${key} \\\n  sayso connect ${id} --url ${url}`,
+        code: `SAYSO_KEY=${key} sayso connect ${id} --url ${url}`,
       },
     ],
   })),

@@ -37,16 +37,18 @@ function shellSample(event: string, tool: string): ClientSettings["sample"] {
   });
 }
 
+function nestedEntry({ command, timeoutSeconds, isGate }: Hook): JsonObject {
+  const hook = { type: "command", command, timeout: timeoutSeconds, ...(isGate && { onFailure: "block" }) };
+  return { matcher: "*", hooks: [hook] };
+}
+
 export const CLIENT_SETTINGS: Record<CodingAgent, ClientSettings> = {
   "claude-code": {
     userFile: (home, { CLAUDE_CONFIG_DIR }) => [CLAUDE_CONFIG_DIR || `${home}/.claude`, "settings.json"],
     folderFile: ".claude/settings.local.json",
     gateEvent: "PreToolUse",
     otherEvents: ["PostToolUse", "PostToolUseFailure"],
-    entry: ({ command, timeoutSeconds, isGate }) => ({
-      matcher: "*",
-      hooks: [{ type: "command", command, timeout: timeoutSeconds, ...(isGate && { onFailure: "block" }) }],
-    }),
+    entry: nestedEntry,
     sample: shellSample("PreToolUse", "Bash"),
     warnings: [],
   },
@@ -55,14 +57,10 @@ export const CLIENT_SETTINGS: Record<CodingAgent, ClientSettings> = {
     folderFile: ".codex/hooks.json",
     gateEvent: "PreToolUse",
     otherEvents: ["PermissionRequest", "PostToolUse"],
-    entry: ({ command, timeoutSeconds }) => ({
-      matcher: "*",
-      hooks: [{ type: "command", command, timeout: timeoutSeconds }],
-    }),
+    entry: nestedEntry,
     sample: shellSample("PreToolUse", "Bash"),
     warnings: [
       "Codex skips a new or changed hook until you trust it. Start Codex, type /hooks and trust Sayso's: nothing is gated until then.",
-      `Codex ${OPEN_ON_TIMEOUT}`,
     ],
   },
   gemini: {

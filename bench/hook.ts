@@ -1,0 +1,60 @@
+// The whole `sayso hook` process for a routine call, against a real server, beside a Node process that does nothing.
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CLI, ServerProcess } from "@/test/support/process";
+import { createStorage } from "@/test/support/storage";
+import { median, ROUTINE } from "./server/measure";
+
+const WARM_UP = 20;
+const ROUNDS = 100;
+const TARGET_RATIO = 2;
+
+function timeNode(args: string[], input = "", expected = ""): number {
+  const startedAt = performance.now();
+  // Settings such as NODE_EXTRA_CA_CERTS slow every start, which would flatter the ratio.
+  const { status, stdout } = spawnSync(process.execPath, args, {
+    input,
+    encoding: "utf8",
+    env: {} as NodeJS.ProcessEnv,
+  });
+  if (status !== 0 || !stdout.includes(expected)) throw new Error(`The hook did not allow the call: ${stdout}`);
+  return performance.now() - startedAt;
+}
+
+function event(name: string, round: number): string {
+  const { input, cwd } = ROUTINE.action;
+  const call = { session_id: "bench", tool_use_id: `call-${round}`, tool_name: "Bash", tool_input: input, cwd };
+  return JSON.stringify({ hook_event_name: name, ...call });
+}
+
+const storage = await createStorage();
+const server = await ServerProcess.start(storage);
+try {
+  const { url, key } = await server.agent();
+  const connection = join(storage.dataDir, "connection.json");
+  writeFileSync(connection, JSON.stringify({ url, key }));
+  const hook = [CLI, "hook", "claude-code", "--connection", connection, "--timeout", "600"];
+
+  // Taking turns spreads the machine's other load over all three alike.
+  const rounds = Array.from({ length: WARM_UP + ROUNDS }, (_, round) => ({
+    bare: timeNode(["-e", "0"]),
+    before: timeNode(hook, event("PreToolUse", round), '"allow"'),
+    after: timeNode(hook, event("PostToolUse", round)),
+  })).slice(WARM_UP);
+
+  const medianOf = (name: "bare" | "before" | "after"): number => median(rounds.map((round) => round[name]));
+  const row = (ms: number): object => ({
+    "median ms": Number(ms.toFixed(1)),
+    ratio: Number((ms / medianOf("bare")).toFixed(2)),
+  });
+  console.table({
+    "node -e 0": row(medianOf("bare")),
+    "hook, before a call": row(medianOf("before")),
+    "hook, after it": row(medianOf("after")),
+  });
+  if (medianOf("before") > TARGET_RATIO * medianOf("bare")) process.exitCode = 1;
+} finally {
+  await server.stop();
+  await storage.remove();
+}
