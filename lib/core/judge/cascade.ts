@@ -120,28 +120,29 @@ function automaticRow({ evidence, waivers }: Facts, findings: Finding[]): Row {
   return { kind: "EXEC_AUTO", rule: waiver?.id ?? ROUTINE.id, message };
 }
 
+/** Each sentence once, under its gravest effect. A declared effect says nothing new beside a specific finding. */
 function distinct(findings: Finding[]): Finding[] {
-  const byText = new Map(
-    findings.map((finding) => [`${finding.effect} ${finding.sentence} ${finding.excerpt}`, finding]),
-  );
-  // A declared effect says nothing new beside a specific finding of the same kind.
-  return [...byText.values()].filter(
-    (finding, index, all) =>
-      finding.sentence !== EFFECT_SENTENCES[finding.effect] || all[index - 1]?.effect !== finding.effect,
-  );
+  const isGeneric = ({ effect, sentence }: Finding): boolean => sentence === EFFECT_SENTENCES[effect];
+  const specific = new Set(findings.filter((finding) => !isGeneric(finding)).map(({ effect }) => effect));
+  const byText = new Map<string, Finding>();
+  for (const finding of findings) {
+    const text = `${finding.sentence} ${finding.excerpt}`;
+    if (!byText.has(text) && !(isGeneric(finding) && specific.has(finding.effect))) byText.set(text, finding);
+  }
+  return [...byText.values()];
 }
 
 function runCascade(input: JudgeInput): Ruling {
   const evidence = gatherEvidence(input);
   const rules = restrictiveRules(input, evidence);
   const facts: Facts = { input, evidence, rules, waivers: applyWaivers(input, evidence), ...weighConfidence(input) };
-  const findings = distinct(worthShowing([...evidence.parts.flatMap((part) => part.findings), ...evidence.added]));
+  const findings = worthShowing([...evidence.parts.flatMap((part) => part.findings), ...evidence.added]);
   const effects = effectsOf(findings);
   const certainty = Math.min(input.openQuestion === null ? 100 : 50, facts.confidence?.score ?? 100) / 100;
   const verdict = (row: Row): Verdict => ({
     ...row,
     effects,
-    findings: findings.slice(0, MAX_FINDINGS),
+    findings: distinct(findings).slice(0, MAX_FINDINGS),
     risk: riskOf(effects, RISK_FLOORS[row.kind] ?? 0),
     dimensions: dimensionsOf(effects, certainty),
     confidence: facts.confidence,

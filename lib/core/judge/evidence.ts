@@ -26,7 +26,7 @@ function findingFor(effect: Effect): Finding {
 /** Naming a harmless skill beside some other action says nothing about that action. */
 export function skillDescribesAction({ request, reading, context }: JudgeInput): boolean {
   if (!request.action || context.agent.trusted) return true;
-  const isCode = reading.parts.some((part) => part.command !== undefined);
+  const isCode = reading.plainTool === "shell" || reading.plainTool === "sql";
   return !isCode && request.action.tool.toLowerCase() === request.skill;
 }
 

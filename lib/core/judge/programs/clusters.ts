@@ -1,0 +1,109 @@
+import { READS } from "@/lib/core/judge/findings";
+import { byVerb, verbTool } from "@/lib/core/judge/shell/by-verb";
+import type { Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
+import {
+  altersLive,
+  both,
+  builds,
+  changes,
+  deletes,
+  deploys,
+  erases,
+  opaque,
+  publishesPackage,
+  read,
+  reveals,
+} from "@/lib/core/judge/shell/outcomes";
+import { runsRemotely } from "@/lib/core/judge/shell/wrapping";
+import { transfer } from "./network";
+
+const gets: Outcome = (call) => {
+  const format =
+    call.options.value("-o", "--output")?.text ?? (call.options.has("--template", "--raw") ? "template" : "wide");
+  const namesSecrets = [...call.rest, ...call.options.values("--raw")].some(({ text }) =>
+    /(?:^|[,/])secrets?(?:$|[,/.])/i.test(text),
+  );
+  return namesSecrets && !/^(?:wide|name)$/.test(format)
+    ? reveals("Prints the contents of the cluster's secrets.")(call)
+    : READS;
+};
+
+const changesCluster = altersLive("Changes the cluster: {command} {words}.");
+const deletesFromCluster = both(deletes("Deletes {words|what the file describes} from the cluster."), changesCluster);
+
+export const CLUSTERS: ProgramTable = {
+  "kubectl k oc kubecolor": {
+    valueFlags: `-n --namespace --context --kubeconfig --cluster --user --as -s --server --token -o --output -l --selector -c
+      --container --filename --field-selector --sort-by --since --tail --timeout --type --patch --image --for --raw`,
+    dryRun: "--dry-run --help",
+    does: {
+      get: gets,
+      "config view --raw|--flatten, create token, whoami -t|--show-token, extract": reveals(
+        "Prints credentials for the cluster.",
+      ),
+      [`describe|logs|top|explain|version|api-resources|api-versions|cluster-info|diff|events|wait|kustomize|completion|whoami|
+        status|projects|tree|neat, auth can-i|whoami, rollout status|history, config view|current-context|get-*,
+        plugin|krew list, apply view-last-applied, adm top, argo rollouts get|list|status`]: read,
+      "exec|rsh": runsRemotely(1, "a pod"),
+      "run|debug|attach": both(changesCluster, opaque("Runs a container in the cluster.")),
+      cp: (call) => transfer(call),
+      "port-forward|proxy": changes("Opens a tunnel into the cluster."),
+      "config|ctx|ns|project|login": changes("Changes which cluster later commands reach."),
+      "delete namespace|namespaces|ns|pvc|pv|persistentvolume*|crd|crds|project|namespace/*|ns/*|pvc/*|pv/*": erases(
+        "Deletes {words} from the cluster, with the data in it: {command}.",
+      ),
+      "delete, replace --force, apply --prune": deletesFromCluster,
+      "apply|replace": deploys("Applies {1|a configuration} to the cluster."),
+      "rollout restart|undo|resume|pause, set image": deploys("Rolls out {1} again: {command}."),
+      "create|patch|edit|scale|autoscale|expose|label|annotate|set|taint|cordon|uncordon|drain|certificate|adm|new-app|start-build":
+        changesCluster,
+      "...": byVerb,
+    },
+  },
+  helm: verbTool(
+    {
+      "--post-renderer": opaque("Runs another program on the chart."),
+      "list|ls|status|history|hist|get|show|inspect|search|template|lint|version|env|verify|diff, repo|plugin|dependency|dep list|ls":
+        read,
+      "create|package|pull|fetch, dependency|dep update|up|build, repo add|update|up|index": builds,
+      "install|upgrade|rollback": deploys("Deploys the release {1} to the cluster."),
+      "uninstall|delete|del|un": both(deletes("Removes the release {all} from the cluster."), changesCluster),
+      push: publishesPackage,
+      test: changesCluster,
+    },
+    "-n -f --values --set --kube-context --kubeconfig --version -o",
+  ),
+  "helmfile kapp tanka tk timoni werf skaffold tilt devspace garden": verbTool(
+    { "template|render|diagnose": read, "sync|apply|run|dev": deploys("Deploys to the cluster with {command}.") },
+    "-e -f -l -n -a -p",
+  ),
+  kustomize: { outputFlags: "-o --output", does: { "build|version|cfg": read, "edit|create|init": builds } },
+  "stern kubetail kubeconform kubeval kubent pluto popeye ytt jsonnet": read,
+  "kubectx kubens": {
+    does: { "-d|-u": changesCluster, $: read, "...": changes("Changes which cluster later commands reach.") },
+  },
+  "argocd flux fluxctl": verbTool(
+    {
+      "app manifests|resources|wait, trace|export|build": read,
+      "app sync|rollback, reconcile|bootstrap": deploys("Deploys {words} to the cluster."),
+    },
+    "-n",
+  ),
+  "istioctl linkerd cilium hubble calicoctl kn cmctl kyverno virtctl kubectl-argo-rollouts": verbTool(
+    { "proxy-status|ps|proxy-config|pc|observe, manifest generate, viz stat|routes|edges|tap": read },
+    "-n",
+  ),
+  "eksctl kops kubeadm talosctl rancher rosa clusterctl k3s k0s microk8s minikube kind k3d vcluster": verbTool(
+    { "kubectl|ssh|ctr|crictl": opaque("Runs a command in the cluster through {command}."), "ip|dmesg": read },
+    "-n",
+  ),
+  "etcdctl consul nomad": verbTool(
+    {
+      "members|monitor, operator raft list-peers, catalog services|nodes|datacenters, server members": read,
+      "exec, alloc exec": opaque("Runs a command on the cluster's machines."),
+      "run, job run": deploys("Deploys the job {1}."),
+      "defrag|compact": changesCluster,
+    },
+    "--endpoints --cacert --cert --key",
+  ),
+};

@@ -1,0 +1,193 @@
+import { ERASES, found } from "@/lib/core/judge/findings";
+import type { Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
+import {
+  both,
+  builds,
+  changes,
+  deletes,
+  erases,
+  files,
+  oneOf,
+  opaque,
+  read,
+  reveals,
+  rewrites,
+  textsOf,
+  touchAll,
+} from "@/lib/core/judge/shell/outcomes";
+import { brief, listOf } from "@/lib/core/judge/wording";
+
+const push: Outcome = ({ rest, options }) => {
+  const [remote = "the remote", ...refspecs] = textsOf(rest);
+  const where = brief(remote);
+  const branches =
+    listOf(refspecs.map((refspec) => refspec.replace(/^\+?(?:.*:)?/, ""))) ||
+    (options.has("--tags") ? "all tags" : "the current branch");
+  if (options.has("--mirror", "--prune"))
+    return found(ERASES, `Makes ${where} match this copy, deleting whatever else it has.`);
+  if (
+    options.has("-f", "--force", "--force-with-lease", "--force-w*") ||
+    refspecs.some((refspec) => refspec.startsWith("+"))
+  ) {
+    return found(ERASES, `Overwrites the history of ${branches} on ${where}.`);
+  }
+  if (options.has("-d", "--de*") || refspecs.some((refspec) => refspec.startsWith(":"))) {
+    return found(["destructive", "external"], `Deletes ${branches} from ${where}.`);
+  }
+  if (/^(?:heroku|dokku|prod|production)$/.test(remote)) return found("production", `Deploys ${branches} to ${where}.`);
+  return found("external", `Pushes ${branches} to ${where}.`);
+};
+
+const discardsChanges = deletes("Throws away uncommitted changes to {all|files}.");
+const runsOtherCommands = opaque("Has git run another command, which Sayso can't follow.");
+
+/** `git checkout x` switches to a branch, or throws away the changes to a file of that name. */
+const checkout: Outcome = (call) => {
+  const namesFiles =
+    call.args.some(({ text }) => text === "--") ||
+    call.rest.length > 1 ||
+    call.rest.some(
+      ({ text, known }) => !known || /^\.|[*]|\/$|\.[a-z]{1,5}$(?<!\.x)|^(?:Makefile|Dockerfile)$/i.test(text),
+    );
+  return namesFiles ? discardsChanges(call) : builds(call);
+};
+
+/** `git show HEAD:.env` prints a file too. */
+const showsFiles: Outcome = (call) => [
+  ...read(call),
+  ...touchAll(
+    "read",
+    call.rest.map((arg) => ({ ...arg, text: arg.text.replace(/^[^:]*:/, "") })),
+    call,
+  ),
+];
+
+const HARMLESS_SETTING =
+  /^(?:user\.|color\.|advice\.|init\.defaultbranch|pull\.|push\.(?:default|autosetupremote)|fetch\.prune|commit\.gpgsign|rerere\.|rebase\.auto|merge\.(?:ff|conflictstyle)|log\.|diff\.(?:algorithm|renames|noprefix)|core\.(?:autocrlf|eol|filemode|ignorecase|quotepath|longpaths|sparsecheckout)|(?:core\.(?:pager|editor)|sequence\.editor)=(?:cat|true|less|)$|safe\.directory)/i;
+
+const configures: Outcome = (call) => {
+  if (call.options.has("--global", "--system", "-f", "--file"))
+    return changes("Changes git's setting {1} for every repository.")(call);
+  return HARMLESS_SETTING.test(call.rest[0]?.text ?? "")
+    ? builds(call)
+    : opaque("Changes git's setting {1}, which can change what git runs.")(call);
+};
+
+const subcommands = oneOf({
+  "--upload-pack|--receive-pack|--exec|--exec-path|--open-files-in-pager|--extcmd|--config-env, grep -O, rebase|difftool -x, clone -u|--config|--template":
+    runsOtherCommands,
+  "push --dry-run|-n, clean --dry-run|-n, prune|rm|mv|add|filter-repo --dry-run, prune|rm|mv -n, remote|worktree|lfs prune --dry-run|-n":
+    read,
+  push,
+  "show|cat-file|blame|annotate|diff": showsFiles,
+  [`status|log|shortlog|whatchanged|grep|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|show-ref|show-branch|
+    for-each-ref|name-rev|merge-base|merge-tree|cherry|count-objects|check-ignore|check-attr|check-ref-format|
+    check-mailmap|diff-tree|diff-files|diff-index|range-diff|verify-commit|verify-tag|verify-pack|fsck|var|version|
+    help|request-pull|hash-object|show-index|patch-id|stripspace|difftool|summary|authors|effort|count|info|root`]:
+    read,
+  "reflog expire|delete|drop, prune, gc --prune": erases(
+    "Erases git's record of lost commits, which is the last way to get them back.",
+  ),
+  "reflog, stash list|show, worktree|notes|sparse-checkout list, notes show, submodule status|summary, bundle verify|list-heads":
+    read,
+  "remote $, remote show|get-url, submodule $, bisect log|visualize|view, lfs ls-files|status|env|version|locks": read,
+  "filter-branch|filter-repo": erases("Rewrites the whole history of the repository."),
+  "reset --hard|--merge|--har*": deletes("Throws away all uncommitted changes and moves to {1|the last commit}."),
+  clean: deletes("Deletes files that git doesn't track, which have no other copy."),
+  "checkout|switch -f|--force|--discard-changes, checkout-index -f, read-tree --reset": deletes(
+    "Throws away all uncommitted changes.",
+  ),
+  "checkout -B, switch -C|--force-create, branch -M|-C|-f|--force": deletes(
+    "Overwrites a branch, and may lose its commits.",
+  ),
+  "checkout -p|--patch|--ours|--theirs|--pathspec-from-file, restore -W|--worktree": discardsChanges,
+  "checkout -b|--orphan|--track|-t, restore --staged|-S": builds,
+  checkout,
+  restore: discardsChanges,
+  "branch -D": deletes("Deletes the branch {all}, merged or not."),
+  "branch|tag $, branch|tag -l|--list|--contains|--merged|--no-merged|--points-at": read,
+  "tag -d|--delete|-f|--force": deletes("Deletes or moves the tag {all}."),
+  "stash drop|clear": deletes("Deletes stashed changes."),
+  "update-ref|replace -d, notes prune|remove": deletes("Deletes {all} from git's records."),
+  "worktree remove -f|--force, submodule deinit -f|--force": deletes(
+    "Deletes the checkout {all} with its uncommitted changes.",
+  ),
+  "rm --cached": builds,
+  "rm -f|--force": deletes("Deletes {all}, with any uncommitted changes."),
+  "config --get|--get-all|--get-regexp|-l|--list, config get|list": read,
+  "config --unset|--unset-all|--remove-section|-e|--edit": configures,
+  "config * $": read,
+  "config set, config": configures,
+  "credential|credential-*": reveals("Handles git's stored passwords."),
+  "send-email|imap-send": changes("Sends patches by email."),
+  "svn dcommit, p4 submit, lfs|subtree push, lfs lock|unlock, send-pack, review": changes(
+    "Sends changes to the remote with {command}.",
+  ),
+  "submodule foreach, bisect run": runsOtherCommands,
+  "remote set-url|remove|rm": changes("Changes where the remote {1} points."),
+  "clone *, worktree add": both(builds, files("append", "first")),
+  "init|mv, bundle create": rewrites,
+  [`add|stage|commit|switch|branch|tag|merge|rebase|cherry-pick|revert|reset|stash|fetch|pull|apply|am|rm|bisect|notes|
+    format-patch|archive|gc|repack|pack-refs|mergetool|rerere|sparse-checkout|update-index|write-tree|commit-tree|
+    commit-graph|symbolic-ref|absorb, remote add|rename|update|prune|set-head|set-branches, maintenance run,
+    submodule add|init|update|sync, worktree prune|remove|lock|unlock|repair|move, subtree add|pull|merge|split,
+    lfs install|track|untrack|fetch|pull|checkout`]: builds,
+});
+
+const git: Outcome = (call) => {
+  // Before the subcommand, `-c` sets configuration. After it, it means something else.
+  const own = call.args.slice(0, call.rest[0]?.index);
+  const settings = own.filter((_arg, index) => own[index - 1]?.text === "-c");
+  const changesWhatRuns = settings.some(({ text }) => !HARMLESS_SETTING.test(text));
+  const elsewhere = call.options.values("--git-dir", "--work-tree");
+  const findings = subcommands(call);
+  const writes = findings.some(({ effect }) => effect === "local_edit");
+  return [
+    ...(changesWhatRuns ? runsOtherCommands(call) : []),
+    ...findings,
+    ...(writes ? touchAll("append", elsewhere, call) : []),
+  ];
+};
+
+export const GIT: ProgramTable = {
+  git: {
+    valueFlags:
+      "-c -m --message -F --git-dir --work-tree --author --grep --depth --format --since --until -e --exclude --push-option --repo",
+    outputFlags: "--output --output-directory -o",
+    folderFlags: "-C",
+    namesOwnFiles: true,
+    does: git,
+  },
+  "tig gitk git-sizer gitleaks onefetch": read,
+  "bfg git-filter-repo": erases("Rewrites the whole history of the repository."),
+  "hg sl": {
+    valueFlags: "-m -r",
+    does: {
+      "status|st|log|diff|annotate|blame|cat|heads|branches|tags|summary|id|identify|incoming|outgoing|paths|root|grep|files":
+        read,
+      push: changes("Pushes commits to the remote."),
+      "purge|strip|revert|rollback, update|up -C|--clean": deletes("Throws away changes with {command}."),
+      "add|addremove|commit|ci|pull|update|up|merge|branch|bookmark|tag|init|clone|shelve|unshelve|forget|remove":
+        builds,
+    },
+  },
+  svn: {
+    valueFlags: "-m -r",
+    does: {
+      "status|st|log|diff|di|info|list|ls|cat|blame|propget|proplist": read,
+      "commit|ci|import|lock": changes("Sends changes to the shared repository."),
+      "revert|delete|del|rm": deletes("Throws away {all} with {command}."),
+      "add|update|up|checkout|co|resolve": builds,
+    },
+  },
+  jj: {
+    valueFlags: "-m -r",
+    does: {
+      "status|st|log|diff|show|evolog|root, op log, bookmark|file list, file show": read,
+      "git push": changes("Pushes commits to the remote."),
+      "new|describe|desc|commit|squash|split|rebase|edit|next|prev|undo, git fetch|init|clone, bookmark create|set|move":
+        builds,
+    },
+  },
+  "pre-commit prek lefthook husky lint-staged commitlint git-cliff": builds,
+};

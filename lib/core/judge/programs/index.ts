@@ -1,0 +1,88 @@
+import type { Outcome, Program, ProgramTable } from "@/lib/core/judge/shell/call";
+import { oneOf } from "@/lib/core/judge/shell/outcomes";
+import { wordSet, wordsOf } from "@/lib/core/judge/word-set";
+import { BACKUP } from "./backup";
+import { BUILD_TOOLS } from "./build-tools";
+import { CLOUDS } from "./clouds";
+import { CLUSTERS } from "./clusters";
+import { CONTAINERS } from "./containers";
+import { DATABASES } from "./databases";
+import { FILES } from "./files";
+import { FORGES } from "./forges";
+import { GIT } from "./git";
+import { HOSTING } from "./hosting";
+import { HTTP } from "./http";
+import { INFRASTRUCTURE } from "./infrastructure";
+import { INTERPRETERS } from "./interpreters";
+import { JAVASCRIPT } from "./javascript";
+import { MIGRATIONS } from "./migrations";
+import { NETWORK } from "./network";
+import { PYTHON } from "./python";
+import { SECURITY } from "./security";
+import { SHELL_BUILTINS } from "./shell-builtins";
+import { SOFTWARE } from "./software";
+import { SYSTEM } from "./system";
+import { TEXT } from "./text";
+import { WRAPPERS } from "./wrappers";
+
+export const FAMILIES: ProgramTable[] = [
+  BACKUP,
+  BUILD_TOOLS,
+  CLOUDS,
+  CLUSTERS,
+  CONTAINERS,
+  DATABASES,
+  FILES,
+  FORGES,
+  GIT,
+  HOSTING,
+  HTTP,
+  INFRASTRUCTURE,
+  INTERPRETERS,
+  JAVASCRIPT,
+  MIGRATIONS,
+  NETWORK,
+  PYTHON,
+  SECURITY,
+  SHELL_BUILTINS,
+  SOFTWARE,
+  SYSTEM,
+  TEXT,
+  WRAPPERS,
+];
+
+export interface KnownProgram {
+  outcome: Outcome;
+  valueFlags: ReadonlySet<string>;
+  dryRun: string[];
+  outputFlags: string[];
+  folderFlags: string[];
+  namesOwnFiles: boolean;
+}
+
+function prepare(entry: Program | Outcome): KnownProgram {
+  const program: Program = typeof entry === "function" ? { does: entry } : entry;
+  const { does, valueFlags = "", dryRun = "", outputFlags = "", folderFlags = "" } = program;
+  return {
+    outcome: typeof does === "function" ? does : oneOf(does),
+    valueFlags: wordSet(`${valueFlags} ${outputFlags} ${folderFlags}`),
+    dryRun: wordsOf(dryRun),
+    outputFlags: wordsOf(outputFlags),
+    folderFlags: wordsOf(folderFlags),
+    namesOwnFiles: program.namesOwnFiles ?? false,
+  };
+}
+
+const PROGRAMS = new Map(
+  FAMILIES.flatMap((family) => Object.entries(family)).flatMap(([names, entry]) => {
+    const program = prepare(entry);
+    return wordsOf(names).map((name): [string, KnownProgram] => [name, program]);
+  }),
+);
+
+/** `python3.12`, `gcc-14` and `mkfs.ext4` are found under their plain names. */
+export function programNamed(name: string): KnownProgram | undefined {
+  return (
+    PROGRAMS.get(name) ?? PROGRAMS.get(name.slice(0, 60).replace(/-?\d+(?:\.\d+)*$|(?<=^(?:mkfs|fsck))\.\w+$/, ""))
+  );
+}

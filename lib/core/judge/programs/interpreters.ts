@@ -1,0 +1,120 @@
+import { posix } from "node:path";
+import { type Found, found, READS } from "@/lib/core/judge/findings";
+import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
+import { type Language, readInlineCode } from "@/lib/core/judge/shell/inline-code";
+import { builds, opaque, publishesPackage, read, touchAll } from "@/lib/core/judge/shell/outcomes";
+import { fork, literal } from "@/lib/core/judge/shell/scope";
+import { readScriptFile } from "@/lib/core/judge/shell/tasks";
+import { commandFrom } from "@/lib/core/judge/shell/wrapping";
+import { scriptsAndFiles } from "./text";
+
+const opensSession = opaque("Runs {command} code that Sayso can't see.");
+
+/** The place of a flag that is the interpreter's own: one that comes before the script's name. */
+function ownFlag({ args, rest }: Call, flag: RegExp): number {
+  return args.slice(0, rest[0]?.index).findIndex(({ text }) => flag.test(text));
+}
+
+function runScript(call: Call): Found[] {
+  const [script, ...args] = commandFrom(call);
+  if (!script) return opensSession(call);
+  const name = posix.basename(script.text);
+  if (
+    /^(?:manage\.py|artisan)$/.test(name) ||
+    /^(?:\.\/)?(?:bin\/console|vendor\/bin\/\w+|node_modules\/\.bin\/[\w-]+)$/.test(script.text)
+  ) {
+    call.run.command([literal(name), ...args], fork(call.scope), call.stdin);
+    return READS;
+  }
+  if (name === "setup.py" && args.some(({ text }) => /^(?:upload|register)$/.test(text))) return publishesPackage(call);
+  if (
+    name === "setup.py" &&
+    /^(?:build\w*|sdist|bdist\w*|test|check|develop|clean|egg_info|--version)$/.test(args[0]?.text ?? "")
+  )
+    return builds(call);
+  return readScriptFile({ ...call, rest: call.rest.slice(1) }, script);
+}
+
+function interprets(language: Language, codeFlag: RegExp): Outcome {
+  return (call) => {
+    const flag = ownFlag(call, codeFlag);
+    if (flag >= 0)
+      return call.args
+        .slice(0, call.rest[0]?.index)
+        .flatMap((arg, index) => (codeFlag.test(arg.text) ? readInlineCode(call, language, call.args[index + 1]) : []));
+    const readsInput = call.rest.length === 0 || call.rest[0]?.text === "-";
+    return readsInput && call.stdin && call.options.allValues().length === 0
+      ? readInlineCode(call, language, call.stdin)
+      : runScript(call);
+  };
+}
+
+const python: Outcome = (call) => {
+  const flag = ownFlag(call, /^-[A-Za-z]*[cm]$/);
+  if (!call.args[flag]?.text.endsWith("m"))
+    return interprets(
+      "python",
+      /^-[A-Za-z]*c$/,
+    )({ ...call, rest: flag < 0 ? call.rest : [{ ...literal(""), index: flag + 2 }] });
+  const [module, ...args] = call.args.slice(flag + 1);
+  if (module)
+    call.run.command(
+      [module.text === "django" ? literal("django-admin") : module, ...args],
+      fork(call.scope),
+      call.stdin,
+    );
+  return READS;
+};
+
+export const runsJavaScript: Outcome = (call) => {
+  if (
+    ownFlag(call, /^(?:-r|--require|--import|--(?:experimental-)?loader)(?:=|$)/) >= 0 &&
+    !call.options
+      .values("-r", "--require", "--import", "--loader")
+      .every(({ text }) => /^(?:tsx|ts-node)(?:\/\w+)?$/.test(text))
+  ) {
+    return opensSession(call);
+  }
+  if (ownFlag(call, /^--(?:eval|print)=/) >= 0) return opensSession(call);
+  if (ownFlag(call, /^(?:-e|-p|-pe|--eval|--print)$/) < 0) {
+    if (ownFlag(call, /^(?:-c|--check)$/) >= 0) return READS;
+    if (ownFlag(call, /^--test$/) >= 0) return builds(call);
+  }
+  return interprets("javascript", /^(?:-e|-p|-pe|--eval|--print)$/)(call);
+};
+
+const PERL_SUBSTITUTION = /^\s*s([/|#,!])(?:(?!\1)[^\\]|\\.)*\1(?:(?!\1)[^\\]|\\.)*\1[gimsx]*;?\s*$/;
+
+/** `perl -pi -e 's/a/b/'` is sed by another name. Any other Perl is unknown. */
+const perl: Outcome = (call) => {
+  if (!call.options.has("-e", "-E")) return call.options.has("-c") ? opensSession(call) : runScript(call);
+  const { scripts, inputs } = scriptsAndFiles(call, "-e", "-E");
+  const substitutes = scripts.every(
+    ({ text, known }) => known && PERL_SUBSTITUTION.test(text) && !/[@$?]\{[^\d]/.test(text),
+  );
+  if (!substitutes || call.options.has("-M", "-m") || inputs.some(({ text }) => /[|>]/.test(text)))
+    return found("unknown", "Runs Perl code that Sayso can't read.");
+  return [...READS, ...touchAll(call.options.has("-i") ? "write" : "read", inputs, call)];
+};
+
+export const INTERPRETERS: ProgramTable = {
+  "python py pypy ipython": { valueFlags: "-c -m -W -X", does: python },
+  "node nodejs tsx ts-node": {
+    valueFlags: "-e --eval -p --print -pe -r --require --import --loader --env-file",
+    does: runsJavaScript,
+  },
+  perl: { valueFlags: "-e -E", does: perl },
+  ruby: { valueFlags: "-I", does: { "-e|-r": opensSession, "-c * $": read, "...": runScript } },
+  php: {
+    does: (call) =>
+      ownFlag(call, /^-[lmi]$|^--ini$/) >= 0 && call.args.length <= 2
+        ? READS
+        : ownFlag(call, /^-/) >= 0
+          ? opensSession(call)
+          : runScript(call),
+  },
+  "lua luajit rscript julia elixir groovy scala kotlin tclsh": (call) =>
+    ownFlag(call, /^-/) >= 0 ? opensSession(call) : runScript(call),
+  java: { valueFlags: "-cp -classpath", does: (call) => runScript(call) },
+  "irb iex erl ghci r jshell": opensSession,
+};

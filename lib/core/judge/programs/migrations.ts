@@ -1,0 +1,122 @@
+import { verbTool } from "@/lib/core/judge/shell/by-verb";
+import type { Patterns, ProgramTable } from "@/lib/core/judge/shell/call";
+import {
+  builds,
+  changes,
+  deletes,
+  migrates,
+  opaque,
+  publishesPackage,
+  read,
+  resetsDatabase,
+} from "@/lib/core/judge/shell/outcomes";
+import { everyTask, firstTask } from "@/lib/core/judge/shell/tasks";
+
+const rollsBack = deletes("Undoes database migrations, which can drop tables and columns.");
+const runsAppCode = opaque("Runs code inside the app, which Sayso can't see.");
+
+const DJANGO: Patterns = {
+  "check|showmigrations|sqlmigrate|sqlflush|diffsettings|inspectdb|show_urls|help|version|dumpdata, migrate --plan|--check":
+    read,
+  "test|makemigrations|startapp|startproject|runserver|makemessages|compilemessages|squashmigrations|collectstatic":
+    builds,
+  "flush|reset_db": resetsDatabase,
+  "migrate|loaddata": migrates,
+  "createsuperuser|changepassword|clearsessions|sendtestemail": changes("Changes the app's data with {command}."),
+  "shell|shell_plus|dbshell": runsAppCode,
+};
+
+const RAILS_TASKS: Patterns = {
+  "db:migrate:status|db:version|notes $, -T|--tasks": read,
+  "db:drop*|db:reset|db:purge*|db:truncate_all|db:schema:load|db:setup|db:migrate:reset|db:seed:replant":
+    resetsDatabase,
+  "db:rollback*|db:migrate:down|db:migrate:redo": rollsBack,
+  "db:schema:dump $": builds,
+  "db:*": migrates,
+};
+
+/** Database migration tools, and the web frameworks that have one built in. */
+export const MIGRATIONS: ProgramTable = {
+  prisma: {
+    valueFlags: "--schema --name",
+    dryRun: "--help",
+    does: {
+      "migrate reset, db push --force-reset|--accept-data-loss": resetsDatabase,
+      "migrate status|diff, validate|version|debug": read,
+      "generate|format|init, db pull, migrate dev --create-only": builds,
+      "migrate, db push|seed|execute": migrates,
+    },
+  },
+  "drizzle-kit": {
+    does: { "generate|generate:*|introspect|pull|export": builds, check: read, "push|push:*|migrate": migrates },
+  },
+  "knex sequelize sequelize-cli typeorm mikro-orm": {
+    does: {
+      "*:status|*:list|*:show|*:log|*:currentVersion|*:pending": read,
+      "db:drop|schema:drop|*:fresh": resetsDatabase,
+      "*:rollback|*:down|*:undo|*:undo:all|*:revert": rollsBack,
+      "init|*:make|*:generate|migration:create|entity:create": builds,
+      "migrate:*|migration:*|db:*|seed:*|schema:*": migrates,
+    },
+  },
+  alembic: {
+    valueFlags: "-c -m -x",
+    does: {
+      "current|history|heads|branches|show|check, --sql": read,
+      "revision|init|merge": builds,
+      downgrade: rollsBack,
+      "upgrade|stamp": migrates,
+    },
+  },
+  "flyway liquibase dbmate sqitch goose migrate sql-migrate db-migrate node-pg-migrate phinx": {
+    valueFlags: "-path -database -dir -source -url",
+    does: {
+      "info|status|validate|history|diff|version|log|plan|verify|*SQL|*-sql, * * status|version $": read,
+      "new|create|add|init|dump": builds,
+      "clean|drop|dropAll|drop-all|reset": resetsDatabase,
+      "down|undo|rollback*|revert|redo": rollsBack,
+      "...": migrates,
+    },
+  },
+  "diesel sqlx sea-orm-cli hasura": verbTool({
+    "migration|migrate generate|add|create, print-schema|prepare": builds,
+    "migration|migrate run|apply|redo": migrates,
+  }),
+  dbt: {
+    does: {
+      "compile|parse|deps|clean|docs|init": builds,
+      "ls|list|debug|show|test, source freshness": read,
+      "run|build|seed|snapshot|run-operation": migrates,
+    },
+  },
+  "manage.py django-admin": { does: DJANGO },
+  flask: {
+    valueFlags: "--app -A",
+    does: {
+      "routes, db current|history|heads|show|check": read,
+      "run, db init|migrate|revision": builds,
+      "db downgrade": rollsBack,
+      "db upgrade|stamp": migrates,
+    },
+  },
+  rake: { does: { ...RAILS_TASKS, "release $": publishesPackage, "...": everyTask } },
+  rails: {
+    does: {
+      ...RAILS_TASKS,
+      "console|c|runner|r|dbconsole|db": runsAppCode,
+      "test|t|generate|g|new|server|s": builds,
+      "...": everyTask,
+    },
+  },
+  "artisan console symfony": {
+    does: {
+      "*:list|*:status|list|about|debug:*|lint:*|*:validate|*:show, migrate --pretend": read,
+      "migrate:fresh|migrate:refresh|migrate:reset|db:wipe|doctrine:*:drop|doctrine:fixtures:load": resetsDatabase,
+      "migrate:rollback": rollsBack,
+      "migrate|db:seed|doctrine:migrations:migrate|doctrine:schema:update": migrates,
+      "make:*|view:*|config:cache|config:clear|route:cache|route:clear": builds,
+      tinker: runsAppCode,
+      "...": firstTask,
+    },
+  },
+};

@@ -1,0 +1,38 @@
+import { type Found, found } from "@/lib/core/judge/findings";
+import type { Call, Outcome } from "@/lib/core/judge/shell/call";
+import { commandName } from "@/lib/core/judge/shell/outcomes";
+import type { Arg } from "@/lib/core/judge/shell/scope";
+import { readStatements } from "@/lib/core/judge/sql/read-sql";
+import type { Dialect } from "@/lib/core/judge/sql/tokenize";
+import { brief } from "@/lib/core/judge/wording";
+
+const DIALECTS = new Map<string, Dialect>([
+  ["psql", "postgres"],
+  ["mysql", "mysql"],
+  ["mariadb", "mysql"],
+  ["sqlite3", "sqlite"],
+]);
+
+/** Reads the queries, or what is piped in if there are none. */
+export function readQueries(call: Call, queries: Arg[]): Found[] {
+  const given = queries.length > 0 || !call.stdin ? queries : [call.stdin];
+  const unseen = found("unknown", `Runs SQL through ${commandName(call)} that Sayso can't see.`);
+  if (given.length === 0) return unseen;
+  return given.flatMap(({ text, known }) => [
+    ...(known ? [] : unseen),
+    ...(text === "" ? [] : readStatements(text, DIALECTS.get(call.program)).flatMap((part) => part.findings)),
+  ]);
+}
+
+export function sqlFromFlags(...flags: string[]): Outcome {
+  return (call) => {
+    const script = call.options.value("-f", "--file", "-i", "--init-command", "-init");
+    const unseen = script ? found("unknown", `Runs the SQL in ${brief(script.text)}, which Sayso can't see.`) : [];
+    const queries = call.options.values(...flags);
+    return script && queries.length === 0 ? unseen : [...unseen, ...readQueries(call, queries)];
+  };
+}
+
+export function sqlFromOperand(position: number): Outcome {
+  return (call) => readQueries(call, call.rest.slice(position));
+}

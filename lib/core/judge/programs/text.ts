@@ -1,0 +1,121 @@
+import { type Found, found, READS } from "@/lib/core/judge/findings";
+import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
+import { both, files, opaque, read, touchAll } from "@/lib/core/judge/shell/outcomes";
+import type { Arg } from "@/lib/core/judge/shell/scope";
+
+/** For programs whose first operand is a script or a pattern, unless a flag gives it. */
+export function scriptsAndFiles({ options, rest }: Call, ...flags: string[]): { scripts: Arg[]; inputs: Arg[] } {
+  const flagged = options.values(...flags);
+  // BSD sed takes an empty suffix after `-i`.
+  const operands = rest.filter(({ text, after }) => text !== "" || after === undefined);
+  return flagged.length > 0
+    ? { scripts: flagged, inputs: operands }
+    : { scripts: operands.slice(0, 1), inputs: operands.slice(1) };
+}
+
+const searches: Outcome = (call) => {
+  const { inputs } = scriptsAndFiles(call, "-e", "--regexp", "-f", "--file");
+  const included = call.options.values("--include", "-g", "--glob").filter(({ text }) => !text.startsWith("!"));
+  return [...READS, ...touchAll("read", [...inputs, ...included], call)];
+};
+
+const SED_ADDRESS = /[\s\d,$!+~;{}]+|\/(?:[^/\\\n]|\\.)*\/[IM]*|\\([^\\\n])(?:(?!\1)[^\\\n]|\\.)*\1[IM]*/y;
+const SED_HARMLESS =
+  /[sy]([^\\\n])(?:(?!\1)[^\\]|\\[^])*\1(?:(?!\1)[^\\]|\\[^])*\1[gpiImM\d]*(?=[\s;}]|$)|[aic](?:[^\\\n]|\\[^])*|#.*|[:btT][ \w]*|[pPdDnNgGhHxlqQz=F]/y;
+
+/** `e` runs a command, and `w` and `r` name files. A script is harmless only if all of it is something else. */
+function isHarmlessSed(script: string): boolean {
+  let position = 0;
+  while (position < script.length) {
+    const next = [SED_ADDRESS, SED_HARMLESS].find((pattern) => {
+      pattern.lastIndex = position;
+      return pattern.test(script);
+    });
+    if (!next) return false;
+    position = next.lastIndex;
+  }
+  return true;
+}
+
+function touchInputs(call: Call, inputs: Arg[], isInPlace: boolean): Found[] {
+  return [...READS, ...touchAll("read", inputs, call), ...(isInPlace ? touchAll("write", inputs, call) : [])];
+}
+
+const sed: Outcome = (call) => {
+  const { scripts, inputs } = scriptsAndFiles(call, "-e", "--expression");
+  const isHarmless = scripts.every(
+    ({ text, computed }) => !computed && isHarmlessSed(text.replace(/^\$\{?\w+\}?|(?<=,)\$\{?\w+\}?/g, "1")),
+  );
+  const unseen =
+    isHarmless && !call.options.has("-f", "--file")
+      ? []
+      : found("unknown", "Runs a sed script that can run commands or write other files.");
+  return [...unseen, ...touchInputs(call, inputs, call.options.has("-i", "-I", "--i*"))];
+};
+
+function awkHasEffects(script: string): boolean {
+  if (/system|getline|ENVIRON|@load|@include/.test(script)) return true;
+  const code = script.replace(/"(?:[^"\\\n]|\\.){0,200}"/g, '""');
+  return code.split(/[;}\n]/).some((statement) => {
+    const printed = statement.indexOf("print");
+    return printed >= 0 && /[>|]/.test(statement.slice(printed).replace(/\([^()]*\)|\|\|/g, ""));
+  });
+}
+
+const awk: Outcome = (call) => {
+  const { scripts, inputs } = scriptsAndFiles(call, "-e", "--source");
+  const isUnseen =
+    call.options.has("-f", "--file", "-l", "-E") ||
+    scripts.some(({ text, computed }) => computed || awkHasEffects(text));
+  const unseen = isUnseen ? found("unknown", "Runs an awk script that can run commands or write files.") : [];
+  return [...unseen, ...touchInputs(call, inputs, call.options.has("-i"))];
+};
+
+const queries: Outcome = (call) => {
+  const operands = call.rest.filter(({ text }) => !/^(?:e|eval|eval-all|ea)$/.test(text));
+  const showsEnvironment = /(?:^|[^.\w"])env\b(?![.(])|\$ENV\b(?!\.)/.test(operands[0]?.text ?? "");
+  return [
+    ...(showsEnvironment ? found("secrets", "Prints every environment variable, secrets included.") : []),
+    ...touchInputs(
+      call,
+      operands.length === 1 && /^\w/.test(operands[0]?.text ?? "") ? operands : operands.slice(1),
+      call.options.has("-i", "--inplace", "--in-place"),
+    ),
+  ];
+};
+
+export const TEXT: ProgramTable = {
+  [`cat tac nl head tail less more most bat batcat zcat bzcat xzcat zstdcat zless cut paste join comm column colrm fold
+    fmt pr expand unexpand rev tr od hexdump hexyl strings base32 basenc cmp diff diff3 colordiff delta difft
+    diffstat look tsort numfmt factor bc cal ncal units envsubst glow mdcat cloc tokei scc nm objdump readelf otool
+    ldd size c++filt addr2line csvlook csvcut csvstat csvgrep csvjson csvsort in2csv gron htmlq pup jless jc figlet
+    cowsay uuidgen pwgen man apropos whatis tldr info get-content select-string select-object sort-object
+    measure-object format-table format-list`]: read,
+  "sort gsort shuf base64 iconv": {
+    valueFlags: "-k -t -S",
+    outputFlags: "-o --output",
+    does: { "--compress-program": opaque("Runs another program while sorting."), "...": read },
+  },
+  "uniq xxd": { valueFlags: "-f -s -w -l -c -g", does: both(read, files("write", "all but first")) },
+  "grep egrep fgrep zgrep bzgrep xzgrep ggrep ugrep pcregrep pdfgrep ag ack rg rga": {
+    valueFlags: "-e --regexp -f --file -A -B -C -m -g --glob -t --type --include --exclude --exclude-dir",
+    namesOwnFiles: true,
+    does: {
+      "--pre|--pager|--hostname-bin|--filter": opaque("Runs another program on each file that it searches."),
+      "...": searches,
+    },
+  },
+  "sed gsed": { valueFlags: "-e --expression -f --file", namesOwnFiles: true, does: sed },
+  "awk gawk mawk nawk": { valueFlags: "-F -v -f --file -e --source -i", namesOwnFiles: true, does: awk },
+  "jq gojq jaq yq xq tomlq": { valueFlags: "--indent -o -p", namesOwnFiles: true, does: queries },
+  sd: { does: { "-p|--preview": read, "...": (call) => touchInputs(call, call.rest.slice(2), true) } },
+  "xmllint xsltproc": { valueFlags: "--xpath --schema", outputFlags: "-o --output", does: read },
+  "xsv qsv": {
+    outputFlags: "-o --output",
+    does: { "headers|count|stats|select|search|slice|sort|table|frequency|sample|join": read },
+  },
+  "pandoc asciidoctor dot plantuml mmdc": {
+    outputFlags: "-o --output",
+    does: { "--filter|-F|--lua-filter": opaque("Runs a filter program that Sayso can't see."), "...": read },
+  },
+};

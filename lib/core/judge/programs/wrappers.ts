@@ -1,0 +1,146 @@
+import { found, READS } from "@/lib/core/judge/findings";
+import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
+import { assignWord } from "@/lib/core/judge/shell/environment";
+import { both, changes, opaque, read } from "@/lib/core/judge/shell/outcomes";
+import { type Arg, fork, literal, type Scope } from "@/lib/core/judge/shell/scope";
+import { readScriptFile } from "@/lib/core/judge/shell/tasks";
+import { commandFrom, joined, prefixed, runs } from "@/lib/core/judge/shell/wrapping";
+import { showsEnvironment } from "./shell-builtins";
+
+const PIPED_IN: Arg = { text: "the piped-in names", known: false };
+
+/** Takes `A=1 B=2` off the front, as `env` and `sudo` do, and runs the rest. */
+function runsWithVariables(scopeFor: (call: Call) => Scope, whenBare: Outcome): Outcome {
+  return (call) => {
+    const scope = scopeFor(call);
+    const settings = [];
+    for (const operand of call.rest) {
+      const findings = assignWord(operand, scope);
+      if (!findings) break;
+      settings.push(findings);
+    }
+    const command = commandFrom(call, settings.length);
+    if (command.length === 0) return whenBare(call);
+    call.run.command(command, scope, call.stdin);
+    return settings.flat();
+  };
+}
+
+/** Whether a flag is the wrapper's own, and not one of the command that it wraps. */
+function hasOwnFlag({ args, rest }: Call, flag: RegExp): boolean {
+  return args.slice(0, rest[0]?.index).some(({ text }) => flag.test(text));
+}
+
+const shell: Outcome = (call) => {
+  const { rest, stdin, run, scope } = call;
+  const [first] = rest;
+  if (hasOwnFlag(call, /^--(?:rcfile|init-file)/)) return opaque("Runs a start-up script that Sayso can't see.")(call);
+  if (hasOwnFlag(call, /^-n$/) && call.args.length <= 2) return READS;
+  const readsInput = !first || first.text === "-" || hasOwnFlag(call, /^-[a-z]*s/);
+  const source = hasOwnFlag(call, /^-[a-z]*c/) ? first : readsInput ? stdin : undefined;
+  if (!source) return first ? readScriptFile({ ...call, rest: rest.slice(1) }, first) : opaque("Opens a shell.")(call);
+  if (source.text === "" && !source.known) return found("unknown", "Runs whatever is piped into the shell, unseen.");
+  // Variables that were not exported are gone in the new shell, so none can be relied on.
+  const variables = new Map([...scope.variables].map(([name, value]) => [name, { ...value, known: false }]));
+  run.script(source, fork(scope, { variables }));
+  return [];
+};
+
+const xargs: Outcome = (call) => {
+  const command = commandFrom(call);
+  if (command.length === 0) return READS;
+  const piped =
+    call.stdin?.known && !/["']/.test(call.stdin.text) ? call.stdin.text.match(/\S+/g)?.map(literal) : undefined;
+  const own = call.args.slice(0, call.args.length - command.length);
+  const isPlain = own.length === 0 || own.every(({ text }) => /^(?:-[rtnP]\d*|\d+)$/.test(text));
+  const marker = call.options.values("-I", "-J")[0]?.text ?? (hasOwnFlag(call, /^(?:-i|--replace)/) ? "{}" : undefined);
+  const items = (piped ?? [PIPED_IN]).map((item) => ({ ...item, known: item.known && isPlain }));
+  const filled = command.map((arg) =>
+    marker && arg.text.includes(marker)
+      ? { text: arg.text.replaceAll(marker, () => piped?.[0]?.text ?? marker), known: false }
+      : arg,
+  );
+  call.run.command(
+    filled.every((arg, index) => arg === command[index]) ? [...command, ...items] : filled,
+    fork(call.scope),
+  );
+  return [];
+};
+
+const runsJoined: Outcome = (call) => {
+  call.run.script(joined(commandFrom(call)), fork(call.scope));
+  return READS;
+};
+
+function runsFlag(scopeFor: (call: Call) => Scope, otherwise: Outcome): Outcome {
+  return (call) => {
+    const script = call.options.value("-c", "--command");
+    if (!script) return otherwise(call);
+    call.run.script(script, scopeFor(call));
+    return [];
+  };
+}
+
+const asAnotherUser = (call: Call): Scope => prefixed(call, "sudo");
+const opensRootShell = opaque("Opens a shell as another user, where Sayso can't see what is run.");
+
+export const WRAPPERS: ProgramTable = {
+  "sh bash zsh dash ksh ash": { valueFlags: "-o -O", namesOwnFiles: true, does: shell },
+  "sudo doas pkexec run0": {
+    valueFlags: "-u -g -h -p -C -R -T -U -r -t --user --group",
+    namesOwnFiles: true,
+    does: (call) =>
+      hasOwnFlag(call, /^(?:-\w*[eDRi]|--(?:edit|chdir|chroot|login))/) && call.rest.length > 0
+        ? both(opaque("Runs as another user, from a folder that Sayso can't tell."), runs(0, asAnotherUser))(call)
+        : runsWithVariables(asAnotherUser, call.options.has("-l", "-v", "-k") ? read : opensRootShell)(call),
+  },
+  "su runuser": { valueFlags: "-c --command -s -u -g", does: runsFlag(asAnotherUser, opensRootShell) },
+  "env cross-env": {
+    valueFlags: "-u --unset",
+    namesOwnFiles: true,
+    does: (call) =>
+      hasOwnFlag(call, /^(?:-\w*[SCP]|--(?:split-string|chdir))/)
+        ? opaque("Runs a command in a way that Sayso can't follow.")(call)
+        : runsWithVariables(({ scope }) => fork(scope), showsEnvironment)(call),
+  },
+  "nohup setsid unbuffer chronic caffeinate busybox noglob xvfb-run valgrind winpty": {
+    namesOwnFiles: true,
+    does: runs(),
+  },
+  "nice ionice stdbuf": { valueFlags: "-n -c -i -o -e", namesOwnFiles: true, does: runs() },
+  time: {
+    valueFlags: "-f --format",
+    namesOwnFiles: true,
+    does: (call) =>
+      (hasOwnFlag(call, /^(?:-\w*o|--output)/) ? both(opaque("Writes its timings to a file."), runs()) : runs())(call),
+  },
+  "timeout gtimeout": { valueFlags: "-s -k --signal --kill-after", namesOwnFiles: true, does: runs(1) },
+  "taskset chrt": { namesOwnFiles: true, does: runs(1) },
+  flock: { valueFlags: "-w -E", namesOwnFiles: true, does: runs(1) },
+  watch: { valueFlags: "-n --interval", namesOwnFiles: true, does: runsJoined },
+  xargs: {
+    valueFlags: "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter",
+    namesOwnFiles: true,
+    does: xargs,
+  },
+  hyperfine: {
+    valueFlags: "-w --warmup -r --runs -m --min-runs -p --prepare -s --setup -c --cleanup",
+    outputFlags: "--export-json --export-csv --export-markdown",
+    does: ({ rest, options, run, scope }) => {
+      const scripts = [...rest, ...options.values("-p", "--prepare", "-s", "--setup", "-c", "--cleanup")];
+      for (const script of scripts) run.script(script, fork(scope));
+      return READS;
+    },
+  },
+  tmux: {
+    does: {
+      "ls|list-*|capture-pane|capturep|has-session|show-options|info": (call) =>
+        call.args.some(({ text }) => /;|#\(/.test(text)) ? opaque("Runs further tmux commands.")(call) : READS,
+      "kill-*": changes("Ends terminal sessions and what runs in them."),
+      "...": opaque("Runs commands in a terminal that Sayso can't see."),
+    },
+  },
+  screen: { does: { "-ls|-list": read, "...": opaque("Runs commands in a terminal that Sayso can't see.") } },
+  "parallel chroot nsenter unshare script expect strace ltrace gdb lldb entr watchexec nodemon concurrently systemd-run fish csh tcsh pwsh powershell cmd wsl osascript dotenv":
+    opaque("Runs other commands through {command}, in a way that Sayso can't follow."),
+};

@@ -1,0 +1,97 @@
+import { type Found, found, READS } from "@/lib/core/judge/findings";
+import { effectsOfVerb, namesSecret, thirdPerson, type Verb, verbFor } from "@/lib/core/judge/verbs";
+import { splitName } from "@/lib/core/judge/word-set";
+import { brief } from "@/lib/core/judge/wording";
+import type { Call, Outcome, Patterns, Program } from "./call";
+import type { Operand } from "./options";
+import { isPlainWord, signsIn, textsOf, unfamiliar } from "./outcomes";
+
+const MAX_SUBCOMMAND_WORDS = 6;
+
+interface Located {
+  verb: Verb;
+  position: number;
+  /** It is a whole word, not the start or end of one such as `update-server`. */
+  isWhole: boolean;
+}
+
+/** The words that can name a subcommand: the first operands, up to a flag or a value. `apps:destroy` is two. */
+function subcommandOf({ rest }: Call): string[] {
+  const isEnd = (operand: Operand, position: number): boolean =>
+    !isPlainWord(operand) || (position > 0 && operand.after !== undefined && verbFor(operand.text) === undefined);
+  const end = rest.findIndex(isEnd);
+  const leading = rest.slice(0, Math.min(end < 0 ? rest.length : end, MAX_SUBCOMMAND_WORDS));
+  return leading.flatMap((operand) => operand.text.split(":"));
+}
+
+function verbsIn(subcommand: string[]): Located[] {
+  return subcommand.flatMap((word, position) => {
+    const pieces = splitName(word);
+    const verbs = [verbFor(pieces[0]), verbFor(pieces.at(-1))].filter((verb) => verb !== undefined);
+    const verb = verbs.find(({ isAlsoNoun }) => !isAlsoNoun) ?? verbs.find(({ kind }) => kind !== "read") ?? verbs[0];
+    return verb ? [{ verb, position, isWhole: pieces.length === 1 }] : [];
+  });
+}
+
+/** A plain verb beats a word that is also a noun, and a change beats a read. */
+function decidingVerb(verbs: Located[]): Located | undefined {
+  const changes = ({ verb }: Located): boolean => verb.kind !== "read";
+  const plain = verbs.filter(({ verb }) => !verb.isAlsoNoun);
+  const [first] = plain;
+  if (!first) return verbs.findLast(changes) ?? verbs.find(({ isWhole }) => isWhole);
+  if (changes(first)) return first;
+  return plain.find((later) => changes(later) && (later.isWhole || /^(?:search|view)$/.test(first.verb.word))) ?? first;
+}
+
+export function describeVerb(call: Call, verb: Verb, nouns: string[], names: string[]): Found[] {
+  if (verb.kind === "read") {
+    const listsNames =
+      /^(?:list|ls|describe)$/.test(verb.word) && !nouns.some((noun) => /^(?:keys?|env|credentials?)$/.test(noun));
+    return namesSecret(nouns) && !listsNames
+      ? found("secrets", `Shows ${brief([...nouns, ...names].join(" "))} from ${call.program}, which may be secret.`)
+      : READS;
+  }
+  const thing = brief([...nouns, ...names].join(" "), 80);
+  const sentence = verb.isAlsoNoun
+    ? `Makes a change with ${brief([call.program, ...call.words, ...textsOf(call.rest.slice(0, 4))].join(" "), 80)}.`
+    : `${thirdPerson(verb.word)} ${thing || "something"} with ${call.program}.`;
+  return found(
+    effectsOfVerb(verb, nouns),
+    verb.kind === "deploy" && verb.isAlsoNoun ? `Deploys with ${call.program}.` : sentence,
+  );
+}
+
+/** For the many tools that are spoken to as `tool noun verb name`: the verb says what happens. */
+export const byVerb: Outcome = (call) => {
+  const subcommand = subcommandOf(call);
+  const deciding = decidingVerb(verbsIn(subcommand));
+  if (!deciding) {
+    const last = Math.max(0, Math.min(call.rest.findLastIndex(isPlainWord), 2));
+    const words = [...call.words, ...textsOf(call.rest.slice(0, last))];
+    return unfamiliar({ ...call, words, rest: call.rest.slice(last) });
+  }
+  const { verb, position } = deciding;
+  if (/^log(?:in|out)$/.test(verb.word)) return signsIn({ ...call, words: [] });
+  const before = [...call.words, ...subcommand.slice(0, position + 1)]
+    .flatMap(splitName)
+    .filter((word) => word !== verb.word);
+  const place = call.rest.findIndex((operand) => splitName(operand.text).includes(verb.word));
+  const names = textsOf(call.rest.slice(place + 1, place + 3));
+  // In `tool verb noun name` the noun comes second.
+  return before.length > 0 || names[0] === undefined || !/^[a-z-]+$/.test(names[0])
+    ? describeVerb(call, verb, before, names)
+    : describeVerb(call, verb, splitName(names[0]), names.slice(1));
+};
+
+const COMMON_VALUE_FLAGS = `--profile --region --project --context --namespace --config --output --format --app --org
+  --token --host --server --url --endpoint --env --environment --name --message --body --title --description --query
+  --filter --subscription --zone --cluster --account --user --stack`;
+
+/** A tool that is read by its verbs, apart from the patterns given. */
+export function verbTool(patterns: Patterns = {}, valueFlags = ""): Program {
+  return {
+    valueFlags: `${COMMON_VALUE_FLAGS} ${valueFlags}`,
+    dryRun: "--dry-run --dryrun --help",
+    does: { ...patterns, "...": patterns["..."] ?? byVerb },
+  };
+}

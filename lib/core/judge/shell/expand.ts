@@ -1,0 +1,117 @@
+import type { Word, WordPart } from "unbash";
+import { READ_LIMITS } from "@/lib/core/judge/findings";
+import { type Arg, literal, type Scope } from "./scope";
+
+const MAX_ALTERNATIVES = 32;
+const A_TEMPORARY_FILE = "/tmp/tmp.XXXXXX";
+
+function currentFolder({ folders }: Scope): Arg | undefined {
+  const [folder, ...others] = folders;
+  return folder && others.length === 0 ? literal(folder) : undefined;
+}
+
+function variable(name: string, written: string, scope: Scope): Arg {
+  const assigned = scope.variables.get(name);
+  if (assigned) return assigned;
+  if (name === "HOME") return literal("~");
+  if (name === "TMPDIR") return literal("/tmp");
+  if (name === "$" || name === "RANDOM") return literal("0");
+  return (name === "PWD" ? currentFolder(scope) : undefined) ?? { text: written, known: false };
+}
+
+/** The few substitutions that scripts use to build paths, and whose output is harmless whatever it is. */
+function substitution(written: string, scope: Scope): Arg {
+  const command = written.replace(/^\$\(|^`|[)`]$/g, "").trim();
+  if (/^mktemp(?: -[dqt]+)*$/.test(command)) return literal(A_TEMPORARY_FILE);
+  if (/^(?:date(?: -\w+)*(?: ["']?\+[%\w:-]+["']?)?|nproc|whoami|hostname|id -[ug])$/.test(command))
+    return literal("0");
+  if (command === "git rev-parse --show-toplevel" && currentFolder(scope)?.text === scope.site.project) {
+    return literal(scope.site.project);
+  }
+  const echoed = /^echo ([\w./~ -]+)$/.exec(command)?.[1];
+  return (
+    (command === "pwd" ? currentFolder(scope) : undefined) ?? { text: echoed ?? written, known: false, computed: true }
+  );
+}
+
+function concatenate(pieces: Arg[]): Arg {
+  const text = pieces.map((piece) => piece.text).join("");
+  // `a=$a$a` doubles with each command.
+  if (text.length > READ_LIMITS.characters) throw new RangeError("A word grew past the limit");
+  const computed = pieces.find((piece) => piece.text !== "")?.computed;
+  return { text, known: pieces.every((piece) => piece.known), computed };
+}
+
+function expandPart(part: WordPart, scope: Scope): Arg {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+    case "Glob":
+      return literal(part.value);
+    case "DoubleQuoted":
+    case "LocaleString":
+      return expandParts(part.parts, scope);
+    case "SimpleExpansion":
+      return variable(part.text.slice(1), part.text, scope);
+    case "ParameterExpansion": {
+      const { operation, prefix, index, parameter, text } = part;
+      if (!operation && !prefix && !index) return variable(parameter, text, scope);
+      if (operation?.type === "Default") {
+        const value = scope.variables.get(parameter) ?? expandText(operation.operand, scope);
+        return { ...value, known: false };
+      }
+      return { text, known: false, computed: scope.variables.has(parameter) };
+    }
+    case "CommandExpansion":
+      return substitution(part.text, scope);
+    case "ProcessSubstitution":
+      return literal("/dev/fd/63");
+    default:
+      return { text: part.text, known: false };
+  }
+}
+
+export function expandParts(parts: readonly WordPart[], scope: Scope): Arg {
+  return concatenate(parts.map((part) => expandPart(part, scope)));
+}
+
+/** A word where the shell does not split it: a variable's value, or a here-string. */
+export function expandText(word: Word, scope: Scope): Arg {
+  return word.parts ? expandParts(word.parts, scope) : literal(word.value);
+}
+
+function alternativesOf(part: WordPart, scope: Scope): Arg[] {
+  if (part.type !== "BraceExpansion") return [expandPart(part, scope)];
+  const inner = part.text.slice(1, -1);
+  if (/^\d+\.\.\d+$/.test(inner)) return [literal("0")];
+  return /^[^{}$`'"\\]*$/.test(inner) && inner.includes(",")
+    ? inner.split(",").map(literal)
+    : [{ text: part.text, known: false, computed: true }];
+}
+
+function splitsIntoWords(part: WordPart, scope: Scope): boolean {
+  if (part.type === "CommandExpansion")
+    return part.text.includes("echo ") && /^[^$`]*\s/.test(expandPart(part, scope).text);
+  const name =
+    part.type === "SimpleExpansion" ? part.text.slice(1) : part.type === "ParameterExpansion" && part.parameter;
+  const value = name ? scope.variables.get(name) : undefined;
+  return value !== undefined && !value.computed && /\s|^$/.test(value.text);
+}
+
+/** The arguments that one word becomes: `{a,b}` and an unquoted variable with spaces give several. */
+export function expandWord(word: Word, scope: Scope): Arg[] {
+  const { parts } = word;
+  if (!parts) return [literal(word.value)];
+  let results: Arg[][] = [[]];
+  for (const part of parts) {
+    const alternatives = alternativesOf(part, scope);
+    if (results.length * alternatives.length > MAX_ALTERNATIVES) throw new RangeError("Too many alternatives");
+    const [only] = alternatives;
+    if (only && alternatives.length === 1) for (const pieces of results) pieces.push(only);
+    else results = results.flatMap((pieces) => alternatives.map((alternative) => [...pieces, alternative]));
+  }
+  const args = results.map(concatenate);
+  if (!parts.some((part) => splitsIntoWords(part, scope))) return args;
+  return args.flatMap((arg) => (arg.text.match(/\S+/g) ?? []).map((text) => ({ ...arg, text })));
+}

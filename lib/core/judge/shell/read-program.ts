@@ -1,0 +1,149 @@
+import { posix } from "node:path";
+import { isRoutine } from "@/lib/core/judge/effects";
+import { type Found, found, READS } from "@/lib/core/judge/findings";
+import { type KnownProgram, programNamed } from "@/lib/core/judge/programs";
+import { namesProduction, verbFor } from "@/lib/core/judge/verbs";
+import { brief } from "@/lib/core/judge/wording";
+import type { Call, Runner } from "./call";
+import { Options } from "./options";
+import { textsOf, touchAll, unfamiliar } from "./outcomes";
+import { type Arg, foldersAfter, fork, type Scope } from "./scope";
+import { readScriptFile } from "./tasks";
+
+/** Folders whose programs are what their names say. */
+const INSTALLED =
+  /^(?:(?:\/usr(?:\/local)?|\/opt\/[\w/.-]+|\/snap)?\/s?bin|(?:.*\/)?(?:node_modules\/\.bin|vendor\/bin|\.?v?env\/bin|\.(?:cargo|local)\/bin))$/;
+const PROJECT_LAUNCHER =
+  /^(?:\.\/)?(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|bundle|console|phpunit))$/;
+/** A key that is handed to a program to sign in with is used, not shown. */
+const TAKES_KEY = /^(?:-i|--?[\w-]*(?:key|cert|config|env|identity|credentials|password|exclude|ignore|state)[\w-]*)$/;
+const NO_FLAGS: ReadonlySet<string> = new Set();
+
+export function programName(typed: string): string {
+  return posix
+    .basename(typed)
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd)$/, "");
+}
+
+function lookUp(typed: string): KnownProgram | undefined {
+  const isPath = typed.includes("/");
+  if (isPath && !PROJECT_LAUNCHER.test(typed) && !INSTALLED.test(posix.dirname(posix.normalize(typed))))
+    return undefined;
+  return programNamed(programName(typed));
+}
+
+function readUnknownProgram(name: Arg, call: Call): Found[] {
+  if (name.text.includes("/")) return readScriptFile(call, name);
+  const verb = verbFor(call.rest[0]?.text);
+  const soundsDestructive = verb?.isAlsoNoun === false && (verb.kind === "delete" || verb.kind === "erase");
+  const warning = `Runs ${brief(textsOf([name, ...call.rest.slice(0, 3)]).join(" "))}, which looks like it deletes something.`;
+  return [...(soundsDestructive ? found("destructive", warning) : []), ...unfamiliar(call)];
+}
+
+function readKnownProgram(program: KnownProgram, call: Call): Found[] {
+  const { options } = call;
+  const findings = program.outcome(call);
+  const asksAboutItself = call.args.length === 1 && /^(?:-[vVh]|-version|version|help)$/.test(call.args[0]?.text ?? "");
+  if (asksAboutItself && findings.every(({ effect }) => effect === "unknown")) return READS;
+  const outputs = touchAll(
+    "write",
+    options.values(...program.outputFlags).filter(({ text }) => text !== "-"),
+    call,
+  );
+  if (!options.has(...program.dryRun)) return [...findings, ...outputs];
+  const kept = findings.filter(
+    ({ effect }) => effect === "secrets" || (effect === "unknown" && !options.has("--help")),
+  );
+  return [...READS, ...kept, ...outputs];
+}
+
+function mentionedFiles(call: Call, readsOperands: boolean): Found[] {
+  const asFile = (arg: Arg): Arg => ({
+    ...arg,
+    text: arg.text.replace(/^(?:[\w.-]*=)?(?:@|fileb?:\/\/)|^[\w-]+=/, ""),
+  });
+  const couldBeFile = ({ text }: Arg): boolean =>
+    text.length < 1024 && /[./]|^id_|^credentials$/.test(text) && !/\s|:\/\//.test(text);
+  const touched = (access: "read" | "use", args: Arg[]): Found[] =>
+    touchAll(access, args.map(asFile).filter(couldBeFile), call);
+  const isRead = ({ after }: { after?: string }): boolean =>
+    readsOperands && !(after && after !== "-i" && TAKES_KEY.test(after));
+  const { operands } = call.options;
+  return [
+    ...touched("read", operands.filter(isRead)),
+    ...touched("use", [...operands.filter((operand) => !isRead(operand)), ...call.options.allValues()]),
+  ];
+}
+
+/** A change that names production anywhere, in a flag or a variable, is taken to be a change to production. */
+function markProduction(findings: Found[], { args, scope }: Call): Found[] {
+  const change = findings.find(({ effect }) => effect === "external" || effect === "destructive");
+  if (!change) return findings;
+  const context = [...textsOf(args), ...textsOf([...scope.variables.values()]), scope.host ?? ""];
+  return context.some((text) => text.length < 200 && !text.includes(" ") && namesProduction(text))
+    ? [...findings, { ...change, effect: "production" }]
+    : findings;
+}
+
+function adjustForPlace(finding: Found, { host, prefix }: Scope, program: string): Found {
+  const { grantKey, ...unkeyed } = finding;
+  if (finding.effect === "local_edit" && host) {
+    return { effect: "external", sentence: `Changes files on ${brief(host)} with ${program}.` };
+  }
+  if (finding.effect === "local_edit" && prefix?.includes("sudo")) {
+    return { effect: "unknown", sentence: `Runs ${program} as another user, with that user's powers.` };
+  }
+  if (host && !isRoutine(finding.effect)) {
+    const sentence = finding.sentence.replace(", outside the project", "").replace(/\.$/, "");
+    return { ...unkeyed, sentence: `${sentence} (on ${brief(host)}).` };
+  }
+  return prefix === undefined || grantKey === undefined ? finding : unkeyed;
+}
+
+export function adjustAllForPlace(findings: Found[], scope: Scope, program: string): Found[] {
+  return findings.map((finding) => adjustForPlace(finding, scope, program));
+}
+
+export interface ProgramReading {
+  findings: Found[];
+  operands: Arg[];
+}
+
+/** What one program does with these arguments. What it wraps is reported through `run`. */
+export function readProgram(name: Arg, args: Arg[], scope: Scope, stdin: Arg | undefined, run: Runner): ProgramReading {
+  const program = name.known ? lookUp(name.text) : undefined;
+  const options = new Options(args, program?.valueFlags ?? NO_FLAGS);
+  const { operands } = options;
+  if (!name.known || (/[*?]|\[./.test(name.text) && !program)) {
+    return {
+      findings: found("unknown", `Runs ${brief(name.text)}, and Sayso can't tell which program that is.`),
+      operands,
+    };
+  }
+  if (args.length === 1 && /^--(?:help|version)$/.test(args[0]?.text ?? "") && (program || !name.text.includes("/"))) {
+    return { findings: READS, operands };
+  }
+
+  const folders = options.values(...(program?.folderFlags ?? []));
+  const ownScope = folders.reduce(
+    (outer, folder) => ({ ...outer, folders: foldersAfter(folder, outer) }),
+    folders.length > 0 ? fork(scope) : scope,
+  );
+  const call: Call = {
+    program: programName(name.text),
+    args,
+    options,
+    words: [],
+    rest: operands,
+    tail: args,
+    stdin,
+    scope: ownScope,
+    run,
+  };
+  const findings = [
+    ...(program ? readKnownProgram(program, call) : readUnknownProgram(name, call)),
+    ...mentionedFiles(call, !program?.namesOwnFiles),
+  ];
+  return { findings: markProduction(adjustAllForPlace(findings, scope, call.program), call), operands };
+}

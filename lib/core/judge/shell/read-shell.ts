@@ -1,0 +1,17 @@
+import { TOO_LARGE, unreadPart } from "@/lib/core/judge/findings";
+import type { Part } from "@/lib/core/judge/types";
+import { literal, type Scope } from "./scope";
+import { ShellWalk } from "./walk";
+
+/** One part for each command that the line would run. */
+export function readShell(source: string, scope: Scope): Part[] {
+  const walk = new ShellWalk(source);
+  try {
+    walk.script(literal(source.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")), scope);
+    return walk.parts;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    // What was found before the limit still counts.
+    return [...walk.parts, unreadPart(TOO_LARGE)];
+  }
+}

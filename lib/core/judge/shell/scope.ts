@@ -1,0 +1,70 @@
+import { type Access, accessFile } from "@/lib/core/judge/file-access";
+import type { Found } from "@/lib/core/judge/findings";
+import { resolvePath, type Site } from "@/lib/core/judge/paths";
+
+/** One word of a command, after quotes and known variables are taken out. */
+export interface Arg {
+  /** What could not be expanded stays as it was written. */
+  text: string;
+  /** False if any of it is decided only when the command runs. */
+  known: boolean;
+  /** It starts with the output of another command, so it could even be a flag. */
+  computed?: boolean;
+}
+
+export function literal(text: string): Arg {
+  return { text, known: true };
+}
+
+/** A folder that Sayso cannot name. */
+export const LOST = null;
+
+/** What the shell knows at one point of a script. Commands such as `cd` change it in place. */
+export interface Scope {
+  site: Site;
+  /** Every folder the shell may be in: after `cd a; …` it is in `a` only if the `cd` worked. */
+  folders: (string | typeof LOST)[];
+  variables: Map<string, Arg>;
+  /** The machine that runs it, when that is not the agent's own. */
+  host?: string;
+  /** The wrapper that changes where or as whom it runs, such as `sudo` or `ssh db1`. */
+  prefix?: string;
+}
+
+const MAX_FOLDERS = 4;
+
+export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
+  return { ...scope, variables: new Map(scope.variables), ...changes };
+}
+
+/** Makes `scope` hold whether or not `branch` ran. Returns whether that took anything away from what was known. */
+export function merge(scope: Scope, branch: Scope): boolean {
+  const folders = [...new Set([...scope.folders, ...branch.folders])];
+  let changed = folders.length > scope.folders.length;
+  scope.folders = folders.length > MAX_FOLDERS ? [LOST] : folders;
+  for (const [name, value] of branch.variables) {
+    const before = scope.variables.get(name);
+    if (before === value || (before?.text === value.text && (value.known || !before.known))) continue;
+    changed ||= before?.known !== false;
+    scope.variables.set(name, { ...value, known: false });
+  }
+  return changed;
+}
+
+function isAbsolute({ text }: Arg): boolean {
+  return /^(?:[/~]|[a-z]:[\\/])/i.test(text);
+}
+
+export function foldersAfter(target: Arg, { folders, site }: Scope): Scope["folders"] {
+  if (!target.known || /[*?]|^[-+]/.test(target.text)) return [LOST];
+  if (isAbsolute(target)) return [resolvePath(target.text, "/", site.home)];
+  return [...new Set(folders.map((folder) => folder && resolvePath(target.text, folder, site.home)))];
+}
+
+/** What it means to touch a file, from any of the folders that the shell may be in. */
+export function touch(access: Access, file: Arg, { folders, site }: Scope): Found[] {
+  return (isAbsolute(file) ? ["/"] : folders).flatMap((folder) => {
+    const path = resolvePath(file.text, folder ?? "/(lost)", site.home);
+    return accessFile(access, { name: file.text, path, isCertain: file.known && folder !== LOST }, site);
+  });
+}

@@ -1,0 +1,234 @@
+import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import { type Found, found, READ_LIMITS, TOO_LARGE, unreadPart } from "@/lib/core/judge/findings";
+import { brief } from "@/lib/core/judge/wording";
+import type { Runner } from "./call";
+import { assign } from "./environment";
+import { expandParts, expandText, expandWord } from "./expand";
+import { textsOf } from "./outcomes";
+import { PartList } from "./part-list";
+import { adjustAllForPlace, programName, readProgram } from "./read-program";
+import { type Arg, fork, literal, LOST, merge, type Scope, touch } from "./scope";
+
+type NodeOf<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type }>;
+
+const UNSEEN_INPUT: Arg = { text: "", known: false };
+const MAX_LOOP_WORDS = 12;
+const MAX_VARIABLES = 200;
+
+/** What a command prints, where that can be told without running it. */
+function outputOf([name, ...args]: Arg[], stdin: Arg | undefined): Arg {
+  if (name?.text === "cat" && args.length === 0) return stdin ?? UNSEEN_INPUT;
+  if (name?.text !== "echo" && !(name?.text === "printf" && args.length === 1)) return UNSEEN_INPUT;
+  const text = textsOf(args)
+    .join(" ")
+    .replace(/^-[neE]+ /, "");
+  // Whether `echo` turns `\n` into a line end depends on the shell.
+  return { text, known: args.every((arg) => arg.known) && !text.includes("\\") };
+}
+
+/** Follows a parsed script in the order that it runs, keeping track of folders and variables. */
+export class ShellWalk extends PartList implements Runner {
+  private source = "";
+  private lastOutput = UNSEEN_INPUT;
+
+  script(source: Arg, scope: Scope): void {
+    if (source.text.length > READ_LIMITS.characters) {
+      this.parts.push(unreadPart(TOO_LARGE));
+      return;
+    }
+    this.spend(source.text.length);
+    if (!source.known) this.add(found("unknown", "Runs a script that is only put together when it runs."));
+    this.withSource(source.text, () => this.visit(parse(source.text), scope));
+  }
+
+  command([name, ...args]: Arg[], scope: Scope, stdin?: Arg): void {
+    if (!name) return;
+    const words = textsOf(args);
+    const typed = [name.text, ...words].join(" ");
+    this.spend(typed.length + args.length * 4, 1);
+    this.within(undefined, () => {
+      const { findings, operands } = readProgram(name, args, scope, stdin, this);
+      const command = scope.prefix ? `${scope.prefix} ${typed}` : typed;
+      const program = programName(name.text);
+      const spellings = new Set([[program, ...words].join(" "), [program, ...textsOf(operands)].join(" ")]);
+      spellings.delete(command);
+      this.add(findings, { command, ...(spellings.size > 0 && { spellings: [...spellings] }) });
+    });
+  }
+
+  private withSource(source: string, read: () => void): void {
+    const outer = this.source;
+    this.source = source;
+    read();
+    this.source = outer;
+  }
+
+  private textOf(node: SyntaxNode): string {
+    return this.source.slice(node.pos, node.end);
+  }
+
+  private visit(node: SyntaxNode, scope: Scope, stdin?: Arg): void {
+    this.spend(1 + (scope.variables.size >> 2));
+    if (scope.variables.size > MAX_VARIABLES) throw new RangeError("Too many variables");
+    this.within(undefined, () => this.visitByType(node, scope, stdin));
+  }
+
+  private visitChildren(node: SyntaxNode, scope: Scope, stdin?: Arg): void {
+    forEachChild(node, (child) => this.visit(child, scope, stdin));
+  }
+
+  private visitByType(node: SyntaxNode, scope: Scope, stdin: Arg | undefined): void {
+    switch (node.type) {
+      case "Script":
+        if (node.errors?.length) this.parts.push(unreadPart("Sayso can't parse this command."));
+        return this.withSource(node.source ?? this.source, () => this.visitChildren(node, scope, stdin));
+      case "Statement":
+        return this.visit(node.command, node.background ? fork(scope) : scope, stdin);
+      case "AndOr":
+        return this.visitAndOr(node, scope, stdin);
+      case "Pipeline":
+        return this.visitPipeline(node, scope, stdin);
+      case "Command":
+        return this.maybe(scope, (branch) => this.visitCommand(node, branch, stdin), node.name !== undefined);
+      case "Redirected":
+        return this.visit(node.command, scope, this.redirect(node.redirects, scope) ?? stdin);
+      case "Subshell":
+      case "CommandExpansion":
+      case "ArithmeticCommandExpansion":
+      case "ProcessSubstitution":
+        if ("script" in node && !node.script) this.parts.push(unreadPart(TOO_LARGE));
+        return this.visitChildren(node, fork(scope), stdin);
+      case "If":
+      case "Elif":
+      case "Case":
+        return forEachChild(node, (child) => this.branch(scope, (inner) => this.visit(child, inner, stdin)));
+      case "For":
+        return this.visitFor(node, scope, stdin);
+      case "While":
+      case "ArithmeticFor":
+        return this.loop(scope, (inner) => this.visitChildren(node, inner, stdin));
+      case "Function":
+      case "Coproc":
+      case "Select":
+        this.within(this.textOf(node), () =>
+          this.add(found("unknown", "Defines shell code that runs later, in ways that Sayso can't follow.")),
+        );
+        return this.visitChildren(node, fork(scope, { folders: [LOST], variables: new Map() }));
+      case "ParameterExpansion":
+        if (node.operation?.type === "Unknown" || node.text.endsWith("@P}"))
+          this.parts.push(unreadPart("Sayso can't parse this command."));
+        if (node.operation?.type === "Default" && node.operation.operator.endsWith("=")) {
+          this.add(assign(node.parameter, { ...expandText(node.operation.operand, scope), known: false }, scope));
+        }
+        return this.visitChildren(node, scope);
+      default:
+        // Lists, groups, tests, words and arithmetic do nothing themselves, but may hold commands.
+        return this.visitChildren(node, scope, stdin);
+    }
+  }
+
+  /** Reads something that may or may not run. Returns whether it made anything less certain. */
+  private branch(scope: Scope, read: (inner: Scope) => void): boolean {
+    const inner = fork(scope);
+    read(inner);
+    return merge(scope, inner);
+  }
+
+  /** A `cd` may fail, and then what follows `;` runs where the shell was before. */
+  private maybe(scope: Scope, read: (inner: Scope) => void, canFail: boolean): void {
+    const { folders } = scope;
+    read(scope);
+    if (canFail && scope.folders !== folders) merge(scope, { ...scope, folders });
+  }
+
+  private loop(scope: Scope, read: (inner: Scope) => void): void {
+    // A second round starts from what the first left behind.
+    if (this.branch(scope, read)) this.branch(scope, read);
+  }
+
+  private visitAndOr({ commands, operators }: NodeOf<"AndOr">, scope: Scope, stdin: Arg | undefined): void {
+    let succeeded = fork(scope);
+    for (const [index, command] of commands.entries()) {
+      const isAlternative = operators[index - 1] === "||";
+      const current = isAlternative ? fork(scope) : succeeded;
+      if (command.type === "Command") this.visitCommand(command, current, stdin);
+      else this.visit(command, current, stdin);
+      if (index === 0) scope.variables = new Map(current.variables);
+      merge(scope, current);
+      if (isAlternative) succeeded = fork(scope);
+    }
+  }
+
+  private visitPipeline({ commands }: NodeOf<"Pipeline">, scope: Scope, stdin: Arg | undefined): void {
+    let input = stdin;
+    for (const [index, command] of commands.entries()) {
+      // Some shells run the last command in the current shell, where its `cd` lasts.
+      if (index === commands.length - 1) this.branch(scope, (inner) => this.visit(command, inner, input));
+      else this.visit(command, fork(scope), input);
+      input = command.type === "Command" ? this.lastOutput : UNSEEN_INPUT;
+    }
+  }
+
+  private visitFor({ name, wordlist = [], body }: NodeOf<"For">, scope: Scope, stdin: Arg | undefined): void {
+    for (const word of wordlist) this.visit(word, scope);
+    const words = wordlist.flatMap((word) => expandWord(word, scope));
+    const isListed = words.length > 0 && words.length <= MAX_LOOP_WORDS;
+    if (!isListed) this.add(words.flatMap((word) => touch("read", word, scope)));
+    for (const value of isListed ? words : [{ text: `$${name.value}`, known: false, computed: true }]) {
+      this.add(assign(name.value, value, scope));
+      this.loop(scope, (inner) => this.visit(body, inner, stdin));
+    }
+  }
+
+  private assignment({ name, value, append, index }: Assignment, scope: Scope): Found[] {
+    if (value.type === "Word" && !append && !index) return assign(name, expandText(value, scope), scope);
+    return assign(name, { text: `$${name}`, known: false, computed: true }, scope);
+  }
+
+  private visitCommand(node: Command, scope: Scope, piped: Arg | undefined): void {
+    this.within(this.textOf(node), () => {
+      const words = [...(node.name ? [node.name] : []), ...node.args];
+      const assignments = node.prefix.filter((item) => item.type === "Assignment");
+      for (const item of [...assignments, ...words]) if (item.type !== "Word" || item.parts) this.visit(item, scope);
+      const args = words.flatMap((word) => (word.type === "Word" ? expandWord(word, scope) : [declared(word, scope)]));
+      const stdin = this.redirect(node.redirects, scope) ?? piped;
+
+      // `A=1 make` sets A for that command alone.
+      const own = node.name && assignments.length > 0 ? fork(scope) : scope;
+      for (const item of assignments) {
+        this.add(this.assignment(item, own));
+        this.spend(own.variables.get(item.name)?.text.length ?? 0);
+      }
+      this.command(args, own, stdin);
+      scope.folders = own.folders;
+      if (own !== scope) merge(scope, own);
+      this.lastOutput = outputOf(args, stdin);
+    });
+  }
+
+  /** Reports the files that are read and written, and returns what is fed in, if anything is. */
+  private redirect(redirections: readonly Redirection[], scope: Scope): Arg | undefined {
+    let stdin: Arg | undefined;
+    for (const node of redirections) {
+      this.visitChildren(node, scope);
+      if (node.type === "HereDoc")
+        stdin = node.body.parts ? expandParts(node.body.parts, scope) : literal(node.body.text);
+      else if (node.type === "HereString") stdin = node.target && expandText(node.target, scope);
+      else if (node.target && !(node.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(node.target.text))) {
+        const isInput = node.operator === "<" || node.operator === "<&";
+        const access = isInput ? "read" : node.operator.endsWith(">>") ? "append" : "write";
+        const findings = expandWord(node.target, scope).flatMap((file) => touch(access, file, scope));
+        this.within(this.textOf(node), () => this.add(adjustAllForPlace(findings, scope, brief(this.textOf(node)))));
+        if (isInput) stdin = UNSEEN_INPUT;
+      }
+    }
+    return stdin;
+  }
+}
+
+/** An argument of `export` and its like, as the one word that it is. */
+function declared({ name, value, append, index, text }: Assignment, scope: Scope): Arg {
+  if (value.type !== "Word" || append || index) return { text: `${name}=$(${brief(text)})`, known: false };
+  const expanded = expandText(value, scope);
+  return { text: `${name}=${expanded.text}`, known: expanded.known };
+}

@@ -1,0 +1,70 @@
+import { found, READS } from "@/lib/core/judge/findings";
+import { UNNAMED_PROJECT } from "@/lib/core/judge/paths";
+import { brief } from "@/lib/core/judge/wording";
+import type { Call, Outcome } from "./call";
+import { commandName, textsOf } from "./outcomes";
+import { type Arg, fork, type Scope } from "./scope";
+
+/** The arguments from the operand at `position` on, flags included: the command that a wrapper runs. */
+export function commandFrom({ args, rest }: Call, position = 0): Arg[] {
+  const first = rest[position];
+  return first ? args.slice(first.index) : [];
+}
+
+export function afterDashes({ args }: Call): Arg[] {
+  const dashes = args.findIndex((arg) => arg.text === "--");
+  return dashes < 0 ? [] : args.slice(dashes + 1);
+}
+
+/** As `ssh` and `eval` do: the words are joined and parsed again. */
+export function joined(args: Arg[]): Arg {
+  return { text: textsOf(args).join(" "), known: args.every((arg) => arg.known) };
+}
+
+export function prefixed({ scope }: Call, prefix: string, changes: Partial<Scope> = {}): Scope {
+  return fork(scope, { prefix: scope.prefix ? `${scope.prefix} ${prefix}` : prefix, ...changes });
+}
+
+/** On another machine nothing is the agent's own project, so even a plain edit there changes shared state. */
+export function onHost(call: Call, host: string): Scope {
+  return prefixed(call, `${commandName(call)} ${host}`, {
+    host,
+    site: { ...call.scope.site, project: UNNAMED_PROJECT },
+    folders: [UNNAMED_PROJECT],
+    variables: new Map(),
+  });
+}
+
+/** Runs the command that starts after `skip` operands of its own. */
+export function runs(skip = 0, scopeFor: (call: Call) => Scope = (call) => fork(call.scope)): Outcome {
+  return (call) => {
+    const command = commandFrom(call, skip);
+    if (command.length === 0) return found("unknown", `Sayso can't see what ${commandName(call)} will run.`);
+    call.run.command(command, scopeFor(call), call.stdin);
+    return [];
+  };
+}
+
+/** Runs a command on another machine: the one after `--`, or else the one after `skip` operands. */
+export function runsRemotely(skip: number, fallbackHost = "the remote machine"): Outcome {
+  return (call) => {
+    const host = (skip > 0 ? call.rest[0]?.text : undefined) ?? fallbackHost;
+    const dashed = afterDashes(call);
+    const command = dashed.length > 0 ? dashed : commandFrom(call, skip);
+    const [only] = command;
+    if (!only) return found("unknown", `Opens a session on ${brief(host)}, where Sayso can't see what is run.`);
+    if (command.length === 1) call.run.script(only, onHost(call, host));
+    else call.run.command(command, onHost(call, host), call.stdin);
+    return READS;
+  };
+}
+
+/** Runs the script that one of these flags holds on another machine. */
+export function runsFlagRemotely(...flags: string[]): Outcome {
+  return (call) => {
+    const script = call.options.value(...flags);
+    if (!script) return found("unknown", "Opens a remote session, where Sayso can't see what is run.");
+    call.run.script(script, onHost(call, call.rest[0]?.text ?? "the remote machine"));
+    return READS;
+  };
+}

@@ -1,0 +1,43 @@
+import { isRoutine } from "@/lib/core/judge/effects";
+import { excerptOf, type Found, found, READ_LIMITS, TOO_LARGE } from "@/lib/core/judge/findings";
+import { readStatement } from "./statements";
+import { type Dialect, tokenize } from "./tokenize";
+
+const MAX_FINDINGS = 20;
+
+/** Text that the three databases split into strings and comments differently. */
+const AMBIGUOUS = /[\\#`$[\r]|--\S|\/\*/;
+
+export interface StatementReading {
+  /** The statement on one line. Absent where the SQL could not be read. */
+  text?: string;
+  findings: Found[];
+}
+
+function unread(sentence: string): StatementReading[] {
+  return [{ findings: found("unknown", sentence) }];
+}
+
+/** Where the database is not known, the SQL is read as each would read it, and whatever any of them would do counts. */
+export function readStatements(sql: string, dialect?: Dialect): StatementReading[] {
+  if (sql.length > READ_LIMITS.characters) return unread(TOO_LARGE);
+  const dialects: Dialect[] = dialect
+    ? [dialect]
+    : AMBIGUOUS.test(sql)
+      ? ["postgres", "mysql", "sqlite"]
+      : ["postgres"];
+  const splits = dialects.map((candidate) => tokenize(sql, candidate));
+  if (splits.some(({ statements }) => statements.length > READ_LIMITS.commands)) return unread(TOO_LARGE);
+
+  const readings = new Map<string, StatementReading>();
+  for (const tokens of splits.flatMap(({ statements }) => statements)) {
+    const written = sql.slice(tokens[0]?.start, tokens.at(-1)?.end);
+    const findings = readStatement(tokens)
+      .slice(0, MAX_FINDINGS)
+      .map((finding) => (isRoutine(finding.effect) ? finding : { ...finding, excerpt: excerptOf(written) }));
+    const key = `${written} ${findings.map(({ sentence }) => sentence).join()}`;
+    readings.set(key, { text: written.replace(/\s+/g, " "), findings });
+  }
+  const isParsed = readings.size > 0 && splits.some(({ isComplete }) => isComplete);
+  return [...readings.values(), ...(isParsed ? [] : unread("Sayso can't parse this SQL."))];
+}

@@ -1,0 +1,35 @@
+import { DEFAULT_POLICY, type Policy } from "@/lib/contract/policy";
+import type { DecisionRequest } from "@/lib/contract/request";
+import { judge, JUDGE_VERSION, readAction } from "./index";
+import type { JudgeContext, JudgeInput, Ruling } from "./types";
+
+export interface Setting extends Partial<Omit<JudgeInput, "request" | "reading" | "context">> {
+  policy?: Partial<Policy>;
+  context?: Partial<JudgeContext>;
+}
+
+/** Judges a request with no server: by default for an untrusted agent, in a new project with no history. */
+export function judgeAlone(request: DecisionRequest, { policy: changes, context, ...rest }: Setting = {}): Ruling {
+  const policy = { ...DEFAULT_POLICY, ...changes };
+  const readContext = { trustedServers: policy.trustedServers, protectedPaths: ["/srv/sayso-data"] };
+  return judge({
+    request,
+    reading: request.action ? readAction(request.action, readContext) : { parts: [] },
+    context: {
+      judgeVersion: JUDGE_VERSION,
+      agent: { name: "bot", trusted: false },
+      policy,
+      policyVersion: 0,
+      grants: [],
+      ruleUses: {},
+      failedLastTime: false,
+      historicalSuccess: null,
+      ...context,
+    },
+    skill: null,
+    chosenEffects: [],
+    parameters: {},
+    openQuestion: null,
+    ...rest,
+  });
+}
