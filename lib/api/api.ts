@@ -25,15 +25,12 @@ function handlerFor(app: App, route: string, serve: Serve): (http: Context<ApiEn
     http.header("cache-control", "no-store");
     http.header("x-content-type-options", "nosniff");
     const response = await serve(app, http).catch((error: unknown) => refuse(app, http, error));
-    const entry = {
-      requestId,
-      method: http.req.method,
-      route,
-      status: response.status,
-      ms: Math.round(performance.now() - startedAt),
-    };
+    const ms = performance.now() - startedAt;
+    const { status } = response;
+    const { method } = http.req;
+    app.metrics.observeRequest({ method, route, status }, ms / 1000);
     // The route's pattern is logged, never the address or the body, which may hold secrets.
-    app.log[response.status >= 400 ? "info" : "debug"](entry, "Request");
+    app.log[status >= 400 ? "info" : "debug"]({ requestId, method, route, status, ms: Math.round(ms) }, "Request");
     return response;
   };
 }

@@ -5,6 +5,7 @@ import { registerAsk } from "./commands/ask";
 import { registerConnect } from "./commands/connect";
 import { registerHook } from "./commands/hook";
 import { registerMcpProxy } from "./commands/mcp-proxy";
+import { registerMove } from "./commands/move";
 import { registerRun } from "./commands/run";
 import { registerKey } from "./commands/key";
 import { registerServe } from "./commands/serve";
@@ -18,6 +19,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   registerServe,
   registerUser,
   registerKey,
+  registerMove,
   // For agents
   registerAsk,
   registerRun,

@@ -7,6 +7,7 @@ import { KeyUsage } from "@/lib/services/access/key-usage";
 import { Throttle } from "@/lib/services/access/throttle";
 import type { App, Config } from "@/lib/services/app";
 import { Waiters } from "@/lib/services/decisions/waiters";
+import { createMetrics } from "@/lib/services/metrics";
 import { openStore } from "@/lib/store/store";
 import { runTimers } from "./timers";
 
@@ -24,12 +25,14 @@ export async function openApplication(config: Config): Promise<Application> {
   const store = await openStore(config.database);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
+  const waiters = new Waiters(store.feed, closing.signal);
   const app: App = {
     config,
     store,
     log: pino({ level: config.logLevel, serializers: stdSerializers, hooks: { streamWrite: maskSecrets } }),
     auth: createAuth(config, store),
-    waiters: new Waiters(store.feed, closing.signal),
+    waiters,
+    metrics: createMetrics(store, waiters),
     throttle: new Throttle(),
     keyUsage: new KeyUsage(),
     closing: closing.signal,

@@ -1,9 +1,12 @@
 import { openStore, type Store } from "@/lib/store/store";
-import { readStorage } from "./config";
+import { type Environment, readStorage } from "./config";
 
 /** For commands that work on the database directly, with the server up or down. */
-export async function withStore<T>(use: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore(readStorage(process.env).database);
+export async function withStore<T>(
+  use: (store: Store) => Promise<T>,
+  environment: Environment = process.env,
+): Promise<T> {
+  const store = await openStore(readStorage(environment).database);
   try {
     return await use(store);
   } finally {

@@ -5,6 +5,7 @@ import type { Auth } from "./access/better-auth";
 import type { KeyUsage } from "./access/key-usage";
 import type { Throttle } from "./access/throttle";
 import type { Waiters } from "./decisions/waiters";
+import type { Metrics } from "./metrics";
 
 export interface Config {
   host: string;
@@ -30,6 +31,7 @@ export interface App {
   log: Logger;
   auth: Auth;
   waiters: Waiters;
+  metrics: Metrics;
   throttle: Throttle;
   keyUsage: KeyUsage;
   /** Aborted when the server begins to shut down. */

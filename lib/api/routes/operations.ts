@@ -13,4 +13,16 @@ const health = endpoint(
   ({ app }) => checkHealth(app),
 );
 
-export const operationEndpoints = [health];
+const metrics = endpoint(
+  {
+    method: "get",
+    path: "/api/metrics",
+    summary: "Metrics for Prometheus",
+    access: "auditor",
+    response: ["text/plain"],
+  },
+  async ({ app, http }) =>
+    http.body(await app.metrics.render(), 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }),
+);
+
+export const operationEndpoints = [health, metrics];

@@ -3,7 +3,7 @@ import { ChainVerifier, type Fault } from "@/lib/core/audit/verify";
 import type { App } from "@/lib/services/app";
 import { readChainEnd, scanEvents } from "@/lib/store/events";
 
-export async function verifyChain({ store }: App): Promise<Verification> {
+export async function verifyChain({ store }: Pick<App, "store">): Promise<Verification> {
   const { lastSeq, ...head } = await readChainEnd(store);
   const verifier = new ChainVerifier([{ ...head, source: "the chain's head" }]);
   const findFault = async (): Promise<Fault | null> => {

@@ -1,0 +1,18 @@
+// npm run bench -- [SECTION...]. It starts its own servers on loopback, and needs PostgreSQL's binaries and Chromium.
+import { cpus, totalmem } from "node:os";
+import { keyboard } from "./keyboard";
+import { latency } from "./latency";
+import { idle, waiters } from "./memory";
+import { throughput } from "./throughput";
+
+const SECTIONS = new Map(Object.entries({ throughput, latency, waiters, idle, keyboard }));
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...SECTIONS.keys()];
+
+console.log(
+  `Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, ${Math.round(totalmem() / 1024 ** 3)} GiB\n`,
+);
+for (const name of chosen) {
+  const section = SECTIONS.get(name);
+  if (!section) throw new Error(`There is no section ${name}. There are: ${[...SECTIONS.keys()].join(", ")}.`);
+  await section();
+}

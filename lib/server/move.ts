@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { verifyChain } from "@/lib/services/audit/verify-chain";
+import { copyToPostgresql } from "@/lib/store/copy-to-postgresql";
+import { readStorage } from "./config";
+import { withStore } from "./with-store";
+
+/** Copies the SQLite data folder into PostgreSQL, and checks the chain there. The folder is left as it was. */
+export async function moveToPostgresql(url: string): Promise<void> {
+  const onSqlite = { ...process.env, SAYSO_DATABASE_URL: undefined };
+  const onPostgresql = { ...process.env, SAYSO_DATABASE_URL: url };
+  const { dataDir, database } = readStorage(onSqlite);
+  if (readStorage(onPostgresql).database.provider !== "postgresql") throw new Error("--to needs a postgresql:// URL.");
+  if (database.provider !== "sqlite" || !existsSync(database.file))
+    throw new Error(`There is no database in ${dataDir}. Set SAYSO_DATA_DIR.`);
+
+  // Opening a store migrates it, which brings both to the same tables.
+  for (const environment of [onSqlite, onPostgresql]) await withStore(async () => {}, environment);
+  await copyToPostgresql(database.file, url, (table, rows) => console.error(`${table}: ${rows}`));
+  const verification = await withStore((store) => verifyChain({ store }), onPostgresql);
+  if (!verification.ok) throw new Error(`The data was copied, but its chain breaks at event ${verification.firstBad}.`);
+
+  console.log(`Copied everything. The chain of ${verification.events} events verifies.`);
+  console.log("Start each server with SAYSO_DATABASE_URL set to that database, and with the same secret as before:");
+  console.log(
+    `SAYSO_SECRET is ${process.env.SAYSO_SECRET ? "already set" : `the line in ${join(dataDir, "secret")}`}.`,
+  );
+}

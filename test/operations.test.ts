@@ -1,0 +1,119 @@
+import { readFileSync, statSync } from "node:fs";
+import { statfs } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { readConfig } from "@/lib/server/config";
+import { readIntactChain } from "./support/chain";
+import { ApiClient, PASSWORD } from "./support/client";
+import { runCli, ServerProcess } from "./support/process";
+import { useServer } from "./support/server";
+import { createStorage, PROVIDERS } from "./support/storage";
+
+vi.mock("node:fs/promises", async (original) => {
+  const real = await original();
+  return { ...real, statfs: vi.fn(real.statfs) };
+});
+
+const GATE = { title: "Deploy checkout", effects: ["production"] };
+
+async function temporaryStorage(provider) {
+  const storage = await createStorage(provider);
+  onTestFinished(storage.remove);
+  return storage;
+}
+
+describe("watching a server", () => {
+  const server = useServer();
+
+  it("counts pending decisions and requests for Prometheus", async () => {
+    await (await server.agent()).ask(GATE);
+    const { text } = await server.admin.get("/api/metrics");
+    expect(text).toContain("\nsayso_pending_decisions 1\n");
+    expect(text).toContain('sayso_request_seconds_count{method="POST",route="/api/v1/decisions",status="201"} 1');
+  });
+
+  it("warns of a disk that is nearly full", async () => {
+    statfs.mockResolvedValueOnce({ bavail: 1000, bsize: 4096 }).mockResolvedValueOnce({ bavail: 1e6, bsize: 4096 });
+    expect((await server.anonymous.get("/api/health")).body).toMatchObject({
+      status: "ok",
+      warnings: [expect.stringMatching(/disk/)],
+    });
+    expect((await server.anonymous.get("/api/health")).body.warnings).toEqual([]);
+  });
+});
+
+describe("settings", () => {
+  it("ignore DATABASE_URL, take blanks as unset, and keep the generated secret private and stable", async () => {
+    const { dataDir } = await temporaryStorage();
+    const environment = { SAYSO_DATA_DIR: ` ${dataDir}\r`, DATABASE_URL: "postgresql://127.0.0.1/other", PORT: "" };
+    const config = readConfig(environment);
+    expect(config).toMatchObject({
+      dataDir,
+      port: 4100,
+      publicUrl: "http://127.0.0.1:4100",
+      database: { provider: "sqlite" },
+    });
+    expect([readConfig(environment).secret, statSync(join(dataDir, "secret")).mode & 0o777]).toEqual([
+      config.secret,
+      0o600,
+    ]);
+  });
+
+  it.each([
+    [{ PORT: "eighty" }, /PORT: Expected a whole number/],
+    [{ SAYSO_PUBLIC_URL: "sayso.example.com" }, /SAYSO_PUBLIC_URL: Expected an address/],
+    [{ SAYSO_PUBLIC_URL: "https://example.com/sayso" }, /leave out the path/],
+    [{ SAYSO_DATABASE_URL: "mysql://127.0.0.1/sayso" }, /postgresql:\/\//],
+    [{ SAYSO_DATABASE_URL: "postgresql://127.0.0.1/sayso" }, /set SAYSO_SECRET/],
+  ])("refuse %j and name the cause", (environment, cause) => {
+    expect(() => readConfig(environment)).toThrow(cause);
+  });
+});
+
+it("adds people and keys from the command line, and logs each request under its id", async () => {
+  const server = await ServerProcess.start(await temporaryStorage(), { env: { SAYSO_LOG_LEVEL: "debug" } });
+  onTestFinished(() => server.stop());
+  const add = ["user", "add", " Lead@Example.com", "--role", "Auditor", "--password-stdin"];
+  await server.cli(add, `\ufeff${PASSWORD}\r\n`);
+  await expect(server.cli(add, PASSWORD)).rejects.toThrow("already has an account");
+  await expect(server.cli(["key", "create", "--user", "nobody@example.com"])).rejects.toThrow("No active account");
+  await expect(server.cli(["key", "create"])).rejects.toThrow("Give either");
+
+  const signedIn = await new ApiClient(server.url).post("/sign-in", { email: "lead@example.com", password: PASSWORD });
+  expect(signedIn.status).toBe(200);
+  const requestId = signedIn.headers.get("x-request-id");
+  await expect.poll(() => server.output).toContain(requestId);
+  const line = server.output.split("\n").find((text) => text.includes(requestId));
+  expect(JSON.parse(line)).toMatchObject({ method: "POST", route: "/api/v1/sign-in", status: 200 });
+  expect(server.output).not.toContain(PASSWORD);
+});
+
+it.runIf(PROVIDERS.includes("postgresql"))(
+  "moves from SQLite to PostgreSQL with keys, sign-ins and pending decisions",
+  async () => {
+    const [from, to] = [await temporaryStorage("sqlite"), await temporaryStorage("postgresql")];
+    const before = await ServerProcess.start(from);
+    const [agent, admin] = [await before.agent("release-bot", "--trusted"), await before.person("admin")];
+    const signedIn = await new ApiClient(before.url).post("/sign-in", { email: admin.email, password: PASSWORD });
+    const pending = await agent.ask({ ...GATE, details: "NUL \0 and 😀" });
+    await Promise.all(Array.from({ length: 260 }, () => agent.ask({ title: "Read", effects: ["read"] })));
+    await before.stop();
+
+    const move = () => runCli(["move", "--to", to.env.SAYSO_DATABASE_URL], from.env);
+    expect(await move()).toMatchObject({ code: 0, stdout: expect.stringContaining("verifies") });
+    expect(await move()).toMatchObject({ code: 1, stderr: expect.stringContaining("already holds") });
+    expect(await readIntactChain(to)).toEqual(await readIntactChain(from));
+
+    const after = await ServerProcess.start(to, {
+      env: { SAYSO_SECRET: readFileSync(join(from.dataDir, "secret"), "utf8") },
+    });
+    onTestFinished(() => after.stop());
+    const cookie = signedIn.headers.get("set-cookie").split(";")[0];
+    expect((await new ApiClient(after.url).send("GET", "/me", undefined, { cookie })).body.email).toBe(admin.email);
+    expect((await new ApiClient(after.url, agent.key).get("/me")).body.trusted).toBe(true);
+    expect(await new ApiClient(after.url, admin.key).answer(pending, "1")).toMatchObject({
+      status: "approved",
+      details: pending.details,
+    });
+  },
+);
