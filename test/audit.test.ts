@@ -1,21 +1,175 @@
+import { createHash } from "node:crypto";
+import canonicalize from "canonicalize";
 import { describe, expect, it } from "vitest";
-import { replaySchema } from "@/lib/contract/audit";
+import { replaySchema, runReplaySchema } from "@/lib/contract/audit";
+import { exportedEvents } from "./support/audit-files";
 import { shell } from "./support/client";
 import { useServer } from "./support/server";
 import { PROVIDERS } from "./support/storage";
 
-describe.each(PROVIDERS)("the record on %s", (provider) => {
+const STAGED = {
+  title: "Deploy checkout",
+  effects: ["production"],
+  questions: [{ id: "region", title: "Region?", options: ["Frankfurt", "Virginia"] }],
+};
+
+describe.each(PROVIDERS)("replay on %s", (provider) => {
   const server = useServer(provider);
+  const replay = async ({ id }: { id: string }) =>
+    replaySchema.parse(await server.admin.ok("GET", `/decisions/${id}/replay`));
 
-  it("replays, exports and verifies an answered decision", async () => {
-    const decision = await (await server.agent()).ask(shell("./migrate.sh"));
+  it("shows each card as it was shown, through a refused reply and a roll-back", async () => {
+    const agent = await server.agent();
+    const asked = await agent.ask(STAGED);
+    await server.admin.post(`/decisions/${asked.id}/answer`, { version: asked.version, reply: "7" });
+    const gate = await server.admin.answer(asked, "1");
+    const again = await server.admin.ok("POST", `/decisions/${asked.id}/back`, { version: gate.version });
+    const approved = await server.admin.answer(await server.admin.answer(again, "2"), "1");
+
+    const { steps, verified, recomputed } = await replay(asked);
+    expect({ verified, recomputed }).toEqual({ verified: true, recomputed: { same: true, differences: [] } });
+    expect(steps.map(({ event }) => event.type)).toEqual([
+      "decision.created",
+      "reply.refused",
+      "stage.answered",
+      "decision.assessed",
+      "stage.rolled_back",
+      "decision.assessed",
+      "stage.answered",
+      "decision.assessed",
+      "gate.signed",
+      "decision.approved",
+    ]);
+    expect([0, 3, 5].map((index) => steps[index]?.state.stage)).toEqual([asked.stage, gate.stage, again.stage]);
+    expect(steps.at(-1)?.state).toEqual(approved);
+  });
+
+  it("reports no false difference for an edit, a masked secret or the server's own data folder", async () => {
+    const agent = await server.agent();
+    const edited = await agent.ask({ ...shell("git push --force origin main"), editable: true });
+    await server.admin.ok("POST", `/decisions/${edited.id}/answer`, { version: 1, input: { command: "git push" } });
+    const masked = await agent.ask(
+      shell(`curl -H "Authorization: Bearer ghp_${"a1B2".repeat(9)}" https://example.com`),
+    );
+    const touching = await agent.ask(shell(`cat ${server.storage.dataDir}/sayso.db`));
+    const removing = await agent.ask(shell(`rm -r ${server.storage.dataDir}/..`));
+    for (const decision of [edited, masked, touching, removing]) {
+      expect((await replay(decision)).recomputed.differences).toEqual([]);
+    }
+  });
+
+  it("says what today's policy would do, while the replay keeps the policy of its day", async () => {
+    const agent = await server.agent("payer", { project: "payments" });
+    const decision = await agent.ask({ action: { tool: "refund", input: { cents: 900 } } });
     await server.admin.answer(decision, "1");
+    const rules = [{ id: "no-refunds", then: "deny", match: { tool: "refund" } }];
+    await server.admin.ok("PUT", "/projects/payments/policy", {
+      stakes: "normal",
+      threshold: 80,
+      rules,
+      trustedServers: [],
+    });
 
-    const replay = replaySchema.parse(await server.admin.ok("GET", `/decisions/${decision.id}/replay`));
-    expect(replay).toMatchObject({ verified: true, recomputed: { same: true } });
-    expect(replay.steps.map(({ state }) => state.status)).toEqual(["pending", "pending", "approved"]);
-    const lines = (await server.admin.get("/audit/export")).text.trim().split("\n");
-    expect(JSON.parse(lines.at(-1)!)).toEqual(replay.steps.at(-1)!.event);
-    expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true, events: lines.length });
+    expect(await server.admin.ok("GET", `/decisions/${decision.id}/replay/today`)).toMatchObject({
+      verdict: { kind: "DENY", rule: "no-refunds" },
+      policyVersion: 1,
+    });
+    expect((await replay(decision)).recomputed.same).toBe(true);
+  });
+
+  it("replays a run in order, a slice at a time, apart from another agent's run of the same name", async () => {
+    const [agent, other] = [await server.agent(), await server.agent()];
+    const ids: string[] = [];
+    for (const title of ["one", "two", "three", "four", "five"])
+      ids.push((await agent.ask({ title, runId: "a/b c" })).id);
+    await other.ask({ title: "elsewhere", runId: "a/b c" });
+    const slice = async (query: string) => {
+      const run = runReplaySchema.parse(await server.admin.ok("GET", `/runs/a%2Fb%20c/replay?${query}`));
+      return [run.earlierId, run.steps.map(({ state }) => state.title).join(" "), run.laterId];
+    };
+
+    expect(await slice("")).toEqual([null, "one two three four five elsewhere", null]);
+    expect(await slice("limit=2")).toEqual([null, "one two", ids[2]]);
+    expect(await slice(`agent=${agent.name}&startAt=${ids[3]}`)).toEqual([ids[2], "four five", null]);
+    expect(await slice(`limit=3&around=${ids[2]}`)).toEqual([ids[0], "two three four", ids[4]]);
+  });
+
+  it("keeps a project's decisions and runs from an approver who is limited to another", async () => {
+    const decision = await (await server.agent()).ask({ title: "Private", runId: "private" });
+    const outsider = await server.person("approver", { projects: ["elsewhere"] });
+    for (const path of [
+      `/decisions/${decision.id}/replay`,
+      `/decisions/${decision.id}/replay/today`,
+      "/runs/private/replay",
+    ]) {
+      expect((await outsider.get(path)).status).toBe(404);
+    }
+  });
+});
+
+describe.each(PROVIDERS)("exports on %s", (provider) => {
+  const server = useServer(provider);
+  const hashOf = (value: object) => createHash("sha256").update(canonicalize(value)!).digest("hex");
+
+  it("can be checked with nothing but SHA-256 and RFC 8785, however large or odd its events", async () => {
+    const agent = await server.agent();
+    const odd = JSON.parse('{"__proto__": 1, "10": "\\u0000\\u2028😀", "9": 1e-7}');
+    await Promise.all(
+      Array.from({ length: 120 }, (_, index) => agent.ask({ action: { tool: "note", input: { odd, index } } })),
+    );
+    await agent.ask({ action: { tool: "note", input: { text: "long ".repeat(100_000) } } });
+
+    const events = await exportedEvents(server.admin);
+    expect(events.length).toBeGreaterThan(121);
+    events.forEach(({ hash, data, ...header }, index) => {
+      expect(header).toMatchObject({
+        seq: index + 1,
+        prev: events[index - 1]?.hash ?? "0".repeat(64),
+        dataHash: hashOf(data),
+      });
+      expect(hash).toBe(hashOf(header));
+    });
+    expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true, events: events.length });
+  });
+
+  it("keeps every line under a filter, and the data of only what matches", async () => {
+    const agent = await server.agent();
+    const wanted = await agent.ask({ title: "Rotate the certificate" });
+    await server.admin.answer(wanted, "1");
+
+    const [all, filtered] = [await exportedEvents(server.admin), await exportedEvents(server.admin, "q=CERTIFICATE")];
+    expect(filtered).toEqual(all.map((event) => (event.decisionId === wanted.id ? event : { ...event, data: null })));
+    expect(await exportedEvents(server.admin, "from=2000-01-01")).toEqual(all);
+  });
+
+  it("writes CSV that a spreadsheet opens as UTF-8, with no cell read as a formula", async () => {
+    const agent = await server.agent();
+    const decision = await agent.ask({ title: 'Größe "A";=1+1', runId: "@run" });
+    await server.admin.ok("POST", `/decisions/${decision.id}/deny`, { note: "=1+1\nsecond line" });
+
+    const response = await fetch(`${server.url}/api/v1/audit/export?format=CSV&agent=${agent.name}`, {
+      headers: { authorization: `Bearer ${server.admin.key}` },
+    });
+    const [header, created, denied, end] = Buffer.from(await response.arrayBuffer())
+      .toString()
+      .split("\r\n");
+    expect(response.headers.get("content-disposition")).toMatch(/^attachment; filename="sayso-audit-[\d-]+\.csv"$/);
+    expect(header).toMatch(/^\uFEFF"seq","at","type",/);
+    expect(created).toContain(`"Asked: Größe ""A"";=1+1"`);
+    expect(denied).toContain(`"'=1+1\nsecond line"`);
+    expect(denied).toContain(`"'@run","denied"`);
+    expect(end).toBe("");
+  });
+
+  it("lists and searches sign-ins and changes, apart from decisions", async () => {
+    const agent = await server.agent("listed-bot");
+    await agent.ask({ title: "About listed-bot" });
+    await server.anonymous.ok("POST", "/sign-in", { email: server.admin.email, password: "a long test password" });
+
+    const first = await server.admin.ok("GET", "/audit/events?limit=1");
+    const second = await server.admin.ok("GET", `/audit/events?limit=1&cursor=${first.nextCursor}`);
+    expect(first.items).toMatchObject([{ actor: server.admin.id, decisionId: null }]);
+    expect(second.items).toMatchObject([{ type: "key.created" }]);
+    expect((await server.admin.ok("GET", "/audit/events?q=Listed-Bot")).items).toEqual(second.items);
   });
 });

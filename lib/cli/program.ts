@@ -2,6 +2,8 @@ import { Command } from "commander";
 import { messageOf } from "@/lib/sdk/errors";
 import manifest from "@/package.json";
 import { registerAsk } from "./commands/ask";
+import { registerAudit } from "./commands/audit";
+import { registerBackup } from "./commands/backup";
 import { registerConnect } from "./commands/connect";
 import { registerHook } from "./commands/hook";
 import { registerMcpProxy } from "./commands/mcp-proxy";
@@ -20,6 +22,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   registerUser,
   registerKey,
   registerMove,
+  registerBackup,
+  registerAudit,
   // For agents
   registerAsk,
   registerRun,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { decisionSchema } from "./decision";
+import { decisionSchema, judgementSchema } from "./decision";
 import { timestampSchema } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
 
@@ -50,6 +50,39 @@ export const replaySchema = z
   })
   .meta({ id: "Replay" });
 
+export const runReplaySchema = z.object({
+  ...replaySchema.shape,
+  earlierId: z.string().nullable().describe("The run's decision just before these."),
+  laterId: z.string().nullable().describe("The run's decision just after these. Give it as `startAt` to go on."),
+});
+
+export const todaySchema = z.object({ ...judgementSchema.shape, policyVersion: z.number() });
+
+export const checkpointSchema = z
+  .object({
+    chain: z.string(),
+    seq: z.number(),
+    hash: z.string(),
+    at: timestampSchema,
+    kid: z.string(),
+    jws: z.string().describe("Ed25519, in compact form, over `{chain, seq, hash, at}`. Only this is evidence."),
+  })
+  .meta({ id: "Checkpoint" });
+
+export const publicKeysSchema = z.object({
+  keys: z.array(
+    z.object({ kty: z.string(), crv: z.string(), x: z.string(), kid: z.string(), alg: z.string(), use: z.string() }),
+  ),
+});
+
+export const recordStatusSchema = z.object({
+  events: z.number(),
+  lastVerification: verificationSchema.nullable().describe("This server's latest, since it started."),
+});
+
+export const eventPageSchema = z.object({ items: z.array(auditEventSchema), nextCursor: z.string().nullable() });
+export const checkpointPageSchema = z.object({ items: z.array(checkpointSchema), nextCursor: z.string().nullable() });
+
 /** The `data` of each message on `GET /events`, whose `id` is the `seq`. */
 export const changeSchema = z.object({ seq: z.number(), type: z.string(), decisionId: z.string().nullable() });
 
@@ -58,3 +91,10 @@ export type Replay = z.infer<typeof replaySchema>;
 export type Change = z.infer<typeof changeSchema>;
 export type Verification = z.infer<typeof verificationSchema>;
 export type Difference = z.infer<typeof differenceSchema>;
+export type RunReplay = z.infer<typeof runReplaySchema>;
+export type Today = z.infer<typeof todaySchema>;
+export type Checkpoint = z.infer<typeof checkpointSchema>;
+export type PublicKeys = z.infer<typeof publicKeysSchema>;
+export type RecordStatus = z.infer<typeof recordStatusSchema>;
+export type EventPage = z.infer<typeof eventPageSchema>;
+export type CheckpointPage = z.infer<typeof checkpointPageSchema>;

@@ -20,6 +20,11 @@ function boundSchema(timeOfDay: string): z.ZodType<string> {
     .transform((text) => new Date(text).toISOString());
 }
 
+export const CONFIDENCE_LEVELS = ["certain", "high", "medium", "low", "unstated"] as const;
+export const FLAGS = ["hasty", "unopened"] as const;
+
+const secondsSchema = z.coerce.number().min(0);
+
 export const decisionFilterShape = {
   status: word(STATUSES).optional(),
   project: nameSchema.optional(),
@@ -27,6 +32,15 @@ export const decisionFilterShape = {
   runId: label(200).optional(),
   risk: word(RISK_LEVELS).optional(),
   decidedBy: word(["person", "rule"]).optional().describe("`rule` is what needed no person."),
+  outcome: word(["succeeded", "failed", "none"]).optional().describe("What the agent reported after an approval."),
+  fingerprint: label(64).optional().describe("The same for requests that ask for the same thing."),
+  minSeconds: secondsSchema.optional().describe("A person settled it at least this long after it was asked."),
+  maxSeconds: secondsSchema.optional().describe("A person settled it in less than this."),
+  person: label(254).optional().describe("The id or email of someone who answered."),
+  said: word(["yes", "no"]).optional().describe("Someone, or that `person`, approved a gate or denied."),
+  flag: word(FLAGS).optional().describe("A high-risk approval given within two seconds, or without opening the card."),
+  confidence: word(CONFIDENCE_LEVELS).optional().describe("A suggestion at this level was answered."),
+  suggestion: word(["accepted", "rejected"]).optional(),
   q: label(200).optional().describe("Searches titles, actions and notes."),
   from: boundSchema("00:00:00.000").optional(),
   to: boundSchema("23:59:59.999").optional(),

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "@/lib/services/app";
+import { makeCheckpointIfDue } from "@/lib/services/audit/checkpoints";
+import { verifyChain } from "@/lib/services/audit/verify-chain";
 import { expireOverdue } from "@/lib/services/decisions/expire-overdue";
 import { sharePresence } from "@/lib/services/decisions/share-presence";
 import { newId } from "@/lib/store/ids";
@@ -19,6 +21,8 @@ function choresOf(app: App): Chore[] {
     { name: "expire decisions", everyMs: 1000, run: () => expireOverdue(app) },
     { name: "share presence", everyMs: 5000, run: () => sharePresence(app, serverId) },
     { name: "save key usage", everyMs: 30_000, run: () => app.keyUsage.save(app.store) },
+    { name: "sign a checkpoint", everyMs: 60_000, run: () => makeCheckpointIfDue(app) },
+    { name: "verify the record", everyMs: 86_400_000, run: () => verifyChain(app) },
     { name: "forget rate windows", everyMs: 60_000, run: () => app.throttle.forgetEnded() },
   ];
 }

@@ -1,5 +1,5 @@
 import type { DecisionEvent } from "@/lib/core/decision/events";
-import type { DecisionState } from "@/lib/core/decision/state";
+import { type DecisionState, secondsBetween } from "@/lib/core/decision/state";
 import type { Batch } from "./batch";
 import type { Client } from "./database";
 import type { Decision as DecisionRow } from "./generated/sqlite/client";
@@ -9,6 +9,8 @@ import { searchTextOf } from "./search-text";
 export interface DecisionChange {
   events: DecisionEvent[];
   state: DecisionState;
+  /** The state that a person's command was given in. */
+  before?: DecisionState;
 }
 
 export interface Idempotency {
@@ -18,17 +20,19 @@ export interface Idempotency {
 
 type ChangingColumns = Pick<
   DecisionRow,
-  "status" | "risk" | "decidedBy" | "outcome" | "settledAt" | "fingerprint" | "searchText" | "state"
+  "status" | "risk" | "decidedBy" | "outcome" | "settledAt" | "answerSeconds" | "fingerprint" | "searchText" | "state"
 >;
 
 function changingColumns(state: DecisionState): ChangingColumns {
   const deciders = state.settlement?.decidedBy ?? [];
+  const byPerson = deciders.some(({ kind }) => kind === "person");
   return {
     status: state.status,
     risk: state.assessment.verdict.risk.level,
-    decidedBy: deciders.some(({ kind }) => kind === "person") ? "person" : (deciders[0]?.kind ?? null),
+    decidedBy: byPerson ? "person" : (deciders[0]?.kind ?? null),
     outcome: state.outcome?.status ?? null,
     settledAt: state.settlement?.at ?? null,
+    answerSeconds: byPerson && state.settlement ? secondsBetween(state.createdAt, state.settlement.at) : null,
     fingerprint: state.fingerprint,
     searchText: searchTextOf(state),
     state: JSON.stringify(state),

@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { DecisionFilter } from "@/lib/contract/listing";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { stateOf } from "./decisions";
 import type { Prisma } from "./generated/sqlite/client";
+import { Pacer, SCAN_WINDOW } from "./pacer";
 import { foldForSearch } from "./search-text";
 import type { Store } from "./store";
 
@@ -16,11 +16,21 @@ export interface StatePage {
   nextCursor: string | null;
 }
 
-/** A SQLite query blocks the thread, so one that no index answers looks at this many events' worth at a time. */
-const SCAN_WINDOW = 2000;
+/** All of these must hold for one and the same answer. */
+function answerWhere({
+  person,
+  said,
+  flag,
+  confidence,
+  suggestion,
+}: DecisionFilter): Prisma.AnswerListRelationFilter | undefined {
+  if ((person ?? said ?? flag ?? confidence ?? suggestion) === undefined) return undefined;
+  const who = person?.includes("@") ? { person: { email: person.toLowerCase() } } : { personId: person };
+  return { some: { ...who, said, flag, confidence, suggestion } };
+}
 
 export function decisionWhere(query: DecisionQuery): Prisma.DecisionWhereInput {
-  const { scope, status, project, agent, runId, risk, decidedBy, q, from, to } = query;
+  const { scope, status, project, agent, runId, risk, decidedBy, outcome, fingerprint, q, from, to } = query;
   return {
     agentId: scope.agentId,
     project: { equals: project, in: scope.projects ?? undefined },
@@ -29,6 +39,10 @@ export function decisionWhere(query: DecisionQuery): Prisma.DecisionWhereInput {
     runId,
     risk,
     decidedBy,
+    outcome: outcome === "none" ? null : outcome,
+    fingerprint,
+    answerSeconds: { gte: query.minSeconds, lt: query.maxSeconds },
+    answers: answerWhere(query),
     createdAt: { gte: from, lte: to },
     searchText: q === undefined ? undefined : { contains: foldForSearch(q) },
   };
@@ -47,7 +61,8 @@ export async function listDecisions(
   cursor?: string,
 ): Promise<StatePage> {
   const where = decisionWhere(query);
-  const window = needsScan(query) ? SCAN_WINDOW : Infinity;
+  const window = needsScan(query) ? SCAN_WINDOW[store.provider] : Infinity;
+  const pacer = new Pacer(store.feed);
   const rows: { seq: number; state: string }[] = [];
   for (
     let below = Math.min(Number(cursor ?? Infinity), store.feed.seq + 1);
@@ -61,7 +76,7 @@ export async function listDecisions(
       take: limit + 1 - rows.length,
     });
     rows.push(...found);
-    await nextTurn();
+    await pacer.pause();
   }
   const page = rows.slice(0, limit);
   return { states: page.map(stateOf), nextCursor: rows.length > limit ? String(page.at(-1)?.seq) : null };

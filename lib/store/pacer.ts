@@ -1,5 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Provider } from "./database";
 import type { Feed } from "./feed";
+
+/** How many events' worth of decisions a query that no index answers looks at. PostgreSQL does not block the thread. */
+export const SCAN_WINDOW: Record<Provider, number> = { sqlite: 2000, postgresql: 10_000 };
 
 const BUSY_FOR_MS = 1000;
 const REST_PER_WORK = 2;

@@ -14,7 +14,7 @@ export function foldForSearch(text: string): string {
     .replace(/[%_\\]/g, (wildcard) => String.fromCharCode(0xe000 + wildcard.charCodeAt(0)));
 }
 
-function leaves(value: unknown): string[] {
+export function leaves(value: unknown): string[] {
   if (value === undefined || value === null) return [];
   return typeof value === "object" ? Object.values(value).flatMap(leaves) : [String(value)];
 }

@@ -1,12 +1,26 @@
-import { endpoint, idParams } from "@/lib/api/endpoint";
-import { replaySchema, verificationSchema } from "@/lib/contract/audit";
-import { word } from "@/lib/contract/fields";
-import { decisionFilterShape } from "@/lib/contract/listing";
-import { exportJsonLines } from "@/lib/services/audit/export-record";
-import { replayDecision } from "@/lib/services/audit/replay-decisions";
-import { verifyChain } from "@/lib/services/audit/verify-chain";
+import { endpoint } from "@/lib/api/endpoint";
+import {
+  checkpointPageSchema,
+  checkpointSchema,
+  eventPageSchema,
+  publicKeysSchema,
+  recordStatusSchema,
+  verificationSchema,
+} from "@/lib/contract/audit";
+import { label, word } from "@/lib/contract/fields";
+import { decisionFilterShape, pageShape } from "@/lib/contract/listing";
+import { browseEvents } from "@/lib/services/audit/browse-events";
+import { listCheckpoints, listPublicKeys, makeCheckpoint } from "@/lib/services/audit/checkpoints";
+import { exportCsv, exportJsonLines } from "@/lib/services/audit/export-record";
+import { recordStatus, verifyChain } from "@/lib/services/audit/verify-chain";
 
-/** Pulls a piece only when the client is ready for it. A failure cuts the connection, so no part passes for the whole. */
+const FOR_AUDITORS = { method: "get", access: "auditor" } as const;
+const FORMATS = {
+  jsonl: { mediaType: "application/jsonl", write: exportJsonLines },
+  csv: { mediaType: "text/csv", write: exportCsv },
+};
+
+/** Pulls a piece only when the client is ready for it. */
 function streamOf(pieces: AsyncGenerator<string>): ReadableStream<Uint8Array> {
   return new ReadableStream({
     async pull(controller) {
@@ -17,43 +31,86 @@ function streamOf(pieces: AsyncGenerator<string>): ReadableStream<Uint8Array> {
   });
 }
 
-const replay = endpoint(
-  {
-    method: "get",
-    path: "/api/v1/decisions/{id}/replay",
-    summary: "Rebuild a decision event by event, and recompute each verdict and menu",
-    access: "person",
-    params: idParams,
-    response: replaySchema,
-  },
-  ({ app, actor, params }) => replayDecision(app, actor, params.id),
-);
-
 const exportRecord = endpoint(
   {
-    method: "get",
+    ...FOR_AUDITORS,
     path: "/api/v1/audit/export",
     summary: "Download the record",
-    access: "auditor",
-    query: { format: word(["jsonl"]).optional().describe("`jsonl` by default."), ...decisionFilterShape },
-    response: ["application/jsonl"],
+    query: { format: word(["jsonl", "csv"]).optional().describe("`jsonl` by default."), ...decisionFilterShape },
+    response: Object.values(FORMATS).map(({ mediaType }) => mediaType),
   },
   ({ app, query: { format = "jsonl", ...filter }, http }) =>
-    http.body(streamOf(exportJsonLines(app, filter)), 200, {
-      "content-type": "application/jsonl; charset=utf-8",
+    http.body(streamOf(FORMATS[format].write(app, filter)), 200, {
+      "content-type": `${FORMATS[format].mediaType}; charset=utf-8`,
       "content-disposition": `attachment; filename="sayso-audit-${new Date().toISOString().slice(0, 10)}.${format}"`,
     }),
 );
 
+const events = endpoint(
+  {
+    ...FOR_AUDITORS,
+    path: "/api/v1/audit/events",
+    summary: "List sign-ins and changes to keys, people, skills and policy, newest first",
+    query: {
+      q: label(200).optional().describe("Searches each event's type and data."),
+      from: decisionFilterShape.from,
+      to: decisionFilterShape.to,
+      ...pageShape,
+    },
+    response: eventPageSchema,
+  },
+  ({ app, query }) => browseEvents(app, query),
+);
+
 const verify = endpoint(
   {
-    method: "get",
+    ...FOR_AUDITORS,
     path: "/api/v1/audit/verify",
     summary: "Check every hash and link of the record",
-    access: "auditor",
     response: verificationSchema,
   },
   ({ app }) => verifyChain(app),
 );
 
-export const auditEndpoints = [replay, exportRecord, verify];
+const status = endpoint(
+  {
+    ...FOR_AUDITORS,
+    path: "/api/v1/audit/status",
+    summary: "Get the length of the record and the last verification, without checking again",
+    response: recordStatusSchema,
+  },
+  ({ app }) => recordStatus(app),
+);
+
+const checkpoint = endpoint(
+  {
+    ...FOR_AUDITORS,
+    path: "/api/v1/audit/checkpoint",
+    summary: "Get a signed checkpoint of the record as it stands",
+    response: checkpointSchema,
+  },
+  ({ app }) => makeCheckpoint(app),
+);
+
+const checkpoints = endpoint(
+  {
+    ...FOR_AUDITORS,
+    path: "/api/v1/audit/checkpoints",
+    summary: "List signed checkpoints, newest first",
+    query: pageShape,
+    response: checkpointPageSchema,
+  },
+  ({ app, query }) => listCheckpoints(app, query),
+);
+
+const keys = endpoint(
+  {
+    ...FOR_AUDITORS,
+    path: "/api/v1/audit/keys",
+    summary: "Get the public keys of all checkpoints, as a JWKS",
+    response: publicKeysSchema,
+  },
+  ({ app }) => listPublicKeys(app),
+);
+
+export const auditEndpoints = [exportRecord, events, verify, status, checkpoint, checkpoints, keys];

@@ -5,11 +5,13 @@ import { accessEndpoints } from "./access";
 import { answerEndpoints } from "./answers";
 import { auditEndpoints } from "./audit";
 import { batchEndpoints } from "./batches";
+import { dashboardEndpoints } from "./dashboard";
 import { decisionEndpoints } from "./decisions";
 import { eventEndpoints } from "./events";
 import { keyEndpoints } from "./keys";
 import { operationEndpoints } from "./operations";
 import { skillEndpoints } from "./skills";
+import { replayEndpoints } from "./replay";
 
 const openApi = endpoint(
   { method: "get", path: "/api/openapi.json", summary: "This document", access: "public", response: jsonObjectSchema },
@@ -26,8 +28,10 @@ export const ENDPOINTS: Endpoint[] = [
   ...batchEndpoints,
   ...skillEndpoints,
   ...eventEndpoints,
+  ...replayEndpoints,
   ...auditEndpoints,
   ...mcpEndpoints,
+  ...dashboardEndpoints,
   ...accessEndpoints,
   ...keyEndpoints,
   ...operationEndpoints,

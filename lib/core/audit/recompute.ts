@@ -25,10 +25,8 @@ function asStored(value: object): Json {
   return JSON.parse(JSON.stringify(value));
 }
 
-function gravest({ parts }: Reading): string[] {
-  return parts
-    .flatMap(({ findings }) => findings)
-    .flatMap(({ effect, sentence }) => (effect === "irreversible" ? sentence : []));
+function touchesDataFolder({ parts }: Reading): boolean {
+  return parts.some(({ findings }) => findings.some(({ sentence }) => sentence.includes("Sayso's own data")));
 }
 
 /**
@@ -36,9 +34,8 @@ function gravest({ parts }: Reading): string[] {
  * nor when the action was stopped for touching the server's data folder, whose path is not recorded.
  */
 export function readAgain({ request, seal, reading }: DecisionState, { policy }: JudgeContext): Reading {
-  if (!request.action || seal?.masked) return reading;
-  const fresh = readAction(request.action, { trustedServers: policy.trustedServers, protectedPaths: [] });
-  return gravest(reading).every((sentence) => gravest(fresh).includes(sentence)) ? fresh : reading;
+  if (!request.action || seal?.masked || touchesDataFolder(reading)) return reading;
+  return readAction(request.action, { trustedServers: policy.trustedServers, protectedPaths: [] });
 }
 
 function changesAt(state: DecisionState, event: DecisionEvent): Change[] {

@@ -77,3 +77,7 @@ export function isOverdue(state: DecisionState, now: string): boolean {
 export function secondsAfter(time: string, seconds: number): string {
   return new Date(Date.parse(time) + seconds * 1000).toISOString();
 }
+
+export function secondsBetween(start: string, end: string): number {
+  return Math.max(0, Date.parse(end) - Date.parse(start)) / 1000;
+}

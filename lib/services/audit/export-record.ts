@@ -1,35 +1,101 @@
+import { stringify } from "csv-stringify/sync";
 import type { AuditEvent } from "@/lib/contract/audit";
+import { isJsonObject } from "@/lib/contract/json";
 import type { DecisionFilter } from "@/lib/contract/listing";
+import { describeLine } from "@/lib/core/audit/describe-line";
 import type { App } from "@/lib/services/app";
 import { readChainEnd, scanEvents } from "@/lib/store/events";
 import { decisionWhere } from "@/lib/store/list-decisions";
 
+// prettier-ignore
+const COLUMNS = [
+  "seq", "at", "type", "actor", "actorName", "summary", "note", "action",
+  "decisionId", "project", "agent", "runId", "status", "risk", "outcome", "hash",
+];
+/** A spreadsheet's cell holds 32,767 characters, and spills the rest into rows of its own. */
+const MAX_CELL = 32_000;
+
+interface DecisionColumns {
+  project: string;
+  agent: string;
+  runId: string | null;
+  status: string;
+  risk: string;
+  outcome: string | null;
+}
+
+async function matchingDecisions(
+  { store }: App,
+  filter: DecisionFilter,
+  events: AuditEvent[],
+): Promise<Map<string | null, DecisionColumns>> {
+  const ids = [...new Set(events.flatMap(({ decisionId }) => decisionId ?? []))];
+  const rows = await store.reader.decision.findMany({
+    where: { ...decisionWhere({ ...filter, scope: {} }), id: { in: ids } },
+    select: { id: true, project: true, agentName: true, runId: true, status: true, risk: true, outcome: true },
+  });
+  return new Map(rows.map(({ id, agentName, ...columns }) => [id, { agent: agentName, ...columns }]));
+}
+
 /** Sign-ins and changes to settings belong to no decision, so of the filters only the dates can match them. */
-function keepsOtherEvent({ from, to, ...rest }: DecisionFilter, { at }: AuditEvent): boolean {
+function isKept(
+  event: AuditEvent,
+  { from, to, ...rest }: DecisionFilter,
+  matches: Map<string | null, unknown>,
+): boolean {
+  const { decisionId, at } = event;
+  if (decisionId !== null) return matches.has(decisionId);
   return Object.keys(rest).length === 0 && at >= (from ?? at) && at <= (to ?? at);
 }
 
-async function withhold({ store }: App, filter: DecisionFilter, events: AuditEvent[]): Promise<AuditEvent[]> {
-  if (Object.keys(filter).length === 0) return events;
-  const matches = await store.reader.decision.findMany({
-    where: {
-      ...decisionWhere({ ...filter, scope: {} }),
-      id: { in: events.flatMap(({ decisionId }) => decisionId ?? []) },
-    },
-    select: { id: true },
-  });
-  const kept = new Set(matches.map(({ id }) => id));
-  return events.map((event) =>
-    (event.decisionId === null ? keepsOtherEvent(filter, event) : kept.has(event.decisionId))
-      ? event
-      : { ...event, data: null },
-  );
-}
-
-/** The whole chain as it stands now, in pieces of JSON Lines. */
+/** The whole chain as it stands now. Events outside the filter lose their data and keep their hashes. */
 export async function* exportJsonLines(app: App, filter: DecisionFilter): AsyncGenerator<string> {
   const { lastSeq } = await readChainEnd(app.store);
   for await (const events of scanEvents(app.store, lastSeq)) {
-    yield (await withhold(app, filter, events)).map((event) => `${JSON.stringify(event)}\n`).join("");
+    const matches = Object.keys(filter).length > 0 ? await matchingDecisions(app, filter, events) : null;
+    yield events
+      .map((event) => (matches === null || isKept(event, filter, matches) ? event : { ...event, data: null }))
+      .map((event) => `${JSON.stringify(event)}\n`)
+      .join("");
+  }
+}
+
+function toRow(event: AuditEvent, decision: DecisionColumns | undefined): object {
+  const { actorName, note, detail, request, input } = event.data ?? {};
+  const action = isJsonObject(request) ? request.action : input && { input };
+  const cells = { summary: describeLine(event), note: note ?? detail, action: action && JSON.stringify(action) };
+  return { ...event, ...decision, actorName, ...cells };
+}
+
+function toCell(text: string): string {
+  return text.length > MAX_CELL ? `${text.slice(0, MAX_CELL).toWellFormed()}…` : text;
+}
+
+function toCsv(rows: object[], isFirst: boolean): string {
+  return stringify(rows, {
+    columns: COLUMNS,
+    header: isFirst,
+    // Without the mark, Excel reads the file in a legacy encoding.
+    bom: isFirst,
+    record_delimiter: "windows",
+    // Where the list separator is a semicolon or a tab, an unquoted one would start a cell that nothing has escaped.
+    quoted_string: true,
+    escape_formulas: true,
+    cast: { string: toCell },
+  });
+}
+
+/** For reading in a spreadsheet: one row for each event inside the filter. */
+export async function* exportCsv(app: App, filter: DecisionFilter): AsyncGenerator<string> {
+  const { lastSeq } = await readChainEnd(app.store);
+  yield toCsv([], true);
+  for await (const events of scanEvents(app.store, lastSeq)) {
+    const matches = await matchingDecisions(app, filter, events);
+    const kept = events.filter((event) => isKept(event, filter, matches));
+    if (kept.length > 0)
+      yield toCsv(
+        kept.map((event) => toRow(event, matches.get(event.decisionId))),
+        false,
+      );
   }
 }

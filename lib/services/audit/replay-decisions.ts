@@ -1,12 +1,16 @@
-import type { AuditEvent, Replay } from "@/lib/contract/audit";
+import type { AuditEvent, Replay, RunReplay } from "@/lib/contract/audit";
 import type { Person } from "@/lib/core/actor";
 import { replayEvent } from "@/lib/core/audit/replay";
 import { BEFORE_FIRST_EVENT, checkEvent, type Fault, faultAt } from "@/lib/core/audit/verify";
 import { present } from "@/lib/core/decision/present";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
+import { scopeOf } from "@/lib/services/decisions/browse-decisions";
 import { loadDecision } from "@/lib/services/decisions/load-decision";
 import { toAuditEvent } from "@/lib/store/events";
+import { decisionWhere } from "@/lib/store/list-decisions";
+import { Pacer } from "@/lib/store/pacer";
 
 /** Checks each event, and its links to the events on either side of it, whichever decision those belong to. */
 async function checkLinks({ store }: App, events: AuditEvent[]): Promise<Fault[]> {
@@ -19,10 +23,11 @@ async function checkLinks({ store }: App, events: AuditEvent[]): Promise<Fault[]
   return events.flatMap((event) => {
     const previous = event.seq === 1 ? BEFORE_FIRST_EVENT : bySeq.get(event.seq - 1);
     if (!previous) return faultAt(event.seq - 1, "is missing");
-    const expectedHash = event.seq === head.seq ? head.hash : bySeq.get(event.seq + 1)?.prev;
-    if (expectedHash === undefined) return checkEvent(previous, event) ?? faultAt(event.seq + 1, "is missing");
-    const isLinked = expectedHash === event.hash;
-    return checkEvent(previous, event) ?? (isLinked ? [] : faultAt(event.seq, "does not link to what follows it"));
+    const fault = checkEvent(previous, event);
+    if (fault) return fault;
+    if (event.seq === head.seq) return event.hash === head.hash ? [] : faultAt(event.seq, "is not the chain's head");
+    const isLinked = bySeq.get(event.seq + 1)?.prev === event.hash;
+    return isLinked ? [] : faultAt(event.seq + 1, "is missing, or does not link to the event before it");
   });
 }
 
@@ -64,4 +69,36 @@ function combine(parts: Replayed[]): Replay {
 
 export async function replayDecision(app: App, person: Person, id: string): Promise<Replay> {
   return combine([await replayOne(app, await loadDecision(app, person, id))]);
+}
+
+interface RunSlice {
+  agent?: string;
+  project?: string;
+  startAt?: string;
+  around?: string;
+  limit?: number;
+}
+
+/** A run can hold any number of decisions, so it is replayed a slice at a time. */
+export async function replayRun(app: App, person: Person, runId: string, slice: RunSlice): Promise<RunReplay> {
+  const { agent, project, startAt, around, limit = 100 } = slice;
+  const rows = await app.store.reader.decision.findMany({
+    where: decisionWhere({ runId, agent, project, scope: scopeOf(person) }),
+    select: { id: true },
+    orderBy: { seq: "asc" },
+  });
+  const ids = rows.map(({ id }) => id);
+  const anchor = startAt ?? around ?? ids[0];
+  if (anchor === undefined) throw new Refusal("not_found", `There is no run ${runId}.`);
+  if (!ids.includes(anchor)) throw new Refusal("not_found", `The run ${runId} has no decision ${anchor}.`);
+  const centred = Math.max(0, Math.min(ids.indexOf(anchor) - Math.floor(limit / 2), ids.length - limit));
+  const first = startAt === undefined ? centred : ids.indexOf(anchor);
+
+  const pacer = new Pacer(app.store.feed);
+  const parts: Replayed[] = [];
+  for (const id of ids.slice(first, first + limit)) {
+    parts.push(await replayOne(app, await loadDecision(app, person, id)));
+    await pacer.pause();
+  }
+  return { ...combine(parts), earlierId: ids[first - 1] ?? null, laterId: ids[first + limit] ?? null };
 }

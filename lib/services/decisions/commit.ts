@@ -1,6 +1,7 @@
 import type { App } from "@/lib/services/app";
 import { queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
 import { rememberValues } from "@/lib/services/skills/remember-values";
+import { insertAnswers } from "@/lib/store/answers";
 import type { Batch } from "@/lib/store/batch";
 import { type DecisionChange, type Idempotency, insertDecision, updateDecision } from "@/lib/store/decisions";
 import { requireRoomForPending } from "./pending-limit";
@@ -18,6 +19,7 @@ export async function commitChange(
     if (state.status === "pending") await requireRoomForPending(app, batch, state.agent.credential);
   } else {
     await updateDecision(batch, change);
+    await insertAnswers(batch, change);
   }
   await rememberValues(batch, change);
   await queueDecisionNotices(app, batch, change);

@@ -21,7 +21,7 @@ export function runCommand(
     const { events, refusal } = decide(before, prepared, new Date().toISOString());
     const state = evolveAll(before, events);
     if (events.length > 0) {
-      const changes = [{ events, state }, ...(await shareAnswers(app, before, events))];
+      const changes = [{ events, state, before }, ...(await shareAnswers(app, before, events))];
       await app.store.write(async (batch) => {
         for (const change of changes) await commitChange(app, batch, change);
       });

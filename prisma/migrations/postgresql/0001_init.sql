@@ -42,6 +42,7 @@ CREATE TABLE "Decision" (
     "createdAt" TEXT NOT NULL,
     "expiresAt" TEXT,
     "settledAt" TEXT,
+    "answerSeconds" DOUBLE PRECISION,
     "fingerprint" TEXT NOT NULL,
     "idempotencyKey" TEXT,
     "requestHash" TEXT,
@@ -49,6 +50,33 @@ CREATE TABLE "Decision" (
     "state" TEXT NOT NULL,
 
     CONSTRAINT "Decision_pkey" PRIMARY KEY ("seq")
+);
+
+-- CreateTable
+CREATE TABLE "Answer" (
+    "decisionId" TEXT NOT NULL,
+    "n" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "personId" TEXT NOT NULL,
+    "said" TEXT NOT NULL,
+    "readSeconds" DOUBLE PRECISION NOT NULL,
+    "flag" TEXT,
+    "confidence" TEXT,
+    "suggestion" TEXT,
+
+    CONSTRAINT "Answer_pkey" PRIMARY KEY ("decisionId","n","position")
+);
+
+-- CreateTable
+CREATE TABLE "Checkpoint" (
+    "seq" INTEGER NOT NULL,
+    "kid" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "at" TEXT NOT NULL,
+    "jws" TEXT NOT NULL,
+    "publicKey" TEXT NOT NULL,
+
+    CONSTRAINT "Checkpoint_pkey" PRIMARY KEY ("seq","kid")
 );
 
 -- CreateTable
@@ -84,6 +112,36 @@ CREATE TABLE "ApiKey" (
     "revokedAt" TEXT,
 
     CONSTRAINT "ApiKey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Skill" (
+    "project" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "isCurrent" BOOLEAN NOT NULL,
+    "definition" TEXT NOT NULL,
+    "authorId" TEXT NOT NULL,
+    "authorName" TEXT NOT NULL,
+    "createdAt" TEXT NOT NULL,
+
+    CONSTRAINT "Skill_pkey" PRIMARY KEY ("project","name","version")
+);
+
+-- CreateTable
+CREATE TABLE "ConfirmedValue" (
+    "id" SERIAL NOT NULL,
+    "decisionId" TEXT NOT NULL,
+    "field" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "skill" TEXT,
+    "runId" TEXT,
+    "wasChosen" BOOLEAN NOT NULL,
+    "hasFailed" BOOLEAN NOT NULL,
+
+    CONSTRAINT "ConfirmedValue_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -244,6 +302,15 @@ CREATE UNIQUE INDEX "Agent_project_name_key" ON "Agent"("project", "name");
 CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 
 -- CreateIndex
+CREATE INDEX "ConfirmedValue_decisionId_idx" ON "ConfirmedValue"("decisionId");
+
+-- CreateIndex
+CREATE INDEX "ConfirmedValue_project_skill_wasChosen_id_idx" ON "ConfirmedValue"("project", "skill", "wasChosen", "id");
+
+-- CreateIndex
+CREATE INDEX "ConfirmedValue_agentId_runId_id_idx" ON "ConfirmedValue"("agentId", "runId", "id");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Link_hash_key" ON "Link"("hash");
 
 -- CreateIndex
@@ -260,6 +327,12 @@ CREATE INDEX "Session_userId_idx" ON "Session"("userId");
 
 -- CreateIndex
 CREATE INDEX "Account_userId_idx" ON "Account"("userId");
+
+-- AddForeignKey
+ALTER TABLE "Answer" ADD CONSTRAINT "Answer_decisionId_fkey" FOREIGN KEY ("decisionId") REFERENCES "Decision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Answer" ADD CONSTRAINT "Answer_personId_fkey" FOREIGN KEY ("personId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "ApiKey" ADD CONSTRAINT "ApiKey_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent"("id") ON DELETE SET NULL ON UPDATE CASCADE;

@@ -38,11 +38,41 @@ CREATE TABLE "Decision" (
     "createdAt" TEXT NOT NULL,
     "expiresAt" TEXT,
     "settledAt" TEXT,
+    "answerSeconds" REAL,
     "fingerprint" TEXT NOT NULL,
     "idempotencyKey" TEXT,
     "requestHash" TEXT,
     "searchText" TEXT NOT NULL,
     "state" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Answer" (
+    "decisionId" TEXT NOT NULL,
+    "n" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "personId" TEXT NOT NULL,
+    "said" TEXT NOT NULL,
+    "readSeconds" REAL NOT NULL,
+    "flag" TEXT,
+    "confidence" TEXT,
+    "suggestion" TEXT,
+
+    PRIMARY KEY ("decisionId", "n", "position"),
+    CONSTRAINT "Answer_decisionId_fkey" FOREIGN KEY ("decisionId") REFERENCES "Decision" ("id") ON DELETE RESTRICT ON UPDATE CASCADE,
+    CONSTRAINT "Answer_personId_fkey" FOREIGN KEY ("personId") REFERENCES "User" ("id") ON DELETE RESTRICT ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Checkpoint" (
+    "seq" INTEGER NOT NULL,
+    "kid" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "at" TEXT NOT NULL,
+    "jws" TEXT NOT NULL,
+    "publicKey" TEXT NOT NULL,
+
+    PRIMARY KEY ("seq", "kid")
 );
 
 -- CreateTable
@@ -74,6 +104,34 @@ CREATE TABLE "ApiKey" (
     "revokedAt" TEXT,
     CONSTRAINT "ApiKey_agentId_fkey" FOREIGN KEY ("agentId") REFERENCES "Agent" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
     CONSTRAINT "ApiKey_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE SET NULL ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Skill" (
+    "project" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "isCurrent" BOOLEAN NOT NULL,
+    "definition" TEXT NOT NULL,
+    "authorId" TEXT NOT NULL,
+    "authorName" TEXT NOT NULL,
+    "createdAt" TEXT NOT NULL,
+
+    PRIMARY KEY ("project", "name", "version")
+);
+
+-- CreateTable
+CREATE TABLE "ConfirmedValue" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "decisionId" TEXT NOT NULL,
+    "field" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "skill" TEXT,
+    "runId" TEXT,
+    "wasChosen" BOOLEAN NOT NULL,
+    "hasFailed" BOOLEAN NOT NULL
 );
 
 -- CreateTable
@@ -216,6 +274,15 @@ CREATE UNIQUE INDEX "Agent_project_name_key" ON "Agent"("project", "name");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
+
+-- CreateIndex
+CREATE INDEX "ConfirmedValue_decisionId_idx" ON "ConfirmedValue"("decisionId");
+
+-- CreateIndex
+CREATE INDEX "ConfirmedValue_project_skill_wasChosen_id_idx" ON "ConfirmedValue"("project", "skill", "wasChosen", "id");
+
+-- CreateIndex
+CREATE INDEX "ConfirmedValue_agentId_runId_id_idx" ON "ConfirmedValue"("agentId", "runId", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Link_hash_key" ON "Link"("hash");

@@ -1,0 +1,17 @@
+import { endpoint } from "@/lib/api/endpoint";
+import { dashboardFilterShape, dashboardSchema } from "@/lib/contract/dashboard";
+import { buildDashboard } from "@/lib/services/dashboard/build-dashboard";
+
+const dashboard = endpoint(
+  {
+    method: "get",
+    path: "/api/v1/dashboard",
+    summary: "Get the dashboard's figures, each with the filter that lists its decisions",
+    access: "auditor",
+    query: dashboardFilterShape,
+    response: dashboardSchema,
+  },
+  ({ app, query }) => buildDashboard(app, query),
+);
+
+export const dashboardEndpoints = [dashboard];

@@ -1,0 +1,75 @@
+import { printable } from "@/lib/cli/terminal";
+import type { AuditEvent, Difference } from "@/lib/contract/audit";
+import { type ReplayedStep, replayEvent } from "@/lib/core/audit/replay";
+import { ChainVerifier } from "@/lib/core/audit/verify";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { count } from "@/lib/core/questions/values";
+import { readVerifiedEvents } from "./read-export";
+import { describeVerified } from "./verify-export";
+
+export interface ReplayFlags {
+  decision?: string;
+  run?: string;
+}
+
+const AFTER_APPROVAL = ["decision.claimed", "outcome.reported"];
+
+function print(text: string): void {
+  console.log(printable(text));
+}
+
+function printStep({ seq, at, type, data }: AuditEvent, { state, summary }: ReplayedStep): void {
+  print(`${at}  #${seq}  ${state.id}  ${String(data?.actorName)}: ${summary.replaceAll("\n", " ")}`);
+  const menu = (type === "decision.created" || type === "decision.assessed") && state.assessment.stage?.text;
+  if (menu) print(menu.replace(/^/gm, "    | "));
+}
+
+function printEnding({ id, status, title }: DecisionState): void {
+  print(`${id}  ${status.padEnd(9)}  ${title}`);
+}
+
+function printDifference({ seq, path, recorded, recomputed, drift }: Difference): void {
+  const values = `recorded ${JSON.stringify(recorded)}, recomputed ${JSON.stringify(recomputed)}`;
+  print(`${drift ? "Drift" : "Difference"} at event ${seq}, ${path}: ${values}`);
+}
+
+/** Prints how each decision ended or, for one decision or run, every step. */
+export async function replayExport(file: string, flags: ReplayFlags): Promise<void> {
+  const [decision, run] = [flags.decision?.trim(), flags.run?.trim()];
+  const showsSteps = decision !== undefined || run !== undefined;
+  const isChosen = ({ id, request }: DecisionState): boolean =>
+    (decision ?? id) === id && (run ?? request.runId) === request.runId;
+  const verifier = new ChainVerifier();
+  // A settled decision has nothing left to recompute, so only the open and the chosen stay in memory.
+  const followed = new Map<string, DecisionState>();
+  const totals = { decisions: 0, differences: 0, drift: 0 };
+
+  for await (const event of readVerifiedEvents(file, verifier)) {
+    const { decisionId, type, data } = event;
+    if (decisionId === null) continue;
+    if (data === null) followed.delete(decisionId);
+    const before = followed.get(decisionId);
+    const isLeftOut = showsSteps || verifier.withheld > 0 || AFTER_APPROVAL.includes(type);
+    if (data === null || (!before && type !== "decision.created" && isLeftOut)) continue;
+
+    const step = replayEvent(before, event);
+    if ("firstBad" in step) throw new Error(step.reason);
+    if (!isChosen(step.state)) continue;
+    if (!before) totals.decisions++;
+    followed.set(decisionId, step.state);
+    if (showsSteps) printStep(event, step);
+    else if (step.state.status !== "pending" && followed.delete(decisionId)) printEnding(step.state);
+    for (const difference of step.differences) {
+      printDifference(difference);
+      totals[difference.drift ? "drift" : "differences"]++;
+    }
+  }
+
+  if (!showsSteps) followed.forEach(printEnding);
+  else if (totals.decisions === 0) throw new Error(`${file} has no such decision or run, or its data is withheld.`);
+  print(describeVerified(verifier));
+  print(`Replayed ${count(totals.decisions, "decision")}, with ${count(totals.differences, "difference")}.`);
+  if (totals.drift > 0)
+    print(`Drift in ${count(totals.drift, "place")} is from another version of the judge, and no fault.`);
+  if (totals.differences > 0) throw new Error("What was recorded does not follow from the recorded inputs.");
+}

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import type { ReplayFlags } from "@/lib/cli/audit/replay-export";
+import type { VerifyFlags } from "@/lib/cli/audit/verify-export";
+
+const FILE_HELP = "an export in JSON Lines, from the Audit page or /api/v1/audit/export";
+
+export function registerAudit(program: Command): void {
+  const audit = program.command("audit").description("Check an export of the record, with no server");
+  audit
+    .command("verify")
+    .description("Check every hash and link; exit 1 on any fault")
+    .argument("<file>", FILE_HELP)
+    .option("--checkpoint <file>", "signed checkpoints, which reveal a record cut short or rewritten")
+    .option("--key <file>", "the public keys that signed them, from /api/v1/audit/keys")
+    .addHelpText("after", "\nExample:\n  sayso audit verify audit.jsonl --checkpoint checkpoint.json --key keys.json")
+    .action(async (file: string, flags: VerifyFlags) =>
+      (await import("@/lib/cli/audit/verify-export")).verifyExport(file, flags),
+    );
+  audit
+    .command("replay")
+    .description("Verify, rebuild each decision, and recompute its verdicts and menus; exit 1 on any fault")
+    .argument("<file>", FILE_HELP)
+    .option("--decision <id>", "only this decision, step by step")
+    .option("--run <id>", "only this run, step by step")
+    .addHelpText("after", "\nExample:\n  sayso audit replay audit.jsonl --run release-42")
+    .action(async (file: string, flags: ReplayFlags) =>
+      (await import("@/lib/cli/audit/replay-export")).replayExport(file, flags),
+    );
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { STATUSES } from "./decision";
+import { timestampSchema } from "./fields";
+import { CONFIDENCE_LEVELS, decisionFilterShape, FLAGS } from "./listing";
+import { ruleSchema } from "./policy";
+import { RISK_LEVELS } from "./verdict";
+
+const { project, from, to } = decisionFilterShape;
+export const dashboardFilterShape = { project, from, to };
+
+const figureSchema = z
+  .object({
+    count: z.number(),
+    filter: z.record(z.string(), z.string()).describe("The query of `GET /decisions` that lists what was counted."),
+  })
+  .meta({ id: "Figure" });
+
+const bandSchema = z.object({ label: z.string(), decisions: figureSchema });
+const secondsSchema = z.number().nullable().describe("To two significant figures. Null without any answer.");
+const splitShape = {
+  byStatus: z.record(z.enum(STATUSES), figureSchema),
+  byRisk: z.record(z.enum(RISK_LEVELS), figureSchema),
+};
+
+export const dashboardSchema = z
+  .object({
+    total: figureSchema,
+    automatic: figureSchema.describe("Settled with no person."),
+    failed: figureSchema,
+    ...splitShape,
+    waiting: z
+      .object({ total: figureSchema, oldestAt: timestampSchema.nullable(), byAge: z.array(bandSchema) })
+      .describe("All that waits now, whatever the dates."),
+    volume: z.object({
+      unit: z.enum(["hour", "day", "month"]),
+      periods: z.array(z.object({ start: timestampSchema, total: figureSchema, ...splitShape })),
+    }),
+    timeToAnswer: z.object({
+      total: figureSchema,
+      medianSeconds: secondsSchema,
+      p90Seconds: secondsSchema,
+      bands: z.array(bandSchema),
+    }),
+    agents: z.array(
+      z.object({
+        agent: z.string(),
+        project: z.string(),
+        total: figureSchema,
+        automatic: figureSchema,
+        denied: figureSchema,
+        failed: figureSchema,
+      }),
+    ),
+    approvers: z.array(
+      z.object({
+        name: z.string(),
+        email: z.string(),
+        total: figureSchema,
+        yes: figureSchema,
+        no: figureSchema,
+        hasty: figureSchema,
+        unopened: figureSchema,
+        medianReadSeconds: secondsSchema,
+      }),
+    ),
+    flags: z.record(z.enum(FLAGS), figureSchema),
+    suggestions: z.array(
+      z.object({ confidence: z.enum(CONFIDENCE_LEVELS), total: figureSchema, accepted: figureSchema }),
+    ),
+    repeats: z.array(
+      z.object({
+        title: z.string(),
+        project: z.string(),
+        total: figureSchema,
+        approved: figureSchema,
+        draft: ruleSchema.nullable().describe("Null where no rule could single this request out."),
+      }),
+    ),
+  })
+  .meta({ id: "Dashboard" });
+
+export type DashboardFilter = z.infer<z.ZodObject<typeof dashboardFilterShape>>;
+export type Figure = z.infer<typeof figureSchema>;
+export type Band = z.infer<typeof bandSchema>;
+export type Dashboard = z.infer<typeof dashboardSchema>;

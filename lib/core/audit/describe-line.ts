@@ -1,0 +1,28 @@
+import type { AuditEvent } from "@/lib/contract/audit";
+import { isJsonObject } from "@/lib/contract/json";
+import { describeEvent } from "@/lib/core/decision/describe-event";
+import { toDecisionEvent } from "@/lib/core/decision/events";
+
+const SUBJECT_KEYS = ["owner", "email", "name", "skill", "key", "role", "project", "version"];
+
+/** Any `noun.verb` reads as a sentence, so a new type of event needs no wording of its own. */
+function describeChange({ type, data }: AuditEvent): string {
+  const words = type.replace(/^session\./, "").replace(/[._]/g, " ");
+  const subjects = SUBJECT_KEYS.flatMap((key) => {
+    const value = isJsonObject(data?.[key]) ? data[key].name : data?.[key];
+    if (typeof value !== "string" && typeof value !== "number") return [];
+    return key === "version" || key === "project" ? `${key} ${value}` : String(value);
+  });
+  const happened = words.charAt(0).toUpperCase() + words.slice(1);
+  return subjects.length > 0 ? `${happened}: ${subjects.join(", ")}` : happened;
+}
+
+/** One line about any event of the record. */
+export function describeLine(event: AuditEvent): string {
+  if (event.decisionId === null) return describeChange(event);
+  try {
+    return describeEvent(toDecisionEvent(event));
+  } catch {
+    return "Unreadable: its data was altered";
+  }
+}

@@ -1,0 +1,61 @@
+import type { Dashboard, DashboardFilter } from "@/lib/contract/dashboard";
+import { draftRule } from "@/lib/core/audit/draft-rule";
+import type { App } from "@/lib/services/app";
+import { loadDecision } from "@/lib/services/decisions/load-decision";
+import { scanActivity } from "@/lib/store/scan-activity";
+import { peoplePanel } from "./people";
+import { type Repeat, RepeatFinder } from "./repeats";
+import type { Filter } from "./tally";
+import { timeToAnswerPanel, waitingPanel } from "./timing";
+import { volumePanel } from "./volume";
+
+async function exactRepeats(app: App, filter: DashboardFilter, finder: RepeatFinder): Promise<Repeat[]> {
+  if (finder.isExact) return finder.figures();
+  const recount = finder.recount();
+  for await (const { answered } of scanActivity(app.store, filter)) recount.add(answered);
+  return recount.figures();
+}
+
+async function presentRepeat(app: App, scope: Filter, repeat: Repeat): Promise<Dashboard["repeats"][number]> {
+  const { id, project, fingerprint } = repeat.latest;
+  const state = await loadDecision(app, null, id);
+  const filter = { ...scope, project, fingerprint, decidedBy: "person" };
+  return {
+    title: state.title,
+    project,
+    total: { count: repeat.total, filter },
+    approved: { count: repeat.approved, filter: { ...filter, status: "approved" } },
+    draft: draftRule(state, repeat.approved / repeat.total),
+  };
+}
+
+/** Every figure in one pass over the decisions. */
+export async function buildDashboard(app: App, filter: DashboardFilter): Promise<Dashboard> {
+  const now = new Date().toISOString();
+  const scope: Filter = { ...filter };
+  const volume = volumePanel(scope, now);
+  const waiting = waitingPanel(scope, now);
+  const timeToAnswer = timeToAnswerPanel(scope);
+  const people = peoplePanel(
+    scope,
+    await app.store.reader.user.findMany({ select: { id: true, name: true, email: true } }),
+  );
+  const finder = new RepeatFinder();
+
+  for await (const window of scanActivity(app.store, filter)) {
+    volume.add(window.groups);
+    waiting.add(window.waiting);
+    timeToAnswer.add(window.answered);
+    finder.add(window.answered);
+    people.add(window.answers);
+  }
+
+  const repeats = await exactRepeats(app, filter, finder);
+  return {
+    ...volume.figures(),
+    ...people.figures(),
+    waiting: waiting.figures(),
+    timeToAnswer: timeToAnswer.figures(),
+    repeats: await Promise.all(repeats.map((repeat) => presentRepeat(app, scope, repeat))),
+  };
+}

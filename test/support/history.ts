@@ -1,0 +1,111 @@
+import type { Role } from "@/lib/contract/access";
+import { decisionRequestSchema } from "@/lib/contract/request";
+import { type AgentActor, COMMAND_LINE, type Person } from "@/lib/core/actor";
+import { create } from "@/lib/core/decision/create";
+import { type Command, decide } from "@/lib/core/decision/decide";
+import { evolveAll } from "@/lib/core/decision/evolve";
+import type { Surroundings } from "@/lib/core/decision/intake";
+import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
+import { addUser } from "@/lib/services/access/add-user";
+import { createAgentKey } from "@/lib/services/access/create-key";
+import type { App } from "@/lib/services/app";
+import { commitChange } from "@/lib/services/decisions/commit";
+import { surroundingsFor } from "@/lib/services/decisions/surroundings";
+import type { DecisionChange } from "@/lib/store/decisions";
+import { newId } from "@/lib/store/ids";
+import { PASSWORD } from "./client";
+
+/** Something that happens to a decision, `after` so many seconds from its creation. */
+export type Turn = { after: number } & (
+  | { opens: Person }
+  | { by: Person; reply: string; note?: string }
+  | { approves: Person }
+  | { denies: Person; note?: string }
+  | { outcome: "succeeded" | "failed"; detail?: string }
+  | { ends: "claim" | "cancel" | "check-deadline" }
+);
+
+export interface Story {
+  at: string;
+  agent: AgentActor;
+  request: object;
+  /** A function is given the decision as it was created. */
+  turns?: Turn[] | ((created: DecisionState) => Turn[]);
+}
+
+function commandFor(turn: Turn, state: DecisionState, by: AgentActor, surroundings: Surroundings): Command {
+  const { version, assessment, request } = state;
+  const answer = (person: Person, reply: string, note?: string): Command => ({
+    type: "answer",
+    by: person,
+    answer: { version, reply, note },
+    ...surroundings,
+  });
+  if ("opens" in turn) return { type: "see", by: turn.opens, version };
+  if ("reply" in turn) return answer(turn.by, turn.reply, turn.note);
+  if ("approves" in turn) return answer(turn.approves, assessment.stage?.questions[0]?.options?.length ? "1" : "yes");
+  if ("denies" in turn) return { type: "deny", by: turn.denies, note: turn.note };
+  if ("outcome" in turn) return { type: "report-outcome", by, report: { status: turn.outcome, detail: turn.detail } };
+  return { type: turn.ends, by, action: request.action, idempotencyKey: null, ...surroundings };
+}
+
+function changesOf({ at, agent, request, turns = [] }: Story, surroundings: Surroundings): DecisionChange[] {
+  const created = create({
+    ...surroundings,
+    id: newId("dec"),
+    now: at,
+    agent,
+    project: agent.project,
+    batchId: null,
+    request: decisionRequestSchema.parse(request),
+    questionContext: { skill: null, history: [], carried: [], retry: null },
+    runDenials: [],
+  });
+  const changes: DecisionChange[] = [created];
+  for (const turn of Array.isArray(turns) ? turns : turns(created.state)) {
+    const before = changes.at(-1)!.state;
+    const { events, refusal } = decide(
+      before,
+      commandFor(turn, before, agent, surroundings),
+      secondsAfter(at, turn.after),
+    );
+    if (events.length === 0) throw refusal ?? new Error(`Nothing came of ${JSON.stringify(turn)}`);
+    changes.push({ events, state: evolveAll(before, events), before });
+  }
+  return changes;
+}
+
+/** Writes the past: decisions at any time you like, through the real core and the real writer. */
+export class History {
+  private readonly surroundings = new Map<string, Surroundings>();
+
+  constructor(private readonly app: App) {}
+
+  async agent(name: string, project = "default"): Promise<AgentActor> {
+    const { id, owner } = await createAgentKey(this.app.store, COMMAND_LINE, { agent: name, project, trusted: true });
+    const agent: AgentActor = { kind: "agent", id: owner.id, name, credential: id, project, trusted: true };
+    this.surroundings.set(agent.id, await surroundingsFor(this.app, agent, {}));
+    return agent;
+  }
+
+  /** Finds or adds them. Their password is `PASSWORD`. */
+  async person(name: string, role: Role = "approver"): Promise<Person> {
+    const { store } = this.app;
+    const email = `${name.toLowerCase().replaceAll(" ", "-")}@example.com`;
+    const known = await store.reader.user.findUnique({ where: { email } });
+    const id = known?.id ?? (await addUser(store, { email, name, role, password: PASSWORD }, { by: COMMAND_LINE }));
+    return { kind: "person", id, name, email, role, projects: null, credential: "seed" };
+  }
+
+  /** Stories told together run side by side. Resolves to how each ended. */
+  async tell(...stories: Story[]): Promise<DecisionState[]> {
+    const changes = stories.map((story) => changesOf(story, this.surroundings.get(story.agent.id)!));
+    for (let turn = 0; changes.some((ofStory) => turn < ofStory.length); turn++) {
+      await this.app.store.write(async (batch) => {
+        for (const change of changes.flatMap((ofStory) => ofStory[turn] ?? []))
+          await commitChange(this.app, batch, change);
+      });
+    }
+    return changes.map((ofStory) => ofStory.at(-1)!.state);
+  }
+}

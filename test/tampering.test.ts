@@ -1,0 +1,136 @@
+import { createLocalJWKSet, compactVerify } from "jose";
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { secondsAfter } from "@/lib/core/decision/state";
+import { makeCheckpointIfDue } from "@/lib/services/audit/checkpoints";
+import { exportedEvents, rehash, saveIn } from "./support/audit-files";
+import { runCli } from "./support/process";
+import { TestServer } from "./support/server";
+import { createStorage, PROVIDERS } from "./support/storage";
+
+describe.each(PROVIDERS)("the record on %s", (provider) => {
+  let server: TestServer;
+  let admin: Awaited<ReturnType<TestServer["person"]>>;
+  let decision: { id: string; version: number };
+  /** The seq of the decision's first event. Its signature and its approval follow, and end the chain. */
+  let first: number;
+
+  beforeEach(async () => {
+    server = await new TestServer().start(await createStorage(provider));
+    admin = await server.person("admin");
+    decision = await (await server.agent()).ask({ title: "Deploy checkout", effects: ["production"] });
+    first = server.app.store.feed.seq;
+    await admin.answer(decision, "1");
+  });
+
+  afterEach(async () => {
+    await server.running.stop();
+    await server.storage.remove();
+  });
+
+  const download = async (path: string) => saveIn(server.storage.dataDir, (await admin.get(path)).text);
+  const verifyOffline = async (...flags: string[]) =>
+    runCli(["audit", "verify", await download("/audit/export"), ...flags], {});
+  const keepCheckpoint = async () => [
+    "--checkpoint",
+    await download("/audit/checkpoint"),
+    "--key",
+    await download("/audit/keys"),
+  ];
+  const moveHead = ({ seq, hash }: { seq: number; hash: string }) =>
+    server.storage.sql(`DELETE FROM "Checkpoint"; UPDATE "ChainHead" SET "seq" = ${seq}, "hash" = '${hash}'`);
+
+  it.each([
+    ["data is edited", `UPDATE "Event" SET "data" = replace("data", '"reply":"1"', '"reply":"2"') WHERE "seq" = $N`],
+    ["author is changed", `UPDATE "Event" SET "actor" = 'usr_other' WHERE "seq" = $N`],
+    ["data is no longer JSON", `UPDATE "Event" SET "data" = '{"cut' WHERE "seq" = $N`],
+    ["data is blanked", `UPDATE "Event" SET "data" = 'null' WHERE "seq" = $N`],
+    ["data holds a number that overflows", `UPDATE "Event" SET "data" = '{"n":1e999}' WHERE "seq" = $N`],
+    ["row is removed", `DELETE FROM "Event" WHERE "seq" = $N`],
+    [
+      "row is swapped with the next",
+      `UPDATE "Event" SET "seq" = 999 WHERE "seq" = $N; UPDATE "Event" SET "seq" = $N WHERE "seq" = $N + 1;
+       UPDATE "Event" SET "seq" = $N + 1 WHERE "seq" = 999`,
+    ],
+  ])("names the event whose %s: online, offline and in its replay", async (_what, statement) => {
+    const seq = first + 1;
+    await server.storage.sql(statement.replaceAll("$N", String(seq)));
+
+    const verification = await admin.ok("GET", "/audit/verify");
+    expect(verification).toMatchObject({ ok: false, events: seq - 1, firstBad: seq });
+    expect((await admin.ok("GET", "/audit/status")).lastVerification).toEqual(verification);
+    expect(await verifyOffline()).toMatchObject({ code: 1, stderr: expect.stringContaining(`Event ${seq} `) });
+    expect(await admin.ok("GET", `/decisions/${decision.id}/replay`)).toMatchObject({ verified: false, firstBad: seq });
+  });
+
+  it("notices a chain that stops short of its head", async () => {
+    await server.storage.sql(`DELETE FROM "Event" WHERE "seq" > ${first}`);
+    expect(await admin.ok("GET", "/audit/verify")).toMatchObject({ ok: false, firstBad: first + 1 });
+    expect((await admin.ok("GET", `/decisions/${decision.id}/replay`)).verified).toBe(false);
+  });
+
+  it("notices a stored state that its events do not lead to", async () => {
+    await server.storage.sql(
+      `UPDATE "Decision" SET "state" = replace("state", '"status":"approved"', '"status":"denied"')`,
+    );
+    expect(await admin.ok("GET", `/decisions/${decision.id}/replay`)).toMatchObject({ verified: false });
+  });
+
+  it("fails against an earlier checkpoint once it is truncated, though every link holds", async () => {
+    const flags = await keepCheckpoint();
+    await server.storage.sql(`DELETE FROM "Event" WHERE "seq" > ${first}`);
+    await moveHead((await exportedEvents(admin)).at(-1));
+
+    expect((await verifyOffline()).code).toBe(0);
+    expect(await verifyOffline(...flags)).toMatchObject({ code: 1, stderr: expect.stringContaining("stops short") });
+  });
+
+  it("fails against an earlier checkpoint once it is rewritten whole, though every link holds", async () => {
+    const flags = await keepCheckpoint();
+    const events = await exportedEvents(admin);
+    events[first].data.actorName = "Someone Else";
+    const forged = rehash(events);
+    for (const { seq, data, dataHash, prev, hash } of forged.slice(first)) {
+      await server.storage.sql(`UPDATE "Event" SET "data" = '${JSON.stringify(data).replaceAll("'", "''")}',
+        "dataHash" = '${dataHash}', "prev" = '${prev}', "hash" = '${hash}' WHERE "seq" = ${seq}`);
+    }
+    await moveHead(forged.at(-1)!);
+
+    expect((await admin.ok("GET", "/audit/verify")).ok).toBe(true);
+    expect(await verifyOffline(...flags)).toMatchObject({ code: 1, stderr: expect.stringContaining("rewritten") });
+  });
+
+  it("signs checkpoints that a standard library verifies, even after the secret changes", async () => {
+    const before = await admin.ok("GET", "/audit/checkpoint");
+    await server.running.stop();
+    await server.start(server.storage, { SAYSO_SECRET: "another secret, long enough to be one" });
+    admin = await server.person("auditor");
+    const after = await admin.ok("GET", "/audit/checkpoint");
+
+    expect(after.kid).not.toBe(before.kid);
+    const keys = createLocalJWKSet(await admin.ok("GET", "/audit/keys"));
+    const events = await exportedEvents(admin);
+    expect([before.seq, after.seq]).toEqual([first + 2, events.length]);
+    for (const { jws, kid, chain, seq, at } of [before, after]) {
+      const { payload, protectedHeader } = await compactVerify(jws, keys);
+      expect(protectedHeader).toEqual({ alg: "EdDSA", kid });
+      expect(JSON.parse(Buffer.from(payload).toString())).toEqual({ chain, seq, hash: events[seq - 1].hash, at });
+    }
+  });
+
+  it("signs on schedule once across two servers, and only when the chain has grown", async () => {
+    // SQLite has only ever one server.
+    const other = provider === "sqlite" ? server : await new TestServer().start(server.storage);
+    const tick = async (hours: number) => {
+      const now = secondsAfter(new Date().toISOString(), hours * 3600);
+      await Promise.all([server, other].map(({ app }) => makeCheckpointIfDue(app, now)));
+      return (await admin.ok("GET", "/audit/checkpoints")).items.length;
+    };
+    try {
+      expect([await tick(0), await tick(2)]).toEqual([1, 1]);
+      await server.agent();
+      expect([await tick(0.5), await tick(1)]).toEqual([1, 2]);
+    } finally {
+      if (other !== server) await other.running.stop();
+    }
+  });
+});
