@@ -51,6 +51,11 @@ export function remarkOn(decision: Decision): string | undefined {
   return note ? describeDecision(decision) : undefined;
 }
 
+/** Why a tool call was not run, for a model that may not know that Sayso is there. */
+export function explainRefusal(error: unknown): string {
+  return `Sayso: ${error instanceof NotApprovedError ? "" : "Not approved. "}${messageOf(error)}`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

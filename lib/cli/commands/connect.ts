@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { ConnectOptions } from "@/lib/cli/connect/connect";
-import { MAX_HOOK_SECONDS } from "@/lib/cli/hook/limits";
+import { MAX_HOOK_SECONDS } from "@/lib/cli/hook/deadline";
 import { parseDuration, SETTINGS_HELP } from "@/lib/cli/options";
 import { printable } from "@/lib/cli/terminal";
 import { CODING_AGENTS, parseCodingAgent } from "@/lib/contract/coding-agents";

@@ -12,8 +12,16 @@ export interface ToolCall {
   id?: string;
 }
 
+export interface BeforeEvent {
+  kind: "before";
+  call: ToolCall;
+  canPromptLocally?: boolean;
+  /** The client holds this call to a limit of its own, which only a person should lift. */
+  isRestricted?: boolean;
+}
+
 export type HookEvent =
-  | { kind: "before"; call: ToolCall; canPromptLocally?: boolean }
+  | BeforeEvent
   /** The client is about to prompt for a call that has been through `before`. */
   | { kind: "prompt"; call: ToolCall }
   /** `outcome` is absent where the client does not say how the call went. */

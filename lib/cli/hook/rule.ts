@@ -1,9 +1,9 @@
 import type { Decision } from "@/lib/contract/decision";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { isRoutine, type AskOptions, type Client } from "@/lib/sdk/client";
-import { describeDecision, messageOf, NotApprovedError, remarkOn, SaysoError } from "@/lib/sdk/errors";
+import { describeDecision, remarkOn, SaysoError } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
-import type { Dialect, HookEvent, Ruling, ToolCall } from "./dialect";
+import type { BeforeEvent, Dialect, HookEvent, Ruling, ToolCall } from "./dialect";
 
 /** A call is nearly always among the newest few, but parallel work can bury a slow one. */
 const LOOKUP_SIZES = [4, 100];
@@ -19,7 +19,7 @@ export interface HookContext {
 export async function rule(event: HookEvent, context: HookContext): Promise<Ruling> {
   switch (event.kind) {
     case "before":
-      return ruleBefore(event.call, event.canPromptLocally ?? false, context);
+      return ruleBefore(event, context);
     case "prompt":
       return rulePrompt(event.call, context.client);
     case "after": {
@@ -30,12 +30,10 @@ export async function rule(event: HookEvent, context: HookContext): Promise<Ruli
   }
 }
 
-export function refusal(error: unknown): Ruling {
-  const reason = error instanceof NotApprovedError ? error.message : `Not approved. ${messageOf(error)}`;
-  return { kind: "deny", reason: `Sayso: ${reason}` };
-}
-
-async function ruleBefore(call: ToolCall, canPromptLocally: boolean, context: HookContext): Promise<Ruling> {
+async function ruleBefore(
+  { call, canPromptLocally, isRestricted }: BeforeEvent,
+  context: HookContext,
+): Promise<Ruling> {
   const { client, dialect, timeoutSeconds, keepLocalPrompts, waiting } = context;
   const conversation = dialect.converse?.(call);
   const request: DecisionRequest = {
@@ -52,7 +50,10 @@ async function ruleBefore(call: ToolCall, canPromptLocally: boolean, context: Ho
     if (conversation) {
       return { kind: "allow", reason, remark, input: conversation.answered(decision.result?.parameters ?? {}) };
     }
-    if (isRoutine(decision)) return keepLocalPrompts ? { kind: "silent" } : { kind: "allow", reason };
+    if (isRoutine(decision)) {
+      const wouldLift = isRestricted && decision.verdict.effects.some((effect) => effect !== "read");
+      return keepLocalPrompts || wouldLift ? { kind: "silent" } : { kind: "allow", reason };
+    }
     if (!decision.edited) return { kind: "allow", reason, remark };
 
     const removed = Object.keys(call.input).find((key) => !Object.hasOwn(input, key));

@@ -1,7 +1,7 @@
 import canonicalize from "canonicalize";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Client, Permit } from "@/lib/sdk/client";
-import { messageOf, NotApprovedError, remarkOn } from "@/lib/sdk/errors";
+import { explainRefusal, remarkOn } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 import { Approvals, StillWaiting, type Patience } from "./approvals";
 
@@ -150,8 +150,7 @@ export class Gate {
 }
 
 function notRun(error: unknown, { _meta }: JsonObject): JsonObject {
-  const isExplained = error instanceof NotApprovedError || error instanceof StillWaiting;
-  const text = `Sayso: ${isExplained ? "" : "Not approved. "}${messageOf(error)}`;
+  const text = error instanceof StillWaiting ? `Sayso: ${error.message}` : explainRefusal(error);
   const namesType = isObject(_meta) && REVISION_KEY in _meta;
   return { ...(namesType && { resultType: "complete" }), isError: true, content: [{ type: "text", text }] };
 }

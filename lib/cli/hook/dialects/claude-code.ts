@@ -13,7 +13,12 @@ export const claudeCode: Dialect = {
     const call = snakeCaseCall(payload);
     switch (payload.hook_event_name) {
       case "PreToolUse":
-        return { kind: "before", call, canPromptLocally: PROMPTING_MODES.includes(payload.permission_mode) };
+        return {
+          kind: "before",
+          call,
+          canPromptLocally: PROMPTING_MODES.includes(payload.permission_mode),
+          isRestricted: payload.permission_mode === "plan" || call.input.dangerouslyDisableSandbox === true,
+        };
       case "PostToolUse":
         return { kind: "after", call, outcome: { status: "succeeded" } };
       case "PostToolUseFailure":
