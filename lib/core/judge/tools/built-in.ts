@@ -55,6 +55,7 @@ const TOOLS: Record<string, Reader> = {
   // These only search, plan, keep notes or talk to the person. What a subagent does is judged call by call.
   [`websearch googlewebsearch toolsearch todowrite todoread writetodos updatetodo updateplan reportintent think task agent
     taskcreate taskupdate tasklist taskget taskoutput taskstop bashoutput killshell killbash readbash listbash stopbash
+    updatetopic invokeagent spawnagent activateskill messageuser schedulewakeup
     enterplanmode askuserquestion askuser skill listmcpresources listmcpresourcestool readmcpresource readmcpresourcetool`]:
     () => READS,
   exitplanmode: () => found("unknown", "The agent has a plan, and wants to start on it."),
