@@ -3,6 +3,7 @@ import { findChromium } from "./e2e/support/chromium";
 
 export default defineConfig({
   testDir: "e2e",
+  globalSetup: "./e2e/support/chromium.ts",
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   // Each test runs a server and a browser of its own.

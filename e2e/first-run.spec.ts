@@ -80,3 +80,11 @@ test("signing in never leads to another site", async ({ page, admin, server }) =
   await button(page, "Sign in").click();
   await expect(page).toHaveURL("/");
 });
+
+test("an open inbox goes to sign-in once its sign-in has ended", async ({ page, context, server, admin: _admin }) => {
+  await page.goto("/");
+  await expect(page.getByText("Nothing is waiting")).toBeVisible();
+  await context.clearCookies();
+  await server.restart();
+  await expect(page).toHaveURL("/sign-in");
+});

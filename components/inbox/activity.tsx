@@ -37,6 +37,12 @@ const VIEWS = [
     filter: { status: "expired" },
     empty: "What nobody answers in time is listed here.",
   },
+  {
+    value: "withdrawn",
+    label: "Withdrawn",
+    filter: { status: "cancelled" },
+    empty: "What agents stop waiting for is listed here.",
+  },
 ] as const;
 
 /** What has left the inbox, or never had to enter it. */

@@ -16,6 +16,8 @@ import { GuardedPane } from "./guarded-pane";
 
 /** Whether the agent still waits is not an event, so the open card asks. */
 const POLL_MS = 4000;
+/** Soon, since the list may be old, but not for a card that is only passed over. */
+const FIRST_POLL_MS = 500;
 
 function ReadOnlyCard({ decision }: { decision: Decision }): ReactNode {
   const { stage } = decision;
@@ -53,7 +55,8 @@ export function DetailPane({ id, listed, position, onMove, onClose, onSettled = 
     initialData: listed,
     staleTime: POLL_MS,
     gcTime: POLL_MS,
-    refetchInterval: ({ state }) => state.data?.status === "pending" && POLL_MS,
+    refetchInterval: ({ state }) =>
+      state.data?.status === "pending" && (state.dataUpdateCount === 0 ? FIRST_POLL_MS : POLL_MS),
   });
   return (
     <article data-card-open aria-label="Decision" className="flex min-h-0 min-w-0 flex-1 flex-col">

@@ -19,6 +19,8 @@ import { ShortcutsDialog } from "./shortcuts-dialog";
 import { Sidebar } from "./sidebar";
 import { useShellKeys } from "./use-shell-keys";
 
+const SIGN_IN_CHECK_MS = 3000;
+
 function PageTitle({ waiting }: { waiting: string }): ReactNode {
   const page = destinationAt(usePathname())?.label;
   return <title>{`${waiting && `(${waiting}) `}${page ? `${page} · ` : ""}Sayso`}</title>;
@@ -59,7 +61,8 @@ function SignedInShell({ children }: { children: ReactNode }): ReactNode {
 /** The frame of every page behind sign-in. A page fills it with a PageHeader and a PageBody. */
 export function AppShell({ children }: { children: ReactNode }): ReactNode {
   const router = useRouter();
-  const me = useQuery(meQuery);
+  // A refused event stream looks the same as a lost connection. Only `/me` can tell that the sign-in has ended.
+  const me = useQuery({ ...meQuery, refetchInterval: useIsOffline() && SIGN_IN_CHECK_MS });
   const isSignedOut = me.error?.problem.status === 401;
 
   useEffect(() => {
