@@ -1,4 +1,3 @@
-import type { WebhookEvent } from "@/lib/contract/notifications";
 import { isSelected, type Member } from "@/lib/contract/team";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { DestinationSettings } from "./destinations";
@@ -22,7 +21,7 @@ export function audienceOf(state: DecisionState, team: Member[]): Member[] {
 /** Whom a destination that people read should tell: each person for email, and otherwise its one shared address, "". */
 export function recipientsAt(
   destination: DestinationSettings,
-  type: WebhookEvent,
+  type: string,
   state: DecisionState,
   team: Member[],
 ): string[] {

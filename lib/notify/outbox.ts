@@ -8,8 +8,9 @@ import type { Store } from "@/lib/store/store";
 export type { Job };
 export type NewJob = Pick<Job, "destinationId" | "recipient" | "type" | "decisionId" | "title" | "payload">;
 
-/** `interrupted` is a send that shutdown cut short. It does not count as an attempt. */
-export type Outcome = { status: "sent" | "skipped" | "interrupted" } | { status: "failed"; error: string };
+/** `interrupted` is a send that shutdown cut short, and is no attempt. A receiver that `isGone` asked for no more. */
+export type Outcome =
+  { status: "sent" | "skipped" | "interrupted" } | { status: "failed"; error: string; isGone: boolean };
 
 /** Ten attempts in about a day and a half. */
 const RETRY_AFTER_SECONDS = [1, 5, 30, 120, 600, 1800, 7200, 21_600, 86_400];

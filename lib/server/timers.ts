@@ -1,24 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { pruneDeliveries } from "@/lib/notify/outbox";
 import type { App } from "@/lib/services/app";
 import { makeCheckpointIfDue } from "@/lib/services/audit/checkpoints";
 import { verifyChain } from "@/lib/services/audit/verify-chain";
 import { expireOverdue } from "@/lib/services/decisions/expire-overdue";
 import { sharePresence } from "@/lib/services/decisions/share-presence";
+import { Dispatcher } from "@/lib/services/notifications/dispatcher";
+import { followUp } from "@/lib/services/notifications/follow-up";
 import { newId } from "@/lib/store/ids";
 
 interface Chore {
   name: string;
   everyMs: number;
   run: () => unknown;
+  /** Waits, at shutdown, for whatever `run` left going. */
+  finish?: () => Promise<void>;
 }
 
 function choresOf(app: App): Chore[] {
   const serverId = newId("srv");
+  const dispatcher = new Dispatcher(app);
   // On SQLite the only other writer is the command line; on PostgreSQL this is how fast another server's answer arrives.
   const followMs = app.store.provider === "sqlite" ? 500 : 40;
   return [
     { name: "follow other writers", everyMs: followMs, run: () => app.store.feed.catchUp() },
     { name: "expire decisions", everyMs: 1000, run: () => expireOverdue(app) },
+    { name: "remind and escalate", everyMs: 1000, run: () => followUp(app) },
+    { name: "send notices", everyMs: 250, run: () => dispatcher.tick(), finish: () => dispatcher.idle() },
+    { name: "prune deliveries", everyMs: 600_000, run: () => pruneDeliveries(app.store, app.closing) },
     { name: "share presence", everyMs: 5000, run: () => sharePresence(app, serverId) },
     { name: "save key usage", everyMs: 30_000, run: () => app.keyUsage.save(app.store) },
     { name: "sign a checkpoint", everyMs: 60_000, run: () => makeCheckpointIfDue(app) },
@@ -27,7 +36,7 @@ function choresOf(app: App): Chore[] {
   ];
 }
 
-async function repeat(app: App, { name, everyMs, run }: Chore): Promise<void> {
+async function repeat(app: App, { name, everyMs, run, finish }: Chore): Promise<void> {
   let isFailing = false;
   while (await sleep(everyMs, true, { signal: app.closing }).catch(() => false)) {
     try {
@@ -40,6 +49,7 @@ async function repeat(app: App, { name, everyMs, run }: Chore): Promise<void> {
       isFailing = true;
     }
   }
+  await finish?.();
 }
 
 /** Resolves once the server is closing and every task has finished its turn. */

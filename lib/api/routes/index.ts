@@ -9,9 +9,11 @@ import { dashboardEndpoints } from "./dashboard";
 import { decisionEndpoints } from "./decisions";
 import { eventEndpoints } from "./events";
 import { keyEndpoints } from "./keys";
+import { notificationEndpoints } from "./notifications";
 import { operationEndpoints } from "./operations";
 import { skillEndpoints } from "./skills";
 import { replayEndpoints } from "./replay";
+import { teamEndpoints } from "./team";
 
 const openApi = endpoint(
   { method: "get", path: "/api/openapi.json", summary: "This document", access: "public", response: jsonObjectSchema },
@@ -34,6 +36,8 @@ export const ENDPOINTS: Endpoint[] = [
   ...dashboardEndpoints,
   ...accessEndpoints,
   ...keyEndpoints,
+  ...teamEndpoints,
+  ...notificationEndpoints,
   ...operationEndpoints,
   openApi,
 ];

@@ -1,5 +1,7 @@
+import { randomUUID } from "node:crypto";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
+import type { Transaction } from "@/lib/store/database";
 import type { Allowance } from "./throttle";
 
 const refusal = "Too many failed sign-ins.";
@@ -13,6 +15,11 @@ function allowances(email: string, address: string): [string, Allowance][] {
   ];
 }
 
+/** Null unless the account exists and is active. */
+export async function passwordHashOf(client: Transaction, email: string): Promise<string | null> {
+  return (await client.account.findFirst({ where: { user: { email, deactivatedAt: null } } }))?.password ?? null;
+}
+
 /** `address` is the socket's, never a header's. Returns the `Set-Cookie` values. */
 export async function signIn(
   app: App,
@@ -21,9 +28,12 @@ export async function signIn(
   const { email, password, address } = attempt;
   // Counted before the slow check and given back on success, so that guesses sent together are all counted.
   for (const [key, allowance] of allowances(email, address)) app.throttle.take(key, allowance);
-  const cookies = await app.auth.signIn(email, password);
-  const isActive = (await app.store.reader.user.count({ where: { email, deactivatedAt: null } })) > 0;
-  if (cookies === null || !isActive) throw new Refusal("unauthenticated", "That email and password do not match.");
+  const hash = await passwordHashOf(app.store.reader, email);
+  // A deactivated account fails as slowly as a wrong password does, and no sign-in is recorded for it.
+  const cookies = await app.auth.signIn(email, hash === null ? randomUUID() : password);
+  // A reset or a deactivation may have landed during the slow check.
+  const stillHolds = hash !== null && hash === (await passwordHashOf(app.store.reader, email));
+  if (cookies === null || !stillHolds) throw new Refusal("unauthenticated", "That email and password do not match.");
   for (const [key] of allowances(email, address)) app.throttle.giveBack(key);
   return cookies;
 }

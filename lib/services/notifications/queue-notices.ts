@@ -4,6 +4,7 @@ import { isSelected } from "@/lib/contract/team";
 import type { EventType } from "@/lib/core/decision/events";
 import { present } from "@/lib/core/decision/present";
 import { recipientsAt } from "@/lib/notify/audience";
+import { webhookBody } from "@/lib/notify/channels/webhook";
 import { enabledDestinations, type SealedDestination } from "@/lib/notify/destinations";
 import { enqueue, type NewJob } from "@/lib/notify/outbox";
 import { oneLine } from "@/lib/notify/text";
@@ -24,8 +25,8 @@ const ANNOUNCED_AS: Partial<Record<EventType, WebhookEvent>> = {
   "decision.cancelled": "decision.settled",
 };
 
-export function webhookBody(type: string, data: object): string {
-  return JSON.stringify({ type, timestamp: new Date().toISOString(), data });
+function about({ state }: DecisionChange, type: WebhookEvent): Pick<NewJob, "type" | "decisionId" | "title"> {
+  return { type, decisionId: state.id, title: oneLine(state.title) };
 }
 
 function subscribers(destinations: SealedDestination[], type: WebhookEvent): SealedDestination[] {
@@ -76,10 +77,6 @@ async function messageJobs(
       payload: null,
     })),
   );
-}
-
-function about({ state }: DecisionChange, type: WebhookEvent): Pick<NewJob, "type" | "decisionId" | "title"> {
-  return { type, decisionId: state.id, title: oneLine(state.title) };
 }
 
 /** Puts a change's notices in the outbox, in its own transaction. It makes no query when there are none. */

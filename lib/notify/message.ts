@@ -1,0 +1,114 @@
+import type { Member } from "@/lib/contract/team";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { audienceOf } from "./audience";
+import { oneLine } from "./text";
+
+/** What a person reads. Its text comes from agents, so each channel must keep it from being read as markup. */
+export interface Message {
+  subject: string;
+  items: { title: string; lines: string[]; url: string }[];
+  /** How many more are waiting than are listed. */
+  more: number;
+  /** The card, or for a digest the inbox. */
+  url: string;
+  isUrgent: boolean;
+}
+
+export interface Notice {
+  type: string;
+  state: DecisionState;
+}
+
+const MAX_LISTED = 8;
+const RISK = { high: "High risk", medium: "Medium risk", low: "Low risk" };
+const GRAVEST_FIRST = Object.keys(RISK);
+const LIST = new Intl.ListFormat("en-GB");
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
+
+function riskOf({ state }: Notice): keyof typeof RISK {
+  return state.assessment.verdict.risk.level;
+}
+
+function timeLeft(expiresAt: string, now: string): string {
+  const minutes = Math.max(1, Math.round((Date.parse(expiresAt) - Date.parse(now)) / 60_000));
+  const words = new Intl.RelativeTimeFormat("en");
+  if (minutes < 90) return words.format(minutes, "minute");
+  return minutes < 48 * 60
+    ? words.format(Math.round(minutes / 60), "hour")
+    : words.format(Math.round(minutes / 1440), "day");
+}
+
+function subjectOf({ type, state }: Notice): string {
+  const { stage } = state.assessment;
+  if (type === "decision.escalated") return `Escalated: ${state.agent.name} asks`;
+  if (type === "decision.reminded") return `Reminder: ${state.agent.name} asks`;
+  const isSigned = stage?.kind === "gate" && stage.approvals.given > 0;
+  return isSigned ? `Needs another approval: ${state.agent.name} asks` : `${state.agent.name} asks`;
+}
+
+/** Who has signed and who is awaited, where it is not simply anyone. */
+function peopleLine(state: DecisionState, team: Member[]): string {
+  const { stage } = state.assessment;
+  const { by = [], needed = 1, approvers = undefined } = stage?.kind === "gate" ? stage.approvals : {};
+  const awaited = approvers ? audienceOf(state, team).map(({ name }) => name) : [];
+  const backups = team.filter(({ email }) => state.escalatedTo.includes(email)).map(({ name }) => name);
+  return [
+    needed > 1 && `Needs ${needed} people.`,
+    by.length > 0 && `${LIST.format(by.map(({ name }) => name))} said yes.`,
+    awaited.length > 0 && `Waiting for ${(needed - by.length >= awaited.length ? LIST : EITHER).format(awaited)}.`,
+    backups.length > 0 && `Escalated to ${LIST.format(backups)}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+interface Setting {
+  publicUrl: string;
+  team: Member[];
+  now: string;
+}
+
+function itemOf(notice: Notice, { publicUrl, team, now }: Setting, isBrief: boolean): Message["items"][number] {
+  const { state } = notice;
+  const facts = [
+    RISK[riskOf(notice)],
+    `${state.agent.name} in ${state.project}`,
+    state.expiresAt && `expires ${timeLeft(state.expiresAt, now)}`,
+  ];
+  const lines = [
+    !isBrief && state.assessment.verdict.message,
+    facts.filter(Boolean).join(" · "),
+    peopleLine(state, team),
+  ];
+  return {
+    title: oneLine(state.title),
+    lines: lines.flatMap((line) => (line ? oneLine(line, 300) : [])),
+    url: `${publicUrl}/d/${state.id}`,
+  };
+}
+
+/** One notice in full, or several as a digest with the gravest first. */
+export function composeMessage(notices: Notice[], setting: Setting): Message {
+  const sorted = notices.toSorted((a, b) => GRAVEST_FIRST.indexOf(riskOf(a)) - GRAVEST_FIRST.indexOf(riskOf(b)));
+  const items = sorted.slice(0, MAX_LISTED).map((notice) => itemOf(notice, setting, notices.length > 1));
+  const isUrgent = notices.some((notice) => riskOf(notice) === "high" || notice.type === "decision.escalated");
+  const [only] = notices;
+  const [item] = items;
+  const heading =
+    only && item && notices.length === 1
+      ? { subject: `${subjectOf(only)}: ${oneLine(only.state.title, 100)}`, url: item.url }
+      : { subject: `${notices.length} decisions are waiting`, url: `${setting.publicUrl}/` };
+  return { ...heading, items, more: notices.length - items.length, isUrgent };
+}
+
+export function testMessage(publicUrl: string, senderName: string): Message {
+  const url = `${publicUrl}/`;
+  const lines = [oneLine(`${senderName} sent this from the settings. Nothing needs an answer.`)];
+  return {
+    subject: "A test from Sayso",
+    items: [{ title: "Notices arrive here", lines, url }],
+    more: 0,
+    url,
+    isUrgent: false,
+  };
+}

@@ -1,0 +1,58 @@
+import { type Channel, CHANNELS, type DestinationUpdate } from "@/lib/contract/notifications";
+import { Refusal, refuseField } from "@/lib/core/refusal";
+import { isPlainlyPrivate } from "@/lib/notify/addresses";
+import { type Connection, hostOf } from "@/lib/notify/connection";
+import type { DestinationSettings } from "@/lib/notify/destinations";
+import { PRIVATE_ADDRESS } from "@/lib/notify/failure";
+import type { App } from "@/lib/services/app";
+import { listMembers, requireProjects } from "@/lib/services/team/members";
+
+export const DEFAULT_SETTINGS = {
+  enabled: true,
+  projects: "all",
+  people: "all",
+  digestSeconds: 30,
+  events: ["decision.created", "decision.settled", "audit.checkpoint"],
+  includeAutomatic: false,
+} satisfies Partial<DestinationSettings>;
+
+export const ONE_CHANNEL = `Give exactly one of ${CHANNELS.join(", ")}.`;
+
+function givenConnections({ webhook, slack, ntfy, email }: DestinationUpdate, secret: string): Connection[] {
+  const connections: (Connection | undefined)[] = [
+    webhook && { channel: "webhook", ...webhook, secret },
+    slack && { channel: "slack", ...slack },
+    ntfy && { channel: "ntfy", ...ntfy },
+    email && { channel: "email", ...email },
+  ];
+  return connections.filter((connection) => connection !== undefined);
+}
+
+/** The connection in a request, if it has one. It is always whole, so a saved password never follows a changed host. */
+export function connectionIn(app: App, request: DestinationUpdate, webhookSecret: string): Connection | undefined {
+  const [connection, another] = givenConnections(request, webhookSecret);
+  if (another) throw new Refusal("invalid_request", ONE_CHANNEL);
+  if (connection && !app.config.allowPrivateDestinations && isPlainlyPrivate(hostOf(connection))) {
+    const { channel } = connection;
+    throw refuseField("invalid_request", `${channel}.${channel === "email" ? "host" : "url"}`, PRIVATE_ADDRESS);
+  }
+  return connection;
+}
+
+export async function settingsIn(
+  { store }: App,
+  request: DestinationUpdate,
+  channel: Channel,
+): Promise<Partial<DestinationSettings>> {
+  const { webhook: _webhook, slack: _slack, ntfy: _ntfy, email: _email, ...settings } = request;
+  const foreign = (channel === "webhook" ? ["people", "digestSeconds"] : ["events", "includeAutomatic"]).find(
+    (key) => key in settings,
+  );
+  if (foreign) throw refuseField("invalid_request", foreign, `This does not apply to a ${channel} destination.`);
+  const { projects = "all", people = "all" } = settings;
+  await requireProjects(store.reader, projects);
+  const emails = (await listMembers(store)).map(({ email }) => email);
+  const stranger = people === "all" ? undefined : people.find((email) => !emails.includes(email));
+  if (stranger) throw refuseField("invalid_request", "people", `There is no account ${stranger}.`);
+  return settings;
+}

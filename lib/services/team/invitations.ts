@@ -1,0 +1,28 @@
+import type { AcceptInvitation, CreatedLink, Invitation } from "@/lib/contract/team";
+import type { Author } from "@/lib/core/actor";
+import { refuseField } from "@/lib/core/refusal";
+import { addUser } from "@/lib/services/access/add-user";
+import type { App } from "@/lib/services/app";
+import { issueLink, openLink, spendLink } from "./links";
+import { requireValidAccess } from "./members";
+
+export function invite({ store, config }: App, by: Author, invitation: Invitation): Promise<CreatedLink> {
+  const { email, role, projects = "all" } = invitation;
+  return store.write(async (batch) => {
+    const user = await batch.tx.user.findUnique({ where: { email } });
+    if (user) {
+      const advice = user.deactivatedAt ? " It is deactivated, and can be reactivated." : "";
+      throw refuseField("conflict", "email", `${email} already has an account.${advice}`);
+    }
+    await requireValidAccess(batch.tx, role, projects);
+    return issueLink(batch, by, config.publicUrl, { purpose: "invitation", email, role, projects });
+  });
+}
+
+/** Returns the new account's email. */
+export async function acceptInvitation({ store }: App, { token, name, password }: AcceptInvitation): Promise<string> {
+  const { id, email, role, projects } = await openLink(store.reader, token, "invitation");
+  const user = { email, name, password, role: role ?? "auditor", projects: projects === "all" ? null : projects };
+  await addUser(store, user, { credential: id, guard: (batch) => spendLink(batch, token) });
+  return email;
+}

@@ -1,0 +1,68 @@
+import { hashPassword, verifyPassword } from "better-auth/crypto";
+import type { ChangePassword, CreatedLink, Member, ResetPassword } from "@/lib/contract/team";
+import type { Author, Person } from "@/lib/core/actor";
+import { Refusal, refuseField } from "@/lib/core/refusal";
+import { passwordHashOf } from "@/lib/services/access/sign-in";
+import type { App } from "@/lib/services/app";
+import type { Batch } from "@/lib/store/batch";
+import type { Transaction } from "@/lib/store/database";
+import type { Store } from "@/lib/store/store";
+import { issueLink, openLink, revokeLinks, spendLink } from "./links";
+import { loadMember } from "./members";
+
+type Who = { id: string } | { email: string };
+
+async function loadActive(client: Transaction, who: Who): Promise<Member> {
+  const member = await loadMember(client, who);
+  if (!member.active) throw new Refusal("conflict", `${member.email} is deactivated. Reactivate the account first.`);
+  return member;
+}
+
+/** Ends every sign-in but the one that is making the change, and any reset link. */
+async function savePassword(batch: Batch, by: Author, who: Who, hash: string): Promise<void> {
+  const { id: userId, email, name } = await loadActive(batch.tx, who);
+  await batch.tx.account.updateMany({ where: { userId }, data: { password: hash, updatedAt: new Date() } });
+  await batch.tx.session.deleteMany({ where: { userId, id: { not: by.credential } } });
+  await revokeLinks(batch, by, { email });
+  batch.record({ type: "user.updated", by, data: { userId, email, name, passwordChanged: true } });
+}
+
+/** The old password works until the link is used. */
+export function createResetLink(store: Store, by: Author, publicUrl: string, who: Who): Promise<CreatedLink> {
+  return store.write(async (batch) => {
+    const { email } = await loadActive(batch.tx, who);
+    return issueLink(batch, by, publicUrl, { purpose: "reset", email, role: null, projects: "all" });
+  });
+}
+
+/** Returns the account's email. */
+export async function resetPassword({ store }: App, { token, password }: ResetPassword): Promise<string> {
+  const link = await openLink(store.reader, token, "reset");
+  const { id, name, email } = await loadMember(store.reader, { email: link.email });
+  const hash = await hashPassword(password);
+  await store.write(async (batch) => {
+    await spendLink(batch, token);
+    await savePassword(batch, { id, name, credential: link.id }, { id }, hash);
+  });
+  return email;
+}
+
+export async function setPassword(store: Store, by: Author, email: string, password: string): Promise<void> {
+  const hash = await hashPassword(password);
+  await store.write((batch) => savePassword(batch, by, { email }, hash));
+}
+
+export async function changePassword({ store, throttle }: App, person: Person, change: ChangePassword): Promise<void> {
+  const guesses = `password ${person.id}`;
+  const wrong = refuseField("invalid_request", "currentPassword", "That is not your current password.");
+  throttle.take(guesses, { limit: 5, windowSeconds: 300, refusal: "Too many wrong passwords." });
+  const current = await passwordHashOf(store.reader, person.email);
+  if (current === null || !(await verifyPassword({ hash: current, password: change.currentPassword }))) throw wrong;
+  throttle.giveBack(guesses);
+  const hash = await hashPassword(change.password);
+  await store.write(async (batch) => {
+    // Whoever knows only the old password must not undo a reset that landed while it was being checked.
+    if ((await passwordHashOf(batch.tx, person.email)) !== current) throw wrong;
+    await savePassword(batch, person, { id: person.id }, hash);
+  });
+}
