@@ -5,6 +5,7 @@ import {
   agentListSchema,
   agentSchema,
   createdKeySchema,
+  keyListSchema,
   keySchema,
   type Agent,
   type CreatedKey,
@@ -19,6 +20,11 @@ export const agentsQuery = queryOptions({
   refetchInterval: 3000,
 });
 
+export const keysQuery = queryOptions({
+  queryKey: ["keys"],
+  queryFn: async ({ signal }) => (await api.get("/keys", keyListSchema, { signal })).items,
+});
+
 function useAgentChange<Result, Input>(
   change: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, ApiError, Input> {
@@ -26,7 +32,7 @@ function useAgentChange<Result, Input>(
   return useMutation({
     mutationFn: change,
     onSuccess: () =>
-      Promise.all([agentsQuery, projectsQuery].map(({ queryKey }) => queryClient.invalidateQueries({ queryKey }))),
+      Promise.all([agentsQuery, keysQuery, projectsQuery].map(({ queryKey }) => queryClient.invalidateQueries({ queryKey }))),
   });
 }
 

@@ -154,3 +154,14 @@ export type DeliveryPage = z.infer<typeof deliveryPageSchema>;
 export type DeliveryFilter = z.infer<z.ZodObject<typeof deliveryFilterShape>>;
 export type EscalationRequest = z.infer<typeof escalationRequestSchema>;
 export type Escalation = z.infer<typeof escalationSchema>;
+
+/** What a destination hears of. */
+export type DestinationScope = Pick<Destination, "projects" | "people" | "digestSeconds" | "events" | "includeAutomatic">;
+
+export const DEFAULT_SCOPE: DestinationScope = {
+  projects: "all",
+  people: "all",
+  digestSeconds: 30,
+  events: ["decision.created", "decision.settled", "audit.checkpoint"],
+  includeAutomatic: false,
+};

@@ -75,3 +75,7 @@ export type CreatedLink = z.infer<typeof createdLinkSchema>;
 export type AcceptInvitation = z.infer<typeof acceptInvitationSchema>;
 export type ResetPassword = z.infer<typeof resetPasswordSchema>;
 export type ChangePassword = z.infer<typeof changePasswordSchema>;
+
+export function canAnswerIn(member: Member, project: string): boolean {
+  return member.active && member.role !== "auditor" && isSelected(member.projects, project);
+}

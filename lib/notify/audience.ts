@@ -1,10 +1,6 @@
-import { isSelected, type Member } from "@/lib/contract/team";
+import { canAnswerIn, isSelected, type Member } from "@/lib/contract/team";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { DestinationSettings } from "./destinations";
-
-export function canAnswerIn(member: Member, project: string): boolean {
-  return member.active && member.role !== "auditor" && isSelected(member.projects, project);
-}
 
 /** The people who can move a pending decision on. */
 export function audienceOf(state: DecisionState, team: Member[]): Member[] {

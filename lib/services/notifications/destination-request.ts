@@ -7,15 +7,6 @@ import { PRIVATE_ADDRESS } from "@/lib/notify/failure";
 import type { App } from "@/lib/services/app";
 import { listMembers, requireProjects } from "@/lib/services/team/members";
 
-export const DEFAULT_SETTINGS = {
-  enabled: true,
-  projects: "all",
-  people: "all",
-  digestSeconds: 30,
-  events: ["decision.created", "decision.settled", "audit.checkpoint"],
-  includeAutomatic: false,
-} satisfies Partial<DestinationSettings>;
-
 export const ONE_CHANNEL = `Give exactly one of ${CHANNELS.join(", ")}.`;
 
 function givenConnections({ webhook, slack, ntfy, email }: DestinationUpdate, secret: string): Connection[] {

@@ -1,9 +1,4 @@
-import type {
-  Destination,
-  DestinationUpdate,
-  DestinationWithSecret,
-  NewDestination,
-} from "@/lib/contract/notifications";
+import { DEFAULT_SCOPE, type Destination, type DestinationUpdate, type DestinationWithSecret, type NewDestination } from "@/lib/contract/notifications";
 import type { Author } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import { newWebhookSecret } from "@/lib/notify/channels/webhook";
@@ -14,7 +9,7 @@ import type { Batch } from "@/lib/store/batch";
 import type { Transaction } from "@/lib/store/database";
 import type { Destination as DestinationRow } from "@/lib/store/generated/sqlite/client";
 import { newId } from "@/lib/store/ids";
-import { connectionIn, DEFAULT_SETTINGS, ONE_CHANNEL, settingsIn } from "./destination-request";
+import { connectionIn, ONE_CHANNEL, settingsIn } from "./destination-request";
 
 const MAX_DESTINATIONS = 100;
 
@@ -38,7 +33,7 @@ export async function createDestination(app: App, by: Author, request: NewDestin
   if (connection === undefined) throw new Refusal("invalid_request", ONE_CHANNEL);
   const { channel } = connection;
   const given = await settingsIn(app, request, channel);
-  const settings = { name: request.name, channel, host: hostOf(connection), ...DEFAULT_SETTINGS, ...given };
+  const settings = { name: request.name, channel, host: hostOf(connection), enabled: true, ...DEFAULT_SCOPE, ...given };
   const id = newId("dst");
   const sealed = sealConnection(app.config.secret, id, connection);
   const row = await app.store.write(async (batch) => {

@@ -1,7 +1,7 @@
 import type { Escalation, EscalationRequest } from "@/lib/contract/notifications";
+import { canAnswerIn } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
 import { Refusal, refuseField } from "@/lib/core/refusal";
-import { canAnswerIn } from "@/lib/notify/audience";
 import type { App } from "@/lib/services/app";
 import { listMembers } from "@/lib/services/team/members";
 import type { Store } from "@/lib/store/store";

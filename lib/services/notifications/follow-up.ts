@@ -1,5 +1,5 @@
+import { canAnswerIn } from "@/lib/contract/team";
 import type { Command } from "@/lib/core/decision/decide";
-import { canAnswerIn } from "@/lib/notify/audience";
 import type { App } from "@/lib/services/app";
 import { runCommand } from "@/lib/services/decisions/run-command";
 import { listMembers, TEAM_EVENTS } from "@/lib/services/team/members";

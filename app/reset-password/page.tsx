@@ -1,0 +1,1 @@
+export { ResetPasswordPage as default } from "@/components/settings/link-page";

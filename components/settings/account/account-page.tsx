@@ -1,0 +1,115 @@
+"use client";
+
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { CircleUser, Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { KeyRow } from "@/components/agents/key-row";
+import { keysQuery, useCreateKey } from "@/components/agents/queries";
+import { api } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
+import { describeProjects } from "@/components/settings/choices";
+import { FormDialog, ShownOnceDialog } from "@/components/settings/form-dialog";
+import { ROLE_WORDS } from "@/components/settings/roles";
+import { NoRows, Row, Rows } from "@/components/settings/rows";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { PageBody, PageHeader, Section } from "@/components/ui/page";
+import { Loaded } from "@/components/ui/states";
+import { toast, toastError } from "@/components/ui/toast";
+import { doneSchema } from "@/lib/contract/access";
+
+function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { email } = useMe();
+  const change = useMutation({
+    mutationFn: (form: FormData) => api.post("/me/password", doneSchema, Object.fromEntries(form)),
+    onSuccess() {
+      toast("Password changed");
+      onClose();
+    },
+  });
+  return (
+    <FormDialog title="Change password" description="This signs you out everywhere else." submitLabel="Change password" change={change} onClose={onClose}>
+      <Field label="Current password">
+        <Input name="currentPassword" type="password" autoComplete="current-password" required />
+      </Field>
+      <Field label="New password" hint="At least 8 characters.">
+        <Input name="password" type="password" autoComplete="new-password" required minLength={8} />
+      </Field>
+      {/* Tells a password manager whose password this is. */}
+      <input hidden readOnly autoComplete="username" value={email} />
+    </FormDialog>
+  );
+}
+
+function PersonalKeys(): ReactNode {
+  const me = useMe();
+  const keys = useQuery({
+    ...keysQuery,
+    select: (items) => items.filter(({ owner, revokedAt }) => owner.id === me.id && revokedAt === null),
+  });
+  const create = useCreateKey();
+  return (
+    <Section
+      title="Personal keys"
+      description="For your own scripts. A personal key can do all that you can, so never give one to an agent."
+      actions={
+        <Button size="sm" loading={create.isPending} onClick={() => create.mutate({}, { onError: toastError })}>
+          <Plus /> New key
+        </Button>
+      }
+    >
+      <Loaded query={keys}>
+        {(items) =>
+          items.length > 0 ? (
+            <Rows>
+              {items.map((key) => (
+                <KeyRow key={key.id} agentKey={key} />
+              ))}
+            </Rows>
+          ) : (
+            <NoRows>You have no personal keys.</NoRows>
+          )
+        }
+      </Loaded>
+      {create.data && (
+        <ShownOnceDialog
+          title="Your new key"
+          description="Send it in the Authorization header, after the word Bearer."
+          secret={create.data.key}
+          label="key"
+          onClose={create.reset}
+        />
+      )}
+    </Section>
+  );
+}
+
+export function AccountPage(): ReactNode {
+  const { name, email, role, projects } = useMe();
+  const [isChanging, setChanging] = useState(false);
+  return (
+    <>
+      <PageHeader title="Account" />
+      <PageBody>
+        <Section title="Profile" description="Your name is recorded beside your answers, so only an admin can change it.">
+          <Rows>
+            <Row
+              icon={<CircleUser />}
+              title={name}
+              badges={<Badge>{ROLE_WORDS[role].label}</Badge>}
+              detail={`${email} · ${describeProjects(projects ?? "all")}`}
+            >
+              <Button size="sm" onClick={() => setChanging(true)}>
+                Change password
+              </Button>
+            </Row>
+          </Rows>
+        </Section>
+        <PersonalKeys />
+      </PageBody>
+      {isChanging && <PasswordDialog onClose={() => setChanging(false)} />}
+    </>
+  );
+}

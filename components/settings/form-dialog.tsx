@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { ErrorNotice } from "@/components/ui/notice";
+import type { Change } from "./queries";
+
+interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  onClose: () => void;
+}
+
+interface FormDialogProps extends DialogProps {
+  submitLabel: string;
+  isDangerous?: boolean;
+  change: Pick<Change<unknown, FormData>, "isPending" | "error"> & { mutate: (form: FormData) => void };
+  children?: ReactNode;
+}
+
+/** A form, or without children a confirmation. It stays open, and says why, if the change is refused. */
+export function FormDialog({ submitLabel, isDangerous, change, children, ...dialog }: FormDialogProps): ReactNode {
+  const { error } = change;
+  const cause = error?.problem.errors?.map(({ message }) => message).join(" ");
+  return (
+    <Dialog open {...dialog}>
+      <form
+        method="post"
+        className="space-y-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          change.mutate(new FormData(event.currentTarget));
+        }}
+      >
+        {children}
+        <ErrorNotice error={cause ? new Error(cause) : error} />
+        <DialogActions>
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" variant={isDangerous ? "danger" : "primary"} loading={change.isPending}>
+            {submitLabel}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+export function ShownOnceDialog({ secret, label, ...dialog }: DialogProps & { secret: string; label: string }): ReactNode {
+  return (
+    <Dialog open {...dialog}>
+      <CodeBlock code={secret} label={label} />
+      <p className="text-xs text-faint">Copy it now. It will not be shown again.</p>
+      <DialogActions>
+        <Button variant="primary" onClick={dialog.onClose}>
+          Done
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

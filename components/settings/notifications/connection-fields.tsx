@@ -1,0 +1,73 @@
+import type { ComponentProps, ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import type { Channel } from "@/lib/contract/notifications";
+
+const PREFIX = "connection.";
+
+const ADDRESSES = {
+  slack: {
+    label: "Incoming webhook address",
+    placeholder: "https://hooks.slack.com/services/…",
+    hint: "In your Slack app's settings, turn on Incoming Webhooks and add one for a channel.",
+  },
+  ntfy: {
+    label: "Topic address",
+    placeholder: "https://ntfy.sh/a-name-nobody-will-guess",
+    hint: "Subscribe to it in the ntfy app. Anyone who knows an open topic's name can read it.",
+  },
+  webhook: {
+    label: "Address",
+    placeholder: "https://example.com/sayso",
+    hint: "Each request is signed as Standard Webhooks specifies.",
+  },
+};
+
+function Setting({ label, hint, name, ...input }: ComponentProps<"input"> & { label: string; hint?: string }): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      <Input name={PREFIX + name} autoComplete="off" autoCapitalize="none" spellCheck={false} {...input} />
+    </Field>
+  );
+}
+
+function MailServerFields(): ReactNode {
+  return (
+    <>
+      <Setting label="SMTP host" name="host" required placeholder="smtp.example.com" />
+      <div className="grid grid-cols-2 gap-x-3 gap-y-4">
+        <Field label="Security">
+          <Select name={`${PREFIX}security`}>
+            <option value="starttls">STARTTLS (587)</option>
+            <option value="tls">TLS (465)</option>
+            <option value="none">Not encrypted (25)</option>
+          </Select>
+        </Field>
+        <Setting label="Port" name="port" type="number" min={1} max={65535} placeholder="The usual" />
+        <Setting label="Username" name="username" />
+        <Setting label="Password" name="password" type="password" autoComplete="new-password" />
+      </div>
+      <Setting label="From" name="from" type="email" required placeholder="sayso@example.com" />
+    </>
+  );
+}
+
+export function ConnectionFields({ channel }: { channel: Channel }): ReactNode {
+  if (channel === "email") return <MailServerFields />;
+  return (
+    <>
+      <Setting name="url" type="url" required {...ADDRESSES[channel]} />
+      {channel === "ntfy" && (
+        <Setting label="Access token" name="token" type="password" autoComplete="new-password" hint="Only for a protected topic." />
+      )}
+    </>
+  );
+}
+
+/** Undefined when the form does not hold these fields. */
+export function readConnection(form: FormData): object | undefined {
+  const given = [...form]
+    .filter(([name, value]) => name.startsWith(PREFIX) && value !== "")
+    .map(([name, value]) => [name.slice(PREFIX.length), name === `${PREFIX}port` ? Number(value) : value]);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}

@@ -1,0 +1,126 @@
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { DELIVERY_REFRESH_MS, SETTINGS, useChange } from "@/components/settings/queries";
+import { NoRows, Rows } from "@/components/settings/rows";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { plural } from "@/components/ui/format";
+import { Select } from "@/components/ui/input";
+import { Section } from "@/components/ui/page";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Loaded } from "@/components/ui/states";
+import { toastError } from "@/components/ui/toast";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { deliveryPageSchema, deliverySchema, type Delivery, type Destination, type WebhookEvent } from "@/lib/contract/notifications";
+import { EVENT_WORDS } from "./words";
+
+const PAGE_SIZE = 20;
+
+const STATUS_WORDS: Record<Delivery["status"], [label: string, tone: Tone]> = {
+  pending: ["Queued", "neutral"],
+  sent: ["Sent", "success"],
+  failed: ["Failed", "danger"],
+  skipped: ["Not needed", "neutral"],
+};
+
+function DeliveryRow({ delivery, destination }: { delivery: Delivery; destination?: Destination }): ReactNode {
+  const { id, type, title, decisionId, recipient, status, attempts, error, createdAt, nextAttemptAt } = delivery;
+  const retry = useChange(() => api.post(`/deliveries/${id}/retry`, deliverySchema));
+  const isRetrying = status === "pending" && attempts > 0;
+  const [label, tone] = isRetrying ? ["Retrying", "warning" as const] : STATUS_WORDS[status];
+  const facts = [EVENT_WORDS[type as WebhookEvent], destination?.name, recipient, attempts > 1 && plural(attempts, "attempt")];
+  return (
+    <li className="flex items-start gap-3 px-3 py-2">
+      <div className="min-w-0 flex-1">
+        <p className="truncate">
+          {decisionId ? (
+            <Link href={`/d/${decisionId}`} prefetch={false} className="hover:underline">
+              {title}
+            </Link>
+          ) : (
+            title
+          )}
+        </p>
+        <p className="text-xs wrap-anywhere text-faint">
+          {facts.filter(Boolean).join(" · ")} · <RelativeTime at={createdAt} />
+        </p>
+        {error && status !== "skipped" && (
+          <p className="mt-0.5 text-xs wrap-anywhere text-danger">
+            {error}{" "}
+            {nextAttemptAt && (
+              <span className="text-faint">
+                Next try due <RelativeTime at={nextAttemptAt} />.
+              </span>
+            )}
+          </p>
+        )}
+      </div>
+      <div className="flex flex-col items-end gap-1">
+        <Badge tone={tone}>{label}</Badge>
+        {type !== "test" && (isRetrying || status === "failed") && (
+          <Button size="sm" variant="ghost" className="-mr-1" loading={retry.isPending} onClick={() => retry.mutate(undefined, { onError: toastError })}>
+            Retry now
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}
+
+export function DeliveryLog({ destinations }: { destinations: Destination[] }): ReactNode {
+  const [filter, setFilter] = useUrlState(["destinationId", "status"]);
+  const log = useInfiniteQuery({
+    queryKey: [SETTINGS, "deliveries", filter],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      api.get("/deliveries", deliveryPageSchema, { query: { ...filter, cursor, limit: PAGE_SIZE }, signal }),
+    initialPageParam: "",
+    getNextPageParam: ({ nextCursor }) => nextCursor,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    placeholderData: keepPreviousData,
+    refetchInterval: DELIVERY_REFRESH_MS,
+  });
+  const filters = (
+    <>
+      <Select aria-label="Destination" className="max-w-44" value={filter.destinationId} onChange={(event) => setFilter({ destinationId: event.target.value })}>
+        <option value="">All destinations</option>
+        {destinations.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </Select>
+      <Select aria-label="Status" className="max-w-36" value={filter.status} onChange={(event) => setFilter({ status: event.target.value })}>
+        <option value="">Any status</option>
+        {Object.entries(STATUS_WORDS).map(([status, [label]]) => (
+          <option key={status} value={status}>
+            {status === "pending" ? "Still to send" : label}
+          </option>
+        ))}
+      </Select>
+    </>
+  );
+  return (
+    <Section title="Delivery log" description="The last 14 days." actions={filters}>
+      <Loaded query={log}>
+        {(items) =>
+          items.length > 0 ? (
+            <Rows>
+              {items.map((item) => (
+                <DeliveryRow key={item.id} delivery={item} destination={destinations.find(({ id }) => id === item.destinationId)} />
+              ))}
+            </Rows>
+          ) : (
+            <NoRows>{filter.destinationId || filter.status ? "No delivery matches." : "Nothing has been sent yet."}</NoRows>
+          )
+        }
+      </Loaded>
+      {log.hasNextPage && (
+        <Button className="w-full" loading={log.isFetchingNextPage} onClick={() => log.fetchNextPage()}>
+          Show older
+        </Button>
+      )}
+    </Section>
+  );
+}

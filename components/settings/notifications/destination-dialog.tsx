@@ -1,0 +1,108 @@
+import { KeyRound, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { FormDialog, ShownOnceDialog } from "@/components/settings/form-dialog";
+import { useChange } from "@/components/settings/queries";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { toast } from "@/components/ui/toast";
+import { doneSchema } from "@/lib/contract/access";
+import { DEFAULT_SCOPE, destinationWithSecretSchema, type Channel, type Destination } from "@/lib/contract/notifications";
+import { ConnectionFields, readConnection } from "./connection-fields";
+import { readScope, ScopeFields } from "./scope-fields";
+import { CHANNEL_WORDS } from "./words";
+
+interface SavedProps {
+  destination: Destination;
+  onClose: () => void;
+}
+
+function SecretDialog({ secret, onClose }: { secret: string; onClose: () => void }): ReactNode {
+  const description = "Your receiver checks each request's signature with it.";
+  return <ShownOnceDialog title="Signing secret" description={description} secret={secret} label="secret" onClose={onClose} />;
+}
+
+function NewSecretDialog({ destination, onClose }: SavedProps): ReactNode {
+  const change = useChange((_: FormData) => api.post(`/destinations/${destination.id}/secret`, destinationWithSecretSchema));
+  if (change.data?.secret) return <SecretDialog secret={change.data.secret} onClose={onClose} />;
+  return (
+    <FormDialog
+      title="Replace the signing secret?"
+      description="The old one stops at once. Requests that your receiver refuses until it has the new one are retried."
+      submitLabel="Replace secret"
+      isDangerous
+      change={change}
+      onClose={onClose}
+    />
+  );
+}
+
+function RemoveDialog({ destination: { id, name }, onClose }: SavedProps): ReactNode {
+  const change = useChange((_: FormData) => api.delete(`/destinations/${id}`, doneSchema), onClose);
+  return (
+    <FormDialog
+      title={`Remove ${name}?`}
+      description="Its log, and anything not yet delivered to it, goes too."
+      submitLabel="Remove"
+      isDangerous
+      change={change}
+      onClose={onClose}
+    />
+  );
+}
+
+/** Adds a destination for a channel, or edits a saved one. */
+export function DestinationDialog({ subject, onClose }: { subject: Channel | Destination; onClose: () => void }): ReactNode {
+  const [channel, saved] = typeof subject === "string" ? [subject] : [subject.channel, subject];
+  const [step, setStep] = useState<"remove" | "secret">();
+  const [isEnteringAddress, setEnteringAddress] = useState(!saved);
+  const save = useChange(
+    (form: FormData) => {
+      const body = { name: form.get("name"), [channel]: readConnection(form), ...readScope(form, channel) };
+      return saved
+        ? api.patch(`/destinations/${saved.id}`, destinationWithSecretSchema, body)
+        : api.post("/destinations", destinationWithSecretSchema, body);
+    },
+    ({ name, secret }) => {
+      toast(`Saved ${name}`);
+      if (!secret) onClose();
+    },
+  );
+  if (save.data?.secret) return <SecretDialog secret={save.data.secret} onClose={onClose} />;
+  if (saved && step === "remove") return <RemoveDialog destination={saved} onClose={onClose} />;
+  if (saved && step === "secret") return <NewSecretDialog destination={saved} onClose={onClose} />;
+  const { label } = CHANNEL_WORDS[channel];
+  return (
+    <FormDialog title={saved?.name ?? `New destination: ${label}`} submitLabel={saved ? "Save" : "Add"} change={save} onClose={onClose}>
+      <Field label="Name">
+        <Input name="name" required maxLength={100} autoComplete="off" defaultValue={saved?.name ?? label} />
+      </Field>
+      {isEnteringAddress ? (
+        <ConnectionFields channel={channel} />
+      ) : (
+        <div className="flex items-center gap-3 rounded-md bg-hover py-2 pr-2 pl-3">
+          <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
+            Sends to <span className="font-medium text-ink">{saved?.host}</span>. The rest is stored encrypted.
+          </p>
+          <Button size="sm" onClick={() => setEnteringAddress(true)}>
+            Enter again
+          </Button>
+        </div>
+      )}
+      <ScopeFields channel={channel} scope={saved ?? DEFAULT_SCOPE} />
+      {saved && (
+        <div className="flex flex-wrap gap-2 border-y py-3">
+          {channel === "webhook" && (
+            <Button size="sm" onClick={() => setStep("secret")}>
+              <KeyRound /> Replace secret
+            </Button>
+          )}
+          <Button size="sm" className="text-danger" onClick={() => setStep("remove")}>
+            <Trash2 /> Remove
+          </Button>
+        </div>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,63 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { describeProjects, namesOf } from "@/components/settings/choices";
+import { membersQuery, useChange } from "@/components/settings/queries";
+import { Row } from "@/components/settings/rows";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Switch } from "@/components/ui/checkbox";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { toast, toastError } from "@/components/ui/toast";
+import { deliverySchema, destinationSchema, type Delivery, type Destination } from "@/lib/contract/notifications";
+import { CHANNEL_WORDS } from "./words";
+
+function Health({ destination: { enabled, lastAttemptAt, lastError } }: { destination: Destination }): ReactNode {
+  if (!enabled) return <Badge>Off</Badge>;
+  if (lastError) return <Badge tone="danger">Failing</Badge>;
+  return lastAttemptAt ? <Badge tone="success">Working</Badge> : <Badge>Not tried yet</Badge>;
+}
+
+function reportTest({ status, recipient, error }: Delivery): void {
+  if (status === "sent") toast(recipient ? `Test sent to ${recipient}` : "Test delivered");
+  else toast(`The test failed. ${error ?? ""}`, "danger");
+}
+
+export function DestinationRow({ destination, onEdit }: { destination: Destination; onEdit: () => void }): ReactNode {
+  const { id, name, channel, host, projects, people, enabled, lastAttemptAt, lastError } = destination;
+  const { icon: Icon } = CHANNEL_WORDS[channel];
+  const members = useQuery(membersQuery).data ?? [];
+  const test = useChange(() => api.post(`/destinations/${id}/test`, deliverySchema), reportTest);
+  const turn = useChange((isOn: boolean) => api.patch(`/destinations/${id}`, destinationSchema, { enabled: isOn }));
+  return (
+    <Row
+      icon={<Icon />}
+      title={name}
+      badges={<Health destination={destination} />}
+      detail={
+        <>
+          {host} · {describeProjects(projects)}
+          {people !== "all" && ` · for ${namesOf(people, members)}`}
+          {lastError && lastAttemptAt && (
+            <p className="mt-0.5 text-danger">
+              Failed <RelativeTime at={lastAttemptAt} />. {lastError}
+            </p>
+          )}
+        </>
+      }
+    >
+      <Button size="sm" aria-label={`Test ${name}`} loading={test.isPending} onClick={() => test.mutate(undefined, { onError: toastError })}>
+        Test
+      </Button>
+      <Button size="sm" aria-label={`Edit ${name}`} onClick={onEdit}>
+        Edit
+      </Button>
+      <Switch
+        className="ml-1.5"
+        aria-label={`Send to ${name}`}
+        checked={turn.isPending ? turn.variables : enabled}
+        onChange={(event) => turn.mutate(event.target.checked, { onError: toastError })}
+      />
+    </Row>
+  );
+}

@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Choices, personChoice, ProjectChoices, readChoices } from "@/components/settings/choices";
+import { membersQuery } from "@/components/settings/queries";
+import { Checkbox } from "@/components/ui/checkbox";
+import { WEBHOOK_EVENTS, type Channel, type DestinationScope } from "@/lib/contract/notifications";
+import { DurationField } from "./duration-field";
+import { EVENT_WORDS } from "./words";
+
+const EVENT_CHOICES = WEBHOOK_EVENTS.map((value) => ({
+  value,
+  label: (
+    <>
+      {EVENT_WORDS[value]} <code className="text-xs text-faint">{value}</code>
+    </>
+  ),
+}));
+
+function ReaderFields({ scope: { people, digestSeconds } }: { scope: DestinationScope }): ReactNode {
+  const members = useQuery(membersQuery).data ?? [];
+  const offered = members.filter(
+    ({ email, active, role }) => (active && role !== "auditor") || (people !== "all" && people.includes(email)),
+  );
+  return (
+    <>
+      <Choices
+        legend="People"
+        name="people"
+        all="Everyone"
+        choices={offered.map(personChoice)}
+        defaultValue={people}
+        hint="Choose people to send only what they can answer."
+      />
+      <DurationField
+        label="Pause between messages"
+        name="digestSeconds"
+        hint="What arrives in the meantime is sent as one digest."
+        none="None"
+        presets={[30, 120, 300, 900, 3600]}
+        seconds={digestSeconds}
+      />
+    </>
+  );
+}
+
+/** What a destination hears of. */
+export function ScopeFields({ channel, scope }: { channel: Channel; scope: DestinationScope }): ReactNode {
+  return (
+    <>
+      <ProjectChoices defaultValue={scope.projects} />
+      {channel === "webhook" ? (
+        <>
+          <Choices legend="Events" name="events" choices={EVENT_CHOICES} defaultValue={scope.events} />
+          <Checkbox name="includeAutomatic" defaultChecked={scope.includeAutomatic} className="flex">
+            Also send decisions that needed no person
+          </Checkbox>
+        </>
+      ) : (
+        <ReaderFields scope={scope} />
+      )}
+    </>
+  );
+}
+
+export function readScope(form: FormData, channel: Channel): object {
+  const projects = readChoices(form, "projects");
+  return channel === "webhook"
+    ? { projects, events: readChoices(form, "events"), includeAutomatic: form.has("includeAutomatic") }
+    : { projects, people: readChoices(form, "people"), digestSeconds: Number(form.get("digestSeconds")) };
+}

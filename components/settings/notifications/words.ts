@@ -1,0 +1,30 @@
+import { Hash, Mail, Smartphone, Webhook, type LucideIcon } from "lucide-react";
+import type { Channel, WebhookEvent } from "@/lib/contract/notifications";
+
+export const CHANNEL_WORDS: Record<Channel, { label: string; icon: LucideIcon; purpose: string }> = {
+  slack: { label: "Slack", icon: Hash, purpose: "Post in a channel" },
+  email: { label: "Email", icon: Mail, purpose: "Mail whoever can answer" },
+  ntfy: { label: "ntfy", icon: Smartphone, purpose: "Push to a phone" },
+  webhook: { label: "Webhook", icon: Webhook, purpose: "Call your own code" },
+};
+
+export const EVENT_WORDS: Record<WebhookEvent, string> = {
+  "decision.created": "Asked",
+  "decision.updated": "Moved on",
+  "decision.reminded": "Reminder",
+  "decision.escalated": "Escalated",
+  "decision.settled": "Settled",
+  "audit.checkpoint": "Checkpoint",
+};
+
+const UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+/** In the largest unit that divides it: `90 minutes`, `2 hours`. */
+export function describeSeconds(seconds: number): string {
+  const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? ["second", 1];
+  return new Intl.NumberFormat("en", { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
+}

@@ -1,0 +1,53 @@
+import { queryOptions, useMutation, useQueryClient, type UseMutationResult } from "@tanstack/react-query";
+import { api, type ApiError } from "@/components/api/client";
+import { meQuery } from "@/components/api/me";
+import { useLiveRefresh } from "@/components/api/use-live-refresh";
+import { destinationListSchema, escalationListSchema } from "@/lib/contract/notifications";
+import { linkListSchema, memberListSchema } from "@/lib/contract/team";
+
+export const SETTINGS = "settings";
+/** A delivery is not an event, so nothing would announce that one failed. */
+export const DELIVERY_REFRESH_MS = 3000;
+
+export const membersQuery = queryOptions({
+  queryKey: [SETTINGS, "members"],
+  queryFn: async ({ signal }) => (await api.get("/users", memberListSchema, { signal })).items,
+});
+
+export const linksQuery = queryOptions({
+  queryKey: [SETTINGS, "links"],
+  queryFn: async ({ signal }) => (await api.get("/links", linkListSchema, { signal })).items,
+});
+
+export const destinationsQuery = queryOptions({
+  queryKey: [SETTINGS, "destinations"],
+  queryFn: ({ signal }) => api.get("/destinations", destinationListSchema, { signal }),
+  refetchInterval: DELIVERY_REFRESH_MS,
+});
+
+export const escalationsQuery = queryOptions({
+  queryKey: [SETTINGS, "escalations"],
+  queryFn: async ({ signal }) => (await api.get("/escalations", escalationListSchema, { signal })).items,
+});
+
+/** Follows what other admins change. */
+export function useLiveSettings(): void {
+  useLiveRefresh([SETTINGS], ({ decisionId }) => decisionId === null);
+}
+
+export type Change<Result, Input> = UseMutationResult<Result, ApiError, Input>;
+
+/** A change to the settings. `onDone` runs even if the change removes the row that it was made from. */
+export function useChange<Result, Input = void>(
+  change: (input: Input) => Promise<Result>,
+  onDone?: (result: Result) => void,
+): Change<Result, Input> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: change,
+    async onSuccess(result) {
+      await Promise.all([client.invalidateQueries({ queryKey: [SETTINGS] }), client.invalidateQueries(meQuery)]);
+      onDone?.(result);
+    },
+  });
+}

@@ -1,0 +1,7 @@
+import type { Role } from "@/lib/contract/access";
+
+export const ROLE_WORDS: Record<Role, { label: string; meaning: string }> = {
+  approver: { label: "Approver", meaning: "Answers decisions." },
+  auditor: { label: "Auditor", meaning: "Reads everything, and answers nothing." },
+  admin: { label: "Admin", meaning: "Answers, reads everything, and changes settings." },
+};

@@ -1,0 +1,76 @@
+import { KeyRound, UserX } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
+import { FormDialog } from "@/components/settings/form-dialog";
+import { useChange } from "@/components/settings/queries";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { ErrorNotice } from "@/components/ui/notice";
+import { toast } from "@/components/ui/toast";
+import { createdLinkSchema, memberSchema, type Member } from "@/lib/contract/team";
+import { AccessFields, readAccess } from "./access-fields";
+import { NewLinkDialog } from "./links";
+
+interface MemberDialogProps {
+  member: Member;
+  onClose: () => void;
+}
+
+function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogProps): ReactNode {
+  const isMe = useMe().id === id;
+  const verb = active ? "Deactivate" : "Reactivate";
+  const change = useChange(
+    () => api.patch(`/users/${id}`, memberSchema, { active: !active }),
+    () => {
+      toast(`${verb}d ${name}`);
+      onClose();
+    },
+  );
+  const whose = isMe ? "Your" : "Their";
+  const description = active
+    ? `${whose} sign-ins end and ${whose.toLowerCase()} keys are revoked at once. Past answers stay in the record.`
+    : "They can sign in again with their password. Their old keys stay revoked.";
+  return (
+    <FormDialog
+      title={`${verb} ${isMe ? "yourself" : name}?`}
+      description={description}
+      submitLabel={verb}
+      isDangerous={active}
+      change={{ ...change, mutate: () => change.mutate() }}
+      onClose={onClose}
+    />
+  );
+}
+
+export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode {
+  const [isConfirming, setConfirming] = useState(!member.active);
+  const save = useChange(
+    (form: FormData) => api.patch(`/users/${member.id}`, memberSchema, { name: form.get("name"), ...readAccess(form) }),
+    ({ name }) => {
+      toast(`Saved ${name}`);
+      onClose();
+    },
+  );
+  const reset = useChange(() => api.post(`/users/${member.id}/reset-link`, createdLinkSchema));
+  if (reset.data) return <NewLinkDialog link={reset.data} onClose={onClose} />;
+  if (isConfirming) return <ActivityDialog member={member} onClose={onClose} />;
+  return (
+    <FormDialog title={member.name} description={member.email} submitLabel="Save" change={save} onClose={onClose}>
+      <Field label="Name">
+        <Input name="name" required maxLength={100} autoComplete="off" defaultValue={member.name} />
+      </Field>
+      <AccessFields role={member.role} projects={member.projects} />
+      <div className="flex flex-wrap gap-2 border-y py-3">
+        <Button size="sm" loading={reset.isPending} onClick={() => reset.mutate()}>
+          <KeyRound /> Reset password
+        </Button>
+        <Button size="sm" className="text-danger" onClick={() => setConfirming(true)}>
+          <UserX /> Deactivate
+        </Button>
+      </div>
+      <ErrorNotice error={reset.error} />
+    </FormDialog>
+  );
+}
