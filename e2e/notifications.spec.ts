@@ -22,7 +22,11 @@ const test = base.extend<{
 
 test.use({ serverEnv: ALLOW_LOOPBACK });
 
-test("an admin adds a webhook, is shown its secret once, tests it and removes it", async ({ page, admin: _admin, receiver }) => {
+test("an admin adds a webhook, is shown its secret once, tests it and removes it", async ({
+  page,
+  admin: _admin,
+  receiver,
+}) => {
   await page.goto("/settings/notifications");
   await page.getByRole("button", { name: "Add Webhook" }).click();
   await page.getByLabel("Address").fill(`${receiver.url}/secret-path`);
@@ -42,7 +46,12 @@ test("an admin adds a webhook, is shown its secret once, tests it and removes it
   await expect(page.getByRole("button", { name: "Test Webhook" })).toBeHidden();
 });
 
-test("a chat that answers 400 shows as failing, and the decision goes on waiting", async ({ page, admin, agent, receiver }) => {
+test("a chat that answers 400 shows as failing, and the decision goes on waiting", async ({
+  page,
+  admin,
+  agent,
+  receiver,
+}) => {
   receiver.status = 400;
   await admin.ok("POST", "/destinations", { name: "Ops", slack: { url: receiver.url } });
   await page.goto("/settings/notifications");
@@ -60,7 +69,14 @@ test("a chat that answers 400 shows as failing, and the decision goes on waiting
   await expect(log).toContainText("Sent");
 });
 
-test("following every link in a notice changes nothing, signed in or not", async ({ page, request, admin, agent, receiver, mailbox }) => {
+test("following every link in a notice changes nothing, signed in or not", async ({
+  page,
+  request,
+  admin,
+  agent,
+  receiver,
+  mailbox,
+}) => {
   for (const channel of ["slack", "ntfy", "webhook"]) {
     await admin.ok("POST", "/destinations", { name: channel, [channel]: { url: `${receiver.url}/${channel}` } });
   }
@@ -70,7 +86,8 @@ test("following every link in a notice changes nothing, signed in or not", async
   const links = [...receiver.requests, ...mailbox.mails].flatMap(({ text }) => text.match(/http:[^\s"|]+/g) ?? []);
   expect(links).toEqual(Array(4).fill(decision.url));
 
-  const record = async () => (await admin.ok("GET", `/decisions/${decision.id}/replay`)).steps.map(({ event }: any) => event.type);
+  const record = async () =>
+    (await admin.ok("GET", `/decisions/${decision.id}/replay`)).steps.map(({ event }: any) => event.type);
   for (const visitor of [request, page.request]) {
     for (const method of ["GET", "HEAD"]) expect((await visitor.fetch(decision.url, { method })).ok()).toBe(true);
   }

@@ -4,7 +4,11 @@ import { ADMIN, expect, test } from "./support/fixtures";
 
 const NEW_PASSWORD = "another long password";
 
-test("an invited person joins by a link that opening does not use up, and is out once deactivated", async ({ page, browser, admin }) => {
+test("an invited person joins by a link that opening does not use up, and is out once deactivated", async ({
+  page,
+  browser,
+  admin,
+}) => {
   await admin.ok("POST", "/keys", { agent: "shop-bot", project: "shop" });
   await page.goto("/settings/team");
   await page.getByRole("button", { name: "Invite" }).click();
@@ -31,7 +35,10 @@ test("an invited person joins by a link that opening does not use up, and is out
 
   await page.getByRole("button", { name: "Edit New Person" }).click();
   await page.getByRole("button", { name: "Deactivate" }).click();
-  await page.getByRole("dialog", { name: "Deactivate New Person?" }).getByRole("button", { name: "Deactivate" }).click();
+  await page
+    .getByRole("dialog", { name: "Deactivate New Person?" })
+    .getByRole("button", { name: "Deactivate" })
+    .click();
   await expect(page.getByRole("region", { name: "Deactivated" })).toContainText("New Person");
   await expectAccessible(page);
   await guest.reload();
@@ -41,7 +48,11 @@ test("an invited person joins by a link that opening does not use up, and is out
   await guest.close();
 });
 
-test("an admin changes a role and resets a password, and cannot remove the last admin", async ({ page, admin: _admin, pageOf }) => {
+test("an admin changes a role and resets a password, and cannot remove the last admin", async ({
+  page,
+  admin: _admin,
+  pageOf,
+}) => {
   const theirs = await pageOf("approver", "Forgetful");
   await page.goto("/settings/team");
   await page.getByRole("button", { name: `Edit ${ADMIN.name}` }).click();

@@ -32,7 +32,9 @@ function useAgentChange<Result, Input>(
   return useMutation({
     mutationFn: change,
     onSuccess: () =>
-      Promise.all([agentsQuery, keysQuery, projectsQuery].map(({ queryKey }) => queryClient.invalidateQueries({ queryKey }))),
+      Promise.all(
+        [agentsQuery, keysQuery, projectsQuery].map(({ queryKey }) => queryClient.invalidateQueries({ queryKey })),
+      ),
   });
 }
 

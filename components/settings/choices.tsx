@@ -33,7 +33,12 @@ export function Choices({ legend, name, choices, defaultValue, all, hint }: Choi
         )}
         {!isAll &&
           choices.map(({ value, label }) => (
-            <Checkbox key={value} name={name} value={value} defaultChecked={defaultValue !== "all" && defaultValue.includes(value)}>
+            <Checkbox
+              key={value}
+              name={name}
+              value={value}
+              defaultChecked={defaultValue !== "all" && defaultValue.includes(value)}
+            >
               <span className="min-w-0 truncate">{label}</span>
             </Checkbox>
           ))}

@@ -45,7 +45,11 @@ export function FormDialog({ submitLabel, isDangerous, change, children, ...dial
   );
 }
 
-export function ShownOnceDialog({ secret, label, ...dialog }: DialogProps & { secret: string; label: string }): ReactNode {
+export function ShownOnceDialog({
+  secret,
+  label,
+  ...dialog
+}: DialogProps & { secret: string; label: string }): ReactNode {
   return (
     <Dialog open {...dialog}>
       <CodeBlock code={secret} label={label} />

@@ -57,14 +57,26 @@ function LinkPage({ title, describe, route, submitLabel, children }: LinkPagePro
       {link.data ? (
         <DoorForm key={token} onSubmit={submit.mutate}>
           <Field label="Email">
-            <Input type="email" autoComplete="username" readOnly value={link.data.email} className="bg-sunken text-muted" />
+            <Input
+              type="email"
+              autoComplete="username"
+              readOnly
+              value={link.data.email}
+              className="bg-sunken text-muted"
+            />
           </Field>
           {children}
           <Field label="New password" hint="At least 8 characters.">
             <Input name="password" type="password" autoComplete="new-password" required minLength={8} />
           </Field>
           <ErrorNotice error={submit.error} />
-          <Button type="submit" variant="primary" size="lg" className="w-full" loading={submit.isPending || submit.isSuccess}>
+          <Button
+            type="submit"
+            variant="primary"
+            size="lg"
+            className="w-full"
+            loading={submit.isPending || submit.isSuccess}
+          >
             {submitLabel}
           </Button>
         </DoorForm>
@@ -91,5 +103,12 @@ export function JoinPage(): ReactNode {
 
 export function ResetPasswordPage(): ReactNode {
   const describe = (): string => "This signs you out everywhere else.";
-  return <LinkPage title="Choose a new password" describe={describe} route="/reset-password" submitLabel="Save and sign in" />;
+  return (
+    <LinkPage
+      title="Choose a new password"
+      describe={describe}
+      route="/reset-password"
+      submitLabel="Save and sign in"
+    />
+  );
 }

@@ -156,7 +156,10 @@ export type EscalationRequest = z.infer<typeof escalationRequestSchema>;
 export type Escalation = z.infer<typeof escalationSchema>;
 
 /** What a destination hears of. */
-export type DestinationScope = Pick<Destination, "projects" | "people" | "digestSeconds" | "events" | "includeAutomatic">;
+export type DestinationScope = Pick<
+  Destination,
+  "projects" | "people" | "digestSeconds" | "events" | "includeAutomatic"
+>;
 
 export const DEFAULT_SCOPE: DestinationScope = {
   projects: "all",

@@ -62,6 +62,7 @@ export async function startMailServer() {
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 10,
+    logger: false,
     onAuth({ username, password }, _session, callback) {
       mailbox.logins++;
       if (password === MAIL_PASSWORD) callback(null, { user: username });

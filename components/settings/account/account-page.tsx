@@ -30,7 +30,13 @@ function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
     },
   });
   return (
-    <FormDialog title="Change password" description="This signs you out everywhere else." submitLabel="Change password" change={change} onClose={onClose}>
+    <FormDialog
+      title="Change password"
+      description="This signs you out everywhere else."
+      submitLabel="Change password"
+      change={change}
+      onClose={onClose}
+    >
       <Field label="Current password">
         <Input name="currentPassword" type="password" autoComplete="current-password" required />
       </Field>
@@ -93,7 +99,10 @@ export function AccountPage(): ReactNode {
     <>
       <PageHeader title="Account" />
       <PageBody>
-        <Section title="Profile" description="Your name is recorded beside your answers, so only an admin can change it.">
+        <Section
+          title="Profile"
+          description="Your name is recorded beside your answers, so only an admin can change it."
+        >
           <Rows>
             <Row
               icon={<CircleUser />}

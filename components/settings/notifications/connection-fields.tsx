@@ -23,7 +23,12 @@ const ADDRESSES = {
   },
 };
 
-function Setting({ label, hint, name, ...input }: ComponentProps<"input"> & { label: string; hint?: string }): ReactNode {
+function Setting({
+  label,
+  hint,
+  name,
+  ...input
+}: ComponentProps<"input"> & { label: string; hint?: string }): ReactNode {
   return (
     <Field label={label} hint={hint}>
       <Input name={PREFIX + name} autoComplete="off" autoCapitalize="none" spellCheck={false} {...input} />
@@ -58,7 +63,13 @@ export function ConnectionFields({ channel }: { channel: Channel }): ReactNode {
     <>
       <Setting name="url" type="url" required {...ADDRESSES[channel]} />
       {channel === "ntfy" && (
-        <Setting label="Access token" name="token" type="password" autoComplete="new-password" hint="Only for a protected topic." />
+        <Setting
+          label="Access token"
+          name="token"
+          type="password"
+          autoComplete="new-password"
+          hint="Only for a protected topic."
+        />
       )}
     </>
   );

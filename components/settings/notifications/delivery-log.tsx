@@ -13,7 +13,13 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { Loaded } from "@/components/ui/states";
 import { toastError } from "@/components/ui/toast";
 import { useUrlState } from "@/components/ui/use-url-state";
-import { deliveryPageSchema, deliverySchema, type Delivery, type Destination, type WebhookEvent } from "@/lib/contract/notifications";
+import {
+  deliveryPageSchema,
+  deliverySchema,
+  type Delivery,
+  type Destination,
+  type WebhookEvent,
+} from "@/lib/contract/notifications";
 import { EVENT_WORDS } from "./words";
 
 const PAGE_SIZE = 20;
@@ -30,7 +36,12 @@ function DeliveryRow({ delivery, destination }: { delivery: Delivery; destinatio
   const retry = useChange(() => api.post(`/deliveries/${id}/retry`, deliverySchema));
   const isRetrying = status === "pending" && attempts > 0;
   const [label, tone] = isRetrying ? ["Retrying", "warning" as const] : STATUS_WORDS[status];
-  const facts = [EVENT_WORDS[type as WebhookEvent], destination?.name, recipient, attempts > 1 && plural(attempts, "attempt")];
+  const facts = [
+    EVENT_WORDS[type as WebhookEvent],
+    destination?.name,
+    recipient,
+    attempts > 1 && plural(attempts, "attempt"),
+  ];
   return (
     <li className="flex items-start gap-3 px-3 py-2">
       <div className="min-w-0 flex-1">
@@ -60,7 +71,13 @@ function DeliveryRow({ delivery, destination }: { delivery: Delivery; destinatio
       <div className="flex flex-col items-end gap-1">
         <Badge tone={tone}>{label}</Badge>
         {type !== "test" && (isRetrying || status === "failed") && (
-          <Button size="sm" variant="ghost" className="-mr-1" loading={retry.isPending} onClick={() => retry.mutate(undefined, { onError: toastError })}>
+          <Button
+            size="sm"
+            variant="ghost"
+            className="-mr-1"
+            loading={retry.isPending}
+            onClick={() => retry.mutate(undefined, { onError: toastError })}
+          >
             Retry now
           </Button>
         )}
@@ -83,7 +100,12 @@ export function DeliveryLog({ destinations }: { destinations: Destination[] }): 
   });
   const filters = (
     <>
-      <Select aria-label="Destination" className="max-w-44" value={filter.destinationId} onChange={(event) => setFilter({ destinationId: event.target.value })}>
+      <Select
+        aria-label="Destination"
+        className="max-w-44"
+        value={filter.destinationId}
+        onChange={(event) => setFilter({ destinationId: event.target.value })}
+      >
         <option value="">All destinations</option>
         {destinations.map(({ id, name }) => (
           <option key={id} value={id}>
@@ -91,7 +113,12 @@ export function DeliveryLog({ destinations }: { destinations: Destination[] }): 
           </option>
         ))}
       </Select>
-      <Select aria-label="Status" className="max-w-36" value={filter.status} onChange={(event) => setFilter({ status: event.target.value })}>
+      <Select
+        aria-label="Status"
+        className="max-w-36"
+        value={filter.status}
+        onChange={(event) => setFilter({ status: event.target.value })}
+      >
         <option value="">Any status</option>
         {Object.entries(STATUS_WORDS).map(([status, [label]]) => (
           <option key={status} value={status}>
@@ -108,11 +135,17 @@ export function DeliveryLog({ destinations }: { destinations: Destination[] }): 
           items.length > 0 ? (
             <Rows>
               {items.map((item) => (
-                <DeliveryRow key={item.id} delivery={item} destination={destinations.find(({ id }) => id === item.destinationId)} />
+                <DeliveryRow
+                  key={item.id}
+                  delivery={item}
+                  destination={destinations.find(({ id }) => id === item.destinationId)}
+                />
               ))}
             </Rows>
           ) : (
-            <NoRows>{filter.destinationId || filter.status ? "No delivery matches." : "Nothing has been sent yet."}</NoRows>
+            <NoRows>
+              {filter.destinationId || filter.status ? "No delivery matches." : "Nothing has been sent yet."}
+            </NoRows>
           )
         }
       </Loaded>

@@ -8,7 +8,12 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { toast } from "@/components/ui/toast";
 import { doneSchema } from "@/lib/contract/access";
-import { DEFAULT_SCOPE, destinationWithSecretSchema, type Channel, type Destination } from "@/lib/contract/notifications";
+import {
+  DEFAULT_SCOPE,
+  destinationWithSecretSchema,
+  type Channel,
+  type Destination,
+} from "@/lib/contract/notifications";
 import { ConnectionFields, readConnection } from "./connection-fields";
 import { readScope, ScopeFields } from "./scope-fields";
 import { CHANNEL_WORDS } from "./words";
@@ -20,11 +25,21 @@ interface SavedProps {
 
 function SecretDialog({ secret, onClose }: { secret: string; onClose: () => void }): ReactNode {
   const description = "Your receiver checks each request's signature with it.";
-  return <ShownOnceDialog title="Signing secret" description={description} secret={secret} label="secret" onClose={onClose} />;
+  return (
+    <ShownOnceDialog
+      title="Signing secret"
+      description={description}
+      secret={secret}
+      label="secret"
+      onClose={onClose}
+    />
+  );
 }
 
 function NewSecretDialog({ destination, onClose }: SavedProps): ReactNode {
-  const change = useChange((_: FormData) => api.post(`/destinations/${destination.id}/secret`, destinationWithSecretSchema));
+  const change = useChange((_: FormData) =>
+    api.post(`/destinations/${destination.id}/secret`, destinationWithSecretSchema),
+  );
   if (change.data?.secret) return <SecretDialog secret={change.data.secret} onClose={onClose} />;
   return (
     <FormDialog
@@ -53,7 +68,13 @@ function RemoveDialog({ destination: { id, name }, onClose }: SavedProps): React
 }
 
 /** Adds a destination for a channel, or edits a saved one. */
-export function DestinationDialog({ subject, onClose }: { subject: Channel | Destination; onClose: () => void }): ReactNode {
+export function DestinationDialog({
+  subject,
+  onClose,
+}: {
+  subject: Channel | Destination;
+  onClose: () => void;
+}): ReactNode {
   const [channel, saved] = typeof subject === "string" ? [subject] : [subject.channel, subject];
   const [step, setStep] = useState<"remove" | "secret">();
   const [isEnteringAddress, setEnteringAddress] = useState(!saved);
@@ -74,7 +95,12 @@ export function DestinationDialog({ subject, onClose }: { subject: Channel | Des
   if (saved && step === "secret") return <NewSecretDialog destination={saved} onClose={onClose} />;
   const { label } = CHANNEL_WORDS[channel];
   return (
-    <FormDialog title={saved?.name ?? `New destination: ${label}`} submitLabel={saved ? "Save" : "Add"} change={save} onClose={onClose}>
+    <FormDialog
+      title={saved?.name ?? `New destination: ${label}`}
+      submitLabel={saved ? "Save" : "Add"}
+      change={save}
+      onClose={onClose}
+    >
       <Field label="Name">
         <Input name="name" required maxLength={100} autoComplete="off" defaultValue={saved?.name ?? label} />
       </Field>

@@ -46,7 +46,12 @@ export function DestinationRow({ destination, onEdit }: { destination: Destinati
         </>
       }
     >
-      <Button size="sm" aria-label={`Test ${name}`} loading={test.isPending} onClick={() => test.mutate(undefined, { onError: toastError })}>
+      <Button
+        size="sm"
+        aria-label={`Test ${name}`}
+        loading={test.isPending}
+        onClick={() => test.mutate(undefined, { onError: toastError })}
+      >
         Test
       </Button>
       <Button size="sm" aria-label={`Edit ${name}`} onClick={onEdit}>

@@ -43,8 +43,20 @@ function EscalationDialog({ escalation, able, onClose }: EscalationProps & { onC
       onClose={onClose}
     >
       <div className="grid grid-cols-2 gap-3">
-        <DurationField label="Remind after" name="remind" none="Never" presets={PRESETS} seconds={remindAfterSeconds ?? 0} />
-        <DurationField label="Escalate after" name="escalate" none="Never" presets={PRESETS} seconds={escalateAfterSeconds ?? 0} />
+        <DurationField
+          label="Remind after"
+          name="remind"
+          none="Never"
+          presets={PRESETS}
+          seconds={remindAfterSeconds ?? 0}
+        />
+        <DurationField
+          label="Escalate after"
+          name="escalate"
+          none="Never"
+          presets={PRESETS}
+          seconds={escalateAfterSeconds ?? 0}
+        />
       </div>
       <Choices
         legend="Backups"
@@ -63,7 +75,9 @@ function EscalationRow({ escalation, able }: EscalationProps): ReactNode {
   const backups = escalation.backups.filter((email) => able.some((member) => member.email === email));
   const steps = [
     remind !== null && `Reminds after ${describeSeconds(remind)}.`,
-    escalate !== null && backups.length > 0 && `Escalates to ${namesOf(backups, able)} after ${describeSeconds(escalate)}.`,
+    escalate !== null &&
+      backups.length > 0 &&
+      `Escalates to ${namesOf(backups, able)} after ${describeSeconds(escalate)}.`,
   ].filter(Boolean);
   return (
     <Row
@@ -87,7 +101,11 @@ export function Escalations(): ReactNode {
     items.length > 0 ? (
       <Rows>
         {items.map((item) => (
-          <EscalationRow key={item.project} escalation={item} able={team.filter((member) => canAnswerIn(member, item.project))} />
+          <EscalationRow
+            key={item.project}
+            escalation={item}
+            able={team.filter((member) => canAnswerIn(member, item.project))}
+          />
         ))}
       </Rows>
     ) : (

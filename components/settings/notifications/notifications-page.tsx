@@ -20,7 +20,11 @@ const THIS_MACHINE = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:|$)/;
 function AddButton({ channel, onClick }: { channel: Channel; onClick: () => void }): ReactNode {
   const { label, purpose, icon: Icon } = CHANNEL_WORDS[channel];
   return (
-    <button type="button" onClick={onClick} className="flex flex-col rounded-lg border border-dashed border-line-strong px-3 py-2.5 text-left hover:bg-hover">
+    <button
+      type="button"
+      onClick={onClick}
+      className="flex flex-col rounded-lg border border-dashed border-line-strong px-3 py-2.5 text-left hover:bg-hover"
+    >
       <span className="flex items-center gap-1.5 font-medium">
         <Icon className="size-3.5 text-faint" /> Add {label}
       </span>
@@ -39,7 +43,10 @@ export function NotificationsPage(): ReactNode {
       <Loaded query={destinations}>
         {({ items, publicUrl }) => (
           <PageBody>
-            <Section title="Destinations" description="A notice links to the card, and can never answer it. A burst becomes one digest.">
+            <Section
+              title="Destinations"
+              description="A notice links to the card, and can never answer it. A burst becomes one digest."
+            >
               {items.length > 0 && (
                 <Rows>
                   {items.map((item) => (
@@ -54,8 +61,8 @@ export function NotificationsPage(): ReactNode {
               </div>
               {THIS_MACHINE.test(publicUrl) && items.some(({ channel }) => channel !== "webhook") && (
                 <Notice icon={Info}>
-                  Links in notices lead to {publicUrl}, which opens only on the machine that runs Sayso. To answer from a
-                  phone, give Sayso an HTTPS address and set <code className="text-xs">SAYSO_PUBLIC_URL</code>.
+                  Links in notices lead to {publicUrl}, which opens only on the machine that runs Sayso. To answer from
+                  a phone, give Sayso an HTTPS address and set <code className="text-xs">SAYSO_PUBLIC_URL</code>.
                 </Notice>
               )}
             </Section>

@@ -72,7 +72,10 @@ export function TeamPage(): ReactNode {
       <Loaded query={members}>
         {(items) => (
           <PageBody>
-            <Section title="People" description="Approvers answer, auditors read, and admins do both and change settings.">
+            <Section
+              title="People"
+              description="Approvers answer, auditors read, and admins do both and change settings."
+            >
               <MemberRows members={items.filter(({ active }) => active)} onOpen={setOpened} />
             </Section>
             {links.length > 0 && (

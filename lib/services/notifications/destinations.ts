@@ -1,4 +1,10 @@
-import { DEFAULT_SCOPE, type Destination, type DestinationUpdate, type DestinationWithSecret, type NewDestination } from "@/lib/contract/notifications";
+import {
+  DEFAULT_SCOPE,
+  type Destination,
+  type DestinationUpdate,
+  type DestinationWithSecret,
+  type NewDestination,
+} from "@/lib/contract/notifications";
 import type { Author } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import { newWebhookSecret } from "@/lib/notify/channels/webhook";
