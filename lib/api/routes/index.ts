@@ -11,6 +11,7 @@ import { eventEndpoints } from "./events";
 import { keyEndpoints } from "./keys";
 import { notificationEndpoints } from "./notifications";
 import { operationEndpoints } from "./operations";
+import { policyEndpoints } from "./policy";
 import { skillEndpoints } from "./skills";
 import { replayEndpoints } from "./replay";
 import { teamEndpoints } from "./team";
@@ -29,6 +30,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...answerEndpoints,
   ...batchEndpoints,
   ...skillEndpoints,
+  ...policyEndpoints,
   ...eventEndpoints,
   ...replayEndpoints,
   ...auditEndpoints,

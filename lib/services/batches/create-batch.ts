@@ -48,7 +48,9 @@ async function draftItems(
   const changes: DecisionChange[] = [];
   for (const [at, item] of items.entries()) {
     try {
-      changes.push(await draftDecision(app, agent, validate(decisionRequestSchema, layOver(shared, item)), id));
+      changes.push(
+        await draftDecision(app, agent, validate(decisionRequestSchema, layOver(shared, item)), id, changes),
+      );
     } catch (error) {
       throw error instanceof Refusal ? refusalOfItem(error, at) : error;
     }

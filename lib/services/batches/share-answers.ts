@@ -26,7 +26,7 @@ export async function shareAnswers(
     const ids = commonQuestions(source.assessment.stage, other.assessment.stage).map(({ id }) => id);
     if (ids.length === 0) continue;
     const answers = Object.fromEntries(Object.entries(answered.data.answers).filter(([id]) => ids.includes(id)));
-    const { judgeContext } = await surroundingsOf(app, other);
+    const { judgeContext } = await surroundingsOf(app, other, [{ events, state: source }, ...changes]);
     const command = { type: "share-answers", by: answered.by, answers, sharedFrom: source.id, judgeContext } as const;
     // An answer that does not fit this one's own schema is refused, which leaves its question open.
     const shared = decide(other, command, answered.at).events;

@@ -1,5 +1,6 @@
 import type { App } from "@/lib/services/app";
 import { queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
+import { recordPrecedents } from "@/lib/services/policy/record-precedents";
 import { rememberValues } from "@/lib/services/skills/remember-values";
 import { insertAnswers } from "@/lib/store/answers";
 import type { Batch } from "@/lib/store/batch";
@@ -22,5 +23,6 @@ export async function commitChange(
     await insertAnswers(batch, change);
   }
   await rememberValues(batch, change);
+  await recordPrecedents(batch, change);
   await queueDecisionNotices(app, batch, change);
 }

@@ -43,6 +43,7 @@ export async function draftDecision(
   agent: AgentActor,
   request: DecisionRequest,
   batchId: string | null = null,
+  earlier: DecisionChange[] = [],
 ): Promise<DecisionChange> {
   await requireOwnRelatives(app, agent.id, request);
   return create({
@@ -54,7 +55,7 @@ export async function draftDecision(
     project: agent.project,
     batchId,
     request,
-    ...(await surroundingsFor(app, agent, request)),
+    ...(await surroundingsFor(app, agent, request, earlier)),
   });
 }
 

@@ -1,28 +1,36 @@
-import { DEFAULT_POLICY, type Policy } from "@/lib/contract/policy";
 import type { DecisionRequest } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
 import { JUDGE_VERSION } from "@/lib/core/judge";
 import type { JudgeContext } from "@/lib/core/judge/types";
 import type { App } from "@/lib/services/app";
+import type { DecisionChange } from "@/lib/store/decisions";
+import { grantsThatMayApply } from "./grants";
+import { failedLastTime, successRate } from "./outcomes";
+import { currentPolicy } from "./project-policy";
+import { countRuleUses } from "./rule-uses";
 
 export type Asker = Pick<AgentActor, "id" | "name" | "project" | "trusted">;
 
-function currentPolicy({ store }: App, project: string): Promise<{ policy: Policy; policyVersion: number }> {
-  return store.cache.get(`policy:${project}`, ["policy.updated"], async () => {
-    const row = await store.reader.project.findUnique({ where: { name: project } });
-    return { policy: row ? JSON.parse(row.policy) : DEFAULT_POLICY, policyVersion: row?.policyVersion ?? 0 };
-  });
-}
-
-/** Gathers what the judge consults. It runs on every create, so whatever can be cached is. */
-export async function consultPolicy(app: App, asker: Asker, _request: DecisionRequest): Promise<JudgeContext> {
+/** Gathers what the judge consults. It runs on every create, so it looks up only what could change the verdict. */
+export async function consultPolicy(
+  app: App,
+  asker: Asker,
+  request: DecisionRequest,
+  earlier: DecisionChange[] = [],
+): Promise<JudgeContext> {
+  const { project } = asker;
+  const { policy, policyVersion } = await currentPolicy(app, project);
+  const grants = await grantsThatMayApply(app, project, request.action);
+  const canWaive =
+    grants.length > 0 || policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
   return {
     judgeVersion: JUDGE_VERSION,
     agent: { name: asker.name, trusted: asker.trusted },
-    ...(await currentPolicy(app, asker.project)),
-    grants: [],
-    ruleUses: {},
-    failedLastTime: false,
-    historicalSuccess: null,
+    policy,
+    policyVersion,
+    grants,
+    ruleUses: await countRuleUses(app, project, policy, earlier),
+    failedLastTime: canWaive && (await failedLastTime(app, project, request)),
+    historicalSuccess: request.signals ? await successRate(app, asker.id, request) : null,
   };
 }

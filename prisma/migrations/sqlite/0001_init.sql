@@ -135,6 +135,35 @@ CREATE TABLE "ConfirmedValue" (
 );
 
 -- CreateTable
+CREATE TABLE "Grant" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "project" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "grantedBy" TEXT NOT NULL,
+    "decisionId" TEXT NOT NULL,
+    "createdAt" TEXT NOT NULL,
+    "expiresAt" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "RuleUse" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "project" TEXT NOT NULL,
+    "ruleId" TEXT NOT NULL,
+    "at" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Outcome" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "project" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "succeeded" BOOLEAN NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "Presence" (
     "serverId" TEXT NOT NULL PRIMARY KEY,
     "at" TEXT NOT NULL,
@@ -283,6 +312,18 @@ CREATE INDEX "ConfirmedValue_project_skill_wasChosen_id_idx" ON "ConfirmedValue"
 
 -- CreateIndex
 CREATE INDEX "ConfirmedValue_agentId_runId_id_idx" ON "ConfirmedValue"("agentId", "runId", "id");
+
+-- CreateIndex
+CREATE INDEX "Grant_project_expiresAt_idx" ON "Grant"("project", "expiresAt");
+
+-- CreateIndex
+CREATE INDEX "RuleUse_project_ruleId_at_idx" ON "RuleUse"("project", "ruleId", "at");
+
+-- CreateIndex
+CREATE INDEX "Outcome_project_fingerprint_id_idx" ON "Outcome"("project", "fingerprint", "id");
+
+-- CreateIndex
+CREATE INDEX "Outcome_agentId_kind_id_idx" ON "Outcome"("agentId", "kind", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Link_hash_key" ON "Link"("hash");
