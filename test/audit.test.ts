@@ -153,7 +153,7 @@ describe.each(PROVIDERS)("exports on %s", (provider) => {
     const [header, created, denied, end] = Buffer.from(await response.arrayBuffer())
       .toString()
       .split("\r\n");
-    expect(response.headers.get("content-disposition")).toMatch(/^attachment; filename="sayso-audit-[\d-]+\.csv"$/);
+    expect(response.headers.get("content-disposition")).toBe('attachment; filename="sayso-audit.csv"');
     expect(header).toMatch(/^\uFEFF"seq","at","type",/);
     expect(created).toContain(`"Asked: Größe ""A"";=1+1"`);
     expect(denied).toContain(`"'=1+1\nsecond line"`);
@@ -168,8 +168,8 @@ describe.each(PROVIDERS)("exports on %s", (provider) => {
 
     const first = await server.admin.ok("GET", "/audit/events?limit=1");
     const second = await server.admin.ok("GET", `/audit/events?limit=1&cursor=${first.nextCursor}`);
-    expect(first.items).toMatchObject([{ actor: server.admin.id, decisionId: null }]);
-    expect(second.items).toMatchObject([{ type: "key.created" }]);
+    expect(first.items).toMatchObject([{ event: { actor: server.admin.id }, summary: "User signed in" }]);
+    expect(second.items).toMatchObject([{ summary: "Key created: listed-bot, project default" }]);
     expect((await server.admin.ok("GET", "/audit/events?q=Listed-Bot")).items).toEqual(second.items);
   });
 });

@@ -26,6 +26,12 @@ const MOVING: Shortcut[] = [
   ["Commands", "⌘ or Ctrl", "K"],
 ];
 
+const REPLAYING: Shortcut[] = [
+  ["Previous, or next step", "←", "→"],
+  ["Next, or previous decision", "J", "K"],
+  ["Verbose view", "V"],
+];
+
 function ShortcutList({ title, shortcuts }: { title: string; shortcuts: Shortcut[] }): ReactNode {
   return (
     <section className="mb-4 break-inside-avoid">
@@ -53,6 +59,7 @@ export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode
       <div className="gap-10 md:columns-2">
         <ShortcutList title="Answer" shortcuts={ANSWERING} />
         <ShortcutList title="Move" shortcuts={MOVING} />
+        <ShortcutList title="Replay" shortcuts={REPLAYING} />
         <ShortcutList title="Go to" shortcuts={pages} />
       </div>
     </Dialog>

@@ -80,7 +80,13 @@ export const recordStatusSchema = z.object({
   lastVerification: verificationSchema.nullable().describe("This server's latest, since it started."),
 });
 
-export const eventPageSchema = z.object({ items: z.array(auditEventSchema), nextCursor: z.string().nullable() });
+export const peopleSchema = z.object({
+  items: z.array(z.object({ id: z.string(), name: z.string(), email: z.string() })),
+});
+export const eventPageSchema = z.object({
+  items: z.array(z.object({ event: auditEventSchema, summary: z.string() })),
+  nextCursor: z.string().nullable(),
+});
 export const checkpointPageSchema = z.object({ items: z.array(checkpointSchema), nextCursor: z.string().nullable() });
 
 /** The `data` of each message on `GET /events`, whose `id` is the `seq`. */
@@ -96,5 +102,6 @@ export type Today = z.infer<typeof todaySchema>;
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 export type PublicKeys = z.infer<typeof publicKeysSchema>;
 export type RecordStatus = z.infer<typeof recordStatusSchema>;
+export type People = z.infer<typeof peopleSchema>;
 export type EventPage = z.infer<typeof eventPageSchema>;
 export type CheckpointPage = z.infer<typeof checkpointPageSchema>;

@@ -3,6 +3,7 @@ import {
   checkpointPageSchema,
   checkpointSchema,
   eventPageSchema,
+  peopleSchema,
   publicKeysSchema,
   recordStatusSchema,
   verificationSchema,
@@ -12,6 +13,7 @@ import { decisionFilterShape, pageShape } from "@/lib/contract/listing";
 import { browseEvents } from "@/lib/services/audit/browse-events";
 import { listCheckpoints, listPublicKeys, makeCheckpoint } from "@/lib/services/audit/checkpoints";
 import { exportCsv, exportJsonLines } from "@/lib/services/audit/export-record";
+import { listPeople } from "@/lib/services/audit/list-people";
 import { recordStatus, verifyChain } from "@/lib/services/audit/verify-chain";
 
 const FOR_AUDITORS = { method: "get", access: "auditor" } as const;
@@ -42,7 +44,7 @@ const exportRecord = endpoint(
   ({ app, query: { format = "jsonl", ...filter }, http }) =>
     http.body(streamOf(FORMATS[format].write(app, filter)), 200, {
       "content-type": `${FORMATS[format].mediaType}; charset=utf-8`,
-      "content-disposition": `attachment; filename="sayso-audit-${new Date().toISOString().slice(0, 10)}.${format}"`,
+      "content-disposition": `attachment; filename="sayso-audit.${format}"`,
     }),
 );
 
@@ -60,6 +62,16 @@ const events = endpoint(
     response: eventPageSchema,
   },
   ({ app, query }) => browseEvents(app, query),
+);
+
+const people = endpoint(
+  {
+    ...FOR_AUDITORS,
+    path: "/api/v1/audit/people",
+    summary: "List the people whom the record can name",
+    response: peopleSchema,
+  },
+  async ({ app }) => ({ items: await listPeople(app) }),
 );
 
 const verify = endpoint(
@@ -113,4 +125,4 @@ const keys = endpoint(
   ({ app }) => listPublicKeys(app),
 );
 
-export const auditEndpoints = [exportRecord, events, verify, status, checkpoint, checkpoints, keys];
+export const auditEndpoints = [exportRecord, events, people, verify, status, checkpoint, checkpoints, keys];

@@ -7,7 +7,7 @@ const SUBJECT_KEYS = ["owner", "email", "name", "skill", "key", "role", "project
 
 /** Any `noun.verb` reads as a sentence, so a new type of event needs no wording of its own. */
 function describeChange({ type, data }: AuditEvent): string {
-  const words = type.replace(/^session\./, "").replace(/[._]/g, " ");
+  const words = type.replace(/[._]/g, " ");
   const subjects = SUBJECT_KEYS.flatMap((key) => {
     const value = isJsonObject(data?.[key]) ? data[key].name : data?.[key];
     if (typeof value !== "string" && typeof value !== "number") return [];

@@ -33,6 +33,6 @@ export async function browseEvents(
     below = rows[WINDOW - 1]?.seq;
     await pacer.pause();
   } while (below !== undefined && found.length <= limit);
-  const items = found.slice(0, limit);
-  return { items, nextCursor: found.length > limit ? String(items.at(-1)?.seq) : null };
+  const items = found.slice(0, limit).map((event) => ({ event, summary: describeLine(event) }));
+  return { items, nextCursor: found.length > limit ? String(items.at(-1)?.event.seq) : null };
 }

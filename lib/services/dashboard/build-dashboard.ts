@@ -1,6 +1,7 @@
 import type { Dashboard, DashboardFilter } from "@/lib/contract/dashboard";
 import { draftRule } from "@/lib/core/audit/draft-rule";
 import type { App } from "@/lib/services/app";
+import { listPeople } from "@/lib/services/audit/list-people";
 import { loadDecision } from "@/lib/services/decisions/load-decision";
 import { scanActivity } from "@/lib/store/scan-activity";
 import { peoplePanel } from "./people";
@@ -36,10 +37,7 @@ export async function buildDashboard(app: App, filter: DashboardFilter): Promise
   const volume = volumePanel(scope, now);
   const waiting = waitingPanel(scope, now);
   const timeToAnswer = timeToAnswerPanel(scope);
-  const people = peoplePanel(
-    scope,
-    await app.store.reader.user.findMany({ select: { id: true, name: true, email: true } }),
-  );
+  const people = peoplePanel(scope, await listPeople(app));
   const finder = new RepeatFinder();
 
   for await (const window of scanActivity(app.store, filter)) {

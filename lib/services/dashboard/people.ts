@@ -1,3 +1,4 @@
+import type { People } from "@/lib/contract/audit";
 import type { Dashboard } from "@/lib/contract/dashboard";
 import { CONFIDENCE_LEVELS, FLAGS } from "@/lib/contract/listing";
 import type { Activity } from "@/lib/store/scan-activity";
@@ -14,7 +15,7 @@ function filtersListing({ personId: person, said, flag, confidence, suggestion }
 /** Who answered, how carefully, and how often they took the agent's suggestion. */
 export function peoplePanel(
   scope: Filter,
-  people: { id: string; name: string; email: string }[],
+  people: People["items"],
 ): Panel<Answer[], Pick<Dashboard, "approvers" | "flags" | "suggestions">> {
   const tally = new Tally(scope);
   const readTimes = new Map(people.map(({ id }) => [id, new Durations()]));

@@ -1,0 +1,51 @@
+"use client";
+
+import { Download } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page";
+import { Tabs } from "@/components/ui/tabs";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { ChainStatus } from "./chain-status";
+import { ChangeLog } from "./change-log";
+import { CheckpointLog } from "./checkpoint-log";
+import { DecisionLog } from "./decision-log";
+import { ExportDialog } from "./export-dialog";
+
+const VIEWS = [
+  { value: "", label: "Decisions", Log: DecisionLog },
+  { value: "changes", label: "Access and settings", Log: ChangeLog },
+  { value: "checkpoints", label: "Checkpoints", Log: CheckpointLog },
+] as const;
+
+export function Audit(): ReactNode {
+  const [address, update] = useUrlState(["view"]);
+  const [isExporting, setExporting] = useState(false);
+  const { value, Log } = VIEWS.find((view) => view.value === address.view) ?? VIEWS[0];
+  return (
+    <>
+      <PageHeader
+        title="Audit"
+        actions={
+          <Button size="sm" onClick={() => setExporting(true)}>
+            <Download /> Export
+          </Button>
+        }
+      />
+      <div className="relative min-h-0 flex-1 overflow-y-auto">
+        <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 px-4 py-3">
+          <Tabs
+            label="Show"
+            tabs={VIEWS}
+            value={value}
+            onChange={(view) => update({ view })}
+            className="max-md:w-full"
+          />
+          <ChainStatus />
+        </div>
+        <Log />
+      </div>
+      {isExporting && <ExportDialog onClose={() => setExporting(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+import { ChevronRight, SearchX } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
+import { formatDateTime } from "@/components/ui/format";
+import { EmptyState } from "@/components/ui/states";
+import { UrlSearchInput } from "@/components/ui/url-search-input";
+import { type EventPage, eventPageSchema } from "@/lib/contract/audit";
+import { DateRange } from "./date-range";
+import { useFilters } from "./filters";
+import { formatShortTime } from "./format";
+import { PagedList } from "./paged-list";
+import { RawEvent } from "./raw-event";
+
+function ChangeLine({ event, summary }: EventPage["items"][number]): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+        className="group flex w-full items-center gap-2.5 px-4 py-2 text-left -outline-offset-2 hover:bg-hover"
+      >
+        <ChevronRight className="size-3.5 shrink-0 text-faint group-aria-expanded:rotate-90" />
+        <span className="min-w-0 flex-1">
+          <span className="block truncate font-medium">
+            <AgentText>{summary}</AgentText>
+          </span>
+          <span className="block truncate text-xs text-faint">
+            <AgentText>{`${event.data?.actorName ?? event.actor} · event ${event.seq}`}</AgentText>
+          </span>
+        </span>
+        <time dateTime={event.at} title={formatDateTime(event.at)} className="shrink-0 text-xs text-faint tabular-nums">
+          {formatShortTime(event.at)}
+        </time>
+      </button>
+      {isOpen && (
+        <div className="px-4 pt-1 pb-3">
+          <RawEvent event={event} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+/** Sign-ins, and changes to keys, people, skills and policy. */
+export function ChangeLog(): ReactNode {
+  const [{ q, from, to }, update] = useFilters();
+  return (
+    <>
+      <div role="search" className="flex flex-wrap gap-1.5 px-4 pb-3">
+        <UrlSearchInput label="Search sign-ins and changes" className="flex-1" />
+        <DateRange from={from} to={to} onChange={update} />
+      </div>
+      <PagedList
+        label="Sign-ins and changes"
+        path="/audit/events"
+        query={{ q, from, to }}
+        schema={eventPageSchema}
+        empty={<EmptyState icon={SearchX} title="Nothing matches" description="Try other words or dates." />}
+      >
+        {(item) => <ChangeLine key={item.event.seq} {...item} />}
+      </PagedList>
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { ScrollText, SearchX } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
+import { RiskBadge, StatusBadge } from "@/components/decision/status";
+import { formatDateTime } from "@/components/ui/format";
+import { EmptyState } from "@/components/ui/states";
+import type { Decision } from "@/lib/contract/decision";
+import { decisionPageSchema } from "@/lib/contract/listing";
+import { DecisionFilters } from "./decision-filters";
+import { useFilters } from "./filters";
+import { formatShortTime } from "./format";
+import { OutcomeBadge, whoDecided } from "./outcome";
+import { PagedList } from "./paged-list";
+
+function DecisionLine({ decision }: { decision: Decision }): ReactNode {
+  const { id, title, agent, project, runId, status, verdict, createdAt, action } = decision;
+  const code = action?.input.command ?? action?.input.query;
+  return (
+    <li>
+      <Link
+        href={`/audit/${id}`}
+        prefetch={false}
+        className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-4 py-2 -outline-offset-2 hover:bg-hover lg:flex-nowrap"
+      >
+        <span className="w-full min-w-0">
+          <span className="flex items-baseline gap-2">
+            <span className="max-w-full shrink-0 truncate font-medium">
+              <AgentText>{title}</AgentText>
+            </span>
+            {typeof code === "string" && code !== title && (
+              <code className="truncate text-xs text-muted">
+                <AgentText>{code.slice(0, 200)}</AgentText>
+              </code>
+            )}
+          </span>
+          <span className="block truncate text-xs text-faint">
+            <AgentText>{[agent, project, runId].filter(Boolean).join(" · ")}</AgentText>
+          </span>
+        </span>
+        <span className="flex shrink-0 gap-1.5 max-lg:order-1 empty:hidden">
+          <OutcomeBadge decision={decision} />
+          {verdict.risk.level !== "low" && <RiskBadge level={verdict.risk.level} />}
+        </span>
+        <span className="flex shrink-0 lg:w-22">
+          <StatusBadge status={status} />
+        </span>
+        <span className="shrink-0 truncate text-xs text-muted max-lg:hidden lg:w-28">{whoDecided(decision)}</span>
+        <time
+          dateTime={createdAt}
+          title={formatDateTime(createdAt)}
+          className="order-2 ml-auto shrink-0 text-right text-xs text-faint tabular-nums lg:w-28"
+        >
+          {formatShortTime(createdAt)}
+        </time>
+      </Link>
+    </li>
+  );
+}
+
+export function DecisionLog(): ReactNode {
+  const [filters] = useFilters();
+  const empty = Object.values(filters).some(Boolean) ? (
+    <EmptyState icon={SearchX} title="Nothing matches" description="Try fewer filters, or other words." />
+  ) : (
+    <EmptyState
+      icon={ScrollText}
+      title="No decisions yet"
+      description="Every decision is kept here, and can be replayed step by step."
+    />
+  );
+  return (
+    <>
+      <DecisionFilters />
+      <PagedList label="Decisions" path="/decisions" query={filters} schema={decisionPageSchema} empty={empty}>
+        {(decision) => <DecisionLine key={decision.id} decision={decision} />}
+      </PagedList>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import { api, apiUrl } from "@/components/api/client";
+import { Checkbox } from "@/components/ui/checkbox";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Dialog } from "@/components/ui/dialog";
+import { Loaded } from "@/components/ui/states";
+import { checkpointSchema } from "@/lib/contract/audit";
+import { checkpointHref } from "./checkpoint-log";
+import { DownloadLink } from "./download-link";
+import { useFilters } from "./filters";
+
+const VERIFY_COMMAND = "sayso audit verify sayso-audit.jsonl --checkpoint sayso-checkpoint.json --key sayso-keys.json";
+
+export function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [filters] = useFilters();
+  const [isFiltered, setFiltered] = useState(true);
+  const query = isFiltered ? filters : {};
+  // Signed before any export starts: a checkpoint from afterwards would reach past the end of the file.
+  const checkpoint = useQuery({
+    queryKey: ["audit", "checkpoint"],
+    queryFn: () => api.get("/audit/checkpoint", checkpointSchema),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  return (
+    <Dialog open onClose={onClose} title="Export the record" className="md:max-w-lg">
+      {Object.values(filters).some(Boolean) && (
+        <Checkbox checked={isFiltered} onChange={({ target }) => setFiltered(target.checked)}>
+          Only what matches the filters
+        </Checkbox>
+      )}
+      <section className="space-y-2">
+        <h3 className="font-semibold">As proof</h3>
+        <p className="text-muted">
+          With these three files, anyone can verify the record offline. Events outside a filter keep their hashes and
+          lose their contents.
+        </p>
+        <Loaded query={checkpoint}>
+          {(signed) => (
+            <div className="flex flex-wrap gap-1.5">
+              <DownloadLink variant="primary" href={apiUrl("/audit/export", query)}>
+                JSON Lines
+              </DownloadLink>
+              <DownloadLink href={checkpointHref(signed)} file="sayso-checkpoint.json">
+                Checkpoint
+              </DownloadLink>
+              <DownloadLink href={apiUrl("/audit/keys")} file="sayso-keys.json">
+                Public keys
+              </DownloadLink>
+            </div>
+          )}
+        </Loaded>
+        <CodeBlock code={VERIFY_COMMAND} label="the command" />
+      </section>
+      <section className="space-y-2 border-t pt-4">
+        <h3 className="font-semibold">For a spreadsheet</h3>
+        <DownloadLink href={apiUrl("/audit/export", { ...query, format: "csv" })}>CSV</DownloadLink>
+      </section>
+    </Dialog>
+  );
+}

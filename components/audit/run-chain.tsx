@@ -1,0 +1,159 @@
+import { CornerDownRight, Forward, RotateCcw, type LucideIcon } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
+import { StatusBadge } from "@/components/decision/status";
+import { cn } from "@/components/ui/cn";
+import type { Decision } from "@/lib/contract/decision";
+import { formatSeconds } from "./format";
+import { OutcomeBadge, whoDecided } from "./outcome";
+import type { ChainLink, Step } from "./steps";
+
+interface RunChainProps {
+  chain: ChainLink[];
+  current: Step;
+  earlierId: string | null;
+  laterId: string | null;
+  onChoose: (step: Step) => void;
+}
+
+function Relation({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }): ReactNode {
+  return (
+    <p className="flex gap-1.5 px-2 pb-1 text-xs wrap-anywhere text-muted">
+      <Icon className="mt-0.5 size-3 shrink-0" />
+      <span>{children}</span>
+    </p>
+  );
+}
+
+function Relations({
+  decision,
+  chain,
+  onChoose,
+}: { decision: Decision } & Pick<RunChainProps, "chain" | "onChoose">): ReactNode {
+  function relative(id: string): ReactNode {
+    const index = chain.findIndex((link) => link.decision.id === id);
+    const first = chain[index]?.steps[0];
+    return first ? (
+      <button type="button" className="link" onClick={() => onChoose(first)}>
+        decision {index + 1}
+      </button>
+    ) : (
+      <Link href={`/audit/${id}`} prefetch={false} className="link">
+        an earlier decision
+      </Link>
+    );
+  }
+  return (
+    <>
+      {decision.parentId && <Relation icon={CornerDownRight}>Follows from {relative(decision.parentId)}</Relation>}
+      {decision.retryOf && <Relation icon={RotateCcw}>Retries {relative(decision.retryOf)}</Relation>}
+      {decision.values
+        .filter(({ source }) => source === "carried")
+        .map(({ id, title, label }) => (
+          <Relation key={id} icon={Forward}>
+            <AgentText>{`Carried over: ${title} is ${label}`}</AgentText>
+          </Relation>
+        ))}
+    </>
+  );
+}
+
+/** Beside the player, the chain follows the current step. On a phone it is below, and the page must not jump there. */
+function keepInView(element: HTMLElement | null): void {
+  if (matchMedia("(width >= 64rem)").matches) element?.scrollIntoView({ block: "nearest" });
+}
+
+function Timeline({
+  steps,
+  current,
+  onChoose,
+}: { steps: Step[] } & Pick<RunChainProps, "current" | "onChoose">): ReactNode {
+  return (
+    <ol aria-label="Events" className="pt-1">
+      {steps.map((step) => (
+        <li key={step.event.seq}>
+          <button
+            type="button"
+            ref={step === current ? keepInView : undefined}
+            aria-current={step === current ? "step" : undefined}
+            onClick={() => onChoose(step)}
+            className="flex w-full scroll-my-24 gap-2 rounded-md px-2 py-1.5 text-left text-xs -outline-offset-2 hover:bg-hover aria-[current]:bg-accent-soft"
+          >
+            <span
+              className={cn(
+                "line-clamp-2 flex-1 wrap-anywhere text-muted",
+                step.event.type === "reply.refused" && "text-warning",
+              )}
+            >
+              <span className="font-medium text-ink">
+                <AgentText>{step.by}</AgentText>
+              </span>{" "}
+              <AgentText>{step.summary}</AgentText>
+            </span>
+            <span className="text-faint tabular-nums">+{formatSeconds(step.secondsSinceAsked)}</span>
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function MoreOfRun({ id, children }: { id: string | null; children: string }): ReactNode {
+  return (
+    id && (
+      <Link href={`/audit/${id}`} prefetch={false} className="link my-2 ml-9 block text-sm">
+        {children}
+      </Link>
+    )
+  );
+}
+
+/** A run's decisions in order, with the events of the current one. */
+export function RunChain({ chain, current, earlierId, laterId, onChoose }: RunChainProps): ReactNode {
+  return (
+    <nav aria-label="Chain" className="p-3">
+      <MoreOfRun id={earlierId}>Earlier in this run</MoreOfRun>
+      <ol>
+        {chain.map(({ decision, steps }, index) => {
+          const isCurrent = decision.id === current.state.id;
+          return (
+            <li key={decision.id} className="group/link flex gap-1.5">
+              <div aria-hidden className="flex w-5.5 shrink-0 flex-col items-center">
+                <span className="h-1.5 w-px bg-line-strong group-first/link:invisible" />
+                <span
+                  className={cn(
+                    "grid size-5.5 place-items-center rounded-full text-[11px] font-medium tabular-nums",
+                    isCurrent ? "bg-accent-solid text-white" : "border border-line-strong text-muted",
+                  )}
+                >
+                  {index + 1}
+                </span>
+                <span className="w-px flex-1 bg-line-strong group-last/link:invisible" />
+              </div>
+              <div className="min-w-0 flex-1 pb-2">
+                <button
+                  type="button"
+                  onClick={() => steps[0] && onChoose(steps[0])}
+                  className="block w-full space-y-1 rounded-md px-2 py-1.5 text-left -outline-offset-2 hover:bg-hover"
+                >
+                  <span className="line-clamp-2 font-medium wrap-anywhere">
+                    <AgentText>{decision.title}</AgentText>
+                  </span>
+                  <span className="flex items-center gap-1.5">
+                    <StatusBadge status={decision.status} />
+                    <OutcomeBadge decision={decision} />
+                    <span className="truncate text-xs text-faint">{whoDecided(decision)}</span>
+                  </span>
+                </button>
+                <Relations decision={decision} chain={chain} onChoose={onChoose} />
+                {isCurrent && <Timeline steps={steps} current={current} onChoose={onChoose} />}
+              </div>
+            </li>
+          );
+        })}
+      </ol>
+      <MoreOfRun id={laterId}>Later in this run</MoreOfRun>
+    </nav>
+  );
+}

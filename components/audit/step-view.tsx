@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
+import { DecisionCard } from "@/components/decision/decision-card";
+import { formatDateTime } from "@/components/ui/format";
+import { formatSeconds } from "./format";
+import type { Step } from "./steps";
+
+function timing({ event, isReply, secondsSinceAsked, secondsSinceOpened }: Step): string[] {
+  const asked = event.type === "decision.created" ? [] : [`${formatSeconds(secondsSinceAsked)} after it was asked`];
+  if (!isReply) return asked;
+  const opened =
+    secondsSinceOpened === null
+      ? "no record of opening the card"
+      : `${formatSeconds(secondsSinceOpened)} after opening the card`;
+  return [...asked, opened];
+}
+
+/** What happened at one step, above the card of that moment. */
+export function StepView({ step }: { step: Step }): ReactNode {
+  const { event, summary, by, card, isReply } = step;
+  const { reply, note } = event.data ?? {};
+  return (
+    <>
+      <section aria-label="This step" aria-live="polite" className="min-h-17 space-y-1">
+        <p className="text-base wrap-anywhere">
+          <span className="font-semibold">
+            <AgentText>{by}</AgentText>
+          </span>{" "}
+          <span className="text-faint">·</span> <AgentText>{summary}</AgentText>
+        </p>
+        <p className="text-xs text-faint">{[formatDateTime(event.at), ...timing(step)].join(" · ")}</p>
+        {typeof reply === "string" && (
+          <p className="text-sm wrap-anywhere text-muted">
+            Replied{" "}
+            <code className="rounded bg-hover px-1 py-0.5 text-xs text-ink">
+              <AgentText>{reply}</AgentText>
+            </code>
+            {typeof note === "string" && event.type !== "decision.denied" && (
+              <AgentText>{` with the note: ${note}`}</AgentText>
+            )}
+          </p>
+        )}
+      </section>
+      <figure className="overflow-hidden rounded-xl border shadow-control">
+        <figcaption className="border-b bg-sunken px-4 py-1.5 text-xs text-faint md:px-5">
+          {isReply ? `The card that ${by} answered` : "The card at this moment"}
+        </figcaption>
+        <DecisionCard key={event.seq} decision={card} className="p-4 md:p-5" />
+      </figure>
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
+import { formatSeconds } from "@/components/audit/format";
+import { AgentText } from "@/components/decision/agent-text";
+import { buttonClass } from "@/components/ui/button";
+import { Section } from "@/components/ui/page";
+import { Table, Td, Th } from "@/components/ui/table";
+import type { Dashboard, Figure } from "@/lib/contract/dashboard";
+import { FigureLink, Nothing, share } from "./figures";
+
+interface FigureTableProps<Row> {
+  title: string;
+  description: string;
+  empty: string;
+  rows: Row[];
+  /** The first names the row, and the rest are figures. */
+  columns: Record<string, (row: Row) => ReactNode>;
+}
+
+function FigureTable<Row>({ title, description, empty, rows, columns }: FigureTableProps<Row>): ReactNode {
+  const align = (column: number): string =>
+    column === 0 ? "w-full max-w-0 min-w-44 truncate" : "text-right whitespace-nowrap md:pl-8";
+  return (
+    <Section title={title} description={description}>
+      {rows.length === 0 ? (
+        <Nothing>{empty}</Nothing>
+      ) : (
+        <Table label={title}>
+          <thead>
+            <tr>
+              {Object.keys(columns).map((heading, column) => (
+                <Th key={heading} className={align(column)}>
+                  {heading}
+                </Th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, index) => (
+              <tr key={index}>
+                {Object.values(columns).map((cell, column) => (
+                  <Td key={column} className={align(column)}>
+                    {cell(row)}
+                  </Td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Section>
+  );
+}
+
+function named(name: string, detail: string): ReactNode {
+  return (
+    <>
+      <span className="font-medium">
+        <AgentText>{name}</AgentText>
+      </span>
+      <span className="ml-2 text-xs text-faint">{detail}</span>
+    </>
+  );
+}
+
+const counted = (figure: Figure): ReactNode => <FigureLink figure={figure} />;
+const shareOf = (part: Figure, whole: Figure): ReactNode => <FigureLink figure={part}>{share(part, whole)}</FigureLink>;
+const warned = (figure: Figure): ReactNode => (
+  <span className="font-medium text-warning">
+    <FigureLink figure={figure} />
+  </span>
+);
+
+function DraftLink({ project, draft }: Dashboard["repeats"][number]): ReactNode {
+  if (draft === null) {
+    return (
+      <span className="text-xs text-faint" title="A rule needs a command, a tool or a skill to match.">
+        None fits
+      </span>
+    );
+  }
+  const href = `/policy?${new URLSearchParams({ project, draft: JSON.stringify(draft) })}`;
+  return (
+    <Link href={href} prefetch={false} className={buttonClass({ size: "sm" })}>
+      Draft {draft.then === "allow" || draft.then === "ask" ? "an" : "a"} {draft.then} rule
+    </Link>
+  );
+}
+
+export function Tables({ dashboard: { repeats, approvers, agents } }: { dashboard: Dashboard }): ReactNode {
+  const isAdmin = useMe().role === "admin";
+  return (
+    <>
+      <FigureTable
+        title="Most repeated questions"
+        description="The same request, answered again and again. A rule could settle it."
+        empty="Nobody has answered the same request twice."
+        rows={repeats}
+        columns={{
+          Request: ({ title, project }) => named(title, project),
+          Answered: ({ total }) => counted(total),
+          Approved: ({ approved, total }) => shareOf(approved, total),
+          ...(isAdmin && { Rule: (repeat: Dashboard["repeats"][number]) => <DraftLink {...repeat} /> }),
+        }}
+      />
+      <FigureTable
+        title="By approver"
+        description="Reading time is the median, from opening a card to saying yes or no."
+        empty="Nobody has answered anything."
+        rows={approvers}
+        columns={{
+          Person: ({ name, email }) => named(name, email),
+          Answered: ({ total }) => counted(total),
+          "Said yes": ({ yes }) => counted(yes),
+          "Said no": ({ no }) => counted(no),
+          "Reading time": ({ medianReadSeconds: seconds, total }) => (
+            <FigureLink figure={total}>{seconds === null ? "–" : formatSeconds(seconds)}</FigureLink>
+          ),
+          "Within 2 s": ({ hasty }) => warned(hasty),
+          Unopened: ({ unopened }) => warned(unopened),
+        }}
+      />
+      <FigureTable
+        title="By agent"
+        description="Failed counts approved actions that the agent reported as failed."
+        empty="No agent has asked anything."
+        rows={agents}
+        columns={{
+          Agent: ({ agent, project }) => named(agent, project),
+          Decisions: ({ total }) => counted(total),
+          "Needed no person": ({ automatic, total }) => shareOf(automatic, total),
+          Denied: ({ denied }) => counted(denied),
+          Failed: ({ failed }) => counted(failed),
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import type { Page } from "@playwright/test";
+import { runCli } from "../test/support/process";
+import { DROPPED_TABLE, seedDecisions } from "../test/support/seed";
+import { expectAccessible } from "./support/accessibility";
+import { ADMIN, expect, PHONE, test } from "./support/fixtures";
+
+async function download(page: Page, name: string): Promise<string> {
+  const started = page.waitForEvent("download");
+  await page.getByRole("dialog").getByRole("link", { name }).click();
+  return (await started).path();
+}
+
+const stepOf = (page: Page) => page.getByRole("region", { name: "This step" });
+const rowsOf = (page: Page, name = "Decisions") => page.getByRole("list", { name }).getByRole("listitem");
+
+test("a lead finds one dropped table among 10,000 decisions, replays its run, and takes away proof", async ({
+  page,
+  server,
+  admin: _admin,
+}) => {
+  test.slow();
+  await seedDecisions(server.storage.env, 10_000);
+  await page.goto("/audit");
+  await expect(rowsOf(page)).toHaveCount(50);
+  await page.getByRole("button", { name: "Show older" }).click();
+  await expect(rowsOf(page)).toHaveCount(100);
+
+  await page.getByRole("searchbox").fill("drop table");
+  await expect(rowsOf(page)).toHaveCount(1);
+  await expect(page).toHaveURL(/q=drop\+table/);
+  await expect(page.getByText(/[\d,]{6} events verified/)).toBeVisible({ timeout: 120_000 });
+  await expectAccessible(page);
+  await rowsOf(page).getByRole("link", { name: DROPPED_TABLE.name }).click();
+
+  const chain = page.getByRole("navigation", { name: "Chain" });
+  await expect(page.getByText("Verified", { exact: true })).toBeVisible();
+  await expect(chain).toContainText(/Count unread rows.*Archive old invoices.*Failed.*Succeeded.*Retries decision 3/);
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await expect(stepOf(page)).toContainText("Reply refused");
+  await page.keyboard.press("ArrowRight");
+  await expect(stepOf(page)).toContainText(new RegExp(`${DROPPED_TABLE.approver}.*18s after opening.*cold storage`));
+  await expect(page.getByRole("article")).toContainText(/DROP TABLE legacy_invoices.*Type yes to approve/s);
+  await page.getByRole("slider").press("End");
+  await expect(page.getByRole("article")).toContainText("Dropped 1,204,118 rows");
+
+  await page.goBack();
+  await page.getByRole("button", { name: "Export" }).click();
+  const record = await download(page, "JSON Lines");
+  const proof = ["--checkpoint", await download(page, "Checkpoint"), "--key", await download(page, "Public keys")];
+  await expectAccessible(page);
+  await server.stop();
+  expect(await runCli(["audit", "verify", record, ...proof], {})).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/is withheld[^]*matches 1 checkpoint/),
+  });
+  expect((await runCli(["audit", "replay", record], {})).stdout).toMatch(/Remove old invoices[^]*Replayed 1 decision,/);
+});
+
+test("replay shows the state and the menu as they were at each event, and each event has a link", async ({
+  page,
+  agent,
+  admin,
+}) => {
+  const questions = [{ id: "region", title: "Which region?", options: ["Frankfurt", "Virginia"] }];
+  const asked = await agent.ask({ title: "Deploy checkout", effects: ["production"], questions });
+  const gate = await admin.answer(asked, "1");
+  const again = await admin.ok("POST", `/decisions/${asked.id}/back`, { version: gate.version });
+  await admin.answer(await admin.answer(again, "2"), "1");
+
+  await page.goto(`/d/${asked.id}`);
+  await page.getByRole("link", { name: "Replay" }).click();
+  const card = page.getByRole("figure");
+  await expect(card).toContainText(/Which region\?.*Frankfurt.*Virginia/s);
+  await page.getByRole("button", { name: "Went back a stage" }).click();
+  await expect(card).toContainText(new RegExp(`The card that ${ADMIN.name} answered.*Frankfurt.*Go ahead\\?`, "s"));
+  await page.getByRole("button", { name: "Said yes" }).click();
+  await expect(card).toContainText(/Virginia.*Go ahead\?/s);
+  await expect(card).not.toContainText("Frankfurt");
+
+  await page.keyboard.press("v");
+  await expect(page).toHaveURL(/event=\d+&verbose=1/);
+  await page.reload();
+  await expect(stepOf(page)).toContainText("Said yes");
+  await expect(page.getByRole("region", { name: "How it was judged" })).toContainText(
+    "CONFIRM, by the rule production",
+  );
+  await expect(page.getByRole("region", { name: "Judged again" })).toContainText(/is the same.*would ask a person/s);
+  await expectAccessible(page);
+});
+
+test("an edited row is announced on the audit page and in its replay", async ({ page, server, agent }) => {
+  const { id } = await agent.ask({ title: "Deploy checkout", effects: ["production"] });
+  await server.storage.sql(
+    `UPDATE "Event" SET "data" = replace("data", 'checkout', 'search') WHERE "decisionId" = '${id}'`,
+  );
+
+  await page.goto("/audit");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/does not verify\. Event \d+ was altered/);
+  await rowsOf(page).getByRole("link").click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("do not rely on it");
+  await expectAccessible(page);
+});
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  test("an auditor filters decisions, reads who was given a key, and signs a checkpoint", async ({
+    page,
+    agent,
+    admin,
+  }) => {
+    await admin.answer(await agent.ask({ title: "Deploy checkout", effects: ["production"] }), "1");
+    await agent.ask({ title: "Deploy search", effects: ["production"] });
+
+    await page.goto("/audit");
+    await page.getByRole("button", { name: "Filters" }).click();
+    await page.getByRole("combobox", { name: "Person" }).selectOption({ label: ADMIN.name });
+    await expect(rowsOf(page)).toHaveText([/Deploy checkout/]);
+    await expectAccessible(page);
+
+    await page.getByRole("tab", { name: "Access and settings" }).click();
+    await page.getByRole("button", { name: "Key created: release-bot" }).click();
+    await expect(page.getByText('"type": "key.created"')).toBeVisible();
+    await expectAccessible(page);
+
+    await page.getByRole("tab", { name: "Checkpoints" }).click();
+    await page.getByRole("button", { name: "Sign now" }).click();
+    const { events } = await admin.ok("GET", "/audit/status");
+    await expect(rowsOf(page, "Checkpoints").first()).toContainText(`${events} events`);
+    await expectAccessible(page);
+  });
+});
