@@ -9,6 +9,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
 import type { Decision, Stage } from "@/lib/contract/decision";
 import { LIMITS } from "@/lib/contract/limits";
+import { BatchNotice } from "./batch-notice";
 import { DenyDialog } from "./deny-dialog";
 import { EditDialog } from "./edit-dialog";
 import { onSendKey } from "./enter-sends";
@@ -119,18 +120,21 @@ export function AnswerCard({ decision, stage, onSettled }: AnswerCardProps): Rea
             )
           }
           questions={
-            <div ref={fields} className="space-y-5" onKeyDown={(event) => onSendKey(send)(event)}>
-              {stage.questions.map((question, at) => (
-                <QuestionField
-                  key={question.id}
-                  question={question}
-                  entry={draft.entries[at]}
-                  fault={draft.faults[at]}
-                  onChange={(entry) => draft.setEntry(at, entry)}
-                  onChoose={(position) => draft.chooseOption(at, position)}
-                />
-              ))}
-            </div>
+            <>
+              <BatchNotice decision={decision} />
+              <div ref={fields} className="space-y-5" onKeyDown={(event) => onSendKey(send)(event)}>
+                {stage.questions.map((question, at) => (
+                  <QuestionField
+                    key={question.id}
+                    question={question}
+                    entry={draft.entries[at]}
+                    fault={draft.faults[at]}
+                    onChange={(entry) => draft.setEntry(at, entry)}
+                    onChoose={(position) => draft.chooseOption(at, position)}
+                  />
+                ))}
+              </div>
+            </>
           }
         />
       </GuardedPane>

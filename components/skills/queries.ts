@@ -1,0 +1,36 @@
+import {
+  keepPreviousData,
+  queryOptions,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { api, type ApiError } from "@/components/api/client";
+import { type Preview, previewSchema } from "@/lib/contract/preview";
+import { type Skill, skillListSchema, skillSchema } from "@/lib/contract/skill";
+
+export const skillsQuery = queryOptions({
+  queryKey: ["skills"],
+  queryFn: async ({ signal }) => (await api.get("/skills", skillListSchema, { signal })).items,
+});
+
+export function usePreview(body: object | undefined, project: string | undefined): UseQueryResult<Preview> {
+  return useQuery({
+    queryKey: ["preview", project, JSON.stringify(body)],
+    queryFn: ({ signal }) => api.post("/preview", previewSchema, body, { signal, query: { project } }),
+    enabled: body !== undefined,
+    placeholderData: keepPreviousData,
+    retry: false,
+    gcTime: 0,
+  });
+}
+
+export function useRegisterSkill(): UseMutationResult<Skill, ApiError, { name: string; definition: object }> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: ({ name, definition }) => api.put(`/skills/${encodeURIComponent(name)}`, skillSchema, definition),
+    onSuccess: () => client.invalidateQueries(skillsQuery),
+  });
+}
