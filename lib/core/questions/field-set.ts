@@ -6,6 +6,8 @@ import type { Condition, Field, Shape, WrittenWhen } from "./model";
 import { spend } from "./schema/budget";
 import { asList, quote } from "./values";
 
+const MAX_CHAIN = 100;
+
 type Equals = Extract<Condition, { kind: "equals" }>;
 
 /** A field's shape with no condition met, and with each of its conditional schemas in turn. */
@@ -100,6 +102,8 @@ export class FieldSet {
         const cycle = [...trail.slice(trail.indexOf(field.id)), field.id].join(" → ");
         throw refuseField(code, via, `These wait for one another in a cycle: ${cycle}.`);
       }
+      if (trail.length > MAX_CHAIN)
+        throw refuseField(code, via, `More than ${MAX_CHAIN} wait for one another in a row.`);
       const onward = [...trail, field.id];
       visit(field.parent, onward, via);
       for (const [path, conditions] of this.links.get(field) ?? []) {

@@ -1,7 +1,6 @@
 import type { Json } from "@/lib/contract/json";
 import type { Choice, Shape } from "./model";
 import { readAnswer } from "./read-answer";
-import { spend } from "./schema/budget";
 import { asList, keyOf, quote, readBoolean } from "./values";
 
 /** A field as it stands after the answers so far. */
@@ -17,8 +16,6 @@ export interface Offer {
 export type Meaning = { value: Json; fit: number; isGuess: boolean };
 export type Misfit = { reason: string; couldBe?: Choice[] };
 
-const STEPS_PER_COMPARISON = 8;
-
 function certain(value: Json): Meaning {
   return { value, fit: 100, isGuess: false };
 }
@@ -31,7 +28,6 @@ function interpretOption(given: Json, offer: Offer): Meaning | Misfit {
   const { menu, allowOther, role } = offer.shape;
   const barred = offer.ruledOut(given);
   if (barred) return { reason: barred };
-  if (!menu.find(given)) spend(menu.choices.length * STEPS_PER_COMPARISON);
   const { items, kind, confidence } = menu.match(given);
   const isExact = kind === "exact" || kind === "alias";
   if (allowOther && !isExact && typeof given === "string") return certain(given);

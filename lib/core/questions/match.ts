@@ -30,7 +30,8 @@ export interface FuzzyMatch {
 }
 
 const DEFAULT_THRESHOLD = 60;
-const MAX_MISSPELT_LENGTH = 100;
+const MAX_NAME_LENGTH = 2000;
+export const MAX_MISSPELT_LENGTH = 100;
 const SUGGESTIONS = 3;
 const NO_MATCH: Match<never> = { items: [], kind: "none", confidence: 0 };
 
@@ -40,46 +41,71 @@ function similarity(left: string, right: string): number {
   return Math.round((100 * (longest - distance(left, right))) / longest);
 }
 
-/** Returns a function that finds what some text means among the items. It never picks one of two equals. */
-export function createMatcher<Item>(
-  spellings: Spellings<Item>[],
-  { threshold = DEFAULT_THRESHOLD, caseSensitive = false }: MatchSettings = {},
-): (input: string) => Match<Item> {
-  const normalise = caseSensitive ? (text: string): string => text.normalize("NFC").trim() : fold;
-  const entries = spellings.map(({ item, names, aliases }) => ({
-    item,
-    spelt: names,
-    names: [...new Set(names.map(normalise))],
-    aliases: aliases.map(normalise),
-  }));
-
-  return (input) => {
-    const text = normalise(input);
-    if (text === "") return NO_MATCH;
-    const tests: [Match<Item>["kind"], number, (entry: (typeof entries)[number]) => boolean][] = [
-      ["exact", 100, ({ spelt }) => spelt.includes(input)],
-      ["alias", 100, ({ aliases }) => aliases.includes(text)],
-      ["exact", 100, ({ names }) => names.includes(text)],
-      ["prefix", 85, ({ names }) => names.some((name) => name.startsWith(text))],
-      ["substring", 70, ({ names }) => names.some((name) => name.includes(text))],
-    ];
-    for (const [kind, confidence, test] of tests) {
-      const items = entries.filter(test).map(({ item }) => item);
-      if (items.length > 0) return { items, kind, confidence };
+function indexBy<Entry>(entries: Entry[], keysOf: (entry: Entry) => string[]): Map<string, Entry[]> {
+  const index = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    for (const key of new Set(keysOf(entry))) {
+      const sharing = index.get(key) ?? [];
+      sharing.push(entry);
+      index.set(key, sharing);
     }
-    const scores = entries.map(({ names }) => Math.max(...names.map((name) => similarity(text, name))));
+  }
+  return index;
+}
+
+/** Finds what some text means among items. It never picks one of two equals. */
+export class Matcher<Item> {
+  private readonly entries: (Spellings<Item> & { plain: string[] })[];
+  private readonly bySpelling: Map<string, Spellings<Item>[]>;
+  private readonly byAlias: Map<string, Spellings<Item>[]>;
+  private readonly byName: Map<string, Spellings<Item>[]>;
+
+  constructor(
+    spellings: Spellings<Item>[],
+    private readonly settings: MatchSettings = {},
+  ) {
+    const normalise = (names: string[]): string[] => [...new Set(names.map((name) => this.normalise(name)))];
+    this.entries = spellings.map((spelling) => ({ ...spelling, plain: normalise(spelling.names) }));
+    this.bySpelling = indexBy(this.entries, ({ names }) => names);
+    this.byAlias = indexBy(this.entries, ({ aliases }) => normalise(aliases));
+    this.byName = indexBy(this.entries, ({ plain }) => plain);
+  }
+
+  /** By name or alias, in one look-up. */
+  exactly(input: string): Match<Item> | undefined {
+    const text = this.normalise(input);
+    const spelt = this.bySpelling.get(input);
+    const aliased = spelt ? undefined : this.byAlias.get(text);
+    const found = text === "" ? undefined : (spelt ?? aliased ?? this.byName.get(text));
+    return found && { items: found.map(({ item }) => item), kind: aliased ? "alias" : "exact", confidence: 100 };
+  }
+
+  /** By prefix, substring or edit distance, which means a look at every item. */
+  roughly(input: string): Match<Item> {
+    const text = this.normalise(input);
+    if (text === "") return NO_MATCH;
+    const having = (test: (name: string) => boolean): Item[] =>
+      this.entries.filter(({ plain }) => plain.some(test)).map(({ item }) => item);
+    const prefixed = having((name) => name.startsWith(text));
+    if (prefixed.length > 0) return { items: prefixed, kind: "prefix", confidence: 85 };
+    const containing = having((name) => name.includes(text));
+    if (containing.length > 0) return { items: containing, kind: "substring", confidence: 70 };
+
+    const scores = this.entries.map(({ plain }) => Math.max(...plain.map((name) => similarity(text, name))));
     const best = scores.reduce((most, score) => Math.max(most, score), 0);
-    if (best === 0 || best < threshold) return NO_MATCH;
-    return {
-      items: entries.filter((_, at) => scores[at] === best).map(({ item }) => item),
-      kind: "edit",
-      confidence: best,
-    };
-  };
+    if (best === 0 || best < (this.settings.threshold ?? DEFAULT_THRESHOLD)) return NO_MATCH;
+    const items = this.entries.filter((_, at) => scores[at] === best).map(({ item }) => item);
+    return { items, kind: "edit", confidence: best };
+  }
+
+  private normalise(text: string): string {
+    if (text.length > MAX_NAME_LENGTH) return text;
+    return this.settings.caseSensitive ? text.normalize("NFC").trim() : fold(text);
+  }
 }
 
 export function nearestNames(input: string, names: string[]): string[] {
-  const text = fold(input);
+  const text = fold(input.slice(0, MAX_NAME_LENGTH));
   return names
     .map((name) => ({ name, score: similarity(text, fold(name)) }))
     .sort((left, right) => right.score - left.score)
@@ -105,7 +131,8 @@ export function fuzzyMatch(
   const names = [...new Set(options.map(nameOf))];
   const aliasesOf = (name: string): string[] => Object.keys(aliases).filter((alias) => aliases[alias] === name);
   const spellings = names.map((name) => ({ item: name, names: [name], aliases: aliasesOf(name) }));
-  const { items, kind, confidence } = createMatcher(spellings, settings)(input);
+  const matcher = new Matcher(spellings, settings);
+  const { items, kind, confidence } = matcher.exactly(input) ?? matcher.roughly(input);
 
   const [match, rival] = items;
   const missed = { match: null, confidence: 0, exactMatch: false };

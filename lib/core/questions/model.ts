@@ -1,9 +1,12 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
-import { createMatcher, type Match, type MatchSettings } from "./match";
+import { type Match, Matcher, type MatchSettings, MAX_MISSPELT_LENGTH } from "./match";
+import { spend } from "./schema/budget";
 import type { Role } from "./schema/keywords";
-import { describeValue, keyOf } from "./values";
+import { describeValue, keyOf, spell } from "./values";
+
+const STEPS_PER_COMPARISON = 8;
 
 /** An option before it is filtered, ordered and numbered. */
 export interface Choice {
@@ -25,7 +28,7 @@ export interface WrittenWhen {
 /** The choices of one field, with quick ways to find one. */
 export class Menu {
   private readonly byKey: Map<string, Choice>;
-  private matcher: ((input: string) => Match<Choice>) | undefined;
+  private builtMatcher: Matcher<Choice> | undefined;
 
   constructor(
     readonly choices: Choice[],
@@ -39,19 +42,29 @@ export class Menu {
   }
 
   match(value: Json): Match<Choice> {
-    const exact = this.find(value);
-    if (exact) return { items: [exact], kind: "exact", confidence: 100 };
-    this.matcher ??= createMatcher(
-      this.choices.map((item) => ({ item, names: [describeValue(item.value), item.label], aliases: item.aliases })),
-      this.settings,
-    );
-    return this.matcher(typeof value === "string" ? value : JSON.stringify(value));
+    const exact = this.matchExactly(value);
+    if (exact) return exact;
+    const text = spell(value);
+    spend(this.choices.length * (STEPS_PER_COMPARISON + Math.min(text.length, MAX_MISSPELT_LENGTH)));
+    return this.matcher.roughly(text);
   }
 
-  /** The one choice that a value or label names beyond doubt. */
+  /** The one choice that a value, label or alias names beyond doubt. */
   named(value: Json): Choice | undefined {
-    const { items, kind } = this.match(value);
-    return items.length === 1 && (kind === "exact" || kind === "alias") ? items[0] : undefined;
+    const [choice, rival] = this.matchExactly(value)?.items ?? [];
+    return rival ? undefined : choice;
+  }
+
+  private matchExactly(value: Json): Match<Choice> | undefined {
+    const same = this.find(value);
+    return same ? { items: [same], kind: "exact", confidence: 100 } : this.matcher.exactly(spell(value));
+  }
+
+  private get matcher(): Matcher<Choice> {
+    return (this.builtMatcher ??= new Matcher(
+      this.choices.map((item) => ({ item, names: [spell(item.value), item.label], aliases: item.aliases })),
+      this.settings,
+    ));
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/contract/json";
-import type { Option, Question } from "@/lib/contract/question";
-import { asList, count, describeValue, fold, keyOf, quote, readBoolean, readNumber, sameValue } from "./values";
+import type { Question } from "@/lib/contract/question";
+import { Matcher } from "./match";
+import { asList, count, keyOf, quote, readBoolean, readNumber, spell } from "./values";
 
 /** A normalised value, or what is wrong as the rest of a sentence about the question. */
 export type Reading = { value: Json } | { fault: string };
@@ -38,34 +39,30 @@ function readAmount(given: Json, limits: Limits): Reading {
   return within(number, limits, number);
 }
 
-function optionsNamed(name: string, options: Option[]): Option[] {
-  const spelt = options.filter(({ label }) => label === name);
-  if (spelt.length > 0) return spelt;
-  const folded = fold(name);
-  return options.filter(({ label, value }) => fold(label) === folded || fold(describeValue(value)) === folded);
-}
-
-function readOption(given: Json, { options = [], allowOther }: Limits): Reading {
-  const exact = options.find(({ value }) => sameValue(value, given));
-  const [option, rival] = exact ? [exact] : typeof given === "string" ? optionsNamed(given, options) : [];
-  if (rival) return { fault: `has more than one option that ${quote(given)} could mean` };
-  if (option) return { value: option.value };
-  if (allowOther) return readText(given, { type: "text" });
-  return { fault: options.length === 0 ? "has no option left. Go back, or deny" : `has no option ${quote(given)}` };
+/** Reads an option's value, or else its label or value as text. Nothing inexact is an answer. */
+function optionReader({ options = [], allowOther }: Limits): (given: Json) => Reading {
+  const known = new Set(options.map(({ value }) => keyOf(value)));
+  let matcher: Matcher<Json> | undefined;
+  return (given) => {
+    if (known.has(keyOf(given))) return { value: given };
+    matcher ??= new Matcher(
+      options.map(({ label, value }) => ({ item: value, names: [label, spell(value)], aliases: [] })),
+    );
+    const [value, rival] = (typeof given === "string" && matcher.exactly(given)?.items) || [];
+    if (rival !== undefined) return { fault: `has more than one option that ${quote(given)} could mean` };
+    if (value !== undefined) return { value };
+    if (allowOther) return readText(given, { type: "text" });
+    return { fault: options.length === 0 ? "has no option left. Go back, or deny" : `has no option ${quote(given)}` };
+  };
 }
 
 function readOptions(given: Json, limits: Limits): Reading {
-  const known = new Set(limits.options?.map(({ value }) => keyOf(value)));
-  const distinct = new Map(asList(given).map((item) => [keyOf(item), item]));
-  if (distinct.size > known.size + 1) return { fault: "was given more answers than it has options" };
-  const reading = readEach([...distinct.values()], (item) =>
-    known.has(keyOf(item)) ? { value: item } : readOption(item, limits),
-  );
+  const reading = readEach(asList(given), optionReader(limits));
   if ("fault" in reading) return reading;
   // In the menu's order, so that 3+1 and 1+3 are one answer.
   const chosen = new Map(reading.value.map((item) => [keyOf(item), item]));
-  const ordered = [...new Set([...known, ...chosen.keys()])].filter((key) => chosen.has(key));
-  const value = ordered.map((key) => chosen.get(key) ?? null);
+  const keys = new Set([...(limits.options ?? []).map(({ value }) => keyOf(value)), ...chosen.keys()]);
+  const value = [...keys].filter((key) => chosen.has(key)).map((key) => chosen.get(key) ?? null);
   return within(value.length, limits, value, "option");
 }
 
@@ -91,6 +88,6 @@ export function readAnswer(given: Json | undefined, limits: Limits): Reading {
       return readList(given, limits);
     case "choice":
     case "pick":
-      return limits.multiple ? readOptions(given, limits) : readOption(given, limits);
+      return limits.multiple ? readOptions(given, limits) : optionReader(limits)(given);
   }
 }

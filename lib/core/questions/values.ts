@@ -1,9 +1,9 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
+import type { Json, JsonObject } from "@/lib/contract/json";
 
 /** A key under which equal values meet, whatever the order of their object keys. */
 export function keyOf(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(keyOf).join()}]`;
-  if (!isJsonObject(value)) return JSON.stringify(value);
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${keyOf(item)}`);
   return `{${members.sort().join()}}`;
 }
@@ -31,6 +31,11 @@ export function fold(text: string): string {
   return text.normalize("NFC").trim().replace(/\s+/g, " ").toLowerCase();
 }
 
+/** Text as it is, and any other value as JSON. */
+export function spell(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
 /** A value as a person reads it. */
 export function describeValue(value: Json): string {
   if (typeof value === "string") return value === "" ? '""' : value;
@@ -40,7 +45,7 @@ export function describeValue(value: Json): string {
 
 /** A value inside a message: quoted, and short whatever was sent. */
 export function quote(value: Json): string {
-  const characters = [...(typeof value === "string" ? value : JSON.stringify(value)).slice(0, 200)];
+  const characters = [...spell(value).slice(0, 200)];
   const shown = characters.length > 80 ? `${characters.slice(0, 80).join("")}…` : characters.join("");
   return typeof value === "string" ? `"${shown}"` : shown;
 }

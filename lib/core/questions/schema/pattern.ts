@@ -4,6 +4,8 @@ import { spend } from "./budget";
 /** From the places in the text where a part of the pattern may start, to the places where it may then end. */
 type Step = (text: string[], starts: number[]) => number[];
 
+const STEPS_PER_SOURCE_CHARACTER = 20;
+
 const parser = new RegExpParser({ ecmaVersion: 2024 });
 
 function character(source: string, flags: string): Step {
@@ -107,6 +109,7 @@ function parse(source: string): { tree: AST.Pattern; flags: string } {
  * Throws a SyntaxError for a pattern that cannot be matched this way.
  */
 export function compilePattern(source: string): { test: (input: string) => boolean; toString: () => string } {
+  spend(source.length * STEPS_PER_SOURCE_CHARACTER);
   const { tree, flags } = parse(source.replaceAll("(?P<", "(?<"));
   visitRegExpAST(tree, {
     onBackreferenceEnter: ({ raw }) => {

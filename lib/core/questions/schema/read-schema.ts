@@ -2,10 +2,11 @@ import type { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
 import { own, quote, sameValue } from "@/lib/core/questions/values";
 import { type Refusal, refuseField } from "@/lib/core/refusal";
+import { spend } from "./budget";
 import { type Keywords, keywordsSchema, nameListSchema } from "./keywords";
 import { compilePattern } from "./pattern";
 
-const MAX_NODES = 10_000;
+const MAX_NODES = 4000;
 const MAX_DEPTH = 128;
 const MAX_PROPERTIES = 500;
 
@@ -53,11 +54,12 @@ function checkPattern(source: string, path: string): void {
   try {
     compilePattern(source);
   } catch (error) {
-    throw refuseSchema(path, (error as Error).message);
+    throw error instanceof SyntaxError ? refuseSchema(path, error.message) : error;
   }
 }
 
 function findAnchor(raw: Json, name: string): Json | undefined {
+  spend(1);
   if (typeof raw !== "object" || raw === null) return undefined;
   if (isJsonObject(raw) && (raw.$anchor === name || raw.$dynamicAnchor === name || raw.$id === `#${name}`)) return raw;
   for (const child of Object.values(raw)) {

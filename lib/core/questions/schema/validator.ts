@@ -30,7 +30,7 @@ const { url: _url, regex: _regex, ...SAFE_FORMATS } = fullFormats;
 const FORMATS = { ...SAFE_FORMATS, url: fullFormats.uri };
 const MAX_FORMATTED_LENGTH = 100_000;
 const STEPS_PER_VISIT = 4;
-const STEPS_PER_COMPILED_PART = 300;
+const STEPS_PER_COMPILED_PART = 200;
 
 const AJV_OPTIONS: Options = {
   meta: false,
@@ -184,6 +184,8 @@ export class Validator {
       spend(STEPS_PER_COMPILED_PART);
       return child.isFalse ? false : this.toRules(child);
     };
+    // Ajv nests the code of a union's branches, so its cost grows with their square.
+    spend(4 * ((node.anyOf?.length ?? 0) + (node.oneOf?.length ?? 0)) ** 2);
     const rules: JsonObject = {};
     for (const name of SINGLE_KEYWORDS) if (node[name]) rules[name] = convert(node[name]);
     for (const name of LIST_KEYWORDS) if (node[name]) rules[name] = node[name].map(convert);

@@ -1,0 +1,50 @@
+import { parseReply, type Plan, type PlanInput, planQuestions, type QuestionContext } from "@/lib/core/questions";
+import { Refusal } from "@/lib/core/refusal";
+
+type Extra = Partial<Omit<PlanInput, "request" | "context">> & Partial<QuestionContext>;
+
+export function plan(request: object, { answers = [], threshold = 80, effects = [], ...context }: Extra = {}): Plan {
+  return planQuestions({
+    request,
+    context: { skill: null, history: [], carried: [], retry: null, ...context },
+    threshold,
+    answers,
+    effects,
+  });
+}
+
+/** The plan after one reply, or one object of answers, for each stage. */
+export function play(request: object, replies: (string | object)[], extra: Extra = {}): Plan {
+  const answers: any[] = [];
+  for (const reply of replies) {
+    answers.push(typeof reply === "string" ? parseReply(reply, plan(request, { ...extra, answers }).questions) : reply);
+  }
+  return plan(request, { ...extra, answers });
+}
+
+/** An object schema in which every property is required. */
+export function requiring(properties: object, rest: object = {}): any {
+  return { type: "object", properties, required: Object.keys(properties), ...rest };
+}
+
+export function skillOf(definition: any, name = "skill"): Pick<QuestionContext, "skill"> {
+  return { skill: { name, version: 1, byAdmin: true, definition } };
+}
+
+export function ids({ questions }: Plan): string[] {
+  return questions.map(({ id }) => id);
+}
+
+export function menu({ questions }: Plan, at = 0): string[] {
+  return questions[at]!.options!.map(({ label }) => label);
+}
+
+export function refusalOf(work: () => unknown): Refusal {
+  try {
+    work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+  throw new Error("It was not refused");
+}
