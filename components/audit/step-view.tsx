@@ -8,6 +8,7 @@ import type { Step } from "./steps";
 function timing({ event, isReply, secondsSinceAsked, secondsSinceOpened }: Step): string[] {
   const asked = event.type === "decision.created" ? [] : [`${formatSeconds(secondsSinceAsked)} after it was asked`];
   if (!isReply) return asked;
+  if (event.data?.sharedFrom) return [...asked, "answered once for its whole batch"];
   const opened =
     secondsSinceOpened === null
       ? "no record of opening the card"

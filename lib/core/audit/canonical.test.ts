@@ -13,7 +13,9 @@ it("writes any JSON exactly as the reference implementation does", () => {
 });
 
 it("sorts keys that look like numbers as text, and keeps __proto__", () => {
-  expect(canonicalJson(JSON.parse('{"10":1,"9":[],"__proto__":{"b":"","a":null}}'))).toBe('{"10":1,"9":[],"__proto__":{"a":null,"b":""}}');
+  expect(canonicalJson(JSON.parse('{"10":1,"9":[],"__proto__":{"b":"","a":null}}'))).toBe(
+    '{"10":1,"9":[],"__proto__":{"a":null,"b":""}}',
+  );
 });
 
 it("hashes what JSON.stringify would store", () => {

@@ -3,7 +3,13 @@ import { isJsonObject } from "@/lib/contract/json";
 import { describeEvent } from "@/lib/core/decision/describe-event";
 import { toDecisionEvent } from "@/lib/core/decision/events";
 
-const SUBJECT_KEYS = ["owner", "email", "name", "skill", "key", "role", "project", "version"];
+const SUBJECT_KEYS = ["purpose", "owner", "email", "name", "key", "role", "project", "version"];
+const STATES = [
+  ["active", false, "deactivated"],
+  ["passwordChanged", true, "new password"],
+  ["trusted", true, "trusted"],
+  ["trusted", false, "not trusted"],
+] as const;
 
 /** Any `noun.verb` reads as a sentence, so a new type of event needs no wording of its own. */
 function describeChange({ type, data }: AuditEvent): string {
@@ -13,6 +19,7 @@ function describeChange({ type, data }: AuditEvent): string {
     if (typeof value !== "string" && typeof value !== "number") return [];
     return key === "version" || key === "project" ? `${key} ${value}` : String(value);
   });
+  subjects.push(...STATES.flatMap(([key, value, state]) => (data?.[key] === value ? state : [])));
   const happened = words.charAt(0).toUpperCase() + words.slice(1);
   return subjects.length > 0 ? `${happened}: ${subjects.join(", ")}` : happened;
 }
