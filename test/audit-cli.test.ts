@@ -100,6 +100,14 @@ describe("checking an export offline", () => {
     expect((await audit("replay", save(text), "--run", "r2")).code).toBe(1);
   });
 
+  it("fails on an approval that nobody signed", async () => {
+    const forged = rehash(events.filter(({ type }) => type !== "gate.signed"));
+    expect(await audit("replay", save(toJsonLines(forged)))).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('status: recorded "approved", recomputed "pending"'),
+    });
+  });
+
   it("fails on a verdict that does not follow from its inputs, unless another version of the judge gave it", async () => {
     const forged = structuredClone(events);
     const { data, seq } = forged.find(({ decisionId }) => decisionId === decision.id);

@@ -62,6 +62,12 @@ describe.each(PROVIDERS)("the record on %s", (provider) => {
     expect(await admin.ok("GET", `/decisions/${decision.id}/replay`)).toMatchObject({ verified: false, firstBad: seq });
   });
 
+  it("still answers a replay whose first event is unreadable", async () => {
+    await server.storage.sql(`UPDATE "Event" SET "data" = '' WHERE "seq" = ${first}`);
+    const replay = await admin.ok("GET", `/decisions/${decision.id}/replay`);
+    expect(replay).toMatchObject({ steps: [], verified: false, firstBad: first });
+  });
+
   it("notices a chain that stops short of its head", async () => {
     await server.storage.sql(`DELETE FROM "Event" WHERE "seq" > ${first}`);
     expect(await admin.ok("GET", "/audit/verify")).toMatchObject({ ok: false, firstBad: first + 1 });

@@ -22,8 +22,12 @@ export function toAuditEvent({ seq, at, type, actor, decisionId, dataHash, prev,
 }
 
 /** Every event up to `lastSeq`, in order, in windows that are small in both count and bytes. */
-export async function* scanEvents({ reader, feed }: Store, lastSeq: number): AsyncGenerator<AuditEvent[]> {
-  const pacer = new Pacer(feed);
+export async function* scanEvents(
+  { reader, feed }: Store,
+  lastSeq: number,
+  abandoned?: AbortSignal,
+): AsyncGenerator<AuditEvent[]> {
+  const pacer = new Pacer(feed, abandoned);
   for (let after = 0; ;) {
     const rows = await reader.$queryRaw<EventRow[]>`
       SELECT * FROM "Event" WHERE "seq" > ${after} AND "seq" <= (

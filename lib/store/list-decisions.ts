@@ -59,10 +59,11 @@ export async function listDecisions(
   query: DecisionQuery,
   limit: number,
   cursor?: string,
+  abandoned?: AbortSignal,
 ): Promise<StatePage> {
   const where = decisionWhere(query);
   const window = needsScan(query) ? SCAN_WINDOW[store.provider] : Infinity;
-  const pacer = new Pacer(store.feed);
+  const pacer = new Pacer(store.feed, abandoned);
   const rows: { seq: number; state: string }[] = [];
   for (
     let below = Math.min(Number(cursor ?? Infinity), store.feed.seq + 1);

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { Refusal } from "@/lib/core/refusal";
 import type { Provider } from "./database";
 import type { Feed } from "./feed";
 
@@ -19,7 +20,11 @@ export class Pacer {
   private busyUntil = 0;
   private resumedAt = performance.now();
 
-  constructor(private readonly feed: Feed) {
+  /** `abandoned` ends the read at its next pause. */
+  constructor(
+    private readonly feed: Feed,
+    private readonly abandoned?: AbortSignal,
+  ) {
     this.seenSeq = feed.seq;
   }
 
@@ -29,6 +34,7 @@ export class Pacer {
     this.seenSeq = this.feed.seq;
     if (now < this.busyUntil) await sleep(Math.min(LONGEST_REST_MS, (now - this.resumedAt) * REST_PER_WORK));
     else await nextTurn();
+    if (this.abandoned?.aborted) throw new Refusal("storage_unavailable", "This was interrupted. Try again.");
     this.resumedAt = performance.now();
   }
 }

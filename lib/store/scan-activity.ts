@@ -64,9 +64,13 @@ async function readWindow({ reader }: Store, [project, from, to, after, upTo]: R
 }
 
 /** What the dashboard counts, a window of decisions at a time. It never reads a decision's state. */
-export async function* scanActivity(store: Store, filter: DashboardFilter): AsyncGenerator<Activity> {
+export async function* scanActivity(
+  store: Store,
+  filter: DashboardFilter,
+  abandoned: AbortSignal,
+): AsyncGenerator<Activity> {
   const { project = "", from = "0", to = "9999-12-31T23:59:59.999Z" } = filter;
-  const pacer = new Pacer(store.feed);
+  const pacer = new Pacer(store.feed, abandoned);
   // Half the usual window, since each is read four times.
   const size = SCAN_WINDOW[store.provider] / 2;
   const lastSeq = store.feed.seq;

@@ -11,7 +11,7 @@ const dashboard = endpoint(
     query: dashboardFilterShape,
     response: dashboardSchema,
   },
-  ({ app, query }) => buildDashboard(app, query),
+  ({ app, query, http }) => buildDashboard(app, query, http.req.raw.signal),
 );
 
 export const dashboardEndpoints = [dashboard];

@@ -66,7 +66,7 @@ const list = endpoint(
     query: { ...decisionFilterShape, ...pageShape },
     response: decisionPageSchema,
   },
-  ({ app, actor, query }) => browseDecisions(app, actor, query),
+  ({ app, actor, query, http }) => browseDecisions(app, actor, query, http.req.raw.signal),
 );
 
 const cancel = endpoint(

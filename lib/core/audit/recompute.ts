@@ -1,8 +1,8 @@
 import type { Difference } from "@/lib/contract/audit";
 import { isJsonObject, type Json } from "@/lib/contract/json";
 import { assess } from "@/lib/core/decision/assess";
-import type { DecisionEvent } from "@/lib/core/decision/events";
-import type { DecisionState } from "@/lib/core/decision/state";
+import type { DecisionEvent, EventOf } from "@/lib/core/decision/events";
+import type { Assessment, DecisionState } from "@/lib/core/decision/state";
 import { JUDGE_VERSION, readAction } from "@/lib/core/judge";
 import type { JudgeContext, Reading } from "@/lib/core/judge/types";
 import { own } from "@/lib/core/questions/values";
@@ -38,22 +38,29 @@ export function readAgain({ request, seal, reading }: DecisionState, { policy }:
   return readAction(request.action, { trustedServers: policy.trustedServers, protectedPaths: [] });
 }
 
-function changesAt(state: DecisionState, event: DecisionEvent): Change[] {
+function changesAt(state: DecisionState, event: EventOf<"decision.created"> | EventOf<"decision.assessed">): Change[] {
   if (event.type === "decision.created") {
     const { judgeContext, denials, assessment, mode } = event.data;
     const again = assess({ ...state, reading: readAgain(state, judgeContext) }, judgeContext, denials);
     return compare(asStored({ ...assessment, mode }), asStored({ ...again.assessment, mode: again.mode }), []);
   }
-  if (event.type !== "decision.assessed") return [];
   const { judgeContext, assessment } = event.data;
   const followsEdit = state.chain.at(-2)?.type === "action.edited";
   const reading = followsEdit ? readAgain(state, judgeContext) : state.reading;
   return compare(asStored(assessment), asStored(assess({ ...state, reading }, judgeContext).assessment), []);
 }
 
+function earnsApproval({ stage, verdict }: Assessment): boolean {
+  if (stage === null) return verdict.kind === "EXEC_AUTO";
+  return stage.kind === "gate" && stage.approvals.given >= stage.approvals.needed;
+}
+
 /** Works out an event's verdict and menu again from its recorded inputs. `state` is the one that the event led to. */
 export function recompute(state: DecisionState, event: DecisionEvent, seq: number): Difference[] {
-  if (!("judgeContext" in event.data)) return [];
+  if (event.type === "decision.approved" && !earnsApproval(state.assessment)) {
+    return [{ seq, path: "status", recorded: "approved", recomputed: "pending", drift: false }];
+  }
+  if (event.type !== "decision.created" && event.type !== "decision.assessed") return [];
   const drift = event.data.judgeContext.judgeVersion !== JUDGE_VERSION;
   try {
     return changesAt(state, event).map((change) => ({ seq, ...change, drift }));

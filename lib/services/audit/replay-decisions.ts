@@ -2,7 +2,6 @@ import type { AuditEvent, Replay, RunReplay } from "@/lib/contract/audit";
 import type { Person } from "@/lib/core/actor";
 import { replayEvent } from "@/lib/core/audit/replay";
 import { BEFORE_FIRST_EVENT, checkEvent, type Fault, faultAt } from "@/lib/core/audit/verify";
-import { present } from "@/lib/core/decision/present";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
@@ -42,10 +41,10 @@ async function replayOne(app: App, stored: DecisionState): Promise<Replayed> {
   const replayed: Replayed = { steps: [], faults: await checkLinks(app, events), differences: [] };
   let state: DecisionState | undefined;
   for (const event of events) {
-    const step = replayEvent(state, event);
+    const step = replayEvent(state, event, app.config.publicUrl);
     if ("firstBad" in step) return { ...replayed, faults: [...replayed.faults, step] };
     state = step.state;
-    replayed.steps.push({ event, summary: step.summary, state: present(state, app.config.publicUrl) });
+    replayed.steps.push({ event, summary: step.summary, state: step.shown });
     replayed.differences.push(...step.differences);
   }
   // More events than the stored state knows of only means that one has arrived since it was read.

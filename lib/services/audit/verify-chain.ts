@@ -1,6 +1,5 @@
 import type { RecordStatus, Verification } from "@/lib/contract/audit";
 import { ChainVerifier, type Fault } from "@/lib/core/audit/verify";
-import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
 import { readChainEnd, scanEvents } from "@/lib/store/events";
 
@@ -15,8 +14,7 @@ async function findFault(
   verifier: ChainVerifier,
   lastSeq: number,
 ): Promise<Fault | null> {
-  for await (const events of scanEvents(store, lastSeq)) {
-    if (closing?.aborted) throw new Refusal("storage_unavailable", "The server is shutting down. Try again.");
+  for await (const events of scanEvents(store, lastSeq, closing)) {
     for (const event of events) {
       const fault = verifier.add(event);
       if (fault) return fault;

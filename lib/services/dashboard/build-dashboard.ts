@@ -3,17 +3,17 @@ import { draftRule } from "@/lib/core/audit/draft-rule";
 import type { App } from "@/lib/services/app";
 import { listPeople } from "@/lib/services/audit/list-people";
 import { loadDecision } from "@/lib/services/decisions/load-decision";
-import { scanActivity } from "@/lib/store/scan-activity";
+import { type Activity, scanActivity } from "@/lib/store/scan-activity";
 import { peoplePanel } from "./people";
 import { type Repeat, RepeatFinder } from "./repeats";
 import type { Filter } from "./tally";
 import { timeToAnswerPanel, waitingPanel } from "./timing";
 import { volumePanel } from "./volume";
 
-async function exactRepeats(app: App, filter: DashboardFilter, finder: RepeatFinder): Promise<Repeat[]> {
+async function exactRepeats(finder: RepeatFinder, scan: () => AsyncGenerator<Activity>): Promise<Repeat[]> {
   if (finder.isExact) return finder.figures();
   const recount = finder.recount();
-  for await (const { answered } of scanActivity(app.store, filter)) recount.add(answered);
+  for await (const { answered } of scan()) recount.add(answered);
   return recount.figures();
 }
 
@@ -31,16 +31,17 @@ async function presentRepeat(app: App, scope: Filter, repeat: Repeat): Promise<D
 }
 
 /** Every figure in one pass over the decisions. */
-export async function buildDashboard(app: App, filter: DashboardFilter): Promise<Dashboard> {
+export async function buildDashboard(app: App, filter: DashboardFilter, abandoned: AbortSignal): Promise<Dashboard> {
   const now = new Date().toISOString();
   const scope: Filter = { ...filter };
   const volume = volumePanel(scope, now);
   const waiting = waitingPanel(scope, now);
   const timeToAnswer = timeToAnswerPanel(scope);
   const people = peoplePanel(scope, await listPeople(app));
+  const scan = (): AsyncGenerator<Activity> => scanActivity(app.store, filter, abandoned);
   const finder = new RepeatFinder();
 
-  for await (const window of scanActivity(app.store, filter)) {
+  for await (const window of scan()) {
     volume.add(window.groups);
     waiting.add(window.waiting);
     timeToAnswer.add(window.answered);
@@ -48,7 +49,7 @@ export async function buildDashboard(app: App, filter: DashboardFilter): Promise
     people.add(window.answers);
   }
 
-  const repeats = await exactRepeats(app, filter, finder);
+  const repeats = await exactRepeats(finder, scan);
   return {
     ...volume.figures(),
     ...people.figures(),

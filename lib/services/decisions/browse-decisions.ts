@@ -12,7 +12,14 @@ export async function browseDecisions(
   app: App,
   actor: Actor,
   { limit = 50, cursor, ...filter }: DecisionFilter & { limit?: number; cursor?: string },
+  abandoned?: AbortSignal,
 ): Promise<DecisionPage> {
-  const { states, nextCursor } = await listDecisions(app.store, { ...filter, scope: scopeOf(actor) }, limit, cursor);
+  const { states, nextCursor } = await listDecisions(
+    app.store,
+    { ...filter, scope: scopeOf(actor) },
+    limit,
+    cursor,
+    abandoned,
+  );
   return { items: states.map((state) => show(app, state)), nextCursor };
 }
