@@ -3,9 +3,10 @@ import { cpus, totalmem } from "node:os";
 import { keyboard } from "./keyboard";
 import { latency } from "./latency";
 import { idle, waiters } from "./memory";
+import { scale } from "./scale";
 import { throughput } from "./throughput";
 
-const SECTIONS = new Map(Object.entries({ throughput, latency, waiters, idle, keyboard }));
+const SECTIONS = new Map(Object.entries({ throughput, latency, waiters, idle, keyboard, scale }));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...SECTIONS.keys()];
 
 console.log(

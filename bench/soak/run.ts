@@ -16,7 +16,9 @@ const { values, positionals } = parseArgs({
 
 async function killRepeatedly(world: World): Promise<void> {
   for (let kill = 0; kill < Number(values.kills); kill++) {
-    await sleep(300 + world.random() * 700);
+    // Waiting for work rather than for time makes each kill land in the thick of it, on a machine of any speed.
+    const killAfter = world.createsAcknowledged + 30 + world.random() * 60;
+    while (world.createsAcknowledged < killAfter) await sleep(1 + world.random() * 20);
     await world.pick(world.servers).restart("SIGKILL");
   }
   world.isOver = true;

@@ -1,0 +1,76 @@
+import { describe, expect, it } from "vitest";
+import { useServer } from "./support/server";
+import { PROVIDERS } from "./support/storage";
+
+/** Written by hand, so that it is not the routes' own declarations that are checked against themselves. */
+const WHO_MAY_CALL = {
+  "nobody agent approver auditor admin": `
+    GET /api/health, GET /api/openapi.json, GET /setup, POST /setup, POST /sign-in,
+    POST /links/inspect, POST /join, POST /reset-password`,
+  "agent approver auditor admin": `
+    GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name}`,
+  agent: `
+    POST /decisions, POST /batches, POST /decisions/{id}/cancel, POST /decisions/{id}/claim,
+    POST /decisions/{id}/outcome, GET /api/mcp, POST /api/mcp`,
+  "agent admin": "PUT /skills/{name}",
+  "approver auditor admin": `
+    GET /events, GET /projects, GET /projects/{name}/grants, GET /decisions/{id}/replay,
+    GET /decisions/{id}/replay/today, GET /runs/{runId}/replay, GET /keys, POST /keys, DELETE /keys/{id},
+    POST /sign-out, POST /me/password`,
+  "approver admin": `
+    POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
+    POST /answers, DELETE /grants/{id}`,
+  "auditor admin": `
+    GET /audit/export, GET /audit/events, GET /audit/people, GET /audit/verify, GET /audit/status,
+    GET /audit/checkpoint, GET /audit/checkpoints, GET /audit/keys, GET /dashboard, GET /agents, GET /users,
+    GET /api/metrics`,
+  admin: `
+    GET /projects/{name}/policy, PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
+    POST /projects/{name}/policy/backtest, PUT /projects/{name}/escalation, GET /escalations, PATCH /agents/{id},
+    PATCH /users/{id}, POST /invitations, POST /users/{id}/reset-link, GET /links, DELETE /links/{id},
+    GET /destinations, POST /destinations, PATCH /destinations/{id}, DELETE /destinations/{id},
+    POST /destinations/{id}/test, POST /destinations/{id}/secret, GET /deliveries, POST /deliveries/{id}/retry`,
+};
+
+const EXPECTED = Object.fromEntries(
+  Object.entries(WHO_MAY_CALL).flatMap(([who, routes]) => routes.split(",").map((route) => [route.trim(), who])),
+);
+
+describe.each(PROVIDERS)("every route in the OpenAPI document, on %s", (provider) => {
+  const server = useServer(provider);
+
+  it("lets in exactly whom it should", async () => {
+    const keys = {
+      nobody: undefined,
+      "a made-up key": `sayso_${"0".repeat(64)}`,
+      agent: (await server.agent()).key,
+      approver: (await server.person("approver")).key,
+      auditor: (await server.person("auditor")).key,
+      admin: server.admin.key,
+    };
+    const { paths } = await server.anonymous.ok("GET", "/api/openapi.json");
+    const operations = Object.entries(paths).flatMap(([path, methods]) =>
+      Object.keys(methods).map((method) => [method.toUpperCase(), path]),
+    );
+
+    const admitted = {};
+    for (const [method, path] of operations) {
+      const route = `${method} ${path.replace("/api/v1", "")}`;
+      const isPublic = EXPECTED[route]?.startsWith("nobody");
+      const callers = [];
+      for (const [caller, key] of Object.entries(keys)) {
+        const response = await fetch(server.url + path.replace(/\{\w+\}/g, "default"), {
+          method,
+          headers: key ? { authorization: `Bearer ${key}` } : {},
+          body: method === "GET" ? undefined : "{}",
+        });
+        await response.body?.cancel();
+        expect(response.status, `${route} as ${caller}`).toBeLessThan(500);
+        const refusal = caller === "nobody" || caller === "a made-up key" ? 401 : 403;
+        if (response.status !== refusal && !(isPublic && caller === "a made-up key")) callers.push(caller);
+      }
+      admitted[route] = callers.join(" ");
+    }
+    expect(admitted).toEqual(EXPECTED);
+  });
+});
