@@ -11,7 +11,7 @@ COPY --from=build /sayso/node_modules node_modules
 COPY --from=build /sayso/public public
 COPY --from=build /sayso/.next .next
 COPY --from=build /sayso/dist dist
-RUN chmod +x dist/cli.js && ln -s /sayso/dist/cli.js /usr/local/bin/sayso && install -d -m 700 -o node /data
+RUN chmod +x dist/sayso.cjs && ln -s /sayso/dist/sayso.cjs /usr/local/bin/sayso && install -d -m 700 -o node /data
 USER node
 ENV SAYSO_HOST=0.0.0.0 SAYSO_DATA_DIR=/data
 VOLUME /data

@@ -28,6 +28,19 @@ const COMMON = {
   logLevel: "warning",
 };
 
+const LAUNCHER = {
+  entryPoints: { sayso: "lib/cli/launcher.ts" },
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  splitting: false,
+  plugins: [
+    {
+      name: "leave out the other commands",
+      setup: ({ onResolve }) => onResolve({ filter: /^\.\/main$/ }, () => ({ path: "./cli.js", external: true })),
+    },
+  ],
+};
+
 /** A consumer's compiler knows no `@/`, and under Node's rules it wants each file's extension. */
 function withPlainImports(declarations, file, typesDir) {
   return declarations.replace(/(?<=(?:from |import\()")(@|\.)\/[^"]+/g, (specifier, start) => {
@@ -56,6 +69,7 @@ async function emitTypes() {
 }
 
 await rm(outdir, { recursive: true, force: true });
+await build({ ...COMMON, ...LAUNCHER });
 // Built apart, so that the SDK shares no file with the server.
 await build({ ...COMMON, entryPoints: { cli: "lib/cli/main.ts" } });
 await build({ ...COMMON, entryPoints: LIBRARIES, chunkNames: "sdk-[hash]" });

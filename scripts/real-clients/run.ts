@@ -115,7 +115,7 @@ for (const client of REAL_CLIENTS.filter(({ name }) => chosen.length === 0 || ch
 
     it("runs nothing after Sayso has been uninstalled", async (test) => {
       const session = await open(test, client, ["touch routine.mark"]);
-      session.editSettings((text) => text.replaceAll("cli.js", "gone.js"));
+      session.editSettings((text) => text.replaceAll("sayso.cjs", "gone.cjs"));
       await session.run(permissive);
       assert.deepEqual(session.marks(), []);
       assert.match(session.model.requests.at(-1) ?? "", /hook/i);

@@ -6,7 +6,7 @@ import { ApiClient, PASSWORD } from "./client";
 import { freePort } from "./postgresql";
 import type { Storage } from "./storage";
 
-export const CLI = resolve("dist/cli.js");
+export const CLI = resolve("dist/sayso.cjs");
 
 /** The caller's own Sayso settings must never reach a test's server. */
 function cleanEnvironment(env: Record<string, string>): NodeJS.ProcessEnv {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { CODING_AGENTS } from "@/lib/contract/coding-agents";
 
-/** Only the help: `main.ts` runs the hook itself, before this parser is loaded. */
+/** Mostly for the help: the launcher runs a hook itself, without loading this parser. */
 export function registerHook(program: Command): void {
   program
     .command("hook")
@@ -13,5 +13,6 @@ export function registerHook(program: Command): void {
       "--timeout <seconds>",
       "the client's timeout for this hook; it refuses shortly before (default: the client's)",
     )
-    .option("--keep-local-prompts", "say nothing about routine calls, so that the client's own prompts stay");
+    .option("--keep-local-prompts", "say nothing about routine calls, so that the client's own prompts stay")
+    .action(async () => (await import("@/lib/cli/hook/run-hook")).runHook(process.argv.slice(3)));
 }

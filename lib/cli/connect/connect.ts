@@ -1,7 +1,8 @@
 import { exec } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { cliClient } from "@/lib/cli/client";
 import { readSavedConnection, type SavedConnection } from "@/lib/cli/saved-connection";
@@ -18,6 +19,8 @@ import { filesOf, readSettings, saveConnection, writeSettings, type Files } from
 
 const LOOKUP_TIMEOUT_SECONDS = 30;
 const CHECK_TIMEOUT_SECONDS = 20;
+/** Beside this file, once both are bundled. */
+const LAUNCHER = fileURLToPath(new URL("sayso.cjs", import.meta.url));
 const IS_WINDOWS = process.platform === "win32";
 
 /** If Node or Sayso is removed, the shell's own exit code would let the tool run. */
@@ -98,7 +101,7 @@ function keyAdvice(client: CodingAgent): string {
 
 /** Full paths, since a client started from a desktop does not have the terminal's PATH. */
 function hookCommand(client: CodingAgent, files: Files, seconds: number, { keepLocalPrompts }: ConnectOptions): string {
-  const words = [process.execPath, realpathSync(process.argv[1] ?? ""), "hook", client];
+  const words = [process.execPath, LAUNCHER, "hook", client];
   words.push("--connection", files.connection, "--timeout", String(seconds));
   if (keepLocalPrompts) words.push("--keep-local-prompts");
   if (!IS_WINDOWS) return shellLine(words);

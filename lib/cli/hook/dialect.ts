@@ -16,8 +16,8 @@ export interface BeforeEvent {
   kind: "before";
   call: ToolCall;
   canPromptLocally?: boolean;
-  /** The client holds this call to a limit of its own, which only a person should lift. */
-  isRestricted?: boolean;
+  /** The user has told the client to change nothing yet, and an `allow` would override that. */
+  isPlanning?: boolean;
 }
 
 export type HookEvent =

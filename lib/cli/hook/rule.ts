@@ -30,10 +30,7 @@ export async function rule(event: HookEvent, context: HookContext): Promise<Ruli
   }
 }
 
-async function ruleBefore(
-  { call, canPromptLocally, isRestricted }: BeforeEvent,
-  context: HookContext,
-): Promise<Ruling> {
+async function ruleBefore({ call, canPromptLocally, isPlanning }: BeforeEvent, context: HookContext): Promise<Ruling> {
   const { client, dialect, timeoutSeconds, keepLocalPrompts, waiting } = context;
   const conversation = dialect.converse?.(call);
   const request: DecisionRequest = {
@@ -51,8 +48,8 @@ async function ruleBefore(
       return { kind: "allow", reason, remark, input: conversation.answered(decision.result?.parameters ?? {}) };
     }
     if (isRoutine(decision)) {
-      const wouldLift = isRestricted && decision.verdict.effects.some((effect) => effect !== "read");
-      return keepLocalPrompts || wouldLift ? { kind: "silent" } : { kind: "allow", reason };
+      const breaksPlanMode = isPlanning && decision.verdict.effects.some((effect) => effect !== "read");
+      return keepLocalPrompts || breaksPlanMode ? { kind: "silent" } : { kind: "allow", reason };
     }
     if (!decision.edited) return { kind: "allow", reason, remark };
 

@@ -80,14 +80,17 @@ function ruleInTime(event: HookEvent, flags: HookFlags, deadline: Deadline): Pro
   return interruptibly((interrupt) => {
     const waiting = {
       signal: AbortSignal.any([interrupt, deadline.signal]),
+      // It has to be unique, not secret, and loading `crypto` for the usual one would slow every call.
+      idempotencyKey: `hook-${Date.now()}-${process.pid}-${Math.random()}`,
       onPending: () => deadline.endIfOrphaned(),
     };
     return rule(event, { ...flags, client, waiting });
   });
 }
 
-async function readInput(): Promise<Buffer> {
+function readInput(): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
-  return Buffer.concat(chunks);
+  return new Promise((resolve) =>
+    process.stdin.on("data", (chunk) => chunks.push(chunk)).on("end", () => resolve(Buffer.concat(chunks))),
+  );
 }

@@ -17,7 +17,7 @@ export const claudeCode: Dialect = {
           kind: "before",
           call,
           canPromptLocally: PROMPTING_MODES.includes(payload.permission_mode),
-          isRestricted: payload.permission_mode === "plan" || call.input.dangerouslyDisableSandbox === true,
+          isPlanning: payload.permission_mode === "plan",
         };
       case "PostToolUse":
         return { kind: "after", call, outcome: { status: "succeeded" } };
