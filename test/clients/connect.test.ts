@@ -1,0 +1,118 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { useServer } from "@/test/support/server";
+import { newAgent, startCli, stoppedServer, temporaryFolder } from "./support";
+
+const server = useServer();
+
+async function setUp(settingsText?: string) {
+  const agent = await newAgent(server);
+  const home = join(temporaryFolder(), "Dana's home");
+  const settings = join(home, ".claude/settings.json");
+  mkdirSync(join(home, ".claude"), { recursive: true });
+  if (settingsText !== undefined) writeFileSync(settings, settingsText);
+  const connect = (args: string[], env: Record<string, string> = agent.env, cwd = temporaryFolder()) =>
+    startCli(["connect", ...args], { env: { HOME: home, ...env }, cwd });
+  return { agent, home, settings, connect, read: (file = settings) => readFileSync(file, "utf8") };
+}
+
+describe("sayso connect", () => {
+  it.each([
+    ["claude-code", ".claude/settings.json", /"timeout": 86400,\s+"onFailure": "block"/, false],
+    ["codex", ".codex/hooks.json", /"timeout": 86400,\s+"onFailure": "block"/, false],
+    ["gemini", ".gemini/settings.json", /"timeout": 86400000/, true],
+    ["cursor", ".cursor/hooks.json", /"version": 1[^]+"failClosed": true/, false],
+    ["copilot", ".copilot/hooks/sayso.json", /"version": 1[^]+"timeoutSec": 86400/, true],
+  ])(
+    "installs a checked hook for %s, with the key kept out of its settings",
+    async (client, file, shape, failsOpen) => {
+      const { agent, home, connect, read } = await setUp();
+      const { code, stdout } = await connect([client, "--json"]);
+      expect(code).toBe(0);
+      const { settings, connection, warnings } = JSON.parse(stdout);
+      expect(settings).toBe(join(home, file));
+      expect(read(settings)).toMatch(shape);
+      expect(read(settings) + stdout).not.toContain(agent.api.key);
+      expect(statSync(connection).mode & 0o777).toBe(0o600);
+      expect(warnings.join().includes("runs the tool if a hook hangs")).toBe(failsOpen);
+      expect(await agent.latest()).toMatchObject({ status: "approved", action: { input: { command: "pwd" } } });
+    },
+  );
+
+  it("keeps the rest of the file, changes nothing when repeated, and can be undone", async () => {
+    const theirs = { matcher: "Edit", hooks: [{ type: "command", command: "./format.sh" }] };
+    const json = JSON.stringify({ model: "opus", hooks: { PreToolUse: [theirs] } }, null, "\t");
+    const original = `// Mine\n${json}\n`.replaceAll("\n", "\r\n");
+    const { connect, read } = await setUp(original);
+
+    const { connection } = JSON.parse((await connect(["claude-code", "--json"])).stdout);
+    const connected = read();
+    expect(JSON.parse(connected.replace("// Mine", ""))).toMatchObject({
+      model: "opus",
+      hooks: { PreToolUse: [theirs, { matcher: "*" }] },
+    });
+    expect((await connect([" Claude-Code"], {})).code).toBe(0);
+    expect(read()).toBe(connected);
+
+    await connect(["claude-code", "--undo"], {});
+    expect(read()).toBe(original);
+    expect(existsSync(connection)).toBe(false);
+  });
+
+  it("writes through a link, as dotfile managers need", async () => {
+    const { home, settings, connect, read } = await setUp();
+    writeFileSync(join(home, "real.json"), "\uFEFF{}");
+    symlinkSync(join(home, "real.json"), settings);
+    await connect(["claude-code"]);
+    expect(lstatSync(settings).isSymbolicLink()).toBe(true);
+    expect(read(join(home, "real.json"))).toContain("hook claude-code");
+  });
+
+  it("with --here, touches only this folder's settings", async () => {
+    const { agent, settings, connect, read } = await setUp();
+    const folder = temporaryFolder();
+    await connect(["claude-code", "--here", "--keep-local-prompts", "--timeout", "2h"], agent.env, folder);
+    expect(read(join(folder, ".claude/settings.local.json"))).toContain("--timeout 7200 --keep-local-prompts");
+    expect(existsSync(settings)).toBe(false);
+  });
+
+  it("installs a command that blocks if Sayso is later removed", async () => {
+    const { connect, read } = await setUp();
+    await connect(["claude-code"]);
+    const { command } = JSON.parse(read()).hooks.PreToolUse[0].hooks[0];
+    const { status, stderr } = spawnSync(command.replace("sayso.cjs", "gone.cjs"), { shell: true, encoding: "utf8" });
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining("Not approved") });
+  });
+
+  it("leaves settings alone that it cannot read, and names the line", async () => {
+    const broken = '{\n  "model": "opus"\n  "theme": "dark"\n}';
+    const { connect, read } = await setUp(broken);
+    expect(await connect(["claude-code"])).toMatchObject({ code: 1, stderr: expect.stringContaining("line 3") });
+    expect(read()).toBe(broken);
+  });
+
+  it("installs nothing with a person's key, a bad key, no key or a stopped server", async () => {
+    const { settings, connect } = await setUp();
+    const withKey = (key: string) => ({ SAYSO_URL: server.url, SAYSO_KEY: key });
+    const results = await Promise.all(
+      [withKey(server.admin.key!), withKey("wrong"), withKey(""), await stoppedServer()].map((env) =>
+        connect(["claude-code"], env),
+      ),
+    );
+    expect(results).toMatchObject(
+      [/answer for them/, /key/i, /No key/, /Cannot reach/].map((cause) => ({
+        code: 1,
+        stderr: expect.stringMatching(cause),
+      })),
+    );
+    expect(existsSync(settings)).toBe(false);
+  });
+
+  it("never sends a saved key to another server", async () => {
+    const { connect } = await setUp();
+    await connect(["claude-code"]);
+    expect((await connect(["claude-code", "--url", (await stoppedServer()).SAYSO_URL], {})).stderr).toContain("No key");
+  });
+});

@@ -1,0 +1,84 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { shell } from "@/test/support/client";
+import { useServer } from "@/test/support/server";
+import { eventually, newAgent } from "./support";
+
+const server = useServer();
+
+describe.each(["legacy", "auto"] as const)("/api/mcp with the official client, negotiating in %s mode", (mode) => {
+  async function connect() {
+    const agent = await newAgent(server);
+    const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+    const requestInit = { headers: { authorization: `Bearer ${agent.api.key}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL("/api/mcp", server.url), { requestInit }));
+    onTestFinished(() => client.close());
+    const call = async (name: string, args: Record<string, unknown>): Promise<any> => {
+      const result = await client.callTool({ name, arguments: args });
+      return result.isError ? { error: JSON.stringify(result.content) } : result.structuredContent;
+    };
+    return { agent, client, call };
+  }
+
+  it("offers no tool that answers", async () => {
+    const { client } = await connect();
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["confirm", "ask", "wait", "cancel"]);
+  });
+
+  it("approves routine work at once", async () => {
+    const { call } = await connect();
+    expect(await call("confirm", { title: "Look around", ...shell("git status") })).toMatchObject({
+      status: "approved",
+    });
+  });
+
+  it("says pending in time, and gives the answer to a later wait", async () => {
+    const { agent, call } = await connect();
+    const { id, status } = await call("confirm", {
+      title: "Deploy checkout",
+      effects: ["production"],
+      waitSeconds: 0.1,
+    });
+    expect(status).toBe("pending");
+    const [later] = await Promise.all([call("wait", { id }), agent.deny("After the sale")]);
+    expect(later).toMatchObject({ status: "denied", note: "After the sale", decidedBy: [server.admin.name] });
+  });
+
+  it("returns the answers to questions", async () => {
+    const { agent, call } = await connect();
+    const questions = [{ id: "region", title: "Which region?", options: ["Frankfurt", "Virginia"] }];
+    const [reply] = await Promise.all([call("ask", { questions }), agent.reply("2")]);
+    expect(reply).toMatchObject({ status: "approved", answers: { region: "Virginia" } });
+  });
+
+  it("withdraws its own request, and cannot see another agent's", async () => {
+    const [mine, other] = [await connect(), await connect()];
+    const { id } = await mine.call("confirm", { title: "Deploy checkout", waitSeconds: 0 });
+    expect(await other.call("cancel", { id })).toHaveProperty("error");
+    expect(await mine.call("cancel", { id })).toMatchObject({ status: "cancelled" });
+  });
+
+  it("withdraws a request whose caller hangs up before learning its id", async () => {
+    const { agent, client, call } = await connect();
+    const calling = call("confirm", { title: "Deploy checkout" }).catch(() => "closed");
+    await agent.pending();
+    await Promise.all([client.close(), calling]);
+    await eventually(async () => expect((await agent.latest()).status).toBe("cancelled"));
+  });
+
+  it("names the field in a bad request", async () => {
+    const { call } = await connect();
+    expect((await call("confirm", { title: "Deploy", confidence: 140 })).error).toContain("confidence");
+  });
+});
+
+it("is closed to people's keys, to no key and to other sites' pages", async () => {
+  const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
+  const agent = await server.agent();
+  const replies = await Promise.all([
+    server.anonymous.post("/api/mcp", ping),
+    server.admin.post("/api/mcp", ping),
+    agent.post("/api/mcp", ping, { origin: "https://elsewhere.example" }),
+  ]);
+  expect(replies.map(({ status }) => status)).toEqual([401, 403, 403]);
+});

@@ -1,0 +1,164 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { Gate } from "@/lib/cli/proxy/gate";
+import { DEFAULT_POLICY } from "@/lib/contract/policy";
+import { CLI } from "@/test/support/process";
+import { useServer } from "@/test/support/server";
+import { eventually, newAgent, startCli, temporaryFolder } from "./support";
+
+const server = useServer();
+const FILE_SERVER = resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
+
+describe("the official client, through the proxy, to the filesystem server", () => {
+  async function connect(...flags: string[]) {
+    const [agent, folder] = [await newAgent(server), temporaryFolder()];
+    const args = [CLI, "mcp-proxy", "--name", "files", ...flags, "--", process.execPath, FILE_SERVER, folder];
+    const client = new Client({ name: "test", version: "1" });
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args, env: agent.env, stderr: "ignore" }),
+    );
+    onTestFinished(() => client.close());
+    await client.listTools();
+    const note = join(folder, "note.txt");
+    const write = (signal?: AbortSignal) =>
+      client.callTool({ name: "write_file", arguments: { path: note, content: "hello" } }, { signal });
+    return { agent, folder, note, client, write };
+  }
+
+  it("runs a routine call unasked, holds a gated one until approved, and never runs a denied one", async () => {
+    const { agent, folder, note, client, write } = await connect();
+    await server.admin.ok("PUT", "/projects/default/policy", { ...DEFAULT_POLICY, trustedServers: ["files"] });
+    writeFileSync(join(folder, "old.txt"), "old words");
+    expect(
+      JSON.stringify(await client.callTool({ name: "read_text_file", arguments: { path: join(folder, "old.txt") } })),
+    ).toContain("old words");
+
+    const [denied] = await Promise.all([write(), agent.deny("Not in there")]);
+    expect(denied).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("Not in there") }] });
+
+    const writing = write();
+    expect((await agent.pending()).action).toMatchObject({ server: "files", annotations: { readOnlyHint: false } });
+    await client.ping();
+    expect(readdirSync(folder)).toEqual(["old.txt"]);
+    await agent.reply("yes");
+    expect((await writing).isError).toBeFalsy();
+    expect(readFileSync(note, "utf8")).toBe("hello");
+    await eventually(async () =>
+      expect(await agent.latest()).toMatchObject({ claimedAt: expect.any(String), outcome: { status: "succeeded" } }),
+    );
+  });
+
+  it("forwards the person's edit, and tells the model", async () => {
+    const { agent, note, write } = await connect();
+    const [result] = await Promise.all([write(), agent.editAndApprove({ path: note, content: "goodbye" })]);
+    expect(readFileSync(note, "utf8")).toBe("goodbye");
+    expect(JSON.stringify(result.content)).toContain("edited");
+  });
+
+  it("lets the model come back to a slow answer, which is good for one call", async () => {
+    const { agent, folder, write } = await connect("--hold", "2s");
+    expect(JSON.stringify(await write())).toContain("Call this tool again");
+    await agent.reply("yes");
+    expect(readdirSync(folder)).toEqual([]);
+    await eventually(async () => expect((await write()).isError).toBeFalsy());
+    expect(await agent.decisions()).toHaveLength(1);
+    expect(JSON.stringify(await write())).toContain("Call this tool again");
+  });
+
+  it("withdraws a request when its call is cancelled or the client leaves", async () => {
+    const { agent, folder, client, write } = await connect();
+    const controller = new AbortController();
+    const calls = Promise.allSettled([write(controller.signal), write()]);
+    await agent.pending(2);
+    controller.abort();
+    await eventually(async () => expect(await agent.decisions("&status=cancelled")).toHaveLength(1));
+    await Promise.all([client.close(), calls]);
+    await eventually(async () => expect(await agent.decisions("&status=cancelled")).toHaveLength(2));
+    expect(readdirSync(folder)).toEqual([]);
+  });
+});
+
+describe("the proxy's process", () => {
+  it("relays other lines as they came, keeps the key from the server, and exits as it does", async () => {
+    const { env } = await newAgent(server);
+    const line = '{"jsonrpc":"2.0", "id":12345678901234567890,"method":"new/thing","params":{"text":"a\u2028b"}}\n';
+    const echo = "process.stdin.pipe(process.stdout); process.exitCode = process.env.SAYSO_KEY ? 1 : 7";
+    expect(await startCli(["mcp-proxy", process.execPath, "-e", echo], { env, input: line })).toMatchObject({
+      code: 7,
+      stdout: line,
+    });
+  });
+
+  it("says so when the server cannot be started", async () => {
+    const { env } = await newAgent(server);
+    expect(await startCli(["mcp-proxy", "no-such-server"], { env, input: null })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no-such-server"),
+    });
+  });
+});
+
+describe("the gate", () => {
+  async function openGate() {
+    const agent = await newAgent(server);
+    const [toServer, toClient]: [any[], any[]] = [[], []];
+    const gate = new Gate({
+      client: agent.sayso,
+      server: "shop",
+      holdSeconds: 0,
+      toServer: (line) => toServer.push(JSON.parse(line)),
+      toClient: (line) => toClient.push(JSON.parse(line)),
+    });
+    onTestFinished(() => gate.close());
+    return { agent, gate, toServer, toClient };
+  }
+  const call = (id: unknown, params: object = {}) =>
+    JSON.stringify({
+      jsonrpc: "2.0",
+      id,
+      method: "tools/call",
+      params: { name: "refund", arguments: { cents: 5 }, ...params },
+    });
+
+  it.each([`[${call(1)}]`, call(undefined), call(1).slice(0, -1), call(1, { arguments: "all" })])(
+    "refuses %s",
+    async (line) => {
+      const { gate, toServer, toClient } = await openGate();
+      gate.fromClient(line);
+      expect({ toServer, toClient }).toMatchObject({
+        toServer: [],
+        toClient: [{ error: { message: expect.stringContaining("Sayso") } }],
+      });
+    },
+  );
+
+  it("names the result's type in a denial to a client of the newer revision", async () => {
+    const { agent, gate, toClient } = await openGate();
+    gate.fromClient(call("a", { _meta: { "io.modelcontextprotocol/protocolVersion": "2026-07-28" } }));
+    await agent.deny("No");
+    await eventually(() =>
+      expect(toClient).toMatchObject([{ id: "a", result: { resultType: "complete", isError: true } }]),
+    );
+  });
+
+  it("lets a call that the server paused for input go on once, with the same arguments and state", async () => {
+    const { agent, gate, toServer } = await openGate();
+    gate.fromClient(call(1));
+    await agent.reply("yes");
+    await eventually(() => expect(toServer).toHaveLength(1));
+    gate.fromServer(
+      JSON.stringify({ jsonrpc: "2.0", id: 1, result: { resultType: "input_required", requestState: "s1" } }),
+    );
+
+    const resumed = { requestState: "s1", inputResponses: { reason: "late" } };
+    gate.fromClient(call(2, { ...resumed, arguments: { cents: 500 } }));
+    gate.fromClient(call(3, { ...resumed, requestState: "s2" }));
+    gate.fromClient(call(4, resumed));
+    gate.fromClient(call(5, resumed));
+    await agent.pending(3);
+    expect(toServer).toMatchObject([{ id: 1 }, { id: 4, params: resumed }]);
+  });
+});
