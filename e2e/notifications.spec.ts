@@ -36,7 +36,7 @@ test("an admin adds a webhook, is shown its secret once, tests it and removes it
   await page.getByRole("button", { name: "Done" }).click();
   await page.getByRole("button", { name: "Test Webhook" }).click();
   await expect(page.getByRole("region", { name: "Destinations" })).toContainText("Working");
-  const [{ text, headers }] = receiver.requests as [any];
+  const [{ text, headers }] = receiver.requests.filter(({ body }) => body.type === "test") as [any];
   expect(new Webhook(secret).verify(text, headers)).toMatchObject({ type: "test" });
 
   await page.getByRole("button", { name: "Edit Webhook" }).click();
@@ -77,9 +77,10 @@ test("following every link in a notice changes nothing, signed in or not", async
   receiver,
   mailbox,
 }) => {
-  for (const channel of ["slack", "ntfy", "webhook"]) {
+  for (const channel of ["slack", "ntfy"]) {
     await admin.ok("POST", "/destinations", { name: channel, [channel]: { url: `${receiver.url}/${channel}` } });
   }
+  await admin.ok("POST", "/destinations", { name: "webhook", webhook: { url: receiver.url }, events: ["decision.created"] });
   await admin.ok("POST", "/destinations", { name: "email", email: mailbox.settings });
   const decision = await agent.ask(PUSH);
   await expect.poll(() => receiver.requests.length + mailbox.mails.length).toBe(4);

@@ -86,13 +86,14 @@ test("a person changes their password, and makes and revokes a personal key", as
   await expect(page.getByText("Password changed")).toBeVisible();
 
   await page.getByRole("button", { name: "New key" }).click();
-  const headers = { authorization: `Bearer ${await page.getByRole("dialog").locator("code").innerText()}` };
+  const key = await page.getByRole("dialog").locator("code").innerText();
+  const headers = { authorization: `Bearer ${key}` };
   const statusWithKey = async () => (await fetch(`${server.url}/api/v1/me`, { headers })).status;
   await page.getByRole("button", { name: "Done" }).click();
   expect(await statusWithKey()).toBe(200);
   await expectAccessible(page);
-  await page.getByRole("button", { name: /^Revoke sayso_/ }).click();
+  await page.getByRole("button", { name: `Revoke ${key.slice(0, 10)}` }).click();
   await page.getByRole("button", { name: "Revoke key" }).click();
-  await expect(page.getByText("You have no personal keys.")).toBeVisible();
+  await expect(page.getByText(key.slice(0, 10))).toHaveCount(0);
   expect(await statusWithKey()).toBe(401);
 });

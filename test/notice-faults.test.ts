@@ -11,6 +11,7 @@ import {
 } from "./support/notices";
 import { ServerProcess } from "./support/process";
 import { ALLOW_LOOPBACK, MAIL_PASSWORD, startSilentServer } from "./support/receivers";
+import { TestServer } from "./support/server";
 import { createStorage, PROVIDERS } from "./support/storage";
 
 const PUSH = shell("git push origin main");
@@ -19,9 +20,14 @@ describe.each(PROVIDERS)("notices when things go wrong, on %s", (provider) => {
   async function setUp() {
     const storage = await createStorage(provider);
     const env: Record<string, string> = { ...ALLOW_LOOPBACK };
+    // Making the accounts in this process is much quicker than through the command line.
+    const inProcess = await new TestServer().start(storage);
+    const [admin, agent] = [await inProcess.person("admin"), await inProcess.agent()];
+    await inProcess.running.stop();
     const server = await ServerProcess.start(storage, { env });
     onTestFinished(() => server.stop("SIGKILL").then(storage.remove));
-    return { server, env, admin: await server.person("admin"), agent: await server.agent() };
+    const { url } = server;
+    return { server, env, admin: Object.assign(admin, { url }), agent: Object.assign(agent, { url }) };
   }
 
   it("delivers a webhook and a mail once, to receivers that fail twice across a restart", async () => {
@@ -40,6 +46,10 @@ describe.each(PROVIDERS)("notices when things go wrong, on %s", (provider) => {
     await failedAtLeast(2);
     hook.status = 200;
     mail.isDown = false;
+    // On a slow machine a third attempt may have failed by now, and the fourth would be half a minute away.
+    for (const { id, attempts } of [...(await hook.log()), ...(await mail.log())]) {
+      if (attempts > 2) await admin.post(`/deliveries/${id}/retry`);
+    }
     for (const { drained } of [hook, mail]) expect(await drained()).toMatchObject([{ status: "sent" }]);
     const delivered = hook.requests.filter(({ status }) => status === 200);
     expect(delivered).toHaveLength(1);

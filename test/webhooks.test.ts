@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, it, vi } from "vitest";
 import { pruneDeliveries } from "@/lib/notify/outbox";
-import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
+import { queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
 import { findDecision } from "@/lib/store/decisions";
 import { shell } from "./support/client";
 import { addHttpDestination, eventually } from "./support/notices";
@@ -35,7 +35,7 @@ describe.each(PROVIDERS)("webhooks, on %s", (provider) => {
       const database = vi.fn();
       const untouchable: any = new Proxy({}, { get: database });
       const app = { ...server.app, store: { ...server.app.store, reader: untouchable } };
-      await queueDecisionNotices(app, untouchable, { events, state }).catch(() => {});
+      await queueDecisionNotices(app, { tx: untouchable } as any, { events, state }).catch(() => {});
       return database.mock.calls.length;
     }
     expect(await queriesFor(PUSH)).toBe(0);
@@ -81,10 +81,10 @@ describe.each(PROVIDERS)("webhooks, on %s", (provider) => {
 
   it("sends signed checkpoints", async () => {
     const { hook } = await setUp({ events: ["audit.checkpoint"] });
-    await server.app.store.write((batch) => queueCheckpointNotice(server.app, batch, { seq: 7 }));
+    const checkpoint = await server.admin.ok("GET", "/audit/checkpoint");
     await hook.drained();
     expect(hook.requests.map((request) => verify(hook.secret, request))).toContainEqual(
-      expect.objectContaining({ type: "audit.checkpoint", data: { seq: 7 } }),
+      expect.objectContaining({ type: "audit.checkpoint", data: checkpoint }),
     );
   });
 

@@ -25,7 +25,7 @@ export function Choices({ legend, name, choices, defaultValue, all, hint }: Choi
   return (
     <fieldset className="min-w-0 space-y-1.5">
       <legend className="text-sm font-medium">{legend}</legend>
-      <div className="max-h-56 divide-y overflow-y-auto rounded-md border border-line-strong bg-surface *:flex *:min-h-10 *:px-2.5 md:*:min-h-8">
+      <div className="max-h-64 divide-y overflow-y-auto rounded-md border border-line-strong bg-surface *:flex *:min-h-10 *:px-2.5 md:*:min-h-8">
         {all && (
           <Checkbox name={`all ${name}`} checked={isAll} onChange={(event) => setAll(event.target.checked)}>
             {all}

@@ -13,7 +13,9 @@ export function closedAfterTest<T extends { close(): unknown }>(server: T): T {
 
 /** Adds a destination, and gives the means to read its log. */
 export async function addDestination(admin: ApiClient, request: object) {
-  const destination = await admin.ok("POST", "/destinations", { name: "Test", ...request });
+  // Checkpoints are signed on a schedule, so one could otherwise arrive in the middle of any test.
+  const quiet = "webhook" in request ? { events: ["decision.created", "decision.settled"] } : {};
+  const destination = await admin.ok("POST", "/destinations", { name: "Test", ...quiet, ...request });
   const { id } = destination;
   const log = async (): Promise<any[]> => (await admin.ok("GET", `/deliveries?destinationId=${id}&limit=200`)).items;
   return {

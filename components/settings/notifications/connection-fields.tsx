@@ -43,12 +43,12 @@ function MailServerFields(): ReactNode {
       <div className="grid grid-cols-2 gap-x-3 gap-y-4">
         <Field label="Security">
           <Select name={`${PREFIX}security`}>
-            <option value="starttls">STARTTLS (587)</option>
-            <option value="tls">TLS (465)</option>
-            <option value="none">Not encrypted (25)</option>
+            <option value="starttls">STARTTLS</option>
+            <option value="tls">TLS</option>
+            <option value="none">Not encrypted</option>
           </Select>
         </Field>
-        <Setting label="Port" name="port" type="number" min={1} max={65535} placeholder="The usual" />
+        <Setting label="Port" name="port" type="number" min={1} max={65535} placeholder="Default" />
         <Setting label="Username" name="username" />
         <Setting label="Password" name="password" type="password" autoComplete="new-password" />
       </div>

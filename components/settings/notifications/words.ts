@@ -3,14 +3,14 @@ import type { Channel, WebhookEvent } from "@/lib/contract/notifications";
 
 export const CHANNEL_WORDS: Record<Channel, { label: string; icon: LucideIcon; purpose: string }> = {
   slack: { label: "Slack", icon: Hash, purpose: "Post in a channel" },
-  email: { label: "Email", icon: Mail, purpose: "Mail whoever can answer" },
+  email: { label: "Email", icon: Mail, purpose: "Mail each approver" },
   ntfy: { label: "ntfy", icon: Smartphone, purpose: "Push to a phone" },
   webhook: { label: "Webhook", icon: Webhook, purpose: "Call your own code" },
 };
 
 export const EVENT_WORDS: Record<WebhookEvent, string> = {
   "decision.created": "Asked",
-  "decision.updated": "Moved on",
+  "decision.updated": "Updated",
   "decision.reminded": "Reminder",
   "decision.escalated": "Escalated",
   "decision.settled": "Settled",
