@@ -19,7 +19,8 @@ export function useLiveRefresh(
   }
   useChanges((changes) => {
     if (changes && !changes.some(matters)) return;
-    timer.current ??= window.setTimeout(refresh, lastRefreshAt.current + everyMs - Date.now());
+    // A browser wraps a delay to 32 bits, which can turn a large negative one into weeks.
+    timer.current ??= window.setTimeout(refresh, Math.max(0, lastRefreshAt.current + everyMs - Date.now()));
   });
   useEffect(() => () => clearTimeout(timer.current), []);
 }
