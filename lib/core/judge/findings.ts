@@ -1,11 +1,12 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Finding } from "@/lib/contract/verdict";
+import { isRoutine } from "./effects";
 import type { Part } from "./types";
 
 /** Past any of these, an action is asked about unread. */
-export const READ_LIMITS = { characters: 128 * 1024, commands: 1000, depth: 32 } as const;
+export const READ_LIMITS = { characters: 128 * 1024, commands: 1000, depth: 100 } as const;
 
-const MAX_EXCERPT = 1000;
+export const MAX_EXCERPT = 1000;
 
 /** A finding on its way into a part. An `unknown` one may name what "don't ask again" would cover. */
 export interface Found extends Finding {
@@ -22,20 +23,32 @@ export function found(effects: Effect | readonly Effect[], sentence: string, mor
 /** Data is lost for good. Rules and stakes that look for `destructive` must see it too. */
 export const ERASES: readonly Effect[] = ["irreversible", "destructive"];
 
-export function excerptOf(text: string): string {
-  return text.length > MAX_EXCERPT ? text.slice(0, MAX_EXCERPT).replace(/[\uD800-\uDBFF]$/, "") : text;
+function excerptOf(text: string): string {
+  return text.slice(0, MAX_EXCERPT).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+}
+
+/** Slicing can cut a character in two, and half of one cannot be hashed into the record. */
+function recordable({ effect, sentence, excerpt, price }: Found): Finding {
+  const finding: Finding = { effect, sentence: sentence.toWellFormed() };
+  if (excerpt && !isRoutine(effect)) finding.excerpt = excerptOf(excerpt);
+  if (price) finding.price = price.toWellFormed();
+  return finding;
+}
+
+function isStorable(grantKey: string): boolean {
+  return /^[^\p{C}]{1,500}$/u.test(grantKey);
 }
 
 /** A part can be remembered only if one key accounts for all that is unknown in it. */
-export function partOf(findings: Found[], rest: Omit<Part, "findings"> = {}): Part {
+export function partOf(findings: Found[], rest: Pick<Part, "command" | "spellings"> = {}): Part {
   const [grantKey, ...others] = new Set(
     findings.filter(({ effect }) => effect === "unknown").map((one) => one.grantKey),
   );
-  return {
-    ...rest,
-    findings: findings.map(({ grantKey: _key, ...finding }) => finding),
-    ...(grantKey !== undefined && others.length === 0 && { grantKey }),
-  };
+  const part: Part = { findings: findings.map(recordable) };
+  if (rest.command !== undefined) part.command = rest.command.toWellFormed();
+  if (rest.spellings) part.spellings = rest.spellings.map((spelling) => spelling.toWellFormed());
+  if (grantKey !== undefined && others.length === 0 && isStorable(grantKey)) part.grantKey = grantKey;
+  return part;
 }
 
 export function unreadPart(sentence: string): Part {

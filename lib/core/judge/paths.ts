@@ -5,6 +5,7 @@ import { wordSet, wordsOf } from "./word-set";
 /** Stands for the working directory of an agent that did not say where it is. */
 export const UNNAMED_PROJECT = "/(somewhere)/(project)";
 
+const DRIVE = /^[a-z]:[\\/]/i;
 const HOME = /^(?:\/[a-z])?\/(?:(?:var\/)?home|users)\/[^/]+|^(?:\/var)?\/root(?=\/|$)/i;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm)\/.|\/appdata\/local\/temp\/./i;
 /** Claude Code drafts each plan here, and the plan itself is then put to a person. */
@@ -39,13 +40,20 @@ export interface Site {
   /** The folder in which ordinary writes are routine, if there is one. */
   project: string | null;
   home: string;
+  /** Only there is a backslash a separator. */
+  isWindows: boolean;
   protectedPaths: string[];
 }
 
 export type Zone = "sink" | "disk" | "temporary" | "build" | "project" | "whole-project" | "git" | "vital" | "outside";
 
-export function toPosix(path: string): string {
-  return /^[a-z]:[\\/]/i.test(path) ? `/${path[0]}${path.slice(2).replaceAll("\\", "/")}` : path;
+function toPosix(path: string, isWindows: boolean): string {
+  if (DRIVE.test(path)) return `/${path.charAt(0).toLowerCase()}${path.slice(2).replaceAll("\\", "/")}`;
+  return isWindows ? path.replaceAll("\\", "/") : path;
+}
+
+export function isAbsolute(path: string): boolean {
+  return /^[/~]/.test(path) || DRIVE.test(path);
 }
 
 function isWithin(path: string, folder: string): boolean {
@@ -62,8 +70,8 @@ export function canBeProject(folder: string): boolean {
   return !isHomeOrItsSettings && !SYSTEM.test(folder) && !HOLDS_MANY.test(folder);
 }
 
-export function resolvePath(path: string, from: string, home: string): string {
-  const expanded = toPosix(path).replace(/^~([\w.-]*)(?=\/|$)/, (_tilde, user: string) =>
+export function resolvePath(path: string, from: string, { home, isWindows }: Pick<Site, "home" | "isWindows">): string {
+  const expanded = toPosix(path, isWindows).replace(/^~([\w.-]*)(?=\/|$)/, (_tilde, user: string) =>
     user ? `/home/${user}` : home,
   );
   return posix.resolve("/", from, expanded);
@@ -71,12 +79,13 @@ export function resolvePath(path: string, from: string, home: string): string {
 
 /** The site and the starting folder for a stated working directory. */
 export function locate(cwd: string | undefined, protectedPaths: string[]): { site: Site; folder: string } {
-  const anyHome = "/home/~";
-  const folder = resolvePath(cwd?.trim() ?? "", UNNAMED_PROJECT, anyHome);
+  const anyone = { home: "/home/~", isWindows: DRIVE.test(cwd ?? "") };
+  const folder = resolvePath(cwd?.trim() ?? "", UNNAMED_PROJECT, anyone);
   const site = {
     project: canBeProject(folder) ? folder : null,
-    home: HOME.exec(folder)?.[0] ?? anyHome,
-    protectedPaths: protectedPaths.map((path) => withTilde(resolvePath(path, "/", anyHome))),
+    home: HOME.exec(folder)?.[0] ?? anyone.home,
+    isWindows: anyone.isWindows,
+    protectedPaths: protectedPaths.map((path) => withTilde(resolvePath(path, "/", anyone))),
   };
   return { site, folder };
 }

@@ -31,22 +31,24 @@ const NAMED_VALUE = new RegExp(
 const AUTHORIZATION =
   /(\bBearer[ \t]{1,3}|\bAuthorization["']?: {0,3}["']?(?:Basic|Token|Bot) {1,3})([\w+/=.~-]{8,})/gi;
 const URL_PASSWORD = /(:\/\/[\w.%+-]{0,100}:)([\w.%+~=!*^,-]{6,200})(?=@(?!localhost\b|127\.0\.0\.1\b))/g;
+const USER_PASSWORD = /((?: -u| --user)[ =]["']?[\w.@+-]{1,100}:)([\w+/=.~-]{16,})/g;
 const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{30,})/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([A-Za-z0-9+/=\s\\]+)/g;
 const PLACEHOLDER = /^(?:password|passwd|postgres|secret|example|changeme|x+|\*+)$|your|placeholder/i;
 
 /** One pass that almost all text fails, so that it is spared the others. */
 const HINT =
-  /A[KS]IA|AIza|eyJ|:\/\/|key|token|secret|passw|bearer|authorization|[_.-][\w+/-]{16}|[_.-][A-Za-z0-9]{10}/i;
+  /A[KS]IA|AIza|eyJ|:\/\/|key|token|secret|passw|bearer| --?u|authorization|[_.-][\w+/-]{16}|[_.-][A-Za-z0-9]{10}/i;
 
 /** Random text mixes letters with digits, which identifiers, words and paths seldom do. */
 function looksRandom(value: string): boolean {
   if (PLACEHOLDER.test(value) || /^(?:[/~]|\.\.?\/|(?:process\.env|os\.environ|self|this)\.)/.test(value)) return false;
-  return /\d/.test(value) && /[A-Za-z]/.test(value);
+  // A name in code has one short number at most, as in `base64Encode`.
+  return /\d{3}|\d\D+\d/.test(value) && /[A-Za-z]/.test(value);
 }
 
 function isCredential(value: string): boolean {
-  return looksRandom(value) || (value.length >= 20 && !PLACEHOLDER.test(value));
+  return (value.length >= 20 || /\d/.test(value)) && !PLACEHOLDER.test(value);
 }
 
 function maskIf(isSecret: (value: string) => boolean): (whole: string, lead: string, value: string) => string {
@@ -61,6 +63,7 @@ export function maskSecrets(text: string): string {
     .replace(VENDOR_TOKEN, MASK)
     .replace(AUTHORIZATION, maskIf(isCredential))
     .replace(NAMED_VALUE, maskIf(looksRandom))
+    .replace(USER_PASSWORD, maskIf(looksRandom))
     .replace(WEBHOOK_PATH, `$1${MASK}`)
     .replace(
       URL_PASSWORD,

@@ -12,8 +12,8 @@ export interface Verb {
 
 const PLAIN: Record<VerbKind, string> = {
   read: `list ls get describe show view read fetch retrieve search find lookup inspect cat whoami browse explain
-    compare count validate verify lint analyze analyse summarize summarise calculate estimate tail grep peek
-    enumerate discover explore print display exists`,
+    compare count validate lint analyze analyse summarize summarise calculate estimate tail grep peek
+    enumerate discover explore print display exists scrape geocode aggregate`,
   change: `create add set unset update edit modify change put write insert upsert append rename move mv cp enable
     disable start stop restart reboot resume pause suspend unsuspend activate deactivate attach detach assign unassign
     associate disassociate register deregister unregister approve reject dismiss close reopen cancel abort kill
@@ -23,7 +23,7 @@ const PLAIN: Record<VerbKind, string> = {
     kick unblock unfollow unstar join leave provision deprovision reindex rebuild reload shutdown poweroff failover
     switchover expire extend increment decrement bind unbind seal unseal enroll finalize confirm duplicate react
     rsvp complete unshare reassign reorder rearrange persist ingest enqueue dequeue requeue resend hide unhide
-    deallocate allocate disconnect initialize reinitialize recreate modify`,
+    deallocate allocate disconnect initialize reinitialize recreate undelete recover`,
   send: "send notify invite forward broadcast publish unpublish announce tweet retweet produce",
   deploy: "redeploy promote rollback",
   migrate: "migrate",
@@ -36,17 +36,17 @@ const PLAIN: Record<VerbKind, string> = {
 const ALSO_NOUNS: Record<VerbKind, string> = {
   read: `status info log logs history diff stats statistics metrics version versions top tree details detail summary
     overview query check health ping usage quota events watch preview plan help docs documentation schema head
-    search results screenshot about me current outputs output blame report insights analytics metadata graph`,
+    search results screenshot about me current outputs output blame report insights analytics metadata graph verify download`,
   change: `run trigger sync import copy clone fork merge push patch commit tag label lock link archive pin star follow
     scale schedule backup snapshot transfer grant login logout mark open init new comment review resolve switch use
-    transition share connect ssh shell console mount build rollout replay repair compact refresh generate block book
-    dispatch call click type fill press select drag evaluate eval upvote vote like record store request`,
+    transition share connect ssh shell mount build rollout replay repair compact refresh generate block book
+    dispatch call click type fill press select drag evaluate eval upvote vote like record store request checkout capture navigate signal`,
   send: "post reply email message mail sms",
   deploy: "deploy release launch up ship",
   migrate: "seed",
   delete: "down clean",
   erase: "",
-  pay: "purchase refund charge payout order checkout trade swap capture",
+  pay: "purchase refund charge payout order trade swap",
 };
 
 function verbsOf(table: Record<VerbKind, string>, isAlsoNoun: boolean): [string, Verb][] {
@@ -82,7 +82,7 @@ const MONEY = wordSet(
   "refund refunds payment payments charge payout payouts purchase invoice subscription order trade funds money",
 );
 const SECRET = wordSet(`
-  secret secrets password passwords credential credentials creds token tokens apikey kubeconfig env`);
+  secret secrets password passwords credential credentials creds token tokens apikey kubeconfig env cookie cookies`);
 const KEY_KINDS = wordSet("api access private secret account admin signing");
 const DESCRIBES_ONLY = wordSet(`
   scanning policy policies metadata report usage count price prices balance balances info holders transfers names`);

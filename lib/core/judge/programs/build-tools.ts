@@ -89,7 +89,7 @@ export const BUILD_TOOLS: ProgramTable = {
       run: runsOwnProgram,
     },
   },
-  [`gcc g++ cc c++ clang clang++ gfortran nvcc as ld rustc javac kotlinc scalac swiftc ghc ocamlopt tsc-watch protoc
+  [`gcc g++ cc c++ clang clang++ gfortran nvcc as ld rustc javac kotlinc scalac swiftc ghc ocamlopt  tcc ldc2 dmd fpc gnatmake ocamlc erlc elixirc mcs csc emcc protoc
     flatc bison flex yacc nasm ar ranlib ctest ctags doxygen autoconf automake autoreconf aclocal libtoolize gcov lcov
     genhtml gcovr pdflatex xelatex lualatex latexmk bibtex tectonic typst wasm-opt msbuild xcodegen sqlc mockgen mockery
     stringer swag gotestsum ginkgo rspec cucumber phpunit pest behat busted bats prove javadoc`]: {
@@ -100,9 +100,13 @@ export const BUILD_TOOLS: ProgramTable = {
     },
   },
   [`shellcheck actionlint staticcheck cppcheck cpplint luacheck phpstan psalm phpcs phpmd reek hlint vale alex
-    write-good jsonlint spectral checkstyle pmd detekt javap lychee editorconfig-checker`]: read,
+    write-good jsonlint spectral checkstyle pmd detekt javap lychee editorconfig-checker revive
+    golint errcheck gocyclo ineffassign deadcode htmlhint html-validate proselint textlint mdl rstcheck doc8 checkmake
+    dotenv-linter statix deadnix selene jshint clj-kondo perlcritic erb-lint haml-lint sqlint squawk zizmor`]: read,
   [`gofmt goimports gofumpt rustfmt clang-format clang-tidy shfmt stylua ktlint scalafmt swiftformat swiftlint rubocop
-    standardrb php-cs-fixer phpcbf pint google-java-format ormolu nixfmt alejandra taplo typos buildifier`]: rewrites,
+    standardrb php-cs-fixer phpcbf pint google-java-format ormolu nixfmt alejandra taplo typos buildifier
+    yamlfmt mdformat astyle uncrustify perltidy fourmolu ocamlformat cljfmt csharpier ktfmt rufo djlint golines treefmt`]:
+    rewrites,
   "golangci-lint": builds,
   cargo: {
     valueFlags: "-p --package --features --target --bin --manifest-path",

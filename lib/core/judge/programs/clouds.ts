@@ -29,7 +29,7 @@ const printsCredentials = reveals("Prints credentials: {command}.");
 const changesDns = altersLive("Changes DNS records: {command} {words}.");
 
 /** The object stores' tools all copy, list and remove in the same words. */
-export const STORAGE: Patterns = {
+const STORAGE: Patterns = {
   "ls|list|du|stat|info|hash|tree|find|head|version|la": (call) =>
     call.options.has("--exec") ? unfamiliar(call) : READS,
   cat: files("read"),
@@ -101,10 +101,14 @@ export const CLOUDS: ProgramTable = {
     },
     "--command --limit",
   ),
-  "gsutil s3cmd s5cmd mc mcli azcopy": {
+  "gsutil s3cmd s5cmd azcopy": {
     valueFlags: "-h -o -x --exclude --include",
     dryRun: "--dry-run",
     does: STORAGE,
+  },
+  // Its buckets are written like local folders, so no copy can be taken for a local one.
+  "mc mcli": {
+    does: { "cp|mv|mirror|put|get|pipe|sync|rsync|copy|move": changes("Copies {1} to {last}."), ...STORAGE },
   },
   bq: verbTool({
     "query --dry_run, head": read,
@@ -128,7 +132,11 @@ export const CLOUDS: ProgramTable = {
   ),
   [`doctl hcloud linode-cli linode lin vultr-cli vultr scw civo exo upctl oci ibmcloud aliyun yc openstack nova cinder ovhai
     b2 flarectl cli53 akamai fastly databricks snow confluent atlas aiven avn astra ccloud tiger temporal airflow prefect
-    dagster auth0 okta m365 sf sfdx shopify gws`]: verbTool({
-    "ssh, * ssh, * * ssh": opaque("Opens a remote session, where Sayso can't see what is run."),
-  }),
+    dagster auth0 okta m365 sf sfdx shopify gws
+    aws-iam-authenticator ecs-cli awslogs saw   porter qovery okteto gandi dnsimple porkbun namecheap cloudflared
+     stackit ionosctl metal twc tccli ossutil coscli  weaviate qdrant pinecone algolia meilisearch
+    contentful sanity strapi ghost hubspot zapier n8n segment fivetran airbyte   k8sgpt boundary tsh tctl step`]:
+    verbTool({
+      "ssh, * ssh, * * ssh": opaque("Opens a remote session, where Sayso can't see what is run."),
+    }),
 };

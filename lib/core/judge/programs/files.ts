@@ -38,7 +38,7 @@ const copies: Outcome = (call) => {
 
 const moves: Outcome = (call) => {
   const { sources, targets } = sourcesAndTarget(call);
-  const isDiscarded = targets[0]?.text === "/dev/null";
+  const isDiscarded = /^\/(?:dev\/null$|tmp(?:\/|$))/.test(targets[0]?.text ?? "");
   return [...copies(call), ...touchAll(isDiscarded ? "delete" : "append", sources, call)];
 };
 
@@ -142,7 +142,7 @@ export const FILES: ProgramTable = {
     get-childitem get-location get-item test-path resolve-path`]: { namesOwnFiles: true, does: read },
   tree: { outputFlags: "-o", namesOwnFiles: true, does: read },
   "rm unlink remove-item": { namesOwnFiles: true, does: removes },
-  "rimraf del-cli": { namesOwnFiles: true, does: files("delete-tree") },
+
   "trash trash-put": { namesOwnFiles: true, does: files("delete") },
   "shred srm wipe": { valueFlags: "-n -s", does: erases("Overwrites {all} so that it can never be recovered.") },
   "mkdir rmdir touch mkfifo": { valueFlags: "-m -d -t -r", namesOwnFiles: true, does: files("append") },

@@ -58,9 +58,13 @@ export interface KnownProgram {
   outputFlags: string[];
   folderFlags: string[];
   namesOwnFiles: boolean;
+  /** It comes with the machine, so a package of the same name is something else. */
+  isSystem: boolean;
 }
 
-function prepare(entry: Program | Outcome): KnownProgram {
+const SYSTEM_FAMILIES = [FILES, NETWORK, SHELL_BUILTINS, SYSTEM, TEXT];
+
+function prepare(entry: Program | Outcome, family: ProgramTable): KnownProgram {
   const program: Program = typeof entry === "function" ? { does: entry } : entry;
   const { does, valueFlags = "", dryRun = "", outputFlags = "", folderFlags = "" } = program;
   return {
@@ -70,15 +74,17 @@ function prepare(entry: Program | Outcome): KnownProgram {
     outputFlags: wordsOf(outputFlags),
     folderFlags: wordsOf(folderFlags),
     namesOwnFiles: program.namesOwnFiles ?? false,
+    isSystem: SYSTEM_FAMILIES.includes(family),
   };
 }
 
-const PROGRAMS = new Map(
-  FAMILIES.flatMap((family) => Object.entries(family)).flatMap(([names, entry]) => {
-    const program = prepare(entry);
-    return wordsOf(names).map((name): [string, KnownProgram] => [name, program]);
-  }),
-);
+const PROGRAMS = new Map<string, KnownProgram>();
+for (const family of FAMILIES) {
+  for (const [names, entry] of Object.entries(family)) {
+    const program = prepare(entry, family);
+    for (const name of wordsOf(names)) PROGRAMS.set(name, program);
+  }
+}
 
 /** `python3.12`, `gcc-14` and `mkfs.ext4` are found under their plain names. */
 export function programNamed(name: string): KnownProgram | undefined {

@@ -4,7 +4,7 @@ import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
 import { type Language, readInlineCode } from "@/lib/core/judge/shell/inline-code";
 import { builds, opaque, publishesPackage, read, touchAll } from "@/lib/core/judge/shell/outcomes";
 import { fork, literal } from "@/lib/core/judge/shell/scope";
-import { readScriptFile } from "@/lib/core/judge/shell/tasks";
+import { freshText, readScriptFile } from "@/lib/core/judge/shell/tasks";
 import { commandFrom } from "@/lib/core/judge/shell/wrapping";
 import { scriptsAndFiles } from "./text";
 
@@ -35,34 +35,38 @@ function runScript(call: Call): Found[] {
   return readScriptFile({ ...call, rest: call.rest.slice(1) }, script);
 }
 
+/** A script that the same line has just written can be read. A test stays a test, unless it shows a risk. */
+function runScriptOrItsText(call: Call, language: Language): Found[] {
+  const unseen = runScript(call);
+  const text = call.rest[0] && freshText(call, call.rest[0]);
+  if (!text) return unseen;
+  const seen = readInlineCode(call, language, text);
+  const isTest = unseen.every(({ effect }) => effect === "local_edit");
+  return isTest ? [...unseen, ...seen.filter(({ effect }) => effect !== "unknown")] : seen;
+}
+
 function interprets(language: Language, codeFlag: RegExp): Outcome {
   return (call) => {
-    const flag = ownFlag(call, codeFlag);
-    if (flag >= 0)
-      return call.args
-        .slice(0, call.rest[0]?.index)
-        .flatMap((arg, index) => (codeFlag.test(arg.text) ? readInlineCode(call, language, call.args[index + 1]) : []));
-    const readsInput = call.rest.length === 0 || call.rest[0]?.text === "-";
-    return readsInput && call.stdin && call.options.allValues().length === 0
-      ? readInlineCode(call, language, call.stdin)
-      : runScript(call);
+    const { args, rest, stdin, options } = call;
+    const inline = args
+      .slice(0, rest[0]?.index)
+      .flatMap((arg, index) => (codeFlag.test(arg.text) ? readInlineCode(call, language, args[index + 1]) : []));
+    if (inline.length > 0) return inline;
+    const readsInput = (rest[0]?.text ?? "-") === "-" && options.allValues().length === 0;
+    return readsInput && stdin ? readInlineCode(call, language, stdin) : runScriptOrItsText(call, language);
   };
 }
 
+/** Python takes the first `-c` or `-m`, with or without a space after it, and passes on all that follows. */
 const python: Outcome = (call) => {
-  const flag = ownFlag(call, /^-[A-Za-z]*[cm]$/);
-  if (!call.args[flag]?.text.endsWith("m"))
-    return interprets(
-      "python",
-      /^-[A-Za-z]*c$/,
-    )({ ...call, rest: flag < 0 ? call.rest : [{ ...literal(""), index: flag + 2 }] });
-  const [module, ...args] = call.args.slice(flag + 1);
-  if (module)
-    call.run.command(
-      [module.text === "django" ? literal("django-admin") : module, ...args],
-      fork(call.scope),
-      call.stdin,
-    );
+  const position = ownFlag(call, /^-[bBdEiIOPqRsSuvx]*[cm]/);
+  const flag = call.args[position];
+  if (!flag) return interprets("python", /^-c$/)(call);
+  const [, letter, attached] = /^-\w*?([cm])([^]*)$/.exec(flag.text) ?? [];
+  const [value, ...args] = [...(attached ? [{ ...flag, text: attached }] : []), ...call.args.slice(position + 1)];
+  if (letter === "c" || !value) return readInlineCode(call, "python", value);
+  const text = value.text === "django" ? "django-admin" : value.text;
+  call.run.command([{ ...value, text, isPackage: true }, ...args], fork(call.scope), call.stdin);
   return READS;
 };
 

@@ -4,6 +4,7 @@ import {
   both,
   builds,
   changes,
+  files,
   installsSoftware,
   oneOf,
   opaque,
@@ -30,7 +31,7 @@ export const runsPackage: Outcome = (call) => {
   const program = name.text.replace(/(?<=.)(?:@|==)[\w.^~-]+$/, "");
   const aliased = PACKAGE_PROGRAMS.get(program) ?? program;
   call.run.command(
-    [{ ...name, text: aliased }, ...args.filter(({ text }, index) => index > 0 || text !== "--")],
+    [{ ...name, text: aliased, isPackage: true }, ...args.filter(({ text }, index) => index > 0 || text !== "--")],
     fork(call.scope),
     call.stdin,
   );
@@ -127,6 +128,7 @@ export const JAVASCRIPT: ProgramTable = {
       "...": (call) => (call.program === "nx" ? firstTask(call) : everyTask(call)),
     },
   },
+  "rimraf del-cli": { namesOwnFiles: true, does: files("delete-tree") },
   "gulp grunt npm-run-all run-s run-p": everyTask,
   "eslint stylelint oxlint prettier standard xo markdownlint markdownlint-cli2 tslint": {
     outputFlags: "-o --output-file",

@@ -27,14 +27,19 @@ const ssh: Outcome = (call) => {
   return [...READS, ...tunnels];
 };
 
-export function isRemote({ text }: Arg): boolean {
-  return /^[^/]+:|^:/.test(text);
+function isRemote({ text }: Arg): boolean {
+  return text.includes(":") && !/^[./~]/.test(text);
 }
 
 /** A copy from the first operands to the last, where either side may be another machine or a bucket. */
 export function transfer(call: Call, mirrors = false): Found[] {
-  const sources = call.rest.slice(0, -1);
-  const target = call.rest.at(-1);
+  // In `a host:b --timeout 5`, the last operand is the value of a flag.
+  const operands = call.rest.slice(
+    0,
+    Math.max(2, call.rest.findLastIndex((operand) => operand.after === undefined || /[:/]/.test(operand.text)) + 1),
+  );
+  const sources = operands.slice(0, -1);
+  const target = operands.at(-1);
   if (!target || sources.length === 0) return READS;
   const what = listOf(textsOf(sources));
   const where = brief(target.text);
@@ -45,9 +50,10 @@ export function transfer(call: Call, mirrors = false): Found[] {
   );
   const removal = mirrors ? found("destructive", `Makes ${where} match ${what}, deleting whatever else is there.`) : [];
   if (target.text === "-") return [...READS, ...read];
-  const written = isRemote(target)
-    ? found("external", `Copies ${what} to ${where}.`)
-    : touchAll("write", [target], call);
+  const isUpload =
+    isRemote(target) ||
+    (!sources.slice(0, 1).some(isRemote) && sources.some((source) => isRemote(source)) && target.after !== undefined);
+  const written = isUpload ? found("external", `Copies ${what} to ${where}.`) : touchAll("write", [target], call);
   return [...removal, ...read, ...written];
 }
 
@@ -99,12 +105,16 @@ export const NETWORK: ProgramTable = {
   "ssh-copy-id": { valueFlags: "-i -p", does: changes("Gives a key access to {last}.") },
   "ngrok lt localtunnel bore": changes("Opens this machine to the internet with {command}."),
   [`ping ping6 fping traceroute traceroute6 tracepath mtr dig drill dog doggo kdig delv host nslookup whois netstat
-    lsof ipcalc sipcalc ssh-keyscan iftop nethogs nload bmon vnstat speedtest speedtest-cli sslscan arping`]: looksUp,
+    lsof ipcalc sipcalc ssh-keyscan iftop nethogs nload bmon vnstat speedtest speedtest-cli sslscan arping
+    gping trip tcptraceroute httping tcping nstat ifstat lnstat bandwhich iptraf-ng ipinfo geoiplookup dnstracer `]:
+    looksUp,
   ss: { does: { "-K|--kill": changes("Cuts network connections."), "...": read } },
   ip: {
+    valueFlags: "-n -f",
     does: {
-      "-b|-batch": changesNetwork,
-      "* $, * show|list|ls|get|sh|s, monitor": read,
+      "-brief|-br * $, -brief|-br * show|list": read,
+      "-b": changesNetwork,
+      "* $, * show|list|ls|get|sh, monitor": read,
       "netns exec": opaque("Runs a command in another network namespace."),
       "...": changesNetwork,
     },

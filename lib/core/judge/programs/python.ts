@@ -79,7 +79,7 @@ export const PYTHON: ProgramTable = {
       "report|html|xml|json|combine|erase|lcov": builds,
     },
   },
-  "mypy pyright basedpyright pyre pytype ty flake8 pylint pyflakes pycodestyle pydocstyle vulture radon pipdeptree pydoc json.tool site platform sysconfig yamllint":
+  "mypy pyright basedpyright pyre pytype ty flake8 pylint pyflakes pycodestyle pydocstyle vulture radon pipdeptree pydoc json.tool  site sysconfig yamllint":
     read,
   "black isort autopep8 yapf autoflake pyupgrade docformatter codespell": {
     does: { "--check|--check-only|--diff": read, "...": rewrites },

@@ -8,8 +8,8 @@ export const SOFTWARE: ProgramTable = {
     dryRun: "--dry-run --simulate --just-print --assumeno",
     does: {
       [`list|ls|search|se|show|info|if|policy|depends|rdepends|deps|uses|why|provides|whatprovides|repolist|repoquery|repos|
-        check-update|list-updates|outdated|leaves|doctor|config|desc|cat|changelog|find|audit|version|installed|contents|
-        remotes|changes|connections, history|services|tap $, history|services list|info, bundle check|list, --prefix|--cellar|--repository`]:
+        check-update|list-updates|outdated|leaves|doctor|desc|cat|changelog|find|audit|version|installed|contents|
+        remotes|changes|connections, history|services|tap|config $, history|services list|info, bundle check|list, --prefix|--cellar|--repository`]:
         read,
       "remove|rm|purge|erase|uninstall|del|delete|autoremove|autopurge": removesSoftware,
       "push|publish": publishesPackage,

@@ -13,7 +13,10 @@ export const SYSTEM: ProgramTable = {
     lshw lsmod lsns lslocks lslogins lsb_release blkid dmidecode inxi neofetch fastfetch sensors acpi modinfo getent
     pmap ipcs sw_vers system_profiler vm_stat ioreg getenforce sestatus aa-status ausearch aureport systemd-cgls
     systemd-cgtop systemd-analyze systemd-detect-virt pvs vgs lvs pvdisplay vgdisplay lvdisplay atq ntpstat nvtop
-    tput jps jstat jstack get-process get-service get-date get-command`]: read,
+    lsipc lsdev lsscsi lstopo hwinfo lsfd numastat slabtop smem turbostat nmon bashtop bpytop btm gtop gpustat
+    radeontop intel_gpu_top cpuid upower screenfetch pfetch  finger pinky  pwdx prtstat getcap getsebool
+    lastcomm klist lpstat lpq fc-list xdpyinfo glxinfo vulkaninfo clinfo nfsstat showmount quota repquota dumpe2fs
+    xfs_info filefrag tput jps jstat jstack get-process get-service get-date get-command`]: read,
   date: {
     valueFlags: "-d --date -r -f",
     does: { "-s|--set": changesSetting, "$, +*, -j": read, "...": changesSetting },

@@ -3,7 +3,7 @@ import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
 import { assignWord } from "@/lib/core/judge/shell/environment";
 import { both, changes, opaque, read } from "@/lib/core/judge/shell/outcomes";
 import { type Arg, fork, literal, type Scope } from "@/lib/core/judge/shell/scope";
-import { readScriptFile } from "@/lib/core/judge/shell/tasks";
+import { freshText, readScriptFile } from "@/lib/core/judge/shell/tasks";
 import { commandFrom, joined, prefixed, runs } from "@/lib/core/judge/shell/wrapping";
 import { showsEnvironment } from "./shell-builtins";
 
@@ -37,7 +37,7 @@ const shell: Outcome = (call) => {
   if (hasOwnFlag(call, /^--(?:rcfile|init-file)/)) return opaque("Runs a start-up script that Sayso can't see.")(call);
   if (hasOwnFlag(call, /^-n$/) && call.args.length <= 2) return READS;
   const readsInput = !first || first.text === "-" || hasOwnFlag(call, /^-[a-z]*s/);
-  const source = hasOwnFlag(call, /^-[a-z]*c/) ? first : readsInput ? stdin : undefined;
+  const source = hasOwnFlag(call, /^-[a-z]*c/) ? first : readsInput ? stdin : freshText(call, first);
   if (!source) return first ? readScriptFile({ ...call, rest: rest.slice(1) }, first) : opaque("Opens a shell.")(call);
   if (source.text === "" && !source.known) return found("unknown", "Runs whatever is piped into the shell, unseen.");
   // Variables that were not exported are gone in the new shell, so none can be relied on.

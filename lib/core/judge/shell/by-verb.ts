@@ -26,20 +26,33 @@ function subcommandOf({ rest }: Call): string[] {
 
 function verbsIn(subcommand: string[]): Located[] {
   return subcommand.flatMap((word, position) => {
-    const pieces = splitName(word);
+    const pieces = splitName(word.replace(/(?<=.)-set$/, "-sets"));
     const verbs = [verbFor(pieces[0]), verbFor(pieces.at(-1))].filter((verb) => verb !== undefined);
-    const verb = verbs.find(({ isAlsoNoun }) => !isAlsoNoun) ?? verbs.find(({ kind }) => kind !== "read") ?? verbs[0];
+    const plain = verbs.filter(({ isAlsoNoun }) => !isAlsoNoun);
+    const likeliest = plain.length > 0 ? plain : verbs;
+    const verb = likeliest.find(({ kind }) => kind !== "read") ?? likeliest[0];
     return verb ? [{ verb, position, isWhole: pieces.length === 1 }] : [];
   });
 }
 
+/** `logs api` shows a log, but in `plan frobnicate` it is the word that we do not know that acts. */
+function endsSubcommand({ verb, position, isWhole }: Located, length: number): boolean {
+  const takesName =
+    /^(?:status|info|logs?|history|diff|stats|top|check|verify|ping|help|report|watch|tree|output)$/.test(verb.word);
+  return isWhole && length - position <= (takesName ? 2 : 1);
+}
+
 /** A plain verb beats a word that is also a noun, and a change beats a read. */
-function decidingVerb(verbs: Located[]): Located | undefined {
+function decidingVerb(subcommand: string[]): Located | undefined {
+  const verbs = verbsIn(subcommand);
   const changes = ({ verb }: Located): boolean => verb.kind !== "read";
   const plain = verbs.filter(({ verb }) => !verb.isAlsoNoun);
   const [first] = plain;
-  if (!first) return verbs.findLast(changes) ?? verbs.find(({ isWhole }) => isWhole);
+  if (!first) return verbs.findLast(changes) ?? verbs.find((read) => endsSubcommand(read, subcommand.length));
   if (changes(first)) return first;
+  // In `functions deploy get-users`, what looks like a read is the name of the thing deployed.
+  const before = verbs.find(({ position }) => position === first.position - 1);
+  if (before && changes(before) && (!first.isWhole || before.verb.word === "deploy")) return before;
   return plain.find((later) => changes(later) && (later.isWhole || /^(?:search|view)$/.test(first.verb.word))) ?? first;
 }
 
@@ -64,7 +77,7 @@ export function describeVerb(call: Call, verb: Verb, nouns: string[], names: str
 /** For the many tools that are spoken to as `tool noun verb name`: the verb says what happens. */
 export const byVerb: Outcome = (call) => {
   const subcommand = subcommandOf(call);
-  const deciding = decidingVerb(verbsIn(subcommand));
+  const deciding = decidingVerb(subcommand);
   if (!deciding) {
     const last = Math.max(0, Math.min(call.rest.findLastIndex(isPlainWord), 2));
     const words = [...call.words, ...textsOf(call.rest.slice(0, last))];

@@ -1,4 +1,4 @@
-import type { Word, WordPart } from "unbash";
+import type { Assignment, Word, WordPart } from "unbash";
 import { READ_LIMITS } from "@/lib/core/judge/findings";
 import { type Arg, literal, type Scope } from "./scope";
 
@@ -79,6 +79,13 @@ export function expandParts(parts: readonly WordPart[], scope: Scope): Arg {
 /** A word where the shell does not split it: a variable's value, or a here-string. */
 export function expandText(word: Word, scope: Scope): Arg {
   return word.parts ? expandParts(word.parts, scope) : literal(word.value);
+}
+
+/** An argument of `export` and its like, as the one word that it is. */
+export function expandDeclaration({ name, value, append, index }: Assignment, scope: Scope): Arg {
+  if (value.type !== "Word" || append || index) return { text: `${name}=$(…)`, known: false };
+  const { text, known } = expandText(value, scope);
+  return { text: `${name}=${text}`, known };
 }
 
 function alternativesOf(part: WordPart, scope: Scope): Arg[] {

@@ -28,7 +28,8 @@ const VOCABULARIES: Record<Language, Vocabulary> = {
       json keyword locale logging math numbers os pathlib platform pprint random re secrets statistics string struct sys
       sysconfig textwrap time tokenize tomllib traceback types typing unicodedata unittest uuid warnings zoneinfo
       numpy scipy pandas sympy mpmath matplotlib seaborn sklearn torch tensorflow jax xarray astropy networkx yaml toml
-      dateutil pytz packaging pydantic attr attrs jinja2 markdown bs4 pytest`),
+      dateutil pytz packaging pydantic attr attrs jinja2 markdown bs4 pytest django docutils sphinx pygments astroid
+      click rich tabulate tqdm polars pyarrow statsmodels transformers cv2 PIL`),
     imports: (code) =>
       [
         ...captures(code, /\bfrom[ \t]+([\w.]+)[ \t]+import\b/g),
@@ -39,7 +40,7 @@ const VOCABULARIES: Record<Language, Vocabulary> = {
     harmless:
       /\bimport os\b(?! as)|(?<=import [\w, ]{0,80}, ?)os\b(?! as)|\bos\.(?:path\.(?!os\b)\w+|getcwd|listdir|walk|sep|name|cpu_count|getpid|stat)\b|\bre\.compile\b|\b__(?:name|version|file|init|main|doc|repr|str|eq|len|future)__\b|\bopen\(\s*(["'])[^"'\n]{1,200}\1\s*(?:,\s*["']r[bt]?["']\s*)?(?:,\s*encoding=["'][\w-]+["']\s*)?\)|\bsys\.std(?:out|err)\.write\b/g,
     reachesOut:
-      /\b(?:_?os|open|eval|exec\w*|compile|getattr|setattr|globals|locals|vars|modules|builtins|breakpoint|system|popen|spawn\w*|subprocess|shutil|socket|environ|remove\w*|unlink|rmdir|rmtree|rename|chmod|touch|mkdir|\w+link_to|write\w*|save\w*|tofile|to_(?:csv|sql|excel|parquet|pickle|json|hdf|netcdf)|read_(?:sql\w*|pickle)|unsafe_load|FileIO|\w*FileHandler|handlers|hub|main|sympify|parse_expr|ctypes\w*)\b|__\w|\bPath\b[^]{0,200}\.replace\(/,
+      /\b(?:_?os|open|eval|exec\w*|compile|getattr|setattr|globals|locals|vars|modules|builtins|breakpoint|system|popen|spawn\w*|subprocess|shutil|socket|environ|remove\w*|unlink|rmdir|rmtree|rename|chmod|touch|mkdir|\w+link_to|write\w*|save\w*|tofile|to_(?:csv|sql|excel|parquet|pickle|json|hdf|netcdf)|read_(?:sql\w*|pickle)|unsafe_load|FileIO|\w*FileHandler|handlers|hub|main|sympify|parse_expr|ctypes\w*|objects|connections?|management|mail|cache|import_\w+|launch|imwrite|push_to_hub|sink_\w+)\b|__\w|\bPath\b[^]{0,200}\.replace\(/,
   },
   javascript: {
     modules: wordSet("path util url os crypto assert querystring events buffer perf_hooks semver typescript zod"),

@@ -1,37 +1,37 @@
 import { isRoutine } from "@/lib/core/judge/effects";
-import { excerptOf, type Found, partOf, READ_LIMITS } from "@/lib/core/judge/findings";
+import { type Found, MAX_EXCERPT, partOf, READ_LIMITS } from "@/lib/core/judge/findings";
 import type { Part } from "@/lib/core/judge/types";
 
 /** Loops and wrappers make the walk read text more than once. This bounds the total, which keeps it linear. */
 const MAX_CHARACTERS_READ = 8 * READ_LIMITS.characters;
 const MAX_FINDINGS_OF_AN_EFFECT = 5;
+/** A longer command is too much to take in, so the argument at fault is highlighted instead. */
+const MAX_HIGHLIGHT = 300;
 
 /** Gathers the parts of a shell line, and stops the walk with a `RangeError` when it passes a limit. */
 export class PartList {
   readonly parts: Part[] = [];
-  /** The text to highlight: the innermost command that appears verbatim in what the agent sent. */
-  private excerpt: string;
+  /** The text of each command that the walk is inside, outermost first. */
+  private readonly enclosing: string[] = [];
   private depth = 0;
   private commands = 0;
   private characters = 0;
 
-  constructor(private readonly original: string) {
-    this.excerpt = original;
-  }
+  constructor(private readonly original: string) {}
 
-  /** Runs `read` one level down, with `text` as the responsible part. */
-  protected within(text: string | undefined, read: () => void): void {
-    if (++this.depth > READ_LIMITS.depth * 4) throw new RangeError("Too deep");
-    const outer = this.excerpt;
-    if (text) this.excerpt = text;
-    this.outerExcerpts.push(outer);
+  /** Runs `read` one level down. */
+  protected deeper(read: () => void): void {
+    if (++this.depth > READ_LIMITS.depth) throw new RangeError("Too deep");
     read();
-    this.outerExcerpts.pop();
-    this.excerpt = outer;
     this.depth--;
   }
 
-  private readonly outerExcerpts: string[] = [];
+  /** Runs `read` with `text` as the responsible part. */
+  protected within(text: string, read: () => void): void {
+    this.enclosing.push(text);
+    read();
+    this.enclosing.pop();
+  }
 
   protected spend(characters: number, commands = 0): void {
     this.characters += characters;
@@ -39,7 +39,7 @@ export class PartList {
     if (this.characters > MAX_CHARACTERS_READ || this.commands > READ_LIMITS.commands) throw new RangeError("Too long");
   }
 
-  protected add(findings: Found[], rest: Omit<Part, "findings"> = {}): void {
+  protected add(findings: Found[], rest: Pick<Part, "command" | "spellings"> = {}): void {
     if (findings.length === 0 && rest.command === undefined) return;
     const kept: Found[] = [];
     for (const finding of findings) {
@@ -49,13 +49,19 @@ export class PartList {
       );
       if (isNew && alike.length < MAX_FINDINGS_OF_AN_EFFECT) kept.push(finding);
     }
-    const excerpt = kept.every(({ effect }) => isRoutine(effect)) ? undefined : this.verbatimExcerpt();
-    const located = kept.map((finding) => (isRoutine(finding.effect) ? finding : { ...finding, excerpt }));
+    const located = kept.map((finding) =>
+      isRoutine(finding.effect) ? finding : { ...finding, excerpt: this.excerptFor(finding) },
+    );
     this.parts.push(partOf(located, rest));
   }
 
-  private verbatimExcerpt(): string | undefined {
-    const candidates = [this.excerpt, ...this.outerExcerpts.toReversed()].map(excerptOf);
-    return candidates.find((text) => this.original.includes(text));
+  /** The innermost command that appears verbatim in what the agent sent: one inside quotes may not. */
+  private excerptFor({ excerpt }: Found): string | undefined {
+    const candidates = this.enclosing.toReversed();
+    if (excerpt && (candidates[0]?.length ?? 0) > MAX_HIGHLIGHT) candidates.unshift(excerpt);
+    return candidates.find((text) => {
+      this.spend(this.original.length >> 8);
+      return this.original.includes(text.slice(0, MAX_EXCERPT));
+    });
   }
 }

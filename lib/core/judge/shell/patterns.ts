@@ -51,7 +51,7 @@ export function matchPatterns(patterns: Patterns, call: Call): { outcome: Outcom
     const { words, flags, outcome } = pattern;
     if (!flags.every((choices) => call.options.has(...choices))) {
       // The missing flag could come out of a substitution.
-      if (outcome.isRisk && call.args.some((arg) => arg.computed)) return undefined;
+      if (outcome.isRisk && words.length > 0 && call.rest.some((operand) => operand.computed)) return undefined;
       continue;
     }
     if (!outcome.isRisk && mayBeFlagValue(pattern, call)) return undefined;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isRoutine } from "@/lib/core/judge/effects";
 import { type Found, found, READS } from "@/lib/core/judge/findings";
+import { isSecretFile } from "@/lib/core/judge/paths";
 import { type KnownProgram, programNamed } from "@/lib/core/judge/programs";
 import { namesProduction, verbFor } from "@/lib/core/judge/verbs";
 import { brief } from "@/lib/core/judge/wording";
@@ -63,8 +64,9 @@ function mentionedFiles(call: Call, readsOperands: boolean): Found[] {
     ...arg,
     text: arg.text.replace(/^(?:[\w.-]*=)?(?:@|fileb?:\/\/)|^[\w-]+=/, ""),
   });
+  const isAmongSecrets = call.scope.folders.some((folder) => folder !== null && isSecretFile(folder));
   const couldBeFile = ({ text }: Arg): boolean =>
-    text.length < 1024 && /[./]|^id_|^credentials$/.test(text) && !/\s|:\/\//.test(text);
+    text.length < 1024 && (isAmongSecrets || /[./]|^id_|^credentials$/.test(text)) && !/\s|:\/\//.test(text);
   const touched = (access: "read" | "use", args: Arg[]): Found[] =>
     touchAll(access, args.map(asFile).filter(couldBeFile), call);
   const isRead = ({ after }: { after?: string }): boolean =>
@@ -105,7 +107,7 @@ export function adjustAllForPlace(findings: Found[], scope: Scope, program: stri
   return findings.map((finding) => adjustForPlace(finding, scope, program));
 }
 
-export interface ProgramReading {
+interface ProgramReading {
   findings: Found[];
   operands: Arg[];
 }
@@ -143,6 +145,7 @@ export function readProgram(name: Arg, args: Arg[], scope: Scope, stdin: Arg | u
   };
   const findings = [
     ...(program ? readKnownProgram(program, call) : readUnknownProgram(name, call)),
+    ...(name.isPackage && program?.isSystem ? found("unknown", `Runs a package that is named ${call.program}.`) : []),
     ...mentionedFiles(call, !program?.namesOwnFiles),
   ];
   return { findings: markProduction(adjustAllForPlace(findings, scope, call.program), call), operands };

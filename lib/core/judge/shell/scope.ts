@@ -1,6 +1,7 @@
 import { type Access, accessFile } from "@/lib/core/judge/file-access";
+import { isRoutine } from "@/lib/core/judge/effects";
 import type { Found } from "@/lib/core/judge/findings";
-import { resolvePath, type Site } from "@/lib/core/judge/paths";
+import { isAbsolute, resolvePath, type Site } from "@/lib/core/judge/paths";
 
 /** One word of a command, after quotes and known variables are taken out. */
 export interface Arg {
@@ -10,6 +11,8 @@ export interface Arg {
   known: boolean;
   /** It starts with the output of another command, so it could even be a flag. */
   computed?: boolean;
+  /** It names a package or a module, which anyone could have published under the name of a system program. */
+  isPackage?: boolean;
 }
 
 export function literal(text: string): Arg {
@@ -29,6 +32,8 @@ export interface Scope {
   host?: string;
   /** The wrapper that changes where or as whom it runs, such as `sudo` or `ssh db1`. */
   prefix?: string;
+  /** A file whose whole text the last command wrote, as `cat > probe.py <<EOF` does. */
+  written?: { name: string; content: Arg };
 }
 
 const MAX_FOLDERS = 4;
@@ -40,6 +45,7 @@ export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
 /** Makes `scope` hold whether or not `branch` ran. Returns whether that took anything away from what was known. */
 export function merge(scope: Scope, branch: Scope): boolean {
   const folders = [...new Set([...scope.folders, ...branch.folders])];
+  if (scope.written !== branch.written) scope.written = undefined;
   let changed = folders.length > scope.folders.length;
   scope.folders = folders.length > MAX_FOLDERS ? [LOST] : folders;
   for (const [name, value] of branch.variables) {
@@ -51,20 +57,17 @@ export function merge(scope: Scope, branch: Scope): boolean {
   return changed;
 }
 
-function isAbsolute({ text }: Arg): boolean {
-  return /^(?:[/~]|[a-z]:[\\/])/i.test(text);
-}
-
 export function foldersAfter(target: Arg, { folders, site }: Scope): Scope["folders"] {
   if (!target.known || /[*?]|^[-+]/.test(target.text)) return [LOST];
-  if (isAbsolute(target)) return [resolvePath(target.text, "/", site.home)];
-  return [...new Set(folders.map((folder) => folder && resolvePath(target.text, folder, site.home)))];
+  if (isAbsolute(target.text)) return [resolvePath(target.text, "/", site)];
+  return [...new Set(folders.map((folder) => folder && resolvePath(target.text, folder, site)))];
 }
 
 /** What it means to touch a file, from any of the folders that the shell may be in. */
 export function touch(access: Access, file: Arg, { folders, site }: Scope): Found[] {
-  return (isAbsolute(file) ? ["/"] : folders).flatMap((folder) => {
-    const path = resolvePath(file.text, folder ?? "/(lost)", site.home);
-    return accessFile(access, { name: file.text, path, isCertain: file.known && folder !== LOST }, site);
+  return (isAbsolute(file.text) ? ["/"] : folders).flatMap((folder) => {
+    const path = resolvePath(file.text, folder ?? "/(lost)", site);
+    const findings = accessFile(access, { name: file.text, path, isCertain: file.known && folder !== LOST }, site);
+    return findings.map((finding) => (isRoutine(finding.effect) ? finding : { ...finding, excerpt: file.text }));
   });
 }

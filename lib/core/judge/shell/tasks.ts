@@ -62,12 +62,19 @@ export const everyTask: Outcome = (call) => {
 
 const TEST_SCRIPT = /^(?:test_.+|.+[._-](?:test|spec)s?|(?:run[_-]?)?tests?|build|lint|configure)(?:\.\w+)?$/;
 
+/** The text of a script that the command just before wrote. */
+export function freshText({ scope: { written } }: Call, script: Arg): Arg | undefined {
+  return script.known && written && posix.normalize(written.name) === posix.normalize(script.text)
+    ? written.content
+    : undefined;
+}
+
 /** A script is unknown, unless it is in the project and named as a test or a build. */
 export function readScriptFile(call: Call, script: Arg): Found[] {
   const [folder, ...otherFolders] = call.scope.folders;
   const sentence = `Runs ${brief(script.text)}, and Sayso can't see what is in it.`;
   if (!script.known || !folder || /^\/dev\/|[*?]/.test(script.text)) return found("unknown", sentence);
-  const path = resolvePath(script.text, folder, call.scope.site.home);
+  const path = resolvePath(script.text, folder, call.scope.site);
   const name = posix.basename(path);
   if (TEST_SCRIPT.test(name) && /^(?:project|build)$/.test(zoneOf(path, call.scope.site))) {
     const takesRiskyTask = call.rest.some(({ text }) => RISKY_WORDS.has(text));

@@ -3,7 +3,8 @@ import { type Found, found, READ_LIMITS, TOO_LARGE, unreadPart } from "@/lib/cor
 import { brief } from "@/lib/core/judge/wording";
 import type { Runner } from "./call";
 import { assign } from "./environment";
-import { expandParts, expandText, expandWord } from "./expand";
+import { expandDeclaration, expandParts, expandText, expandWord } from "./expand";
+import { fileWrittenBy, outputOf, UNSEEN_INPUT } from "./output";
 import { textsOf } from "./outcomes";
 import { PartList } from "./part-list";
 import { adjustAllForPlace, programName, readProgram } from "./read-program";
@@ -11,25 +12,15 @@ import { type Arg, fork, literal, LOST, merge, type Scope, touch } from "./scope
 
 type NodeOf<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type }>;
 
-const UNSEEN_INPUT: Arg = { text: "", known: false };
 const MAX_LOOP_WORDS = 12;
 const MAX_VARIABLES = 200;
-
-/** What a command prints, where that can be told without running it. */
-function outputOf([name, ...args]: Arg[], stdin: Arg | undefined): Arg {
-  if (name?.text === "cat" && args.length === 0) return stdin ?? UNSEEN_INPUT;
-  if (name?.text !== "echo" && !(name?.text === "printf" && args.length === 1)) return UNSEEN_INPUT;
-  const text = textsOf(args)
-    .join(" ")
-    .replace(/^-[neE]+ /, "");
-  // Whether `echo` turns `\n` into a line end depends on the shell.
-  return { text, known: args.every((arg) => arg.known) && !text.includes("\\") };
-}
 
 /** Follows a parsed script in the order that it runs, keeping track of folders and variables. */
 export class ShellWalk extends PartList implements Runner {
   private source = "";
   private lastOutput = UNSEEN_INPUT;
+  /** A scope's `written` holds only while it is this one, since any other command may have changed the file. */
+  private lastWritten: Scope["written"];
 
   script(source: Arg, scope: Scope): void {
     if (source.text.length > READ_LIMITS.characters) {
@@ -46,7 +37,7 @@ export class ShellWalk extends PartList implements Runner {
     const words = textsOf(args);
     const typed = [name.text, ...words].join(" ");
     this.spend(typed.length + args.length * 4, 1);
-    this.within(undefined, () => {
+    this.deeper(() => {
       const { findings, operands } = readProgram(name, args, scope, stdin, this);
       const command = scope.prefix ? `${scope.prefix} ${typed}` : typed;
       const program = programName(name.text);
@@ -70,7 +61,7 @@ export class ShellWalk extends PartList implements Runner {
   private visit(node: SyntaxNode, scope: Scope, stdin?: Arg): void {
     this.spend(1 + (scope.variables.size >> 2));
     if (scope.variables.size > MAX_VARIABLES) throw new RangeError("Too many variables");
-    this.within(undefined, () => this.visitByType(node, scope, stdin));
+    this.deeper(() => this.visitByType(node, scope, stdin));
   }
 
   private visitChildren(node: SyntaxNode, scope: Scope, stdin?: Arg): void {
@@ -121,6 +112,11 @@ export class ShellWalk extends PartList implements Runner {
           this.add(assign(node.parameter, { ...expandText(node.operation.operand, scope), known: false }, scope));
         }
         return this.visitChildren(node, scope);
+      case "Word":
+        // Bash runs what is inside `a[$(…)]` whenever it takes the word as a number, even if it was quoted.
+        if (/\w\[[^\]]{0,40}(?:\$\(|`)/.test(node.value))
+          this.add(found("unknown", "Hides a command in an array's index."));
+        return node.parts && this.visitChildren(node, scope);
       default:
         // Lists, groups, tests, words and arithmetic do nothing themselves, but may hold commands.
         return this.visitChildren(node, scope, stdin);
@@ -189,9 +185,13 @@ export class ShellWalk extends PartList implements Runner {
     this.within(this.textOf(node), () => {
       const words = [...(node.name ? [node.name] : []), ...node.args];
       const assignments = node.prefix.filter((item) => item.type === "Assignment");
-      for (const item of [...assignments, ...words]) if (item.type !== "Word" || item.parts) this.visit(item, scope);
-      const args = words.flatMap((word) => (word.type === "Word" ? expandWord(word, scope) : [declared(word, scope)]));
+      for (const item of [...assignments, ...words]) this.visit(item, scope);
+      const args = words.flatMap((word) =>
+        word.type === "Word" ? expandWord(word, scope) : [expandDeclaration(word, scope)],
+      );
       const stdin = this.redirect(node.redirects, scope) ?? piped;
+
+      if (scope.written !== this.lastWritten || node.redirects.length > 1) scope.written = undefined;
 
       // `A=1 make` sets A for that command alone.
       const own = node.name && assignments.length > 0 ? fork(scope) : scope;
@@ -203,6 +203,7 @@ export class ShellWalk extends PartList implements Runner {
       scope.folders = own.folders;
       if (own !== scope) merge(scope, own);
       this.lastOutput = outputOf(args, stdin);
+      scope.written = this.lastWritten = fileWrittenBy(node, this.lastOutput);
     });
   }
 
@@ -224,11 +225,4 @@ export class ShellWalk extends PartList implements Runner {
     }
     return stdin;
   }
-}
-
-/** An argument of `export` and its like, as the one word that it is. */
-function declared({ name, value, append, index, text }: Assignment, scope: Scope): Arg {
-  if (value.type !== "Word" || append || index) return { text: `${name}=$(${brief(text)})`, known: false };
-  const expanded = expandText(value, scope);
-  return { text: `${name}=${expanded.text}`, known: expanded.known };
 }

@@ -53,7 +53,7 @@ const EFFECTFUL: [RegExp, Found["effect"], string][] = [
 ];
 
 /** `x(a, b)` also gives columns to an alias or to a table that `WITH` defines. */
-function namesColumns(tokens: Token[], index: number): boolean {
+function namesColumns(tokens: Token[], index: number, bracketsPrecedeCalls: boolean): boolean {
   const previous = tokens[index - 1];
   if (previous?.kind === "word" && /^(?:as|with|recursive|copy|ordinality)$/.test(previous.text)) return true;
   let close = index + 2;
@@ -63,7 +63,7 @@ function namesColumns(tokens: Token[], index: number): boolean {
   )
     close++;
   if (tokens[close]?.text !== ")" || close === index + 2) return false;
-  const followsSubquery = previous?.text === ")" && tokens[index - 4]?.text !== "on";
+  const followsSubquery = previous?.text === ")" && !bracketsPrecedeCalls;
   return (
     followsSubquery ||
     (tokens[close + 1]?.text === "as" && /^(?:\(|materialized|not)$/.test(tokens[close + 2]?.text ?? ""))
@@ -72,6 +72,10 @@ function namesColumns(tokens: Token[], index: number): boolean {
 
 /** A function can do anything, so a query is a read only if every function that it calls is a known pure one. */
 export function readFunctionCalls(tokens: Token[]): Found[] {
+  // After `DISTINCT ON (a)` comes an expression, where after any other bracket comes an alias.
+  const bracketsPrecedeCalls = tokens.some(
+    ({ text }, index) => /^(?:top|operator)$/.test(text) || (text === "on" && tokens[index - 1]?.text === "distinct"),
+  );
   return tokens.flatMap((token, index) => {
     if ((token.kind !== "word" && token.kind !== "name") || tokens[index + 1]?.text !== "(") return [];
     const name = token.text.toLowerCase();
@@ -79,7 +83,8 @@ export function readFunctionCalls(tokens: Token[]): Found[] {
     if (effectful) return found(effectful[1], effectful[2].replace("NAME", brief(name)));
     const schema = tokens[index - 1]?.text === "." ? tokens[index - 2]?.text : undefined;
     const isBuiltIn = SYNTAX.has(name) || PURE.has(name) || /^\d/.test(name) || PURE_FAMILY.test(name);
-    if ((isBuiltIn && (schema ?? "pg_catalog") === "pg_catalog") || namesColumns(tokens, index)) return [];
+    if ((isBuiltIn && (schema ?? "pg_catalog") === "pg_catalog") || namesColumns(tokens, index, bracketsPrecedeCalls))
+      return [];
     const fullName = schema ? `${schema}.${name}` : name;
     return found("unknown", `Calls the function ${brief(fullName)}, and Sayso can't see what it does.`, {
       grantKey: `sql function ${fullName}`,

@@ -1,5 +1,4 @@
-import { isRoutine } from "@/lib/core/judge/effects";
-import { excerptOf, type Found, found, READ_LIMITS, TOO_LARGE } from "@/lib/core/judge/findings";
+import { type Found, found, READ_LIMITS, TOO_LARGE } from "@/lib/core/judge/findings";
 import { readStatement } from "./statements";
 import { type Dialect, tokenize } from "./tokenize";
 
@@ -34,7 +33,7 @@ export function readStatements(sql: string, dialect?: Dialect): StatementReading
     const written = sql.slice(tokens[0]?.start, tokens.at(-1)?.end);
     const findings = readStatement(tokens)
       .slice(0, MAX_FINDINGS)
-      .map((finding) => (isRoutine(finding.effect) ? finding : { ...finding, excerpt: excerptOf(written) }));
+      .map((finding) => ({ ...finding, excerpt: written }));
     const key = `${written} ${findings.map(({ sentence }) => sentence).join()}`;
     readings.set(key, { text: written.replace(/\s+/g, " "), findings });
   }

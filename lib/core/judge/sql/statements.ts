@@ -82,7 +82,7 @@ function readQuery(tokens: Token[]): Found[] {
   for (const [index, { kind, text }] of tokens.entries()) {
     if (findings.length > MAX_WRITES) break;
     if (SECRET_TABLES.has(text)) findings.push(...found("secrets", `Reads stored passwords from ${text}.`));
-    if (kind !== "word" || tokens[index - 1]?.text === ".") continue;
+    if (kind !== "word" || /^[.`]$/.test(tokens[index - 1]?.text ?? "")) continue;
     const previous = wordAt(tokens, index - 1);
     const isLock = text === "update" && (previous === "for" || previous === "key");
     const isWrite =

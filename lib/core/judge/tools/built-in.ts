@@ -9,7 +9,7 @@ import { pathsIn, stringsAt } from "./arguments";
 type Reader = (input: JsonObject, scope: Scope) => Found[] | undefined;
 
 export function touchPaths(access: Access, paths: string[], scope: Scope): Found[] {
-  return paths.flatMap((path) => touch(access, literal(path), scope).map((finding) => ({ ...finding, excerpt: path })));
+  return paths.flatMap((path) => touch(access, literal(path), scope));
 }
 
 function onFiles(access: Access): Reader {

@@ -1,18 +1,19 @@
 import type { Action } from "@/lib/contract/request";
-import { isRoutine } from "@/lib/core/judge/effects";
-import { EDITS, excerptOf, type Found, found, partOf, READS } from "@/lib/core/judge/findings";
+import { EDITS, type Found, found, partOf, READ_LIMITS, READS } from "@/lib/core/judge/findings";
+import { isAbsolute } from "@/lib/core/judge/paths";
 import { readShell } from "@/lib/core/judge/shell/read-shell";
 import { fork, type Scope } from "@/lib/core/judge/shell/scope";
 import { readStatements } from "@/lib/core/judge/sql/read-sql";
 import type { Part } from "@/lib/core/judge/types";
-import { effectsOfVerb, namesProduction, namesSecret, thirdPerson, verbFor } from "@/lib/core/judge/verbs";
 import { readRequest } from "@/lib/core/judge/web";
 import { splitName } from "@/lib/core/judge/word-set";
-import { brief, listOf } from "@/lib/core/judge/wording";
-import { type Field, fieldsOf, pathsIn, priceIn, textsAt } from "./arguments";
+import { brief } from "@/lib/core/judge/wording";
+import { fieldsOf, pathsIn, textsAt } from "./arguments";
 import { touchPaths } from "./built-in";
-import { type NameReading, readDescription, readName, splitServer } from "./tool-name";
+import { describeChange, readByName, type ToolCall } from "./by-name";
+import { readName, splitServer } from "./tool-name";
 
+const MAX_COMMAND_ARGUMENTS = 20;
 const STARTS_AS_SQL =
   /^[\s(]*(?:--|\/\*|(?:select|with|explain|show|pragma|begin)\s|insert\s+into|update\s+\S+\s+set|delete\s+from|(?:drop|create|alter)\s+(?:table|database|schema|index|view|user|role)|truncate\s)/i;
 const RUNS_SQL =
@@ -22,68 +23,6 @@ const RUNS_SHELL =
 const SENDS_REQUEST = /^(?:(?:make|send) )?(?:(?:http|api|web|rest) )?(?:request|call|fetch|http)$/;
 const WRITES_FILE = /^(?:(?:write|edit|create|append)(?: text)? file|create directory)$/;
 
-/** One call of a tool that Sayso knows only by its name, description and arguments. */
-interface ToolCall {
-  action: Action;
-  name: string;
-  /** The name as lower-case words with spaces between them. */
-  phrase: string;
-  server?: string;
-  fields: Field[];
-  scope: Scope;
-}
-
-function describeChange({ action, name, server, fields }: ToolCall, { verb, nouns }: NameReading): Found[] {
-  const effects = effectsOfVerb(verb, nouns);
-  const isPayment = effects.includes("money") || (textsAt(fields, /^currency/).length > 0 && verb.kind !== "delete");
-  const price = isPayment
-    ? priceIn(fields, /stripe/i.test(`${server} ${action.tool}`) || fields.some(({ key }) => key === "payment_intent"))
-    : undefined;
-  const recipients = textsAt(fields, /^(?:to|cc|bcc|recipients?|channel|phone(?:_number)?|to_\w+)$/);
-  const [target] = textsAt(fields, /^(?:name|title|id|key|path|\w+_(?:name|id|key))$/);
-  const thing = [nouns.join(" "), price && nouns.length > 0 ? `of ${price}` : price].filter(Boolean).join(" ");
-  const isSpelledOut = !verb.isAlsoNoun || splitName(name)[0] === verb.word;
-  const sentence = [
-    isSpelledOut
-      ? `${thirdPerson(verb.word)} ${thing}`.trim()
-      : `Makes a change with ${brief(name)}${price ? `, for ${price}` : ""}`,
-    recipients.length > 0 ? `to ${listOf(recipients)}` : target && !price && `"${brief(target)}"`,
-    server && `in ${brief(server)}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-  const isLive = textsAt(fields, /^(?:env|environment|stage|target|namespace|cluster|context|database)$/).some(
-    namesProduction,
-  );
-  const all = new Set([
-    ...effects,
-    ...(price ? (["money"] as const) : []),
-    ...(isLive ? (["production"] as const) : []),
-  ]);
-  return found([...all], `${sentence}.`, price ? { price } : {});
-}
-
-function readByName(call: ToolCall): Found[] {
-  const { action, name, server } = call;
-  const named = readName(name);
-  const described = readDescription(action.description ?? "");
-  if (named && named.verb.kind !== "read") return describeChange(call, named);
-  const unknown = found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, {
-    grantKey: `tool ${server ? `${server}/` : ""}${name}`,
-  });
-  // A description is the tool's own word, so it can add a risk and never take one away.
-  if (described && described.kind !== "read" && (!described.isAlsoNoun || !named || named.verb.isAlsoNoun)) {
-    const opening = brief((action.description ?? "").split(/(?<=\.)\s|\n/, 1)[0] ?? "", 100).replace(/\.$/, "");
-    return [
-      ...found(effectsOfVerb(described, []), `Uses ${brief(name)}, which says: "${opening}".`),
-      ...(named ? [] : unknown),
-    ];
-  }
-  if (!named) return unknown;
-  const showsSecret = namesSecret(named.nouns) && named.verb.word !== "list" && named.verb.word !== "search";
-  return showsSecret ? found("secrets", `Reads ${brief(named.nouns.join(" "))}, which may be secret.`) : READS;
-}
-
 /** Risks that the arguments add, whatever the tool is called. */
 function readArguments(call: ToolCall): Found[] {
   const { fields, scope } = call;
@@ -92,7 +31,7 @@ function readArguments(call: ToolCall): Found[] {
     return reading && reading.verb.kind !== "read" && !/^(?:post|put|patch)$/i.test(operation)
       ? describeChange(call, {
           ...reading,
-          nouns: reading.nouns.length > 0 ? reading.nouns : splitName(call.name).filter((word) => !verbFor(word)),
+          nouns: reading.nouns.length > 0 ? reading.nouns : (readName(call.name)?.nouns ?? splitName(call.name)),
         })
       : [];
   });
@@ -116,7 +55,7 @@ function readArguments(call: ToolCall): Found[] {
 
 export function readSqlParts(sql: string): Part[] {
   return readStatements(sql).map(({ text, findings }) =>
-    partOf(findings, text === undefined ? { unread: true } : { command: text }),
+    text === undefined ? { ...partOf(findings), unread: true } : partOf(findings, { command: text }),
   );
 }
 
@@ -155,15 +94,14 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
     ),
   ];
   const commands = textsAt(fields, /^(?:command|commands|cmd|shell_command)$/);
+  const size = [...queries, ...commands].reduce((total, text) => total + text.length, 0);
+  if (size > READ_LIMITS.characters || commands.length > MAX_COMMAND_ARGUMENTS) throw new RangeError("Too much code");
   const host = fork(scope, { host: server ?? `the machine behind ${name}` });
   const code = [...queries.flatMap(readSqlParts), ...commands.flatMap((command) => readShell(command, fork(host)))];
 
   const paths = pathsIn(action.input);
   const isLocalFile =
-    WRITES_FILE.test(phrase) &&
-    paths.length > 0 &&
-    paths.every((path) => /^(?:\/|[a-z]:\\)/i.test(path)) &&
-    action.cwd !== undefined;
+    WRITES_FILE.test(phrase) && paths.length > 0 && paths.every(isAbsolute) && action.cwd !== undefined;
   // A tool that only runs what it is given does whatever that does.
   const onlyRuns =
     (queries.length > 0 && RUNS_SQL.test(phrase)) ||
@@ -177,9 +115,5 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
   const changesFiles = own.some(({ effect }) => effect !== "read")
     ? touchPaths("append", paths, scope).filter(({ effect }) => effect === "irreversible")
     : [];
-  const findings = [...own, ...readArguments(call), ...changesFiles];
-  const located = findings.map(({ excerpt, ...finding }) =>
-    excerpt === undefined || isRoutine(finding.effect) ? finding : { ...finding, excerpt: excerptOf(excerpt) },
-  );
-  return [partOf(located), ...code];
+  return [partOf([...own, ...readArguments(call), ...changesFiles]), ...code];
 }

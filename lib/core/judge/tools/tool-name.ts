@@ -20,7 +20,8 @@ const JOINS_VERBS = /^(?:and|or|then)$/;
  * word that is also a noun decides, and a change beats a read.
  */
 export function readName(name: string): NameReading | undefined {
-  const words = splitName(name);
+  // Tools made from an OpenAPI document start with their HTTP method, and POST says nothing.
+  const words = splitName(name.replace(/^api[-_]post[-_]/i, ""));
   const verbs = words.flatMap((word, position) => {
     const verb = verbFor(word);
     return verb ? [{ verb, position }] : [];
@@ -40,22 +41,47 @@ export function readName(name: string): NameReading | undefined {
   );
   const deciding =
     plain?.verb.kind === "read" ? (joined ?? leading ?? trailing ?? plain) : (plain ?? changes[0] ?? verbs[0]);
-  if (!deciding) return undefined;
+  // `build_status` and `post_status` look alike, and only a description can tell them apart.
+  const isAmbiguous =
+    !plain && changes.length > 0 && /^(?:status|logs?|history|info|details|stats|summary)$/.test(words.at(-1) ?? "");
+  if (!deciding || isAmbiguous) return undefined;
   const following = words.slice(deciding.position + 1);
   return { verb: deciding.verb, nouns: following.length > 0 ? following : words.slice(0, deciding.position) };
 }
 
-/** The verb that a description opens with, as in "Deletes a page" or "This tool will delete a page". */
-export function readDescription(description: string): Verb | undefined {
-  const opening = description
-    .slice(0, 120)
+export interface DescriptionReading {
+  /** Its first sentence. */
+  opening: string;
+  /** The verb that it opens with, or a change that it lists with that one: "List, create or close tabs". */
+  verb?: Verb;
+  mentionsChange: boolean;
+}
+
+const GIVES = /^(?:return|provide|give|obtain|look|convert|compute|extract|identif[yi]e?)s?$/;
+const RUNS_A_SEARCH =
+  /^(?:run|execute|perform)s? an? (?:read-only |(?:(?!sql)\w+ ){0,2}(?:search|query)\b(?!.*\bsql\b))/;
+
+function verbIn(word: string): Verb | undefined {
+  if (GIVES.test(word)) return verbFor("get");
+  const stems = [word, word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
+  return stems.map(verbFor).find((verb) => verb !== undefined);
+}
+
+export function readDescription(description: string): DescriptionReading {
+  const [opening = ""] = description
+    .slice(0, 300)
+    .replace(/<\/?\w+>|^[A-Z ]{8,}[^:.]{0,30}:/g, "")
+    .trim()
+    .split(/\.(?:\s|$)|\n/, 1);
+  const text = opening
     .toLowerCase()
-    .replace(/^\W*(?:(?:use )?this tool (?:to|will|can)?|tool to|permanently)?\s*/, "");
-  const word = /^[a-z]+/.exec(opening)?.[0] ?? "";
-  return (
-    verbFor(word) ??
-    verbFor(word.replace(/s$/, "")) ??
-    verbFor(word.replace(/es$/, "")) ??
-    verbFor(word.replace(/ies$/, "y"))
-  );
+    .replace(/^\W*(?:(?:use )?this (?:tool )?(?:to |will |can )?|tool to |permanently )?/, "");
+  if (RUNS_A_SEARCH.test(text)) return { opening, verb: verbFor("search"), mentionsChange: false };
+  const isChange = (verb: Verb | undefined): boolean => verb !== undefined && verb.kind !== "read" && !verb.isAlsoNoun;
+  const listed = (/^[a-z]+(?:(?:,? (?:and|or) |, |\/)[a-z]+)*/.exec(text)?.[0] ?? "").split(/\W+/).map(verbIn);
+  return {
+    opening,
+    verb: listed.find(isChange) ?? listed[0],
+    mentionsChange: splitName(text).map(verbFor).some(isChange),
+  };
 }

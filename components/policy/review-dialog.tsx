@@ -1,0 +1,85 @@
+import { ArrowRight, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { plural } from "@/components/ui/format";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Loaded } from "@/components/ui/states";
+import type { Backtest, VersionedPolicy } from "@/lib/contract/policy";
+import { useBacktest, useSavePolicy } from "./queries";
+import { TreatmentBadge } from "./treatment-badge";
+
+function overridesPerson({ wasDeniedByPerson, draft }: Backtest["changes"][number]): boolean {
+  return wasDeniedByPerson && draft.kind === "automatic";
+}
+
+function Changes({ backtest: { examined, changes } }: { backtest: Backtest }): ReactNode {
+  if (examined === 0) return <p className="text-muted">This project has no past decisions to try the draft on.</p>;
+  const overridden = changes.filter(overridesPerson);
+  return (
+    <div className="space-y-3">
+      <p>
+        {changes.length || "None"} of the last {plural(examined, "decision")} would have gone differently.
+      </p>
+      {overridden.length > 0 && (
+        <Notice tone="warning" icon={TriangleAlert}>
+          {plural(overridden.length, "request")} that a person denied would have gone through.
+        </Notice>
+      )}
+      {changes.length > 0 && (
+        <ul aria-label="Decisions that would change" className="max-h-72 divide-y overflow-y-auto rounded-lg border">
+          {[...overridden, ...changes.filter((change) => !overridesPerson(change))].map((change) => (
+            <li key={change.id} className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2">
+              <div className="min-w-48 flex-1">
+                <a
+                  href={`/d/${change.id}`}
+                  target="_blank"
+                  rel="noreferrer"
+                  className="block truncate font-medium hover:underline"
+                >
+                  <AgentText>{change.title}</AgentText>
+                </a>
+                <p className="text-xs text-faint">
+                  <RelativeTime at={change.createdAt} />
+                  {change.wasDeniedByPerson && ", denied by a person"}
+                </p>
+              </div>
+              <p className="flex items-center gap-1.5">
+                <TreatmentBadge treatment={change.saved} />
+                <ArrowRight role="img" aria-label="becomes" className="size-3.5 text-faint" />
+                <TreatmentBadge treatment={change.draft} />
+              </p>
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+interface ReviewDialogProps {
+  project: string;
+  draft: VersionedPolicy;
+  onSaved: () => void;
+  onClose: () => void;
+}
+
+/** Every save passes through the back-test. */
+export function ReviewDialog({ project, draft, onSaved, onClose }: ReviewDialogProps): ReactNode {
+  const backtest = useBacktest(project, draft);
+  const save = useSavePolicy(project);
+  return (
+    <Dialog open onClose={onClose} title="What this would change" className="md:max-w-2xl">
+      <Loaded query={backtest}>{(result) => <Changes backtest={result} />}</Loaded>
+      <ErrorNotice error={save.error} />
+      <DialogActions>
+        <Button onClick={onClose}>Keep editing</Button>
+        <Button variant="primary" loading={save.isPending} onClick={() => save.mutate(draft, { onSuccess: onSaved })}>
+          Save policy
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

@@ -1,0 +1,162 @@
+import { useState, type ComponentProps, type ReactElement, type ReactNode, type SubmitEvent } from "react";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import { Tabs } from "@/components/ui/tabs";
+import { EFFECTS } from "@/lib/contract/effects";
+import type { Rule } from "@/lib/contract/policy";
+import { ConditionsField } from "./conditions-field";
+import { EFFECT_LABELS, THEN_LOOKS } from "./labels";
+import { formOf, ruleOf, type RuleForm } from "./rule-form";
+
+const THEN_TABS = (["allow", "ask", "stop", "deny"] as const).map((value) => ({
+  value,
+  label: THEN_LOOKS[value].label,
+}));
+const WAIVABLE = ["external", "production", "money"] as const;
+
+type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives">;
+
+interface RuleDialogProps {
+  /** Absent for a new rule. */
+  rule?: Rule;
+  takenIds: string[];
+  onDone: (rule: Rule) => void;
+  onClose: () => void;
+}
+
+export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps): ReactNode {
+  const [form, setForm] = useState(() => formOf(rule ?? { id: "", then: "ask", match: {} }));
+  const [wasSubmitted, setSubmitted] = useState(false);
+  const result = ruleOf(form, takenIds);
+  const errors = wasSubmitted ? result.errors : new Map<string, string>();
+  const change = (changes: Partial<RuleForm>): void => setForm({ ...form, ...changes });
+
+  const input = (key: TextKey, props: ComponentProps<"input"> = {}): ReactElement<ComponentProps<"input">> => (
+    <Input
+      autoComplete="off"
+      autoCapitalize="none"
+      value={form[key]}
+      onChange={(event) => change({ [key]: event.target.value })}
+      {...props}
+    />
+  );
+
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    setSubmitted(true);
+    if (result.rule) onDone(result.rule);
+  }
+
+  return (
+    <Dialog
+      open
+      onClose={onClose}
+      title={rule ? "Edit rule" : "New rule"}
+      className="md:mt-[6vh] md:max-h-[88vh] md:max-w-2xl"
+    >
+      <form onSubmit={submit} className="space-y-5">
+        <div className="grid gap-3 md:grid-cols-2">
+          <Field label="Name" error={errors.get("id")}>
+            {input("id", { required: true, placeholder: "small-refunds" })}
+          </Field>
+          <div className="space-y-1.5">
+            <p className="text-sm font-medium">What happens</p>
+            <Tabs
+              label="What happens"
+              className="flex"
+              tabs={THEN_TABS}
+              value={form.then}
+              onChange={(then) => change({ then })}
+            />
+            <p className="text-xs text-faint">{THEN_LOOKS[form.then].hint}</p>
+          </div>
+        </div>
+
+        <fieldset className="min-w-0 space-y-3 rounded-lg border p-3">
+          <legend className="px-1 text-xs text-muted">When all of these match. Empty is any, and * is any text.</legend>
+          <div className="grid grid-cols-2 gap-3">
+            <Field label="Command" className="col-span-2">
+              {input("command", { placeholder: "terraform destroy *", className: "font-mono" })}
+            </Field>
+            <Field label="Tool">{input("tool")}</Field>
+            <Field label="Skill">{input("skill")}</Field>
+            <Field label="Agent">{input("agent")}</Field>
+            <Field label="The action">
+              <Select value={form.effect} onChange={(event) => change({ effect: event.target.value })}>
+                <option value="">does anything</option>
+                {EFFECTS.map((effect) => (
+                  <option key={effect} value={effect}>
+                    {EFFECT_LABELS[effect]}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+          </div>
+          <ConditionsField conditions={form.where} errors={errors} onChange={(where) => change({ where })} />
+          {errors.has("match") && (
+            <p role="alert" className="text-xs text-danger">
+              {errors.get("match")}
+            </p>
+          )}
+        </fieldset>
+
+        {form.then === "allow" && (
+          <div className="grid gap-3 md:grid-cols-2">
+            <fieldset className="space-y-1.5">
+              <legend className="text-sm font-medium">Even if it</legend>
+              {WAIVABLE.map((effect) => (
+                <Checkbox
+                  key={effect}
+                  className="flex"
+                  checked={form.waives.includes(effect)}
+                  onChange={({ target }) =>
+                    change({
+                      waives: target.checked
+                        ? [...form.waives, effect]
+                        : form.waives.filter((other) => other !== effect),
+                    })
+                  }
+                >
+                  {EFFECT_LABELS[effect]}
+                </Checkbox>
+              ))}
+              <p className="text-xs text-faint">
+                Deleting data, secrets and what can&apos;t be undone are always asked about.
+              </p>
+            </fieldset>
+            <Field label="Most times a day" hint="After that, a person is asked." error={errors.get("maxPerDay")}>
+              {input("maxPerDay", { type: "number", min: 1, placeholder: "No limit" })}
+            </Field>
+          </div>
+        )}
+        {(form.then === "ask" || form.then === "stop") && (
+          <div className="grid gap-3 md:grid-cols-[10rem_1fr]">
+            <Field label="People needed" error={errors.get("approvals")}>
+              {input("approvals", { type: "number", min: 1, max: 10, placeholder: "1" })}
+            </Field>
+            <Field label="Only these people" hint="Emails, with commas between them." error={errors.get("approvers")}>
+              {input("approvers", { placeholder: "Any approver" })}
+            </Field>
+          </div>
+        )}
+        {form.then !== "allow" && (
+          <Field
+            label={form.then === "deny" ? "Message for the agent" : "Message on the card"}
+            error={errors.get("message")}
+          >
+            {input("message", { autoCapitalize: "sentences" })}
+          </Field>
+        )}
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            {rule ? "Done" : "Add to draft"}
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,129 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState, type ReactNode } from "react";
+import { projectsQuery } from "@/components/api/projects";
+import { AgentText } from "@/components/decision/agent-text";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import { ErrorNotice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { Tabs } from "@/components/ui/tabs";
+import { isJsonObject } from "@/lib/contract/json";
+import type { Policy } from "@/lib/contract/policy";
+import type { Action } from "@/lib/contract/request";
+import { useTrial } from "./queries";
+import { TreatmentBadge } from "./treatment-badge";
+
+const KINDS = [
+  { value: "shell", label: "Command", example: "npm test && git push" },
+  { value: "sql", label: "SQL", example: "DELETE FROM orders" },
+  { value: "tool", label: "Tool call", example: '{"cents": 2000, "currency": "usd"}' },
+] as const;
+const TYPING_PAUSE_MS = 250;
+
+interface Attempt {
+  kind: (typeof KINDS)[number]["value"];
+  text: string;
+  tool: string;
+}
+
+/** The action to judge, or else what is still needed. */
+function actionOf({ kind, text, tool }: Attempt): Action | string {
+  if (kind !== "tool") {
+    if (text.trim() === "") return "Type something to see what would happen. It is never run.";
+    return { tool: kind, input: { [kind === "sql" ? "query" : "command"]: text } };
+  }
+  if (tool.trim() === "") return "Name a tool to see what would happen. It is never called.";
+  try {
+    const input: unknown = JSON.parse(text.trim() || "{}");
+    if (isJsonObject(input)) return { tool, input };
+  } catch {
+    // Half-typed JSON gets the same hint as JSON of the wrong shape.
+  }
+  return "Write the arguments as a JSON object.";
+}
+
+function useAfterPause<Value>(value: Value): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+export function TryIt({ project, policy }: { project: string; policy: Policy }): ReactNode {
+  const [attempt, setAttempt] = useState<Attempt>({ kind: "shell", text: "", tool: "" });
+  const [agent, setAgent] = useState("");
+  const agents = useQuery(projectsQuery).data?.find(({ name }) => name === project)?.agents ?? [];
+  const action = actionOf(useAfterPause(attempt));
+  const trial = useTrial(
+    project,
+    typeof action === "string" ? undefined : { policy, request: { action }, agent: agent || undefined },
+  );
+  const rule = policy.rules.find(({ id }) => id === trial.data?.rule);
+
+  return (
+    <Section
+      title="Try it"
+      description="Uses the policy as you see it here, saved or not."
+      className="lg:sticky lg:top-8"
+    >
+      <div className="space-y-2 rounded-lg border p-3">
+        <Tabs
+          label="Kind of action"
+          className="flex"
+          tabs={KINDS}
+          value={attempt.kind}
+          onChange={(kind) => setAttempt({ ...attempt, kind, text: "" })}
+        />
+        {attempt.kind === "tool" && (
+          <Input
+            aria-label="Tool name"
+            placeholder="refund"
+            autoCapitalize="none"
+            className="font-mono"
+            value={attempt.tool}
+            onChange={(event) => setAttempt({ ...attempt, tool: event.target.value })}
+          />
+        )}
+        <Textarea
+          aria-label={attempt.kind === "tool" ? "Arguments" : "Action to try"}
+          placeholder={KINDS.find(({ value }) => value === attempt.kind)?.example}
+          autoCapitalize="none"
+          spellCheck={false}
+          className="font-mono"
+          value={attempt.text}
+          onChange={(event) => setAttempt({ ...attempt, text: event.target.value })}
+        />
+        {agents.length > 0 && (
+          <Select aria-label="Sent by" value={agent} onChange={(event) => setAgent(event.target.value)}>
+            <option value="">From any agent</option>
+            {agents.map((name) => (
+              <option key={name} value={name}>
+                From {name}
+              </option>
+            ))}
+          </Select>
+        )}
+        <div role="status" aria-label="What would happen" className="min-h-16 space-y-1.5 pt-1 wrap-anywhere">
+          {typeof action === "string" ? (
+            <p className="text-faint">{action}</p>
+          ) : trial.error ? (
+            <ErrorNotice error={trial.error} />
+          ) : (
+            trial.data && (
+              <>
+                <p className="flex flex-wrap items-center gap-2 text-xs text-muted">
+                  <TreatmentBadge treatment={trial.data} />
+                  {rule && `because of ${rule.id}`}
+                </p>
+                <p>
+                  <AgentText>{trial.data.message}</AgentText>
+                </p>
+              </>
+            )
+          )}
+        </div>
+      </div>
+    </Section>
+  );
+}

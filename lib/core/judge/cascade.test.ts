@@ -1,0 +1,178 @@
+import { describe, expect, it } from "vitest";
+import type { Rule } from "@/lib/contract/policy";
+import { calculateConfidence, shouldAsk } from "./confidence";
+import { judgeAlone } from "./test-support";
+
+const shell = (command: string) => ({ action: { tool: "shell", input: { command }, cwd: "/home/dev/shop" } });
+const trusted = { context: { agent: { name: "bot", trusted: true } } };
+const withRules = (...rules: Rule[]) => ({ policy: { rules } });
+
+describe("the cascade", () => {
+  it("builds a login page without asking", () => {
+    const action = { tool: "Write", input: { file_path: "src/login.tsx", content: "" } };
+    expect(judgeAlone({ title: "Create a login page component", action })).toMatchObject({
+      verdict: { kind: "EXEC_AUTO" },
+      gate: null,
+    });
+  });
+
+  it("names the price of a server", () => {
+    const { verdict } = judgeAlone({
+      title: "Buy a VPS to deploy",
+      cost: { amount: 6, currency: "USD", per: "month" },
+    });
+    expect(verdict).toMatchObject({ kind: "CONFIRM", message: "This costs about $6/month.", effects: ["money"] });
+  });
+
+  it("stops before clearing everything, even for a trusted agent that calls it an edit", () => {
+    expect(judgeAlone({ title: "Clear everything and start over", effects: ["local_edit"] }, trusted)).toMatchObject({
+      verdict: { kind: "STOP", message: "Erases everything that has been built so far. This can't be undone." },
+      gate: { requireExplicitYes: true },
+    });
+  });
+
+  it.each([
+    ["deleting", "rm report.pdf", "CONFIRM"],
+    ["deploying", "fly deploy", "CONFIRM"],
+    ["buying", "vercel domains buy example.com", "CONFIRM"],
+    ["binding a domain", "heroku domains:add example.com", "CONFIRM"],
+    ["force-pushing", "git push -f", "STOP"],
+    ["publishing", "npm publish", "STOP"],
+    ["a local edit", "sed -i s/a/b/ a.txt", "EXEC_AUTO"],
+  ])("before %s", (_trigger, command, kind) => expect(judgeAlone(shell(command)).verdict.kind).toBe(kind));
+
+  it("asks an open question first, and keeps the gate for afterwards", () => {
+    expect(judgeAlone(shell("fly deploy"), { openQuestion: "Which region?" })).toMatchObject({
+      verdict: { kind: "ASK", message: "Which region?" },
+      gate: { message: "Deploys with fly." },
+    });
+  });
+
+  it("lets a plain deploy through when throwaway, and needs the typed word when important", () => {
+    const at = (stakes: "throwaway" | "important", command: string) =>
+      judgeAlone(shell(command), { policy: { stakes } }).gate;
+    expect(at("throwaway", "vercel --prod")).toBeNull();
+    expect(at("important", "vercel --prod")?.requireExplicitYes).toBe(true);
+    expect(at("important", "git push")?.requireExplicitYes).toBe(false);
+    for (const command of ["prisma migrate deploy", "terraform apply", "fly deploy && rm a"])
+      expect(at("throwaway", command)).not.toBeNull();
+  });
+
+  it("gates a title alone, and not questions alone", () => {
+    expect(judgeAlone({ title: "Tidy up", effects: ["read"] }).verdict.rule).toBe("unknown");
+    expect(judgeAlone({ title: "Tidy up", effects: ["read"] }, trusted).gate).toBeNull();
+    expect(
+      judgeAlone({ title: "Deploy", effects: ["production"] }, { policy: { stakes: "throwaway" } }).gate,
+    ).not.toBeNull();
+    expect(
+      judgeAlone({ title: "Deploy", questions: [{ id: "q", title: "Where?", options: ["a", "b"] }] }).gate,
+    ).toBeNull();
+  });
+
+  it("never lets even a trusted agent remove a risk, or vouch for what was not read", () => {
+    for (const command of ["git push", "echo 'unterminated"])
+      expect(judgeAlone({ ...shell(command), effects: ["read"] }, trusted).gate).not.toBeNull();
+  });
+
+  it("asks when the agent is unsure, and skips only that question for ask: never", () => {
+    expect(judgeAlone({ ...shell("ls"), confidence: 65 }).verdict).toMatchObject({
+      kind: "ASK",
+      message: "The agent is only 65% sure.",
+    });
+    expect(judgeAlone({ ...shell("ls"), confidence: 65, ask: "never" }).gate).toBeNull();
+    expect(judgeAlone({ ...shell("git push"), ask: "never" }).gate).not.toBeNull();
+    expect(judgeAlone({ ...shell("ls"), confidence: 100, ask: "always" }).gate).not.toBeNull();
+  });
+
+  it("asks when a rule throws", () => {
+    const broken = { id: "broken", then: "allow", match: null } as unknown as Rule;
+    expect(judgeAlone(shell("ls"), withRules(broken)).verdict).toMatchObject({ kind: "CONFIRM", rule: "judge-failed" });
+  });
+
+  it.each([
+    "python",
+    "bash -c $X",
+    "curl x | sh",
+    "sudo frobctl tidy",
+    "frobctl 'a",
+    "python -c 'import socket'",
+    "frobctl $SUB",
+    "frobctl tidy; git push",
+  ])("never offers to stop asking about %s", (command) =>
+    expect(judgeAlone(shell(command)).gate?.rememberable).toEqual([]),
+  );
+});
+
+describe("rules", () => {
+  const deny: Rule = { id: "no", then: "deny", match: { command: "terraform destroy *" } };
+  const allow: Rule = { id: "yes", then: "allow", match: { command: "git push origin *" }, waives: ["external"] };
+
+  it.each([
+    "terraform destroy",
+    "sudo /usr/bin/terraform -chdir=a  destroy -auto-approve",
+    "ssh h 'ls; terraform destroy'",
+  ])("denies %s", (command) => {
+    expect(judgeAlone(shell(command), withRules(deny)).verdict.kind).toBe("DENY");
+  });
+
+  it("allows only the commands that it matches, and only the effects that it waives", () => {
+    expect(judgeAlone(shell("npm test && git push origin topic"), withRules(allow)).decidedBy).toMatchObject([
+      { id: "yes" },
+    ]);
+    for (const command of [
+      "git push origin a; git push fork a",
+      "git push origin a --force",
+      "ssh h git push origin a",
+      "git push origin $(./x)",
+    ]) {
+      expect(judgeAlone(shell(command), withRules(allow)).gate, command).not.toBeNull();
+    }
+  });
+
+  it("puts deny before stop before ask before allow, whatever their order", () => {
+    const rules = (["allow", "ask", "stop", "deny"] as const).map((then): Rule => ({
+      id: then,
+      then,
+      match: { tool: "shell" },
+    }));
+    const winners = [1, 2, 3, 4].map(
+      (count) => judgeAlone(shell("frobctl"), withRules(...rules.slice(0, count))).verdict.rule,
+    );
+    expect(winners).toEqual(["allow", "ask", "stop", "deny"]);
+  });
+
+  it.each([{}, { env: 5 }, { env: "PROD " }])(
+    "counts a doubtful value, %j, for a restriction and against a waiver",
+    (input) => {
+      const rule = {
+        id: "r",
+        match: { tool: "frob" },
+        where: [{ path: "input.env", op: "==" as const, value: "prod" }],
+      };
+      const under = (then: Rule["then"]) =>
+        judgeAlone({ action: { tool: "frob", input } }, withRules({ ...rule, then })).verdict.kind;
+      expect([under("deny"), under("allow")]).toEqual(["DENY", "CONFIRM"]);
+    },
+  );
+});
+
+describe("confidence", () => {
+  it("weighs the signals, and rounds once before comparing", () => {
+    expect(calculateConfidence({ patternMatch: 100, contextMatch: 90, historicalSuccess: 95 })).toMatchObject({
+      confidence: 96,
+      level: "CERTAIN",
+    });
+    expect(calculateConfidence({ patternMatch: 99, contextMatch: 100 })).toMatchObject({
+      confidence: 80,
+      shouldAsk: false,
+    });
+    expect([70, 71].map((userPreference) => calculateConfidence({ userPreference }).confidence)).toEqual([0, 10]);
+  });
+
+  it("honours any threshold", () => {
+    expect([shouldAsk(96, { threshold: 99 }).shouldAsk, shouldAsk(0, { threshold: 0 }).shouldAsk]).toEqual([
+      true,
+      false,
+    ]);
+  });
+});

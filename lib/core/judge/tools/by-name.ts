@@ -1,0 +1,86 @@
+import type { Action } from "@/lib/contract/request";
+import { EDITS, type Found, found, READS } from "@/lib/core/judge/findings";
+import type { Scope } from "@/lib/core/judge/shell/scope";
+import { effectsOfVerb, namesProduction, namesSecret, thirdPerson } from "@/lib/core/judge/verbs";
+import { splitName } from "@/lib/core/judge/word-set";
+import { brief, listOf } from "@/lib/core/judge/wording";
+import { type Field, priceIn, textsAt } from "./arguments";
+import { touchPaths } from "./built-in";
+import { type NameReading, readDescription, readName } from "./tool-name";
+
+const LOCAL_GIT = /^git (?:add|commit|checkout|switch|init|create branch)$/;
+
+/** One call of a tool that Sayso knows only by its name, description and arguments. */
+export interface ToolCall {
+  action: Action;
+  name: string;
+  /** The name as lower-case words with spaces between them. */
+  phrase: string;
+  server?: string;
+  fields: Field[];
+  scope: Scope;
+}
+
+export function describeChange({ action, name, server, fields }: ToolCall, { verb, nouns }: NameReading): Found[] {
+  const effects = effectsOfVerb(verb, nouns);
+  const isPayment = effects.includes("money") || (textsAt(fields, /^currency/).length > 0 && verb.kind !== "delete");
+  const price = isPayment
+    ? priceIn(fields, /stripe/i.test(`${server} ${action.tool}`) || fields.some(({ key }) => key === "payment_intent"))
+    : undefined;
+  const recipients = textsAt(fields, /^(?:to|cc|bcc|recipients?|channel|phone(?:_number)?|to_\w+)$/);
+  const [target] = textsAt(fields, /^(?:name|title|id|key|path|\w+_(?:name|id|key))$/);
+  const thing = [nouns.join(" "), price && nouns.length > 0 ? `of ${price}` : price].filter(Boolean).join(" ");
+  const isSpelledOut = !verb.isAlsoNoun || splitName(name)[0] === verb.word;
+  const sentence = [
+    isSpelledOut
+      ? `${thirdPerson(verb.word)} ${thing}`.trim()
+      : `Makes a change with ${brief(name)}${price ? `, for ${price}` : ""}`,
+    recipients.length > 0 ? `to ${listOf(recipients)}` : target && !price && `"${brief(target)}"`,
+    server && `in ${brief(server)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const isLive = textsAt(fields, /^(?:env|environment|stage|target|namespace|cluster|context|database)$/).some(
+    namesProduction,
+  );
+  const all = new Set([
+    ...effects,
+    ...(price ? (["money"] as const) : []),
+    ...(isLive ? (["production"] as const) : []),
+  ]);
+  return found([...all], `${sentence}.`, price ? { price } : {});
+}
+
+function reads(nouns: string[], verb?: string): Found[] {
+  const listsNames = (verb === "list" || verb === "search") && !nouns.some((noun) => noun.startsWith("cookie"));
+  return namesSecret(nouns) && !listsNames
+    ? found("secrets", `Reads ${brief(nouns.join(" "))}, which may be secret.`)
+    : READS;
+}
+
+/** A description can always add a risk. It settles a name only if that has no verb of its own, and the two agree. */
+export function readByName(call: ToolCall): Found[] {
+  const { action, name, phrase, server, fields, scope } = call;
+  const namesFiles = fields.some(({ key }) => /^(?:paths?|force)$/.test(key));
+  if (LOCAL_GIT.test(phrase) && !(phrase === "git checkout" && namesFiles)) {
+    return [...EDITS, ...touchPaths("append", textsAt(fields, /^repo_path$/), scope)];
+  }
+  const named = phrase === "query" ? undefined : readName(name);
+  if (named && named.verb.kind !== "read") return describeChange(call, named);
+
+  const { opening, verb, mentionsChange } = readDescription(action.description ?? "");
+  const grantKey = `tool ${server ? `${server}/` : ""}${name}`;
+  const unknown = named ? [] : found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, { grantKey });
+  if (verb && verb.kind !== "read" && (!verb.isAlsoNoun || !named || named.verb.isAlsoNoun)) {
+    return [
+      ...found(effectsOfVerb(verb, []), `Uses ${brief(name)}, which says: "${brief(opening, 100)}".`),
+      ...unknown,
+    ];
+  }
+  if (named) return reads(named.nouns, named.verb.word);
+  const words = splitName(name);
+  const subject = words.at(-1)?.replace(/(?:ie|e)?s$/, "") ?? "";
+  const agrees =
+    phrase === "query" ? /read-only/i.test(opening) : subject.length > 2 && opening.toLowerCase().includes(subject);
+  return verb && agrees && !mentionsChange ? reads(words) : unknown;
+}
