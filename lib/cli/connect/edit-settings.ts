@@ -1,4 +1,15 @@
-import { applyEdits, modify, parse, printParseErrorCode, type JSONPath, type ParseError } from "jsonc-parser";
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  modify,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  type JSONPath,
+  type Node,
+  type ParseError,
+} from "jsonc-parser";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import { isObject } from "@/lib/sdk/is-object";
 
@@ -14,12 +25,15 @@ export function addHooks(
   for (const [key, value] of Object.entries(required)) {
     if (!Object.hasOwn(parseSettings(edited), key)) edited = change(edited, [key], value);
   }
-  return entries.reduce((soFar, [event, entry]) => change(soFar, ["hooks", event, -1], entry), edited);
+  for (const [event, entry] of entries) edited = change(edited, ["hooks", event, -1], entry);
+  // With a repeated key, the first would be edited and the client would read the last.
+  if (!findOurs(parseSettings(edited).hooks, [])) throw new Error('"hooks" is in it twice');
+  return edited;
 }
 
 export function removeHooks(text: string): string {
   const path = findOurs(parseSettings(text).hooks, ["hooks"]);
-  return path ? removeHooks(change(text, path, undefined)) : text;
+  return path ? removeHooks(cut(text, path)) : text;
 }
 
 export function parseSettings(text: string): JsonObject {
@@ -51,8 +65,37 @@ function isOnlyOurs(value: Json): boolean {
   return children.length > 0 && children.every(isOnlyOurs);
 }
 
-function change(text: string, path: JSONPath, value: Json | undefined): string {
+function change(text: string, path: JSONPath, value: Json): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
+/** The library's own removal drops the comments nearby, and breaks an array that is written on one line. */
+function cut(text: string, path: JSONPath): string {
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  const value = tree && findNodeAtLocation(tree, path);
+  const item = value?.parent?.type === "property" ? value.parent : value;
+  const siblings = item?.parent?.children;
+  if (!item || !siblings) throw new Error(`"${path[0]}" is in it twice`);
+
+  const comma = commaAfter(text, item) ?? commaAfter(text, siblings[siblings.indexOf(item) - 1]);
+  const endsLine = /^,?\r?\n/.test(text.slice(item.offset + item.length));
+  const start = endsLine ? text.slice(0, item.offset).trimEnd().length : item.offset;
+  const spans = [
+    { offset: start, length: item.offset + item.length - start },
+    ...(comma === undefined ? [] : [{ offset: comma, length: 1 }]),
+  ];
+  return applyEdits(
+    text,
+    spans.map((span) => ({ ...span, content: "" })),
+  );
+}
+
+function commaAfter(text: string, node: Node | undefined): number | undefined {
+  if (!node) return undefined;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(node.offset + node.length);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
