@@ -134,6 +134,13 @@ describe.each(PROVIDERS)("the team, on %s", (provider) => {
     expect((await signIn(person.email)).status).toBe(401);
   });
 
+  it("lets someone whose wrong guesses locked them out back in with a reset link", async () => {
+    const { id, email } = await server.person("approver");
+    await Promise.all(Array.from({ length: 5 }, () => signIn(email, "a wrong guess")));
+    expect((await signIn(email)).status).toBe(429);
+    expect((await me(cookieOf(await reset(await resetLink(id))))).body.id).toBe(id);
+  });
+
   it("changes a password only for someone who knows it, and keeps just that browser signed in", async () => {
     const { email } = await server.person("auditor");
     const [here, elsewhere] = [cookieOf(await signIn(email)), cookieOf(await signIn(email))];

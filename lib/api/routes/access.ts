@@ -6,12 +6,12 @@ import { createFirstAdmin, setupLink } from "@/lib/services/access/set-up";
 import { signIn } from "@/lib/services/access/sign-in";
 import type { App } from "@/lib/services/app";
 
-function setCookies(http: Context<ApiEnv>, cookies: string[]): { ok: true } {
+export function setCookies(http: Context<ApiEnv>, cookies: string[]): { ok: true } {
   for (const cookie of cookies) http.header("set-cookie", cookie, { append: true });
   return { ok: true };
 }
 
-export async function signInBrowser(
+async function signInBrowser(
   app: App,
   http: Context<ApiEnv>,
   { email, password }: { email: string; password: string },

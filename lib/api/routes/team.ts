@@ -18,7 +18,7 @@ import { listLinks, openLink, revokeLink } from "@/lib/services/team/links";
 import { listMembers } from "@/lib/services/team/members";
 import { changePassword, createResetLink, resetPassword } from "@/lib/services/team/passwords";
 import { updateMember } from "@/lib/services/team/update-member";
-import { signInBrowser } from "./access";
+import { setCookies } from "./access";
 
 const users = endpoint(
   { method: "get", path: "/api/v1/users", summary: "List people", access: "auditor", response: memberListSchema },
@@ -112,7 +112,7 @@ const join = endpoint(
     status: 201,
     response: doneSchema,
   },
-  async ({ app, body, http }) => signInBrowser(app, http, { ...body, email: await acceptInvitation(app, body) }),
+  async ({ app, body, http }) => setCookies(http, await acceptInvitation(app, body)),
 );
 
 const reset = endpoint(
@@ -124,7 +124,7 @@ const reset = endpoint(
     body: resetPasswordSchema,
     response: doneSchema,
   },
-  async ({ app, body, http }) => signInBrowser(app, http, { ...body, email: await resetPassword(app, body) }),
+  async ({ app, body, http }) => setCookies(http, await resetPassword(app, body)),
 );
 
 const password = endpoint(

@@ -2,6 +2,7 @@ import type { AcceptInvitation, CreatedLink, Invitation } from "@/lib/contract/t
 import type { Author } from "@/lib/core/actor";
 import { refuseField } from "@/lib/core/refusal";
 import { addUser } from "@/lib/services/access/add-user";
+import { startSession } from "@/lib/services/access/sign-in";
 import type { App } from "@/lib/services/app";
 import { issueLink, openLink, spendLink } from "./links";
 import { requireValidAccess } from "./members";
@@ -19,10 +20,11 @@ export function invite({ store, config }: App, by: Author, invitation: Invitatio
   });
 }
 
-/** Returns the new account's email. */
-export async function acceptInvitation({ store }: App, { token, name, password }: AcceptInvitation): Promise<string> {
+/** Signs them in, and returns the `Set-Cookie` values. */
+export async function acceptInvitation(app: App, { token, name, password }: AcceptInvitation): Promise<string[]> {
+  const { store } = app;
   const { id, email, role, projects } = await openLink(store.reader, token, "invitation");
   const user = { email, name, password, role: role ?? "auditor", projects: projects === "all" ? null : projects };
   await addUser(store, user, { credential: id, guard: (batch) => spendLink(batch, token) });
-  return email;
+  return startSession(app, email, password);
 }

@@ -2,7 +2,7 @@ import { hashPassword, verifyPassword } from "better-auth/crypto";
 import type { ChangePassword, CreatedLink, Member, ResetPassword } from "@/lib/contract/team";
 import type { Author, Person } from "@/lib/core/actor";
 import { Refusal, refuseField } from "@/lib/core/refusal";
-import { passwordHashOf } from "@/lib/services/access/sign-in";
+import { passwordHashOf, startSession } from "@/lib/services/access/sign-in";
 import type { App } from "@/lib/services/app";
 import type { Batch } from "@/lib/store/batch";
 import type { Transaction } from "@/lib/store/database";
@@ -35,8 +35,9 @@ export function createResetLink(store: Store, by: Author, publicUrl: string, who
   });
 }
 
-/** Returns the account's email. */
-export async function resetPassword({ store }: App, { token, password }: ResetPassword): Promise<string> {
+/** Signs them in, even if wrong guesses had locked them out, and returns the `Set-Cookie` values. */
+export async function resetPassword(app: App, { token, password }: ResetPassword): Promise<string[]> {
+  const { store } = app;
   const link = await openLink(store.reader, token, "reset");
   const { id, name, email } = await loadMember(store.reader, { email: link.email });
   const hash = await hashPassword(password);
@@ -44,7 +45,7 @@ export async function resetPassword({ store }: App, { token, password }: ResetPa
     await spendLink(batch, token);
     await savePassword(batch, { id, name, credential: link.id }, { id }, hash);
   });
-  return email;
+  return startSession(app, email, password);
 }
 
 export async function setPassword(store: Store, by: Author, email: string, password: string): Promise<void> {
