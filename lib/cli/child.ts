@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import { isatty } from "node:tty";
 import { exitCodeOf, STOP_SIGNALS } from "./interrupts";
 
 export type Ending = { code: number; signal: null } | { code: null; signal: NodeJS.Signals };
@@ -7,7 +8,7 @@ export type Ending = { code: number; signal: null } | { code: null; signal: Node
 export async function supervise(child: ChildProcess): Promise<Ending> {
   const forward = (signal: NodeJS.Signals): void => {
     // A terminal sends Ctrl+C to the child itself, and many programs take a second one as "stop at once".
-    if (signal !== "SIGINT" || !process.stdin.isTTY) child.kill(signal);
+    if (signal !== "SIGINT" || !isatty(0)) child.kill(signal);
   };
   for (const signal of STOP_SIGNALS) process.on(signal, forward);
   try {

@@ -1,11 +1,11 @@
 import type { Fetch } from "@/lib/sdk/connection";
 
 /** `fetch` over `node:http`. Node's own takes longer to load than the rest of a hook takes to run. */
-export const nodeFetch: Fetch = (url, { body, ...options }) =>
+export const nodeFetch: Fetch = (url, { body, signal, ...options }) =>
   new Promise((resolve, reject) => {
     // An `import` of these would evaluate their lazy exports, which load that same `fetch`.
     const { request } = /^https:/i.test(url) ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
-    request(url, options, (response) => {
+    const outgoing = request(url, options, (response) => {
       let text = "";
       response
         .setEncoding("utf8")
@@ -18,7 +18,7 @@ export const nodeFetch: Fetch = (url, { body, ...options }) =>
             text: async () => text,
           }),
         );
-    })
-      .on("error", reject)
-      .end(body);
+    });
+    signal.addEventListener("abort", () => outgoing.destroy(signal.reason));
+    outgoing.on("error", reject).end(body);
   });
