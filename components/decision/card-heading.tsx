@@ -1,4 +1,4 @@
-import { Clock, Coins, Layers, Radio, Undo2, type LucideIcon } from "lucide-react";
+import { Clock, Coins, Layers, Undo2, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { formatDateTime, formatDuration } from "@/components/ui/format";
@@ -41,6 +41,21 @@ function Countdown({ at }: { at: string }): ReactNode {
   );
 }
 
+/** Its width is fixed: a change must not reflow the card and move a button under the pointer. */
+function Presence({ isWaiting }: { isWaiting: boolean }): ReactNode {
+  return (
+    <p
+      className={cn(
+        "flex h-5 w-31 shrink-0 items-center justify-end gap-1.5 text-xs whitespace-nowrap",
+        isWaiting ? "text-success" : "text-faint",
+      )}
+    >
+      <span className={cn("size-1.5 shrink-0 rounded-full border border-current", isWaiting && "bg-current")} />
+      {isWaiting ? "Agent is waiting" : "Agent not waiting"}
+    </p>
+  );
+}
+
 function undoWords(effects: Effect[]): string | undefined {
   if (effects.includes("irreversible")) return "Can't be undone";
   if (effects.includes("unknown")) return "Not known if it can be undone";
@@ -62,9 +77,12 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
   const price = priceWords(decision);
   return (
     <header className="space-y-2">
-      <p className="text-sm wrap-anywhere text-faint">
-        <span className="font-medium text-ink">{agent}</span> in {project} · <RelativeTime at={decision.createdAt} />
-      </p>
+      <div className="flex items-start justify-between gap-2">
+        <p className="text-sm wrap-anywhere text-faint">
+          <span className="font-medium text-ink">{agent}</span> in {project} · <RelativeTime at={decision.createdAt} />
+        </p>
+        {stage && isLive && <Presence isWaiting={agentWaiting} />}
+      </div>
       <h2
         className={cn(
           "font-semibold tracking-tight wrap-anywhere",
@@ -89,11 +107,6 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
         {stage && isLive && expiresAt && <Countdown at={expiresAt} />}
         {stage && !isLive && expiresAt && <Fact icon={Clock}>Expires {formatDateTime(expiresAt)}</Fact>}
         {stage && !expiresAt && <Fact icon={Clock}>No deadline</Fact>}
-        {stage && isLive && (
-          <Fact icon={Radio} className={cn(agentWaiting && "text-success")}>
-            {agentWaiting ? "Agent is waiting" : "Agent is not waiting right now"}
-          </Fact>
-        )}
       </ul>
     </header>
   );

@@ -43,7 +43,7 @@ export function QuestionField({ question, entry = BLANK, fault, onChange, onChoo
       onChange?.({ chosen: question.multiple ? entry.chosen : [], text: target.value }),
   };
   return (
-    <div role="group" aria-labelledby={id} className="space-y-2">
+    <div role="group" aria-labelledby={id} className="scroll-my-5 space-y-2">
       <div className="wrap-anywhere">
         <div className="flex flex-wrap items-baseline gap-x-2">
           <h3 id={id} className="text-base font-semibold">

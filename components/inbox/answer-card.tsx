@@ -1,5 +1,5 @@
 import { ArrowLeft, MessageSquarePlus, MessageSquareX, Pencil } from "lucide-react";
-import { useRef, useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { CardBody } from "@/components/decision/card-body";
 import { QuestionField } from "@/components/decision/question-field";
 import { Button } from "@/components/ui/button";
@@ -41,10 +41,16 @@ export function AnswerCard({ decision, stage, onSettled }: AnswerCardProps): Rea
   const draft = useDraft(stage.questions, answer);
 
   function send(): void {
-    const faulty = fields.current?.children[draft.send()];
+    if (draft.send()) return;
+    const faulty = fields.current?.children[draft.firstOpen];
     faulty?.scrollIntoView({ block: "center" });
     faulty?.querySelector<HTMLElement>("input, textarea")?.focus();
   }
+  // Whoever types a reply must be able to see the menu that their next digit answers.
+  const awaitsDigit = draft.reply ? draft.firstOpen : -1;
+  useEffect(() => {
+    fields.current?.children[awaitsDigit]?.scrollIntoView({ block: "nearest" });
+  }, [awaitsDigit]);
   useMarkSeen(decision, isArmed);
   useHotkeys(
     isReady

@@ -17,14 +17,16 @@ export interface Draft {
   entries: Entry[];
   /** Empty until the person has tried to send. */
   faults: (string | undefined)[];
+  /** The position of the first question that lacks a good answer, or -1. */
+  firstOpen: number;
   reply: string;
   setReply: (reply: string) => void;
   setEntry: (at: number, entry: Entry) => void;
   chooseOption: (at: number, position: number) => void;
   /** Gives a digit to the first menu that is still open. */
   chooseNumber: (digit: number) => void;
-  /** Returns the position of the first question that keeps it from being sent, or -1. */
-  send: () => number;
+  /** Sends it, or else shows its faults and returns false. */
+  send: () => boolean;
   /** Absent unless every question has a suggestion. */
   acceptSuggestions?: () => void;
 }
@@ -36,6 +38,7 @@ export function useDraft(questions: Question[], onAnswer: (body: AnswerBody) => 
   const [hasTried, setTried] = useState(false);
   const entries = reply ? previewReply(reply, questions) : questions.map((_, at) => entered[at] ?? BLANK);
   const faults = questions.map((question, at) => faultOf(question, entries[at] ?? BLANK));
+  const firstOpen = faults.findIndex(Boolean);
   const suggested = questions.flatMap((question) => suggestedEntry(question) ?? []);
 
   function setEntry(at: number, entry: Entry): void {
@@ -54,20 +57,20 @@ export function useDraft(questions: Question[], onAnswer: (body: AnswerBody) => 
     const at = open >= 0 ? open : questions.findLastIndex(isNumbered);
     chooseOption(at, questions[at]?.options?.findIndex(({ number }) => number === digit) ?? -1);
   }
-  function send(): number {
+  function send(): boolean {
     if (reply) {
       onAnswer({ reply });
-      return -1;
+      return true;
     }
     setTried(true);
-    const faulty = faults.findIndex(Boolean);
-    if (faulty < 0) onAnswer({ answers: answersOf(questions, entries) });
-    return faulty;
+    if (firstOpen < 0) onAnswer({ answers: answersOf(questions, entries) });
+    return firstOpen < 0;
   }
 
   return {
     entries,
     faults: hasTried && !reply ? faults : [],
+    firstOpen,
     reply,
     setReply(text) {
       setEntered([]);

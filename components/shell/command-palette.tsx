@@ -73,7 +73,7 @@ export function CommandPalette({ onClose, onOpenShortcuts }: CommandPaletteProps
           placeholder="Type a command or search…"
           className="h-12 w-full border-b px-4 text-lg outline-none placeholder:text-faint md:text-base"
         />
-        <Command.List className="p-1.5">
+        <Command.List className="max-h-84 scroll-py-1.5 overflow-y-auto p-1.5">
           {shown.map(({ label, id = label, icon: Icon, keys, run }) => (
             <Command.Item
               key={id}
