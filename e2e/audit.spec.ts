@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { runCli } from "../test/support/process";
-import { DROPPED_TABLE, seedDecisions } from "../test/support/seed";
+import { seedDecisions } from "./support/seed";
 import { expectAccessible } from "./support/accessibility";
 import { ADMIN, expect, PHONE, test } from "./support/fixtures";
 
@@ -30,7 +30,7 @@ test("a lead finds one dropped table among 10,000 decisions, replays its run, an
   await expect(page).toHaveURL(/q=drop\+table/);
   await expect(page.getByText(/[\d,]{6} events verified/)).toBeVisible({ timeout: 120_000 });
   await expectAccessible(page);
-  await rowsOf(page).getByRole("link", { name: DROPPED_TABLE.name }).click();
+  await rowsOf(page).getByRole("link", { name: "legacy_invoices" }).click();
 
   const chain = page.getByRole("navigation", { name: "Chain" });
   await expect(page.getByText("Verified", { exact: true })).toBeVisible();
@@ -39,7 +39,7 @@ test("a lead finds one dropped table among 10,000 decisions, replays its run, an
   await page.keyboard.press("ArrowRight");
   await expect(stepOf(page)).toContainText("Reply refused");
   await page.keyboard.press("ArrowRight");
-  await expect(stepOf(page)).toContainText(new RegExp(`${DROPPED_TABLE.approver}.*18s after opening.*cold storage`));
+  await expect(stepOf(page)).toContainText(/Database Lead.*18s after opening.*cold storage/);
   await expect(page.getByRole("article")).toContainText(/DROP TABLE legacy_invoices.*Type yes to approve/s);
   await page.getByRole("slider").press("End");
   await expect(page.getByRole("article")).toContainText("Dropped 1,204,118 rows");

@@ -1,4 +1,4 @@
-import { seedDecisions } from "../test/support/seed";
+import { seedDecisions } from "./support/seed";
 import { expectAccessible } from "./support/accessibility";
 import { expect, PHONE, test } from "./support/fixtures";
 

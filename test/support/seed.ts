@@ -12,7 +12,7 @@ const RUN_LENGTH = 8;
 const SERVICES = ["checkout", "search", "billing", "catalog", "accounts"];
 
 /** The one dropped table in a seeded record. */
-export const DROPPED_TABLE = { name: "legacy_invoices", runId: "schema-cleanup", approver: "Database Lead" };
+const DROPPED_TABLE = { name: "legacy_invoices", runId: "schema-cleanup", approver: "Database Lead" };
 
 /** The minimal standard generator: the same numbers on every run. */
 function seededRandom(seed: number): Random {
