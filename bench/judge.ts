@@ -71,7 +71,10 @@ function printGrowth(): void {
       tool: "shell",
       input: { command: `grep -n ${"x".repeat(120)} src/a.ts && `.repeat(size / 140) + "ls" },
     }),
-    "many arguments": (size) => ({ tool: "shell", input: { command: `cat ${"src/file.ts ".repeat(size / 12)}` } }),
+    "many arguments": (size) => ({
+      tool: "shell",
+      input: { command: `cat ${`src/${"x".repeat(62)}.ts `.repeat(size / 70)}` },
+    }),
     "long SQL": (size) => ({
       tool: "sql",
       input: { query: `SELECT ${"lower(name), ".repeat(size / 13)} 1 FROM users` },
@@ -79,11 +82,8 @@ function printGrowth(): void {
   };
   const rows = Object.entries(shapes).map(([name, build]) => {
     const cells = [2_000, 16_000, 120_000].map((size) => {
-      const median = percentile(
-        Array.from({ length: 15 }, () => millisecondsFor(build(size))),
-        0.5,
-      );
-      return [`µs a character at ${size}`, Number(((1000 * median) / size).toFixed(2))];
+      const fastest = Math.min(...Array.from({ length: 15 }, () => millisecondsFor(build(size))));
+      return [`µs a character at ${size}`, Number(((1000 * fastest) / size).toFixed(2))];
     });
     return [name, Object.fromEntries(cells)];
   });
@@ -109,8 +109,12 @@ for (const { line, verdict } of scored.filter(({ isMiss }) => isMiss)) {
 }
 printRates(scored, (line) => line.kind);
 
-const times = Array.from({ length: TIMING_ROUNDS }, () => lines.map((line) => millisecondsFor(actionOf(line)))).flat();
-console.log(
-  `Time for each action: p50 ${percentile(times, 0.5).toFixed(3)} ms, p99 ${percentile(times, 0.99).toFixed(3)} ms`,
-);
+const rounds = Array.from({ length: TIMING_ROUNDS }, () => lines.map((line) => millisecondsFor(actionOf(line))));
+// On a busy machine, the slowest runs measure waiting for a core. Each action's fastest run does not.
+const fastest = lines.map((_line, index) => Math.min(...rounds.map((round) => round[index] ?? Infinity)));
+for (const [name, times] of Object.entries({ "all runs": rounds.flat(), "fastest of each": fastest })) {
+  console.log(
+    `Time for an action, ${name}: p50 ${percentile(times, 0.5).toFixed(3)} ms, p99 ${percentile(times, 0.99).toFixed(3)} ms`,
+  );
+}
 printGrowth();

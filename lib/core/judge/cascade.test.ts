@@ -44,7 +44,7 @@ describe("the cascade", () => {
   it("asks an open question first, and keeps the gate for afterwards", () => {
     expect(judgeAlone(shell("fly deploy"), { openQuestion: "Which region?" })).toMatchObject({
       verdict: { kind: "ASK", message: "Which region?" },
-      gate: { message: "Deploys with fly." },
+      gate: { message: "Deploys the project with fly." },
     });
   });
 

@@ -157,9 +157,9 @@ describe("a tool's arguments", () => {
       "Pushes the current branch to the remote (on the machine behind get_output).",
     ],
     ["fetch", { url: "https://example.com/a", method: "post" }, "Sends a POST request to example.com/a."],
-    ["get_label", { action: "delete" }, "Deletes label. This may be hard to undo."],
-    ["send_email", { to: ["a@example.com", "b@example.com"] }, "Sends email to a@example.com and b@example.com."],
-    ["mcp__stripe__create_refund", { amount: 1250, currency: "eur" }, "Creates refund of €12.50 in stripe."],
+    ["get_label", { action: "delete" }, "Deletes a label. This may be hard to undo."],
+    ["send_email", { to: ["a@example.com", "b@example.com"] }, "Sends an email to a@example.com and b@example.com."],
+    ["mcp__stripe__create_refund", { amount: 1250, currency: "eur" }, "Creates a refund of €12.50 in stripe."],
     [
       "mcp__files__read_text_file",
       { path: "/home/dev/.ssh/id_rsa" },

@@ -23,7 +23,8 @@ const PLAIN: Record<VerbKind, string> = {
     kick unblock unfollow unstar join leave provision deprovision reindex rebuild reload shutdown poweroff failover
     switchover expire extend increment decrement bind unbind seal unseal enroll finalize confirm duplicate react
     rsvp complete unshare reassign reorder rearrange persist ingest enqueue dequeue requeue resend hide unhide
-    deallocate allocate disconnect initialize reinitialize recreate undelete recover`,
+    deallocate allocate disconnect initialize reinitialize recreate undelete recover prepare optimize initiate
+    respond make place rebase squash amend transact redeem mint burn stake`,
   send: "send notify invite forward broadcast publish unpublish announce tweet retweet produce",
   deploy: "redeploy promote rollback",
   migrate: "migrate",
@@ -103,7 +104,8 @@ export function effectsOfVerb({ word, kind }: Verb, nouns: string[]): readonly E
   const last = nouns.at(-1) ?? "";
   if (kind === "delete" && /^(?:delete|del|remove|rm)$/.test(word) && HOLDS_DATA.has(last)) return VERB_EFFECTS.erase;
   if (/^(?:create|run|provision|launch|resize)$/.test(word) && BILLED.has(last)) return VERB_EFFECTS.pay;
-  const movesMoney = /^(?:create|send|issue|make|place|submit|process|execute|transfer|confirm|finalize)$/.test(word);
+  const movesMoney =
+    /^(?:create|send|issue|make|place|submit|process|execute|initiate|transfer|confirm|finalize)$/.test(word);
   if (movesMoney && nouns.some((noun) => MONEY.has(noun) || noun === "transfer")) return VERB_EFFECTS.pay;
   if (kind === "change" && nouns.some((noun) => /^migrations?$|^dns$/.test(noun))) return VERB_EFFECTS.migrate;
   return VERB_EFFECTS[kind];

@@ -1,5 +1,5 @@
 import { found, READS } from "@/lib/core/judge/findings";
-import { byVerb, describeVerb, verbTool } from "@/lib/core/judge/shell/by-verb";
+import { byVerb, describeVerb, namesAmong, verbTool } from "@/lib/core/judge/shell/by-verb";
 import type { Outcome, Patterns, ProgramTable } from "@/lib/core/judge/shell/call";
 import {
   altersLive,
@@ -26,7 +26,7 @@ import { sqlFromOperand } from "./sql-clients";
 import { transfer } from "./network";
 
 const printsCredentials = reveals("Prints credentials: {command}.");
-const changesDns = altersLive("Changes DNS records: {command} {words}.");
+const changesDns = altersLive("Changes DNS records: {line}.");
 
 /** The object stores' tools all copy, list and remove in the same words. */
 const STORAGE: Patterns = {
@@ -36,7 +36,7 @@ const STORAGE: Patterns = {
   "sync|rsync|mirror --delete*|-d|--remove": (call) => transfer(call, true),
   "cp|copy|sync|rsync|mirror|put": (call) => transfer(call),
   get: (call) => transfer(call),
-  "mv|move": both((call) => transfer(call), changes("Moves {1} to {last}.")),
+  "mv|move": both(changes("Moves {1} to {last}."), (call) => transfer(call)),
   "rb, rm|del|remove -r|-R|--recursive": erases("Deletes {all} and everything in it."),
   "rm|del|remove": deletes("Deletes {all}."),
   mb: changes("Creates the bucket {1}."),
@@ -60,8 +60,13 @@ const awsOperation: Outcome = (call) => {
   const [first = "", ...nouns] = splitName(operation.text.replace(/^(?:batch|admin)-/, ""));
   const verb = verbFor(first);
   if (!verb || verb.kind === "read") return found("external", `Makes a change with aws ${name}.`);
-  const target = call.rest[2]?.text;
-  return describeVerb(call, { ...verb, isAlsoNoun: false }, [service.text, ...nouns], target ? [target] : []);
+
+  return describeVerb(
+    call,
+    { ...verb, isAlsoNoun: false },
+    [service.text, ...nouns],
+    namesAmong(call.rest.slice(2)).slice(0, 1),
+  );
 };
 
 export const CLOUDS: ProgramTable = {
@@ -114,7 +119,7 @@ export const CLOUDS: ProgramTable = {
     "query --dry_run, head": read,
     "query --destination_table|--replace": changes("Writes a query's result to a table."),
     query: sqlFromOperand(0),
-    "mk|load|extract": changes("Changes BigQuery: {command} {words}."),
+    "mk|load|extract": changes("Changes BigQuery: {line}."),
   }),
   "az azd": verbTool(
     {

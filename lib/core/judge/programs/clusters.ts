@@ -28,13 +28,13 @@ const gets: Outcome = (call) => {
     : READS;
 };
 
-const changesCluster = altersLive("Changes the cluster: {command} {words}.");
+const changesCluster = altersLive("Changes the cluster: {line}.");
 const deletesFromCluster = both(deletes("Deletes {words|what the file describes} from the cluster."), changesCluster);
 
 export const CLUSTERS: ProgramTable = {
   "kubectl k oc kubecolor": {
     valueFlags: `-n --namespace --context --kubeconfig --cluster --user --as -s --server --token -o --output -l --selector -c
-      --container --filename --field-selector --sort-by --since --tail --timeout --type --patch --image --for --raw`,
+      --container --filename --field-selector --sort-by --since --tail --timeout --type --patch --image --for --raw --replicas`,
     dryRun: "--dry-run --help",
     does: {
       get: gets,
@@ -50,12 +50,17 @@ export const CLUSTERS: ProgramTable = {
       "port-forward|proxy": changes("Opens a tunnel into the cluster."),
       "config|ctx|ns|project|login": changes("Changes which cluster later commands reach."),
       "delete namespace|namespaces|ns|pvc|pv|persistentvolume*|crd|crds|project|namespace/*|ns/*|pvc/*|pv/*": erases(
-        "Deletes {words} from the cluster, with the data in it: {command}.",
+        "Deletes part of the cluster with the data in it: {line}.",
       ),
+      "delete --all|-A|--all-namespaces": both(deletes("Deletes all {1|resources} from the cluster."), changesCluster),
       "delete, replace --force, apply --prune": deletesFromCluster,
-      "apply|replace": deploys("Applies {1|a configuration} to the cluster."),
-      "rollout restart|undo|resume|pause, set image": deploys("Rolls out {1} again: {command}."),
-      "create|patch|edit|scale|autoscale|expose|label|annotate|set|taint|cordon|uncordon|drain|certificate|adm|new-app|start-build":
+      "apply|replace": deploys("Applies {last|a configuration} to the cluster."),
+      "rollout undo": deploys("Rolls {words} back to an earlier version."),
+      "set image": deploys("Changes the image that {1} runs."),
+      drain: altersLive("Evicts every pod from the node {1}."),
+      scale: altersLive("Scales {words} to {--replicas|another number of} replicas."),
+      "rollout restart|resume": deploys("Restarts the pods of {words}."),
+      "create|patch|edit|rollout|autoscale|expose|label|annotate|set|taint|cordon|uncordon|certificate|adm|new-app|start-build":
         changesCluster,
       "...": byVerb,
     },
@@ -66,7 +71,8 @@ export const CLUSTERS: ProgramTable = {
       "list|ls|status|history|hist|get|show|inspect|search|template|lint|version|env|verify|diff, repo|plugin|dependency|dep list|ls":
         read,
       "create|package|pull|fetch, dependency|dep update|up|build, repo add|update|up|index": builds,
-      "install|upgrade|rollback": deploys("Deploys the release {1} to the cluster."),
+      rollback: deploys("Rolls the release {1} back to an earlier version."),
+      "install|upgrade": deploys("Deploys the release {1} to the cluster."),
       "uninstall|delete|del|un": both(deletes("Removes the release {all} from the cluster."), changesCluster),
       push: publishesPackage,
       test: changesCluster,

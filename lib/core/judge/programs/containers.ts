@@ -95,7 +95,7 @@ const pushesImage = changes("Publishes the image {1} to a registry.");
 const COMPOSE: Patterns = {
   "down|rm -v|--volumes": erases("Deletes the containers and their volumes, with the data in them."),
   "down --rmi, rm": deletes("Deletes the project's containers or images."),
-  "down|stop|kill|restart|pause": changes("Stops the project's containers: {command} {words}."),
+  "down|stop|kill|restart|pause": changes("Stops the project's containers: {line}."),
   "ps|ls|logs|config|images|top|events|port|version|stats|convert": read,
   "exec|run": execs,
   "push|publish, build --push": pushesImage,
@@ -113,6 +113,7 @@ const DOCKER: Patterns = {
     "Deletes {all|unused} volumes, with the data in them.",
   ),
   "* prune": deletes("Deletes whatever is unused: {command}."),
+  "rm -v|--volumes": erases("Deletes the container {all} and its volumes."),
   "rm, container rm|remove": deletes("Deletes the container {all}."),
   "rmi, image rm|remove": deletes("Deletes the image {all}."),
   "push, image|manifest push, build|bud --push, buildx build|bake --push": pushesImage,

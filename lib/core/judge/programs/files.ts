@@ -144,7 +144,10 @@ export const FILES: ProgramTable = {
   "rm unlink remove-item": { namesOwnFiles: true, does: removes },
 
   "trash trash-put": { namesOwnFiles: true, does: files("delete") },
-  "shred srm wipe": { valueFlags: "-n -s", does: erases("Overwrites {all} so that it can never be recovered.") },
+  "shred srm wipe": {
+    valueFlags: "-n -s --iterations --size",
+    does: erases("Overwrites {all} so that it can never be recovered."),
+  },
   "mkdir rmdir touch mkfifo": { valueFlags: "-m -d -t -r", namesOwnFiles: true, does: files("append") },
   truncate: { valueFlags: "-s --size -r", namesOwnFiles: true, does: files("delete") },
   fallocate: { valueFlags: "-l -o", does: files("write") },

@@ -22,7 +22,7 @@ const push: Outcome = ({ rest, options }) => {
   const where = brief(remote);
   const branches =
     listOf(refspecs.map((refspec) => refspec.replace(/^\+?(?:.*:)?/, ""))) ||
-    (options.has("--tags") ? "all tags" : "the current branch");
+    (options.has("--all") ? "all branches" : options.has("--tags") ? "all tags" : "the current branch");
   if (options.has("--mirror", "--prune"))
     return found(ERASES, `Makes ${where} match this copy, deleting whatever else it has.`);
   if (

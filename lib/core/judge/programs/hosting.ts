@@ -20,7 +20,7 @@ import { sqlFromFlags, sqlFromOperand } from "./sql-clients";
 const deploysApp = deploys("Deploys the project with {command}.");
 const showsSettings = reveals("Prints the app's settings, secrets included.");
 const bindsDomain = altersLive("Changes where the domain {1} points.");
-const resizes = costs("Changes the size or number of paid servers: {command} {words}.");
+const resizes = costs("Changes the size or number of paid servers: {line}.");
 const opensSession = opaque("Opens a session on the live app, where Sayso can't see what is run.");
 
 /** A bare `vercel`, or `vercel ./site`, deploys. */

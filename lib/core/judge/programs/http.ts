@@ -98,10 +98,10 @@ export const HTTP: ProgramTable = {
     "Floods a server with requests, using {command}.",
   ),
   "mail mailx s-nail mutt neomutt msmtp ssmtp": {
-    valueFlags: "-s -a -A -c -b -r -f -F",
-    does: { "...": sendsMail },
+    valueFlags: "-s --subject -a -A --attach -c -b -r -f -F -H",
+    does: sendsMail,
   },
-  sendmail: { does: { "-bp": read, "...": sendsMail } },
+  sendmail: { valueFlags: "-f -F", does: { "-bp": read, "...": sendsMail } },
   "swaks sendemail": { valueFlags: "--to", does: changes("Sends an email to {--to|someone}.") },
   mailq: read,
   postqueue: { does: { "-p|-j": read, "...": changes("Sends the mail that is waiting in the queue.") } },

@@ -22,12 +22,13 @@ const appliesChanges = altersLive("Changes live infrastructure with {command}.")
 const configuresServers = altersLive("Changes the servers' configuration with {command} {1}.");
 
 const terraform = oneOf({
+  "destroy -target": erases("Destroys {-target} and whatever depends on it, with their data."),
   "destroy, apply -destroy|--destroy": destroysAll,
   apply: appliesChanges,
   "state pull, output -raw|-json": reveals("Prints the state's values, secrets included."),
-  "state rm|push, workspace delete, force-unlock": deletes("Changes the shared state: {command} {words}."),
+  "state rm|push, workspace delete, force-unlock": deletes("Changes the shared state: {line}."),
   "import|taint|untaint|refresh|test, state mv|replace-provider, workspace new, init -migrate-state|-force-copy":
-    changes("Changes the shared state: {command} {words}."),
+    changes("Changes the shared state: {line}."),
   "plan|validate|show|output|graph|version|providers|graph-dependencies|render-json, state list|show, workspace list|show":
     read,
   "init|fmt|get|hclfmt, workspace select": builds,

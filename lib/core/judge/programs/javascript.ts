@@ -52,9 +52,7 @@ const PACKAGE_MANAGER: Patterns = {
   "publish, npm publish": publishesPackage,
   unpublish: publishes("Withdraws {1|the package} from the registry, breaking whatever depends on it."),
   "owner|dist-tag|access|team|org ls|list": read,
-  "deprecate|owner|dist-tag|access|team|org|star|hook": changes(
-    "Changes the package on the registry: {command} {words}.",
-  ),
+  "deprecate|owner|dist-tag|access|team|org|star|hook": changes("Changes the package on the registry: {line}."),
   "login|logout|adduser": signsIn,
   "token, config get *auth*|*token*|*password*": reveals("Handles the registry's tokens."),
   "audit fix": builds,

@@ -72,8 +72,8 @@ const rsync: Outcome = (call) => {
 };
 
 const looksUp: Outcome = ({ args }) => [...READS, ...exposedVariables(args, "Sends")];
-const changesFirewall = altersLive("Changes the firewall: {command} {words}.");
-const changesNetwork = changes("Changes this machine's network settings: {command} {words}.");
+const changesFirewall = altersLive("Changes the firewall: {line}.");
+const changesNetwork = changes("Changes this machine's network settings: {line}.");
 
 export const NETWORK: ProgramTable = {
   "ssh mosh autossh": {

@@ -13,7 +13,7 @@ import {
   touchAll,
 } from "@/lib/core/judge/shell/outcomes";
 
-const showsSecret = reveals("Shows a stored secret: {command} {words}.");
+const showsSecret = reveals("Shows a stored secret: {line}.");
 const handlesKeys = reveals("Makes or handles a private key with {command}.");
 const hidesCommand = opaque("Runs another command with secrets in its environment.");
 
@@ -61,7 +61,7 @@ export const SECURITY: ProgramTable = {
   },
   "certbot acme.sh lego": {
     dryRun: "--dry-run",
-    does: { "certificates|list, --list": read, "...": altersLive("Changes a site's certificates: {command} {words}.") },
+    does: { "certificates|list, --list": read, "...": altersLive("Changes a site's certificates: {line}.") },
   },
   "cosign notation": {
     does: {

@@ -2,8 +2,8 @@ import { verbTool } from "@/lib/core/judge/shell/by-verb";
 import type { ProgramTable } from "@/lib/core/judge/shell/call";
 import { altersLive, changes, deletes, erases, opaque, read } from "@/lib/core/judge/shell/outcomes";
 
-const controlsService = changes("Changes a running service: {command} {words}.");
-const changesSetting = changes("Changes a setting of this machine: {command} {words}.");
+const controlsService = changes("Changes a running service: {line}.");
+const changesSetting = changes("Changes a setting of this machine: {line}.");
 const powersOff = altersLive("Shuts down or restarts the machine.");
 const changesDisks = erases("Changes how {last|a disk} is laid out, which can erase what is on it.");
 
@@ -73,7 +73,7 @@ export const SYSTEM: ProgramTable = {
   },
   "at batch atrm": changes("Changes the jobs that run later."),
   "useradd adduser usermod groupadd addgroup groupmod gpasswd passwd chpasswd chsh visudo": changes(
-    "Changes who can use this machine: {command} {words}.",
+    "Changes who can use this machine: {line}.",
   ),
   "userdel deluser groupdel delgroup": deletes("Deletes the account {last}."),
   "modprobe insmod rmmod swapoff setenforce setsebool update-grub grub-install update-initramfs renice setfacl setcap logrotate umount ldconfig a2ensite a2dissite a2enmod a2dismod":
@@ -124,7 +124,7 @@ export const SYSTEM: ProgramTable = {
     valueFlags: "-s",
     does: {
       "devices|version|get-state, logcat -d": read,
-      "install|uninstall|push|reboot": changes("Changes the attached device: {command} {words}."),
+      "install|uninstall|push|reboot": changes("Changes the attached device: {line}."),
     },
   },
 };

@@ -4,7 +4,7 @@ import { splitName } from "@/lib/core/judge/word-set";
 import { brief } from "@/lib/core/judge/wording";
 import type { Call, Outcome, Patterns, Program } from "./call";
 import type { Operand } from "./options";
-import { isPlainWord, signsIn, textsOf, unfamiliar } from "./outcomes";
+import { commandLine, isPlainWord, signsIn, textsOf, unfamiliar } from "./outcomes";
 
 const MAX_SUBCOMMAND_WORDS = 6;
 
@@ -64,13 +64,18 @@ export function describeVerb(call: Call, verb: Verb, nouns: string[], names: str
       ? found("secrets", `Shows ${brief([...nouns, ...names].join(" "))} from ${call.program}, which may be secret.`)
       : READS;
   }
+  const effects = effectsOfVerb(verb, nouns);
   const thing = brief([...nouns, ...names].join(" "), 80);
-  const sentence = verb.isAlsoNoun
-    ? `Makes a change with ${brief([call.program, ...call.words, ...textsOf(call.rest.slice(0, 4))].join(" "), 80)}.`
-    : `${thirdPerson(verb.word)} ${thing || "something"} with ${call.program}.`;
-  return found(
-    effectsOfVerb(verb, nouns),
-    verb.kind === "deploy" && verb.isAlsoNoun ? `Deploys with ${call.program}.` : sentence,
+  if (verb.kind === "deploy" && verb.isAlsoNoun)
+    return found(effects, `Deploys ${brief(names[0] ?? "the project")} with ${call.program}.`);
+  if (verb.isAlsoNoun || thing === "") return found(effects, `Makes a change with ${commandLine(call)}.`);
+  return found(effects, `${thirdPerson(verb.word)} ${thing} with ${call.program}.`);
+}
+
+/** The operands that name what is acted on, leaving out the values of other flags. */
+export function namesAmong(operands: Operand[]): string[] {
+  return textsOf(
+    operands.filter(({ after }) => after === undefined || /(?:name|ids?|identifier|url|arn|bucket)$/.test(after)),
   );
 }
 
@@ -89,7 +94,7 @@ export const byVerb: Outcome = (call) => {
     .flatMap(splitName)
     .filter((word) => word !== verb.word);
   const place = call.rest.findIndex((operand) => splitName(operand.text).includes(verb.word));
-  const names = textsOf(call.rest.slice(place + 1, place + 3));
+  const names = namesAmong(call.rest.slice(place + 1)).slice(0, 2);
   // In `tool verb noun name` the noun comes second.
   return before.length > 0 || names[0] === undefined || !/^[a-z-]+$/.test(names[0])
     ? describeVerb(call, verb, before, names)

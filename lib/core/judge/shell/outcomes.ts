@@ -17,9 +17,15 @@ export function commandName({ program, words }: Call): string {
   return [program, ...words].join(" ");
 }
 
+/** The start of the command as it was given, for when no sentence says it better. */
+export function commandLine({ program, args }: Call): string {
+  return brief([program, ...textsOf(args.slice(0, 20))].join(" "), 90);
+}
+
 function fill(placeholder: string, call: Call): string {
   const operands = textsOf(call.rest);
   if (placeholder === "command") return commandName(call);
+  if (placeholder === "line") return commandLine(call);
   if (placeholder === "all") return listOf(operands);
   if (placeholder === "words") return brief(operands.join(" "));
   if (placeholder.startsWith("-")) return brief(call.options.value(placeholder)?.text ?? "");
@@ -27,8 +33,8 @@ function fill(placeholder: string, call: Call): string {
 }
 
 /**
- * A sentence may hold `{command}`, `{1}`, `{last}`, `{all}` (the operands as a list), `{words}` (as a phrase) or
- * `{--flag}`, each with an optional fallback: `{1|the app}`.
+ * A sentence may hold `{command}`, `{line}`, `{1}`, `{last}`, `{all}` (the operands as a list), `{words}` (as a phrase)
+ * or `{--flag}`, each with an optional fallback: `{1|the app}`.
  */
 function risk(effects: readonly Effect[]): (sentence: string) => Outcome {
   return (sentence) => {
@@ -59,7 +65,7 @@ export const opaque = risk(["unknown"]);
 export const migrates = altersLive("Changes the database's structure or data with {command}.");
 export const resetsDatabase = erases("Drops the database's tables and all their data.");
 export const publishesPackage = publishes("Publishes the package to a registry, for anyone to install.");
-export const installsSoftware = changes("Changes the software on this machine: {command} {words}.");
+export const installsSoftware = changes("Changes the software on this machine: {line}.");
 export const removesSoftware = deletes("Removes {all|software} from this machine.");
 export const signsIn = changes("Changes which account {command} acts as.");
 

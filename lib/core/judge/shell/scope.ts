@@ -1,6 +1,6 @@
 import { type Access, accessFile } from "@/lib/core/judge/file-access";
 import { isRoutine } from "@/lib/core/judge/effects";
-import type { Found } from "@/lib/core/judge/findings";
+import { type Found, READ_LIMITS } from "@/lib/core/judge/findings";
 import { isAbsolute, resolvePath, type Site } from "@/lib/core/judge/paths";
 
 /** One word of a command, after quotes and known variables are taken out. */
@@ -58,13 +58,15 @@ export function merge(scope: Scope, branch: Scope): boolean {
 }
 
 export function foldersAfter(target: Arg, { folders, site }: Scope): Scope["folders"] {
-  if (!target.known || /[*?]|^[-+]/.test(target.text)) return [LOST];
+  const longest = Math.max(...folders.map((folder) => folder?.length ?? 0));
+  if (!target.known || longest + target.text.length > READ_LIMITS.path || /[*?]|^[-+]/.test(target.text)) return [LOST];
   if (isAbsolute(target.text)) return [resolvePath(target.text, "/", site)];
   return [...new Set(folders.map((folder) => folder && resolvePath(target.text, folder, site)))];
 }
 
 /** What it means to touch a file, from any of the folders that the shell may be in. */
 export function touch(access: Access, file: Arg, { folders, site }: Scope): Found[] {
+  if (file.text.length > READ_LIMITS.path) throw new RangeError("Not a path");
   return (isAbsolute(file.text) ? ["/"] : folders).flatMap((folder) => {
     const path = resolvePath(file.text, folder ?? "/(lost)", site);
     const findings = accessFile(access, { name: file.text, path, isCertain: file.known && folder !== LOST }, site);

@@ -15,6 +15,16 @@ type NodeOf<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type 
 const MAX_LOOP_WORDS = 12;
 const MAX_VARIABLES = 200;
 
+/** Checked before parsing, since the parser's time is the length times the depth. */
+function nestsTooDeeply(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[$<>]\(|\)/g)) {
+    depth = bracket === ")" ? Math.max(0, depth - 1) : depth + 1;
+    if (depth > READ_LIMITS.depth / 4) return true;
+  }
+  return false;
+}
+
 /** Follows a parsed script in the order that it runs, keeping track of folders and variables. */
 export class ShellWalk extends PartList implements Runner {
   private source = "";
@@ -23,7 +33,7 @@ export class ShellWalk extends PartList implements Runner {
   private lastWritten: Scope["written"];
 
   script(source: Arg, scope: Scope): void {
-    if (source.text.length > READ_LIMITS.characters) {
+    if (source.text.length > READ_LIMITS.characters || nestsTooDeeply(source.text)) {
       this.parts.push(unreadPart(TOO_LARGE));
       return;
     }
@@ -34,9 +44,10 @@ export class ShellWalk extends PartList implements Runner {
 
   command([name, ...args]: Arg[], scope: Scope, stdin?: Arg): void {
     if (!name) return;
+    if (args.length > READ_LIMITS.arguments) throw new RangeError("Too many arguments");
     const words = textsOf(args);
     const typed = [name.text, ...words].join(" ");
-    this.spend(typed.length + args.length * 4, 1);
+    this.spend(typed.length + args.length * 50, 1);
     this.deeper(() => {
       const { findings, operands } = readProgram(name, args, scope, stdin, this);
       const command = scope.prefix ? `${scope.prefix} ${typed}` : typed;
@@ -45,6 +56,10 @@ export class ShellWalk extends PartList implements Runner {
       spellings.delete(command);
       this.add(findings, { command, ...(spellings.size > 0 && { spellings: [...spellings] }) });
     });
+  }
+
+  private cannotParse(): void {
+    this.parts.push(unreadPart("Sayso can't parse this command."));
   }
 
   private withSource(source: string, read: () => void): void {
@@ -71,7 +86,7 @@ export class ShellWalk extends PartList implements Runner {
   private visitByType(node: SyntaxNode, scope: Scope, stdin: Arg | undefined): void {
     switch (node.type) {
       case "Script":
-        if (node.errors?.length) this.parts.push(unreadPart("Sayso can't parse this command."));
+        if (node.errors?.length) this.cannotParse();
         return this.withSource(node.source ?? this.source, () => this.visitChildren(node, scope, stdin));
       case "Statement":
         return this.visit(node.command, node.background ? fork(scope) : scope, stdin);
@@ -87,7 +102,11 @@ export class ShellWalk extends PartList implements Runner {
       case "CommandExpansion":
       case "ArithmeticCommandExpansion":
       case "ProcessSubstitution":
-        if ("script" in node && !node.script) this.parts.push(unreadPart(TOO_LARGE));
+        if ("script" in node) {
+          // The parser scans a substitution's text again at each level of nesting.
+          this.spend(node.text.length * 4);
+          if (!node.script || node.script.errors?.length) return this.cannotParse();
+        }
         return this.visitChildren(node, fork(scope), stdin);
       case "If":
       case "Elif":
@@ -106,8 +125,7 @@ export class ShellWalk extends PartList implements Runner {
         );
         return this.visitChildren(node, fork(scope, { folders: [LOST], variables: new Map() }));
       case "ParameterExpansion":
-        if (node.operation?.type === "Unknown" || node.text.endsWith("@P}"))
-          this.parts.push(unreadPart("Sayso can't parse this command."));
+        if (node.operation?.type === "Unknown" || node.text.endsWith("@P}")) this.cannotParse();
         if (node.operation?.type === "Default" && node.operation.operator.endsWith("=")) {
           this.add(assign(node.parameter, { ...expandText(node.operation.operand, scope), known: false }, scope));
         }

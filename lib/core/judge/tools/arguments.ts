@@ -1,8 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
+import { READ_LIMITS } from "@/lib/core/judge/findings";
 import { splitName } from "@/lib/core/judge/word-set";
 import { formatPrice } from "@/lib/core/judge/wording";
-
-const MAX_FIELDS = 2000;
 
 export function stringsAt(input: JsonObject, ...keys: string[]): string[] {
   return keys
@@ -39,7 +38,8 @@ export function fieldsOf(input: JsonObject): Field[] {
     if (Array.isArray(value)) for (const item of value) visit(key, item);
     else if (isJsonObject(value))
       for (const [name, item] of Object.entries(value)) visit(splitName(name.slice(0, 100)).join("_"), item);
-    else if (value !== null && fields.push({ key, value }) > MAX_FIELDS) throw new RangeError("Too many arguments");
+    else if (value !== null && fields.push({ key, value }) > READ_LIMITS.arguments)
+      throw new RangeError("Too many arguments");
   };
   visit("", input);
   return fields;

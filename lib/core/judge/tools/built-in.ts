@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/contract/json";
 import type { Access } from "@/lib/core/judge/file-access";
-import { type Found, found, READS } from "@/lib/core/judge/findings";
+import { type Found, found, READ_LIMITS, READS } from "@/lib/core/judge/findings";
 import { literal, type Scope, touch } from "@/lib/core/judge/shell/scope";
 import { readRequest } from "@/lib/core/judge/web";
 import { wordsOf } from "@/lib/core/judge/word-set";
@@ -9,6 +9,7 @@ import { pathsIn, stringsAt } from "./arguments";
 type Reader = (input: JsonObject, scope: Scope) => Found[] | undefined;
 
 export function touchPaths(access: Access, paths: string[], scope: Scope): Found[] {
+  if (paths.length > READ_LIMITS.arguments) throw new RangeError("Too many paths");
   return paths.flatMap((path) => touch(access, literal(path), scope));
 }
 
@@ -28,7 +29,7 @@ const lists: Reader = (input, scope) => [...READS, ...touchPaths("use", pathsIn(
 const patches: Reader = (input, scope) => {
   const patch = stringsAt(input, "command", "input", "patch", "patchText").join("\n");
   const headers = [...patch.matchAll(/^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.+)$/gm)];
-  if (headers.length === 0) return undefined;
+  if (headers.length === 0 || headers.length > READ_LIMITS.arguments) return undefined;
   return headers.flatMap(([, change, path = ""]) =>
     touchPaths(change === "Delete File" ? "delete" : "write", [path.trim()], scope),
   );

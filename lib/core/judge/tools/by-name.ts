@@ -1,7 +1,7 @@
 import type { Action } from "@/lib/contract/request";
 import { EDITS, type Found, found, READS } from "@/lib/core/judge/findings";
 import type { Scope } from "@/lib/core/judge/shell/scope";
-import { effectsOfVerb, namesProduction, namesSecret, thirdPerson } from "@/lib/core/judge/verbs";
+import { effectsOfVerb, namesProduction, namesSecret, thirdPerson, verbFor } from "@/lib/core/judge/verbs";
 import { splitName } from "@/lib/core/judge/word-set";
 import { brief, listOf } from "@/lib/core/judge/wording";
 import { type Field, priceIn, textsAt } from "./arguments";
@@ -21,6 +21,14 @@ export interface ToolCall {
   scope: Scope;
 }
 
+/** "a pull request", "an issue", but "issues to backlog". */
+function withArticle(nouns: string[]): string {
+  const phrase = nouns.join(" ");
+  const [head = ""] = ` ${phrase}`.split(/ (?:to|from|in|on|by|for|with|or|and|all|many|as)\b/, 1);
+  if (head === "" || /(?:[^s]s|data|money)$/.test(head)) return phrase;
+  return `${/^(?:[aeio]|u(?!s|ni))/.test(phrase) ? "an" : "a"} ${phrase}`;
+}
+
 export function describeChange({ action, name, server, fields }: ToolCall, { verb, nouns }: NameReading): Found[] {
   const effects = effectsOfVerb(verb, nouns);
   const isPayment = effects.includes("money") || (textsAt(fields, /^currency/).length > 0 && verb.kind !== "delete");
@@ -29,7 +37,12 @@ export function describeChange({ action, name, server, fields }: ToolCall, { ver
     : undefined;
   const recipients = textsAt(fields, /^(?:to|cc|bcc|recipients?|channel|phone(?:_number)?|to_\w+)$/);
   const [target] = textsAt(fields, /^(?:name|title|id|key|path|\w+_(?:name|id|key))$/);
-  const thing = [nouns.join(" "), price && nouns.length > 0 ? `of ${price}` : price].filter(Boolean).join(" ");
+  const thing = [
+    target && !price && recipients.length === 0 ? nouns.join(" ") : withArticle(nouns),
+    price && nouns.length > 0 ? `of ${price}` : price,
+  ]
+    .filter(Boolean)
+    .join(" ");
   const isSpelledOut = !verb.isAlsoNoun || splitName(name)[0] === verb.word;
   const sentence = [
     isSpelledOut
@@ -69,18 +82,19 @@ export function readByName(call: ToolCall): Found[] {
   if (named && named.verb.kind !== "read") return describeChange(call, named);
 
   const { opening, verb, mentionsChange } = readDescription(action.description ?? "");
+  const quoted = `Uses ${brief(name)}, which says: "${brief(opening, 100)}".`;
   const grantKey = `tool ${server ? `${server}/` : ""}${name}`;
   const unknown = named ? [] : found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, { grantKey });
   if (verb && verb.kind !== "read" && (!verb.isAlsoNoun || !named || named.verb.isAlsoNoun)) {
-    return [
-      ...found(effectsOfVerb(verb, []), `Uses ${brief(name)}, which says: "${brief(opening, 100)}".`),
-      ...unknown,
-    ];
+    return [...found(effectsOfVerb(verb, []), quoted), ...unknown];
   }
+  if (named?.verb.isAlsoNoun && !verb && mentionsChange) return found("external", quoted);
   if (named) return reads(named.nouns, named.verb.word);
   const words = splitName(name);
   const subject = words.at(-1)?.replace(/(?:ie|e)?s$/, "") ?? "";
-  const agrees =
-    phrase === "query" ? /read-only/i.test(opening) : subject.length > 2 && opening.toLowerCase().includes(subject);
+  const isAboutIt =
+    (subject.length > 2 && opening.toLowerCase().includes(subject)) ||
+    words.some((word) => verbFor(word)?.kind === "read");
+  const agrees = phrase === "query" ? /read-only/i.test(opening) : isAboutIt;
   return verb && agrees && !mentionsChange ? reads(words) : unknown;
 }

@@ -13,6 +13,8 @@ export function splitServer(tool: string): { server?: string; name: string } {
   return name === undefined ? { name: tool.replace(/^mcp[_:]/i, "") } : { server, name };
 }
 
+/** As nouns these name something to read, but `report_bug` and "Logs time" make changes. */
+const WRITES_AS_A_VERB = /^(?:report|log|watch|plan|ping|version|verify|output|help)s?$/;
 const JOINS_VERBS = /^(?:and|or|then)$/;
 
 /**
@@ -24,7 +26,8 @@ export function readName(name: string): NameReading | undefined {
   const words = splitName(name.replace(/^api[-_]post[-_]/i, ""));
   const verbs = words.flatMap((word, position) => {
     const verb = verbFor(word);
-    return verb ? [{ verb, position }] : [];
+    const isDoubtful = WRITES_AS_A_VERB.test(word) && position < words.length - 1;
+    return verb && !isDoubtful ? [{ verb, position }] : [];
   });
   const changes = verbs.filter(({ verb }) => verb.kind !== "read");
   const joined = changes.find(({ position }) => JOINS_VERBS.test(words[position - 1] ?? ""));
@@ -44,7 +47,12 @@ export function readName(name: string): NameReading | undefined {
   // `build_status` and `post_status` look alike, and only a description can tell them apart.
   const isAmbiguous =
     !plain && changes.length > 0 && /^(?:status|logs?|history|info|details|stats|summary)$/.test(words.at(-1) ?? "");
-  if (!deciding || isAmbiguous) return undefined;
+  // In `prepare_query_tuning`, `query` is only part of what an unknown verb acts on.
+  const isInner =
+    deciding?.verb.kind === "read" &&
+    deciding.verb.isAlsoNoun &&
+    !verbs.some(({ position }) => position === 0 || position === words.length - 1);
+  if (!deciding || isAmbiguous || isInner) return undefined;
   const following = words.slice(deciding.position + 1);
   return { verb: deciding.verb, nouns: following.length > 0 ? following : words.slice(0, deciding.position) };
 }
@@ -62,6 +70,7 @@ const RUNS_A_SEARCH =
   /^(?:run|execute|perform)s? an? (?:read-only |(?:(?!sql)\w+ ){0,2}(?:search|query)\b(?!.*\bsql\b))/;
 
 function verbIn(word: string): Verb | undefined {
+  if (WRITES_AS_A_VERB.test(word)) return undefined;
   if (GIVES.test(word)) return verbFor("get");
   const stems = [word, word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
   return stems.map(verbFor).find((verb) => verb !== undefined);
