@@ -100,6 +100,24 @@ test("a batch says that one answer goes to all, and then leaves the inbox", asyn
   expect((await agent.decision(decisions[2])).result.parameters).toEqual({ region: "us" });
 });
 
+test("a retry shows the error, and one click keeps the earlier choices", async ({ page, agent, admin }) => {
+  await admin.ok(
+    "PUT",
+    "/skills/logs",
+    menuSkill({ service: ["search", "billing"], region: ["eu", "us"], level: ["info", "error"] }),
+  );
+  const request = { skill: "logs", values: { service: "search" } };
+  const first = await admin.answer(await agent.ask(request), "22");
+  await agent.ok("POST", `/decisions/${first.id}/outcome`, { status: "failed", detail: "The log store timed out" });
+  const retry = await agent.ask({ ...request, retryOf: first.id });
+
+  await openCard(page, retry);
+  await expect(card(page)).toContainText("The log store timed out");
+  await expect(card(page).getByText("Service: search")).toBeVisible();
+  await button(page, /^Accept suggestions/).click();
+  await expect.poll(async () => (await agent.decision(retry)).values).toEqual(first.values);
+});
+
 test("the playground shows a pasted schema's questions and mode, and registers it", async ({ page, agent }) => {
   await page.goto("/skills");
   await button(page, "Try one in the playground").click();

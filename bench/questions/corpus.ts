@@ -1,4 +1,4 @@
-// Scores the planner on real tool schemas: npx tsx bench/questions/corpus.ts FILE
+// Scores the planner on real tool schemas: npm run bench:schemas -- FILE
 // FILE has one {name, schema} a line. Each schema is registered, asked with no values and answered, and the result
 // is checked by a validator that shares no code with Sayso's.
 import { readFileSync } from "node:fs";

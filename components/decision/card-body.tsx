@@ -52,7 +52,7 @@ export function CardBody({ decision, isLive = false, actionControls, questions }
       )}
       {actionLeads && actionView}
       {detailsLead && detailsView}
-      <SettledValues values={asked.length > 0 ? values.filter(({ silent }) => !silent) : values} />
+      <SettledValues values={values} foldsCertain={asked.length > 0} />
       {asked.length > 0 && (
         <div className="space-y-5 py-1">
           {questions ?? asked.map((question) => <QuestionField key={question.id} question={question} />)}

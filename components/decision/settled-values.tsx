@@ -10,7 +10,11 @@ const SOURCES = new Map([
   ["template", "From a template"],
 ]);
 
-export function SettledValues({ values }: { values: SettledValue[] }): ReactNode {
+export function valuesInBrief(values: SettledValue[]): string {
+  return values.map(({ title, label }) => `${title}: ${label.slice(0, 80).toWellFormed()}`).join(" · ");
+}
+
+function ValueList({ values }: { values: SettledValue[] }): ReactNode {
   if (values.length === 0) return null;
   return (
     <dl aria-label="Settled values" className="divide-y rounded-lg border text-sm">
@@ -30,5 +34,23 @@ export function SettledValues({ values }: { values: SettledValue[] }): ReactNode
         </div>
       ))}
     </dl>
+  );
+}
+
+/** Beside open questions, the values that were never in doubt fold into one line, which still names them. */
+export function SettledValues({ values, foldsCertain }: { values: SettledValue[]; foldsCertain?: boolean }): ReactNode {
+  const folded = foldsCertain ? values.filter(({ silent }) => silent) : [];
+  return (
+    <>
+      <ValueList values={values.filter((value) => !folded.includes(value))} />
+      {folded.length > 0 && (
+        <details className="space-y-2">
+          <summary className="truncate text-sm text-muted">
+            <AgentText>{valuesInBrief(folded)}</AgentText>
+          </summary>
+          <ValueList values={folded} />
+        </details>
+      )}
+    </>
   );
 }

@@ -3,6 +3,7 @@ import { Layers } from "lucide-react";
 import type { ReactNode } from "react";
 import { pendingQuery } from "@/components/api/pending";
 import { AgentText } from "@/components/decision/agent-text";
+import { valuesInBrief } from "@/components/decision/settled-values";
 import { Notice } from "@/components/ui/notice";
 import type { Decision } from "@/lib/contract/decision";
 import { commonQuestions } from "@/lib/core/questions/common-questions";
@@ -29,7 +30,7 @@ export function BatchNotice({ decision }: { decision: Decision }): ReactNode {
         <ul className="mt-1 max-h-32 list-inside list-disc overflow-y-auto" tabIndex={0}>
           {sharing.map(({ other }) => (
             <li key={other.id} className="truncate">
-              <AgentText>{other.title}</AgentText>
+              <AgentText>{[other.title, valuesInBrief(other.values)].filter(Boolean).join(" · ")}</AgentText>
             </li>
           ))}
         </ul>

@@ -41,6 +41,7 @@ export function JsonField({ label, hint, text, error, rows, onChange }: JsonFiel
         rows={rows}
         value={text}
         placeholder="{}"
+        wrap="off"
         spellCheck={false}
         autoCapitalize="off"
         className="bg-sunken font-mono md:text-xs md:leading-5"

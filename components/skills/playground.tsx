@@ -28,22 +28,17 @@ export function Playground({ starter }: { starter: Starter }): ReactNode {
     schema: formatObject(starter.schema),
     values: formatObject(starter.values),
     rest: formatObject(starter.rest),
+    extras: formatObject({ ...(templates && { templates }), ...(states && { states }) }),
   });
   const paused = useAfterPause(form);
-  const parsed = {
-    schema: parseObject(paused.schema),
-    values: parseObject(paused.values),
-    rest: parseObject(paused.rest),
-  };
-  const draft = parsed.schema.value && {
-    description,
-    templates,
-    states,
-    effects: paused.effects,
-    schema: parsed.schema.value,
-  };
-  const request = parsed.values.value &&
-    parsed.rest.value && { skill: name, values: parsed.values.value, ...parsed.rest.value };
+  const schema = parseObject(paused.schema);
+  const extras = parseObject(paused.extras);
+  const values = parseObject(paused.values);
+  const rest = parseObject(paused.rest);
+  const parsed = { schema, extras, values, rest };
+  const draft = schema.value &&
+    extras.value && { description, ...extras.value, effects: paused.effects, schema: schema.value };
+  const request = values.value && rest.value && { skill: name, values: values.value, ...rest.value };
   const trial: Trial | undefined = draft && request && { draft, request };
 
   const fieldOf = (key: keyof typeof parsed): { text: string; error?: string; onChange: (text: string) => void } => ({
@@ -62,7 +57,7 @@ export function Playground({ starter }: { starter: Starter }): ReactNode {
         />
         <JsonField label="Values" hint="What the agent already knows." rows={3} {...fieldOf("values")} />
         <EffectPicker effects={form.effects} onChange={(effects) => setForm({ ...form, effects })} />
-        <details open={starter.rest !== undefined} className="space-y-2">
+        <details open={Boolean(starter.rest ?? templates ?? states)} className="space-y-3">
           <summary className="text-sm font-medium text-muted">More</summary>
           <JsonField
             label="Rest of the request"
@@ -70,6 +65,7 @@ export function Playground({ starter }: { starter: Starter }): ReactNode {
             rows={6}
             {...fieldOf("rest")}
           />
+          <JsonField label="Rest of the skill" hint="Its templates and states." rows={6} {...fieldOf("extras")} />
         </details>
         {isAdmin && (
           <Button disabled={!draft || paused !== form} onClick={() => setRegistering(true)}>

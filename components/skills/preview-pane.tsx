@@ -80,7 +80,7 @@ export function PreviewPane({ trial, project }: { trial: Trial | undefined; proj
     <section
       aria-label="Preview"
       aria-busy={isPlaceholderData}
-      className="min-w-0 space-y-4 rounded-xl border bg-raised p-4 md:p-5"
+      className="min-w-0 space-y-4 rounded-xl border bg-raised p-4 max-lg:order-first md:p-5"
     >
       {body()}
       <footer className="flex min-h-7 items-center justify-between gap-3 border-t pt-3 text-xs text-faint">

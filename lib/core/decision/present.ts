@@ -1,5 +1,14 @@
 import type { Decision, Result } from "@/lib/contract/decision";
-import type { DecisionState } from "./state";
+import type { Assessment, DecisionState } from "./state";
+
+function sourcesOf({ values, stage, parameters }: Assessment): Result["sources"] {
+  // A lone yes or no that the agent listed is answered as the gate, and is a parameter too.
+  const gated = (stage?.questions ?? []).filter(({ id }) => Object.hasOwn(parameters, id));
+  return Object.fromEntries([
+    ...gated.map(({ id }) => [id, "person"]),
+    ...values.map(({ id, source }) => [id, source]),
+  ]);
+}
 
 function resultOf({ status, settlement, assessment, edited, request, chain }: DecisionState): Result | null {
   if (settlement === null) return null;
@@ -7,7 +16,7 @@ function resultOf({ status, settlement, assessment, edited, request, chain }: De
   const isApproved = status === "approved";
   return {
     parameters: isApproved ? assessment.parameters : null,
-    sources: isApproved ? Object.fromEntries(assessment.values.map(({ id, source }) => [id, source])) : {},
+    sources: isApproved ? sourcesOf(assessment) : {},
     input: isApproved && edited ? request.action?.input : undefined,
     ...settled,
     risk: assessment.verdict.risk,

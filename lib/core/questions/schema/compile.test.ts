@@ -80,6 +80,20 @@ describe("schemas as tools write them", () => {
     expect(refusalOf(() => plan({ schema, values: { price: "+." } })).code).toBe("invalid_request");
   });
 
+  it("bears with the slips of real servers", () => {
+    const tags = { type: "array", items: TEXT, enum: ["a", "b"] };
+    const properties = {
+      tags,
+      name: { ...TEXT, required: true, default: null, enum: null },
+      size: { type: "number", minimum: 0, exclusiveMinimum: true },
+    };
+    expect(ids(plan({ schema: { type: "object", properties, required: null } }))).toEqual([]);
+    expect(plan({ schema: { properties }, values: { name: null, size: 0 } })).toMatchObject({
+      values: [],
+      questions: [{ id: "size" }],
+    });
+  });
+
   it("requires a child only when its parent is required or present", () => {
     const schema = { properties: { owner: requiring({ name: TEXT, team: TEXT }) } };
     expect(ids(plan({ schema }))).toEqual([]);
@@ -213,6 +227,16 @@ describe("refusing a schema", () => {
   it("refuses a template that its schema would not take", () => {
     const skill = { schema: requiring({ size: { enum: ["s", "m"] } }), templates: { big: { size: "xl" } } };
     expect(refusalOf(() => checkSkill(skill)).hints.errors![0]!.path).toBe("templates.big.size");
+  });
+
+  it("gives up on matching thousands of misspellings, instead of stalling", () => {
+    const options = Array.from({ length: 1000 }, (_, at) => `option number ${at}`);
+    const schema = requiring({ a: { type: "array", items: { enum: options } } });
+    expect(plan({ schema, values: { a: options.map((option) => option.toUpperCase()) } }).parameters).toEqual({
+      a: options,
+    });
+    const a = options.map((option) => option.replace("tion", "toin"));
+    expect(refusalOf(() => plan({ schema, values: { a } })).message).toContain("too many steps");
   });
 
   it("gives up on references that double at every level, instead of stalling", () => {

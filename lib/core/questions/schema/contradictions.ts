@@ -13,7 +13,9 @@ function findContradiction({ shape, id }: Field, nodes: SchemaNode[], isRequired
     if (min > max) return `Its minimum, ${min}, is above its maximum, ${max}.`;
     if (type === "number" && min === max && shape.faultIn(min)) return "No number lies between its bounds.";
   }
-  if (menu !== NO_MENU && menu.choices.length === 0 && !multiple) {
+  // Some servers put the `enum` of a list's items on the list. That is no reason to refuse the tool's other fields.
+  const isUnusedList = !isRequired && typesOf(nodes)?.includes("array");
+  if (menu !== NO_MENU && menu.choices.length === 0 && !multiple && !isUnusedList) {
     return "It has no option: its list of values is empty, or none of them fits its other rules.";
   }
   if (

@@ -35,6 +35,7 @@ describe("patterns", () => {
 
   it("read Python's spellings, and whole emoji", () => {
     expect(matches("^(?P<name>[a-z\\_]+)\\-\\d$", "a_b-1")).toBe(true);
+    expect(matches("(?i)^yes|n[o]$", "NO")).toBe(true);
     expect(matches("^.$", "😀")).toBe(true);
   });
 

@@ -86,7 +86,7 @@ function toStep(node: AST.Element, flags: string): Step {
     }
     case "Character":
       return character(
-        flags ? `\\u{${node.value.toString(16)}}` : `\\u${node.value.toString(16).padStart(4, "0")}`,
+        flags.includes("u") ? `\\u{${node.value.toString(16)}}` : `\\u${node.value.toString(16).padStart(4, "0")}`,
         flags,
       );
     default:
@@ -95,11 +95,11 @@ function toStep(node: AST.Element, flags: string): Step {
 }
 
 // Patterns written for Python often escape what needs no escape, such as `\_`, which Unicode mode refuses.
-function parse(source: string): { tree: AST.Pattern; flags: string } {
+function parse(source: string): { tree: AST.Pattern; mode: "u" | "" } {
   try {
-    return { tree: parser.parsePattern(source, 0, source.length, { unicode: true }), flags: "u" };
+    return { tree: parser.parsePattern(source, 0, source.length, { unicode: true }), mode: "u" };
   } catch {
-    return { tree: parser.parsePattern(source, 0, source.length, { unicode: false }), flags: "" };
+    return { tree: parser.parsePattern(source, 0, source.length, { unicode: false }), mode: "" };
   }
 }
 
@@ -110,7 +110,9 @@ function parse(source: string): { tree: AST.Pattern; flags: string } {
  */
 export function compilePattern(source: string): { test: (input: string) => boolean; toString: () => string } {
   spend(source.length * STEPS_PER_SOURCE_CHARACTER);
-  const { tree, flags } = parse(source.replaceAll("(?P<", "(?<"));
+  const ignoresCase = /^\^?\(\?i\)/.test(source);
+  const { tree, mode } = parse(source.replace(/^(\^?)\(\?i\)/, "$1").replaceAll("(?P<", "(?<"));
+  const flags = ignoresCase ? `${mode}i` : mode;
   visitRegExpAST(tree, {
     onBackreferenceEnter: ({ raw }) => {
       throw new SyntaxError(`The backreference ${raw} cannot be matched in bounded time`);
@@ -121,7 +123,7 @@ export function compilePattern(source: string): { test: (input: string) => boole
   return {
     test: (input) => {
       spend(input.length);
-      const text = flags ? [...input] : input.split("");
+      const text = mode === "u" ? [...input] : input.split("");
       return step(text, isAnchored ? [0] : everyPlace(text)).length > 0;
     },
     toString: () => source,

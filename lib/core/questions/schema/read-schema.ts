@@ -92,6 +92,12 @@ function follow(root: JsonObject, reference: string, path: string): { target: Js
   return { target, path: ["schema", ...(anchor ? [`#${anchor}`] : names)].join(".") };
 }
 
+/** Go writes an empty list or map as `null`, as in `"required": null`. */
+function withoutNulls(raw: JsonObject): JsonObject {
+  const isMeant = ([name, value]: [string, Json]): boolean => value !== null || name === "const" || name === "default";
+  return Object.fromEntries(Object.entries(raw).filter(isMeant));
+}
+
 /** Rewrites what earlier drafts spell differently. A dependency on names becomes a schema that requires them. */
 function modernise(keywords: Keywords, path: string): Keywords {
   const { items, additionalItems, dependencies, dependentRequired, dependentSchemas } = keywords;
@@ -152,7 +158,7 @@ export function readSchema(root: JsonObject): SchemaNode {
     if (nodes.size >= MAX_NODES) throw refuseSchema("schema", `It has more than ${MAX_NODES} parts.`);
     if (depth > MAX_DEPTH) throw refuseSchema(path, `It is more than ${MAX_DEPTH} schemas deep.`);
 
-    const keywords = modernise(parseAt(keywordsSchema, raw, path), path);
+    const keywords = modernise(parseAt(keywordsSchema, withoutNulls(raw), path), path);
     const node: SchemaNode = { path, keywords };
     nodes.set(raw, node);
     if (keywords.pattern !== undefined) checkPattern(keywords.pattern, `${path}.pattern`);
