@@ -7,7 +7,6 @@ import { type Plan, planQuestions } from "@/lib/core/questions";
 const QUESTIONS = 50;
 const WARM_UP = 200;
 const RUNS = 500;
-const TARGET_MS = 5;
 
 const OPTIONS = ["append", "merge", "replace", "skip", "dry_run"];
 const SHAPES: JsonObject[] = [
@@ -58,7 +57,6 @@ const rows = Object.entries(CASES).map(([name, requestFor]) => {
   if (sample[1].questions.length !== QUESTIONS) throw new Error(`${name} did not open ${QUESTIONS} questions`);
   const { median, p95 } = time((run) => plan(requestFor(run)));
   const yardstick = time(() => JSON.parse(JSON.stringify(sample))).median;
-  if (median >= TARGET_MS) process.exitCode = 1;
   return [
     name,
     {

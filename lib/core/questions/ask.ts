@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/contract/json";
 import type { Option, Question } from "@/lib/contract/question";
 import type { Offer } from "./interpret";
-import type { Choice, Field, Shape } from "./model";
+import { type Choice, type Field, plainChoice, type Shape } from "./model";
 import type { QuestionContext } from "./types";
 import { asList, describeValue, keyOf, quote } from "./values";
 import type { Doubt } from "./weigh";
@@ -26,33 +26,40 @@ function favouriteOf(field: Field, choices: Choice[], history: QuestionContext["
   return first && first.count >= Math.max(CLEAR_LEAD, 2 * (second?.count ?? 0)) ? first.choice : undefined;
 }
 
-function toOption({ label, value, description, safe, effects }: Choice): Option {
-  return {
-    label,
-    value,
-    ...(description && { description }),
-    ...(safe && { safe }),
-    ...(effects.length > 0 && { effects: [...new Set(effects)] }),
-  };
-}
-
-function ownOptions(field: Field, { shape, choices }: Offer, history: QuestionContext["history"]): Option[] {
+function inMenuOrder(field: Field, { shape, choices }: Offer, history: QuestionContext["history"]): Choice[] {
   const listed = [...choices];
-  if (shape.type === "boolean") return listed.map(toOption);
+  if (shape.type === "boolean") return listed;
   const favourite = favouriteOf(field, listed, history);
   const rank = (choice: Choice): number => (choice.safe ? 0 : 2) + (choice === favourite ? 0 : 1);
-  return listed.sort((left, right) => rank(left) - rank(right)).map(toOption);
+  return listed.sort((left, right) => rank(left) - rank(right));
 }
 
-function rivalOptions(rivals: NonNullable<Doubt["rivals"]>, shape: Shape): Option[] {
-  return rivals.map(({ value, source }) => {
-    const choice = shape.menu.find(value);
-    return { ...(choice ? toOption(choice) : { label: labelOf(value, shape), value }), source };
-  });
+function rivalChoices(rivals: NonNullable<Doubt["rivals"]>, shape: Shape): Choice[] {
+  return rivals.map(({ value }) => shape.menu.find(value) ?? { ...plainChoice(value), label: labelOf(value, shape) });
 }
 
 function withoutGaps<Value extends object>(record: Value): Value {
-  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined)) as Value;
+  const present = {} as Value;
+  for (const key in record) if (record[key] !== undefined) present[key] = record[key];
+  return present;
+}
+
+function toOptions(choices: Choice[], suggestions: Json[], { couldBe, rivals }: Doubt): Option[] {
+  const suggested = new Set(suggestions.map(keyOf));
+  const sources = new Map((couldBe ?? rivals)?.map(({ value, source }) => [keyOf(value), source]));
+  return choices.map(({ label, value, description, safe, effects }, at) => {
+    const key = keyOf(value);
+    return withoutGaps({
+      number: choices.length <= MAX_NUMBERED_OPTIONS ? at + 1 : undefined,
+      label,
+      value,
+      description,
+      safe: safe || undefined,
+      effects: effects.length > 0 ? [...new Set(effects)] : undefined,
+      suggested: suggested.has(key) || undefined,
+      source: sources.get(key),
+    });
+  });
 }
 
 function titleOf({ isListed }: Field, { title }: Shape): string {
@@ -64,30 +71,22 @@ export function askFor(field: Field, offer: Offer, doubt: Doubt, history: Questi
   const { shape } = offer;
   const { header, description, min, max, integer, itemType, type } = shape;
   const { reason, suggestion, confidence } = doubt;
-  const common = { id: field.id, title: titleOf(field, shape), header, description, reason, suggestion, confidence };
+  const about = { id: field.id, title: titleOf(field, shape), header, description, reason, suggestion, confidence };
   // A yes/no keeps its fixed numbers even when sources disagree.
   const rivals = type === "boolean" ? undefined : doubt.rivals;
   if (!rivals && (type === "number" || type === "text" || type === "list")) {
-    return withoutGaps({ ...common, type, min, max, integer, itemType });
+    return withoutGaps(Object.assign(about, { type, min, max, integer, itemType }));
   }
 
   const multiple = !rivals && shape.multiple;
-  const suggested = new Set(suggestion === undefined ? [] : (multiple ? asList(suggestion) : [suggestion]).map(keyOf));
-  const sources = new Map((doubt.couldBe ?? doubt.rivals)?.map(({ value, source }) => [keyOf(value), source]));
-  const options = rivals ? rivalOptions(rivals, shape) : ownOptions(field, offer, history);
-  const isNumbered = options.length <= MAX_NUMBERED_OPTIONS;
-  return withoutGaps({
-    ...common,
-    type: type === "boolean" ? type : isNumbered ? "choice" : "pick",
-    options: options.map((option, at) => ({
-      ...(isNumbered && { number: at + 1 }),
-      ...option,
-      ...(suggested.has(keyOf(option.value)) && { suggested: true }),
-      ...(sources.has(keyOf(option.value)) && { source: sources.get(keyOf(option.value)) }),
-    })),
+  const choices = rivals ? rivalChoices(rivals, shape) : inMenuOrder(field, offer, history);
+  const suggestions = suggestion === undefined ? [] : multiple ? asList(suggestion) : [suggestion];
+  const menu: Pick<Question, "type" | "options" | "allowOther"> = {
+    type: type === "boolean" ? type : choices.length <= MAX_NUMBERED_OPTIONS ? "choice" : "pick",
+    options: toOptions(choices, suggestions, doubt),
     allowOther: (shape.allowOther ?? type === "text") || undefined,
-    ...(multiple && { multiple, min, max }),
-  });
+  };
+  return withoutGaps(Object.assign(about, menu, multiple ? { multiple, min, max } : {}));
 }
 
 /** A question with no option, which allows only going back or denying. */

@@ -14,9 +14,11 @@ function effectsByPlace({ schema, effects = [] }: SkillDefinition): Map<string, 
   const places = new Map([[WHOLE_SKILL, general]]);
   const add = (place: string, found: Effect[]): unknown =>
     places.set(place, [...(places.get(place) ?? general), ...found]);
-  for (const field of fields.all()) {
+  for (const field of [fields.root, ...fields.all()]) {
+    for (const { effects: conditional } of field.effectsIf ?? [])
+      add(`a condition of ${field.parent ? quote(field.id) : WHOLE_SKILL}`, conditional);
     for (const shape of shapesOf(field)) {
-      add(quote(field.id), shape.effects);
+      add(field.parent ? quote(field.id) : WHOLE_SKILL, shape.effects);
       for (const choice of shape.menu.choices) {
         add(`${quote(field.id)} = ${keyOf(choice.value)}`, [...shape.effects, ...choice.effects]);
       }

@@ -52,7 +52,7 @@ function shapeOf(question: ListedQuestion, path: string): Shape {
     const isAsGiven = typeof reading.value === typeof value && Array.isArray(reading.value) === Array.isArray(value);
     return isAsGiven ? undefined : "is of another type";
   };
-  return { ...limits, title, header, menu: new Menu(options), effects: [], faultIn };
+  return { title, header, menu: new Menu(options), effects: [], faultIn, ...limits };
 }
 
 /** The questions that an agent lists itself, as fields. `isTaken` says which ids the schema already uses. */

@@ -112,6 +112,8 @@ export interface Field {
   isClosed?: boolean;
   /** What a group takes under a key that is not one of its members. */
   shapeOfOther?: (name: string) => Shape;
+  /** What a group adds to the effects when all the conditions hold. */
+  effectsIf?: { conditions: Condition[]; effects: Effect[] }[];
   /** Its shape with no condition met. */
   shape: Shape;
   /** Each further schema that applies when all of its conditions hold. */

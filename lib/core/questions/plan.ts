@@ -1,11 +1,10 @@
-import type { Effect } from "@/lib/contract/effects";
 import type { JsonObject } from "@/lib/contract/json";
 import { LIMITS } from "@/lib/contract/limits";
 import type { SettledValue } from "@/lib/contract/question";
 import { MASK } from "@/lib/core/judge/secrets";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { labelOf } from "./ask";
-import { canCarry, effectsOfValue, isHarmless } from "./carry";
+import { canCarry, isHarmless } from "./carry";
 import { FieldSet } from "./field-set";
 import { listedFields } from "./listed";
 import { type Field, simpleField, wholeShape } from "./model";
@@ -13,6 +12,7 @@ import { gatherProposals } from "./proposals";
 import { type FieldState, putAt, Resolver, valueToHold } from "./resolver";
 import { withinBudget } from "./schema/budget";
 import { type CompiledSchema, compileSchema } from "./schema/compile";
+import type { Fault } from "./schema/faults";
 import { LATE, type Open, type Settled } from "./settle";
 import { addTransition } from "./transition-fields";
 import type { Plan, PlanInput } from "./types";
@@ -35,14 +35,6 @@ function emptyPlan(): Plan {
   };
 }
 
-function effectsOf(resolved: Resolved, root: Field): Effect[] {
-  const effects = resolved.flatMap(({ field, state }) => {
-    if (state.kind === "settled") return effectsOfValue(state.value, state.shape);
-    return state.kind === "absent" && state.fallback !== undefined ? effectsOfValue(state.fallback, field.shape) : [];
-  });
-  return [...new Set([...root.shape.effects, ...effects])];
-}
-
 function toSettledValue({ id }: Field, { shape, value, source, note, silent }: Settled): SettledValue {
   const shown = shape.isSecret ? { value: MASK, label: MASK } : { value, label: labelOf(value, shape) };
   const title = shape.header && id.includes(".") ? `${shape.header} › ${shape.title}` : shape.title;
@@ -59,16 +51,24 @@ function nextStage(open: Open[]): Open[] {
   return (ordinary.length > 0 ? ordinary : open).toSorted((left, right) => left.rank - right.rank);
 }
 
-function refuseInvalidWhole(parameters: JsonObject, schema: CompiledSchema, isAnswered: boolean): void {
-  const fault = schema.faultIn(parameters);
-  if (!fault) return;
+function refusalOfWhole(fault: Fault, isAnswered: boolean): Refusal {
   const subject = fault.path.length > 0 ? quote(fault.path.join(".")) : "the whole";
-  if (isAnswered) throw new Refusal("invalid_reply", `With these answers, ${subject} ${fault.message}.`);
+  if (isAnswered) return new Refusal("invalid_reply", `With these answers, ${subject} ${fault.message}.`);
   const path = ["values", ...fault.path].join(".");
-  throw refuseField(fault.isMissing ? "missing_value" : "invalid_request", path, `It ${fault.message}.`);
+  return refuseField(fault.isMissing ? "missing_value" : "invalid_request", path, `It ${fault.message}.`);
 }
 
-function assemble(resolved: Resolved, root: Field, schema: CompiledSchema | undefined, isAnswered: boolean): Plan {
+/** What the schema finds wrong with its own values, once nothing is open. */
+function faultInWhole(resolved: Resolved, schema: CompiledSchema | undefined): Fault | undefined {
+  if (!schema || resolved.some(({ state }) => state.kind === "open")) return undefined;
+  const parameters: JsonObject = {};
+  for (const { field, state } of resolved) {
+    if (field.parent && state.kind === "settled") putAt(parameters, field.path, valueToHold(field, state));
+  }
+  return schema.faultIn(parameters);
+}
+
+function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Plan {
   const open = resolved.flatMap(({ state }) => (state.kind === "open" ? [state] : []));
   if (open.length > LIMITS.questions && !isAnswered) {
     throw refuseField(
@@ -79,25 +79,20 @@ function assemble(resolved: Resolved, root: Field, schema: CompiledSchema | unde
   }
   const stage = nextStage(open).slice(0, LIMITS.questions);
   const plan = emptyPlan();
-  const ofSchema: JsonObject = {};
   for (const { field, state } of resolved) {
     if (state.kind !== "settled") continue;
     // Listed questions and a transition are not the schema's, and one that takes no other key must not get them.
-    if (field.parent) putAt(ofSchema, field.path, valueToHold(field, state));
     if (field.parent ?? !root.isClosed) putAt(plan.parameters, field.path, valueToHold(field, state));
     if (field.isGroup && state.value !== null) continue;
     plan.values.push(toSettledValue(field, state));
-    if (schema && state.source !== "derived" && canCarry(field, state.shape, state.value))
-      plan.carriable.push(field.id);
+    if (state.source !== "derived" && canCarry(field, state.shape, state.value)) plan.carriable.push(field.id);
   }
-  if (schema && open.length === 0) refuseInvalidWhole(ofSchema, schema, isAnswered);
   return {
     ...plan,
     questions: stage.map(({ question }) => question),
     moreStages:
       open.length > stage.length || resolved.some(({ state }) => state.kind === "waiting" && state.mayBeAsked),
     blocked: open.some(({ blocks }) => blocks),
-    effects: effectsOf(resolved, root),
   };
 }
 
@@ -113,16 +108,24 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   const restriction = request.transition && addTransition(request.transition, skill?.states, fields, proposals);
   const answered = new Map(answers.flatMap((stage) => Object.entries(stage)));
 
-  const resolve = (carriesSilently: boolean): Resolved => {
-    const resolver = new Resolver(fields, proposals, restriction, { ...input, answered, carriesSilently });
-    return fields.all().flatMap((field) => (field === gate ? [] : [{ field, state: resolver.stateOf(field) }]));
-  };
-  const mayCarrySilently = context.carried.length > 0 && isHarmless(input.effects);
-  let resolved = resolve(mayCarrySilently);
-  // The chosen options can add the very effects that make carrying a question.
-  if (mayCarrySilently && !isHarmless(effectsOf(resolved, root))) resolved = resolve(false);
+  const others = fields.all().filter((field) => field !== gate);
 
-  const plan = assemble(resolved, root, schema, answers.length > 0);
+  function resolve(carriesSilently: boolean, demanded: Field[]): Plan {
+    const resolver = new Resolver(fields, proposals, restriction, { ...input, answered, carriesSilently, demanded });
+    const resolved = others.map((field) => ({ field, state: resolver.stateOf(field) }));
+    const effects = [...new Set([root, ...others].flatMap((field) => resolver.effectsOf(field)))];
+    // The chosen options can add the very effects that make carrying a question.
+    if (carriesSilently && !isHarmless(effects)) return resolve(false, demanded);
+
+    const fault = faultInWhole(resolved, schema);
+    if (!fault) return { ...assemble(resolved, root, answers.length > 0), effects };
+    // Conditions that lead in a circle can hide that a field is required. The validator has the last word.
+    const missing = fault.isMissing ? fields.get(fault.path.join(".")) : undefined;
+    if (missing && !demanded.includes(missing)) return resolve(carriesSilently, [...demanded, missing]);
+    throw refusalOfWhole(fault, answers.length > 0);
+  }
+
+  const plan = resolve(context.carried.length > 0 && isHarmless(input.effects), []);
   if (!gate) return plan;
   if (!root.isClosed) put(plan.parameters, gate.id, true);
   return { ...plan, gateQuestion: { id: gate.id, title: gate.shape.title } };

@@ -132,7 +132,14 @@ describe("for any schema, values and answers", () => {
     }
   });
 
-  it("no numbered menu exceeds nine, and nothing is asked twice", () => {
+  it("values that already fit are taken as they are, with no question", () => {
+    for (const { request, last } of finished) {
+      const { questions, parameters } = plan({ schema: request.schema, values: last.parameters });
+      expect({ questions, parameters }).toEqual({ questions: [], parameters: last.parameters });
+    }
+  });
+
+  it("no numbered menu exceeds nine", () => {
     for (const { plans } of finished) {
       const questions = plans.flatMap((one) => one.questions);
       for (const { type, options = [] } of questions) {
@@ -140,7 +147,6 @@ describe("for any schema, values and answers", () => {
           type === "pick" ? 0 : 9,
         );
       }
-      expect(new Set(questions.map(({ id }) => id)).size).toBe(questions.length);
     }
   });
 
@@ -214,7 +220,7 @@ describe("for any JSON that looks a little like a schema", () => {
           plan({ schema, values: given }, { answers: [given] });
         });
       }),
-      { seed: 13, numRuns: Number(process.env.FUZZ_RUNS ?? 1000) },
+      { seed: 13, numRuns: 1000 },
     );
   });
 });

@@ -1,4 +1,6 @@
+import type { Effect } from "@/lib/contract/effects";
 import type { Json, JsonObject } from "@/lib/contract/json";
+import { effectsOfValue } from "./carry";
 import type { FieldSet } from "./field-set";
 import type { Offer } from "./interpret";
 import type { Choice, Condition, Field, WrittenWhen } from "./model";
@@ -18,6 +20,7 @@ export type FieldState =
 /** `undefined` until an open question is answered. */
 type Truth = boolean | undefined;
 
+const STEPS_PER_FIELD = 50;
 const ABSENT: FieldState = { kind: "absent" };
 
 function all<Item>(items: Item[], test: (item: Item) => Truth): Truth {
@@ -75,14 +78,24 @@ export class Resolver {
     return state;
   }
 
+  /** The effects of a field's value or of the default that stands in for it, and of a group's conditions. */
+  effectsOf(field: Field): Effect[] {
+    const state = this.stateOf(field);
+    if (state.kind === "absent") return state.fallback === undefined ? [] : effectsOfValue(state.fallback, field.shape);
+    if (state.kind !== "settled") return [];
+    const met = (field.effectsIf ?? []).filter(({ conditions }) => this.holdAll(conditions));
+    return [...effectsOfValue(state.value, state.shape), ...met.flatMap(({ effects }) => effects)];
+  }
+
   private resolve(field: Field): FieldState {
     const parent = field.parent && this.stateOf(field.parent);
     if (parent?.kind === "absent" || (parent?.kind === "settled" && parent.value === null)) return ABSENT;
     const proposals = this.proposals.of(field);
+    spend(STEPS_PER_FIELD);
     const isProposed = proposals.length > 0 || this.proposals.sentFor(field) !== undefined;
     const exists = all(field.when, (when) => this.holdsWhen(when, field));
     if (exists === false) return ABSENT;
-    const isWanted = isProposed || this.isRequired(field);
+    const isWanted = isProposed || this.isDemanded(field) || this.isRequired(field);
     if (isWanted === false) return exists && parent?.kind !== "waiting" ? this.leaveOut(field) : ABSENT;
 
     const offer = exists && isWanted && parent?.kind !== "waiting" ? this.offerOf(field) : undefined;
@@ -103,6 +116,10 @@ export class Resolver {
     const offer = !field.isGroup && carried.some((row) => row.field === field.id) ? this.offerOf(field) : undefined;
     const state = offer && carry(field, offer, this.situation);
     return state?.kind === "settled" ? state : { kind: "absent", fallback: field.shape.default };
+  }
+
+  private isDemanded({ path }: Field): boolean {
+    return this.situation.demanded.some((missing) => path.every((name, at) => missing.path[at] === name));
   }
 
   /** `x-when` says when a field is needed, so it is asked then unless a default covers it. */

@@ -27,6 +27,8 @@ export interface Situation extends PlanInput {
   /** Every answer so far, by question id. */
   answered: Map<string, Json>;
   carriesSilently: boolean;
+  /** Fields that validation found missing. */
+  demanded: Field[];
 }
 
 export function isAskable({ type, isSecret }: Shape): boolean {

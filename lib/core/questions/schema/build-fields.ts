@@ -3,6 +3,7 @@ import { quote } from "@/lib/core/questions/values";
 import { spend } from "./budget";
 import { refuseContradictions } from "./contradictions";
 import { gatherParts, type Part, requiredNames } from "./gather";
+import { effectsOf } from "./menu-of";
 import { compilePattern } from "./pattern";
 import { allowsNothing, listedValues, refuseSchema, type SchemaNode, unwrap } from "./read-schema";
 import { shapeOf, typesOf } from "./shape-of";
@@ -101,6 +102,9 @@ export function buildFields(root: SchemaNode, validator: Validator): [Field, ...
   function addMembers(group: Field, outer: Part[], around: SchemaNode[], needed: SchemaNode[]): void {
     const parts = gatherParts(outer, group, validator);
     group.isClosed = parts.some(takesNoOtherKey);
+    group.effectsIf = parts
+      .map(({ node, conditions }) => ({ conditions, effects: effectsOf([node]) }))
+      .filter(({ conditions, effects }) => conditions.length > 0 && effects.length > 0);
     group.shapeOfOther = (name) =>
       shapeOf(
         unconditional(parts).flatMap((node) => schemasForKey(node, name)),

@@ -124,6 +124,37 @@ describe("schemas as tools write them", () => {
     });
   });
 
+  it("asks for a field that only conditions in a circle require", () => {
+    const schema = {
+      properties: { a: TEXT, b: TEXT },
+      if: { required: ["a"] },
+      else: { required: ["b"] },
+      dependentRequired: { b: ["a"] },
+    };
+    expectValid(schema, play({ schema }, [{ b: "y" }, { a: "x" }]));
+  });
+
+  it("asks for the members of a group that its own absence requires", () => {
+    const schema = { properties: { a: requiring({ b: TEXT }) }, if: { required: ["a"] }, else: { required: ["a"] } };
+    expectValid(schema, play({ schema }, [{ "a.b": "x" }]));
+    expect(ids(plan({ schema }))).toEqual(["a.b"]);
+  });
+
+  it("counts the effects of a condition that holds, and any inside a value that passes through whole", () => {
+    const step = { properties: { op: { enum: ["get", "drop"], "x-effects": { drop: ["destructive"] } } } };
+    const schema = {
+      properties: { count: { type: "integer" }, steps: { type: "array", items: step } },
+      if: { properties: { count: { minimum: 100 } }, required: ["count"] },
+      then: { "x-effects": ["money"] },
+    };
+    const effectsOf = (values: object) => plan({ schema, values }).effects;
+    expect([{ count: 99 }, { count: 100 }, { steps: [{ op: "drop" }] }].map(effectsOf)).toEqual([
+      [],
+      ["money"],
+      ["destructive"],
+    ]);
+  });
+
   it("asks for one alternative of several, unless the agent has sent another", () => {
     const schema = { properties: { id: TEXT, url: TEXT }, oneOf: [{ required: ["id"] }, { required: ["url"] }] };
     expect(ids(plan({ schema }))).toEqual(["id"]);

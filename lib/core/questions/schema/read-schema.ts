@@ -126,6 +126,14 @@ export function companionsOf(node: SchemaNode): SchemaNode[] {
   return [...all.filter((other) => other !== undefined), ...(dependentSchemas?.values() ?? [])];
 }
 
+export function childrenOf(node: SchemaNode): SchemaNode[] {
+  return [
+    ...[node.ref, ...SINGLE_KEYWORDS.map((name) => node[name])].filter((child) => child !== undefined),
+    ...LIST_KEYWORDS.flatMap((name) => node[name] ?? []),
+    ...MAP_KEYWORDS.flatMap((name) => [...(node[name]?.values() ?? [])]),
+  ];
+}
+
 function refuseEndlessReferences(nodes: Iterable<SchemaNode>): void {
   const finished = new Map<SchemaNode, boolean>();
   const visit = (node: SchemaNode): void => {

@@ -3,7 +3,7 @@ import { LIMITS } from "@/lib/contract/limits";
 import { NO_MENU, plainChoice, type Shape } from "@/lib/core/questions/model";
 import { describeFormat, faultText } from "./faults";
 import type { JsonType, Keywords } from "./keywords";
-import { effectsOf, listChoices, menuOf, splitUnion } from "./menu-of";
+import { effectsOf, effectsWithin, listChoices, menuOf, splitUnion } from "./menu-of";
 import { branchesOf, refuseSchema, type SchemaNode, unwrap } from "./read-schema";
 import type { Validator } from "./validator";
 
@@ -119,7 +119,6 @@ export function shapeOf(parts: SchemaNode[], path: string[], validator: Validato
   const format = describeFormat(firstKeyword(nodes, "format"));
   const groups = path.slice(0, -1).map(humanise);
   return {
-    ...entry,
     menu,
     faultIn,
     // A title behind a `$ref` names a type, such as Pydantic's "ColourEnum", and not this field.
@@ -128,8 +127,9 @@ export function shapeOf(parts: SchemaNode[], path: string[], validator: Validato
     description: firstKeyword(nodes, "description")?.trim() || (format && `Give ${format}.`),
     default: firstKeyword(nodes, "default"),
     role: firstKeyword(nodes, "x-role") ?? (entry.type === "choice" && ACTION_NAMES.test(name) ? "action" : undefined),
-    effects: effectsOf(nodes),
+    effects: menu === NO_MENU && !isGroup ? effectsWithin(parts) : effectsOf(nodes),
     isSecret: nodes.some(({ keywords }) => keywords.writeOnly || keywords.format === "password"),
     neverCarried: nodes.some(({ keywords }) => keywords["x-carry"] === false),
+    ...entry,
   };
 }
