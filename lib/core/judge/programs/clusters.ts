@@ -90,6 +90,7 @@ export const CLUSTERS: ProgramTable = {
   },
   "argocd flux fluxctl": verbTool(
     {
+      "export secret, export --with-credentials": reveals("Prints credentials for the cluster."),
       "app manifests|resources|wait, trace|export|build": read,
       "app sync|rollback, reconcile|bootstrap": deploys("Deploys {words} to the cluster."),
     },
@@ -100,7 +101,11 @@ export const CLUSTERS: ProgramTable = {
     "-n",
   ),
   "eksctl kops kubeadm talosctl rancher rosa clusterctl k3s k0s microk8s minikube kind k3d vcluster": verbTool(
-    { "kubectl|ssh|ctr|crictl": opaque("Runs a command in the cluster through {command}."), "ip|dmesg": read },
+    {
+      "kubectl|ssh|ctr|crictl": opaque("Runs a command in the cluster through {command}."),
+      "ip|dmesg": read,
+      "token list": reveals("Prints the tokens that let a machine join the cluster."),
+    },
     "-n",
   ),
   "etcdctl consul nomad": verbTool(
@@ -108,6 +113,7 @@ export const CLUSTERS: ProgramTable = {
       "members|monitor, operator raft list-peers, catalog services|nodes|datacenters, server members": read,
       "exec, alloc exec": opaque("Runs a command on the cluster's machines."),
       "run, job run": deploys("Deploys the job {1}."),
+      "var get": reveals("Prints the stored variable {1}, which may be secret."),
       "defrag|compact": changesCluster,
     },
     "--endpoints --cacert --cert --key",

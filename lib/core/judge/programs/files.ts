@@ -4,6 +4,7 @@ import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
 import {
   both,
   builds,
+  changes,
   deletes,
   erases,
   files,
@@ -44,6 +45,17 @@ const moves: Outcome = (call) => {
 
 /** A link in the project to something outside it would make a later write there look like a local edit. */
 const links: Outcome = (call) => [...copies(call), ...touchAll("append", sourcesAndTarget(call).sources, call)];
+
+const changesPermissions: Outcome = (call) => {
+  const { options, rest } = call;
+  // In `chmod -x file` the mode looks like a flag.
+  const targets = rest.length > 1 && !options.has("-x", "-w", "-r", "--reference") ? rest.slice(1) : rest;
+  const resetsTree = options.has("-R", "--recursive") && /^(?:0?[0-4]\d\d|0?777)$/.test(rest[0]?.text ?? "");
+  return [
+    ...(resetsTree ? changes("Changes who can use every file in {last}.")(call) : READS),
+    ...touchAll("append", targets, call),
+  ];
+};
 
 const FIND_WRITES = /^-(?:fprint0?|fprintf|fls)$/;
 
@@ -159,18 +171,7 @@ export const FILES: ProgramTable = {
   install: { valueFlags: "-t -m -o -g", namesOwnFiles: true, does: { "-d": files("append"), "...": copies } },
   mv: { valueFlags: "-t --target-directory -S", namesOwnFiles: true, does: moves },
   ln: { valueFlags: "-t", namesOwnFiles: true, does: links },
-  "chmod chown chgrp chattr": {
-    namesOwnFiles: true,
-    does: (call) =>
-      files(
-        "append",
-        call.rest.length > 1 &&
-          /^(?:[\w:.$-]*|[ugoa]*[-+=][\w,+=-]*)$/.test(call.rest[0]?.text ?? "") &&
-          !call.options.has("-x", "-w", "-r", "--reference")
-          ? "all but first"
-          : "all",
-      )(call),
-  },
+  "chmod chown chgrp chattr": { namesOwnFiles: true, does: changesPermissions },
   "tee sponge": { namesOwnFiles: true, does: { "-a|--append": files("append"), "...": files("write") } },
   find: { namesOwnFiles: true, does: find },
   "fd fdfind": { namesOwnFiles: true, does: fd },

@@ -47,7 +47,11 @@ const checkout: Outcome = (call) => {
     call.args.some(({ text }) => text === "--") ||
     call.rest.length > 1 ||
     call.rest.some(
-      ({ text, known }) => !known || /^\.|[*]|\/$|\.[a-z]{1,5}$(?<!\.x)|^(?:Makefile|Dockerfile)$/i.test(text),
+      ({ text, known }) =>
+        !known ||
+        /^\.|[*]|\/$|\.[a-z]{1,5}$(?<!\.x)|^(?:Makefile|Dockerfile|docs|tests?)$|^(?:src|lib|app|tests|packages)(?:\/|$)/i.test(
+          text,
+        ),
     );
   return namesFiles ? discardsChanges(call) : builds(call);
 };
@@ -104,6 +108,7 @@ const subcommands = oneOf({
   "checkout -b|--orphan|--track|-t, restore --staged|-S": builds,
   checkout,
   restore: discardsChanges,
+  "fetch|pull * +*:*, fetch * *:* -f|--force": deletes("Overwrites a local branch, and may lose its commits."),
   "branch -D": deletes("Deletes the branch {all}, merged or not."),
   "branch|tag $, branch|tag -l|--list|--contains|--merged|--no-merged|--points-at": read,
   "tag -d|--delete|-f|--force": deletes("Deletes or moves the tag {all}."),

@@ -36,10 +36,11 @@ function verbsIn(subcommand: string[]): Located[] {
 }
 
 /** `logs api` shows a log, but in `plan frobnicate` it is the word that we do not know that acts. */
-function endsSubcommand({ verb, position, isWhole }: Located, length: number): boolean {
+function endsSubcommand({ verb, position, isWhole }: Located, subcommand: string[]): boolean {
   const takesName =
     /^(?:status|info|logs?|history|diff|stats|top|check|verify|ping|help|report|watch|tree|output)$/.test(verb.word);
-  return isWhole && length - position <= (takesName ? 2 : 1);
+  const following = subcommand.slice(position + 1);
+  return isWhole && following.length <= Number(takesName) && !/^(?:config|level|settings?)$/.test(following[0] ?? "");
 }
 
 /** A plain verb beats a word that is also a noun, and a change beats a read. */
@@ -48,7 +49,7 @@ function decidingVerb(subcommand: string[]): Located | undefined {
   const changes = ({ verb }: Located): boolean => verb.kind !== "read";
   const plain = verbs.filter(({ verb }) => !verb.isAlsoNoun);
   const [first] = plain;
-  if (!first) return verbs.findLast(changes) ?? verbs.find((read) => endsSubcommand(read, subcommand.length));
+  if (!first) return verbs.findLast(changes) ?? verbs.find((read) => endsSubcommand(read, subcommand));
   if (changes(first)) return first;
   // In `functions deploy get-users`, what looks like a read is the name of the thing deployed.
   const before = verbs.find(({ position }) => position === first.position - 1);
@@ -60,7 +61,9 @@ export function describeVerb(call: Call, verb: Verb, nouns: string[], names: str
   if (verb.kind === "read") {
     const listsNames =
       /^(?:list|ls|describe)$/.test(verb.word) && !nouns.some((noun) => /^(?:keys?|env|credentials?)$/.test(noun));
-    return namesSecret(nouns) && !listsNames
+    // Azure prints the keys themselves when asked to list them.
+    const listsKeys = call.program === "az" && nouns.some((noun) => /^(?:keys|publishing)$/.test(noun));
+    return listsKeys || (namesSecret(nouns) && !listsNames)
       ? found("secrets", `Shows ${brief([...nouns, ...names].join(" "))} from ${call.program}, which may be secret.`)
       : READS;
   }
