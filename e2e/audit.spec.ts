@@ -69,7 +69,7 @@ test("replay shows the state and the menu as they were at each event, and each e
   await admin.answer(await admin.answer(again, "2"), "1");
 
   await page.goto(`/d/${asked.id}`);
-  await page.getByRole("link", { name: "Replay" }).click();
+  await page.getByRole("link", { name: "Record" }).click();
   const card = page.getByRole("figure");
   await expect(card).toContainText(/Which region\?.*Frankfurt.*Virginia/s);
   await page.getByRole("button", { name: "Went back a stage" }).click();

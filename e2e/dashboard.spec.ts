@@ -35,8 +35,7 @@ test("the dashboard's figures open their decisions, and a repeated question open
     .first()
     .getByRole("link", { name: /^Draft/ })
     .click();
-  await expect(page).toHaveURL(/\/policy\?project=/);
-  await expect(
-    page.getByText("push-the-release-branch").or(page.locator("input[value*=push-the-release-branch]")).first(),
-  ).toBeVisible();
+  await page.getByRole("dialog").getByRole("button", { name: "Done" }).click();
+  await expect(page.getByRole("region", { name: "Rules" })).toContainText("git push origin release");
+  await expect(page.getByText("Not saved yet")).toBeVisible();
 });

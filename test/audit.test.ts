@@ -42,6 +42,8 @@ describe.each(PROVIDERS)("replay on %s", (provider) => {
     ]);
     expect([0, 3, 5].map((index) => steps[index]?.state.stage)).toEqual([asked.stage, gate.stage, again.stage]);
     expect(steps.at(-1)?.state).toEqual(approved);
+    const answered = await server.admin.ok("GET", `/decisions?person=${server.admin.id}&said=yes&agent=${agent.name}`);
+    expect(answered.items).toEqual([approved]);
   });
 
   it("reports no false difference for an edit, a masked secret or the server's own data folder", async () => {

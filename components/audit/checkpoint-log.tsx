@@ -45,7 +45,7 @@ export function CheckpointLog(): ReactNode {
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-1.5 gap-y-2 px-4 pb-3">
-        <p className="mr-auto max-w-xl pr-4 text-muted">
+        <p className="text-muted max-md:w-full md:flex-1 md:pr-8">
           A checkpoint signs the record as it stands. Kept outside Sayso, it proves later that nothing up to that point
           was cut or rewritten. One is made each hour in which the record grows.
         </p>

@@ -21,7 +21,7 @@ function DecisionLine({ decision }: { decision: Decision }): ReactNode {
       <Link
         href={`/audit/${id}`}
         prefetch={false}
-        className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-4 py-2 -outline-offset-2 hover:bg-hover lg:flex-nowrap"
+        className="flex flex-wrap items-center gap-1.5 px-4 py-2 -outline-offset-2 hover:bg-hover lg:flex-nowrap lg:gap-3"
       >
         <span className="w-full min-w-0">
           <span className="flex items-baseline gap-2">
@@ -35,6 +35,7 @@ function DecisionLine({ decision }: { decision: Decision }): ReactNode {
             )}
           </span>
           <span className="block truncate text-xs text-faint">
+            <span className="lg:hidden">{formatShortTime(createdAt)} · </span>
             <AgentText>{[agent, project, runId].filter(Boolean).join(" · ")}</AgentText>
           </span>
         </span>
@@ -49,7 +50,7 @@ function DecisionLine({ decision }: { decision: Decision }): ReactNode {
         <time
           dateTime={createdAt}
           title={formatDateTime(createdAt)}
-          className="order-2 ml-auto shrink-0 text-right text-xs text-faint tabular-nums lg:w-28"
+          className="w-28 shrink-0 text-right text-xs text-faint tabular-nums max-lg:hidden"
         >
           {formatShortTime(createdAt)}
         </time>

@@ -57,21 +57,24 @@ export interface BarRow {
   figure: Figure;
   /** From 0 to 1. */
   length: number;
-  /** The count, unless given. */
-  value?: string;
+  value: string;
 }
 
 export function BarList({ rows }: { rows: BarRow[] }): ReactNode {
+  // One width for every value, so that the bars share a scale.
+  const widest = Math.max(...rows.map(({ value }) => value.length));
   return (
     <ul className="-mx-2">
-      {rows.map(({ label, figure, length, value = figure.count.toLocaleString("en") }) => (
+      {rows.map(({ label, figure, length, value }) => (
         <li key={label}>
           <FigureLink figure={figure} className="flex h-8 items-center gap-3 rounded-md px-2 text-sm hover:bg-hover">
             <span className="w-24 shrink-0 truncate text-muted">{label}</span>
             <span className="h-2 flex-1 rounded-full bg-hover">
               <span className="block h-full rounded-full bg-accent-solid" style={{ width: `${length * 100}%` }} />
             </span>
-            <span className="min-w-10 text-right font-medium">{value}</span>
+            <span className="shrink-0 text-right font-medium whitespace-nowrap" style={{ width: `${widest}ch` }}>
+              {value}
+            </span>
           </FigureLink>
         </li>
       ))}

@@ -29,17 +29,17 @@ export function Headlines({ dashboard }: { dashboard: Dashboard }): ReactNode {
         )}
       </Stat>
       <Stat label="Decisions" figure={total}>
-        {share(byRisk.high, total)} of high risk
+        {byRisk.high.count.toLocaleString("en")} of high risk
       </Stat>
       <Stat label="Needed no person" figure={automatic} value={share(automatic, total)}>
         {plural(automatic.count, "decision")}
       </Stat>
       <Stat
-        label="Median time to answer"
+        label="Time to answer"
         figure={timeToAnswer.total}
         value={medianSeconds === null ? "–" : formatSeconds(medianSeconds)}
       >
-        {p90Seconds === null ? "Nothing was answered" : `9 in 10 within ${formatSeconds(p90Seconds)}`}
+        {p90Seconds === null ? "Nothing was answered" : `Median. 9 in 10 within ${formatSeconds(p90Seconds)}`}
       </Stat>
     </div>
   );
@@ -50,7 +50,12 @@ function Histogram({ bands, empty }: { bands: Band[]; empty: string }): ReactNod
   if (most === 0) return <Nothing>{empty}</Nothing>;
   return (
     <BarList
-      rows={bands.map(({ label, decisions }) => ({ label, figure: decisions, length: decisions.count / most }))}
+      rows={bands.map(({ label, decisions }) => ({
+        label,
+        figure: decisions,
+        length: decisions.count / most,
+        value: decisions.count.toLocaleString("en"),
+      }))}
     />
   );
 }

@@ -13,6 +13,7 @@ import { toast } from "@/components/ui/toast";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Policy, VersionedPolicy } from "@/lib/contract/policy";
 import { GrantsSection } from "./grants-section";
+import { LinkedRule } from "./linked-rule";
 import { usePolicy } from "./queries";
 import { ReviewDialog } from "./review-dialog";
 import { RulesSection } from "./rules-section";
@@ -54,6 +55,7 @@ function PolicyEditor({ project, saved }: { project: string; saved: VersionedPol
     <>
       <PageBody width="wide" className="grid items-start gap-8 space-y-0 lg:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="min-w-0 space-y-8">
+          <LinkedRule rules={policy.rules} onAdd={(rule) => change({ rules: [...policy.rules, rule] })} />
           <StakesSection policy={policy} onChange={change} />
           <RulesSection rules={policy.rules} onChange={(rules) => change({ rules })} />
           <TrustSection

@@ -11,6 +11,7 @@ import { createAgentKey } from "@/lib/services/access/create-key";
 import type { App } from "@/lib/services/app";
 import { commitChange } from "@/lib/services/decisions/commit";
 import { surroundingsFor } from "@/lib/services/decisions/surroundings";
+import { insertAnswers } from "@/lib/store/answers";
 import type { DecisionChange } from "@/lib/store/decisions";
 import { newId } from "@/lib/store/ids";
 import { PASSWORD } from "./client";
@@ -97,15 +98,20 @@ export class History {
     return { kind: "person", id, name, email, role, projects: null, credential: "seed" };
   }
 
-  /** Stories told together run side by side. Resolves to how each ended. */
+  /**
+   * Resolves to how each story ended. A story is stored whole, because a running server would expire a decision from
+   * last week the moment that it saw it pending.
+   */
   async tell(...stories: Story[]): Promise<DecisionState[]> {
-    const changes = stories.map((story) => changesOf(story, this.surroundings.get(story.agent.id)!));
-    for (let turn = 0; changes.some((ofStory) => turn < ofStory.length); turn++) {
-      await this.app.store.write(async (batch) => {
-        for (const change of changes.flatMap((ofStory) => ofStory[turn] ?? []))
-          await commitChange(this.app, batch, change);
-      });
-    }
-    return changes.map((ofStory) => ofStory.at(-1)!.state);
+    const { app } = this;
+    const turns = stories.map((story) => changesOf(story, this.surroundings.get(story.agent.id)!));
+    const wholes = turns.map((told) => ({ events: told.flatMap(({ events }) => events), state: told.at(-1)!.state }));
+    await app.store.write(async (batch) => {
+      for (const whole of wholes) await commitChange(app, batch, whole);
+    });
+    await app.store.write(async (batch) => {
+      for (const turn of turns.flat()) await insertAnswers(batch, turn);
+    });
+    return wholes.map(({ state }) => state);
   }
 }

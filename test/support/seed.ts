@@ -9,6 +9,7 @@ type Random = () => number;
 
 const DAY_MS = 86_400_000;
 const RUN_LENGTH = 8;
+const STORIES_PER_WRITE = 200;
 const SERVICES = ["checkout", "search", "billing", "catalog", "accounts"];
 
 /** The one dropped table in a seeded record. */
@@ -128,13 +129,16 @@ export async function seedDecisions(env: Record<string, string>, count: number, 
     ];
     // The last two hours are left empty, so that no answer lies in the future.
     const end = Date.now() - DAY_MS / 12;
-    const timeOf = (index: number): number => end - days * DAY_MS * (1 - index / count);
-    const runsAtOnce = Math.min(400, Math.ceil(count / 200));
+    // Work comes in weekly waves.
+    const timeOf = (index: number): number => {
+      const daysAgo = days * (1 - index / count);
+      return end - (daysAgo + 0.5 * Math.sin((daysAgo * 2 * Math.PI) / 7)) * DAY_MS;
+    };
 
-    for (let first = 0; first < count; first += runsAtOnce) {
-      const stories = Array.from({ length: Math.min(runsAtOnce, count - first) }, (_, lane): Story => {
-        const time = timeOf(first + lane);
-        const run = Math.floor(first / runsAtOnce / RUN_LENGTH) * runsAtOnce + lane;
+    for (let first = 0; first < count; first += STORIES_PER_WRITE) {
+      const stories = Array.from({ length: Math.min(STORIES_PER_WRITE, count - first) }, (_, offset): Story => {
+        const time = timeOf(first + offset);
+        const run = Math.floor((first + offset) / RUN_LENGTH);
         return {
           at: new Date(time).toISOString(),
           agent: agents[(run % 5) % agents.length]!,
@@ -143,7 +147,8 @@ export async function seedDecisions(env: Record<string, string>, count: number, 
         };
       });
       await history.tell(...stories);
-      if (first <= count / 2 && count / 2 < first + runsAtOnce) await dropOneTable(history, timeOf(first + runsAtOnce));
+      if (first <= count / 2 && count / 2 < first + STORIES_PER_WRITE)
+        await dropOneTable(history, timeOf(first + STORIES_PER_WRITE));
     }
   } finally {
     await application.close();
