@@ -159,6 +159,7 @@ describe("a tool's arguments", () => {
     ["fetch", { url: "https://example.com/a", method: "post" }, "Sends a POST request to example.com/a."],
     ["get_label", { action: "delete" }, "Deletes a label. This may be hard to undo."],
     ["send_email", { to: ["a@example.com", "b@example.com"] }, "Sends an email to a@example.com and b@example.com."],
+    ["refund", { cents: 20000, currency: "usd" }, "Refunds $200."],
     ["mcp__stripe__create_refund", { amount: 1250, currency: "eur" }, "Creates a refund of €12.50 in stripe."],
     [
       "mcp__files__read_text_file",

@@ -25,7 +25,7 @@ export interface ToolCall {
 function withArticle(nouns: string[]): string {
   const phrase = nouns.join(" ");
   const [head = ""] = ` ${phrase}`.split(/ (?:to|from|in|on|by|for|with|or|and|all|many|as)\b/, 1);
-  if (head === "" || /(?:[^s]s|data|money)$/.test(head)) return phrase;
+  if (head.trim() === "" || /(?:[^s]s|data|money)$/.test(head)) return phrase;
   return `${/^(?:[aeio]|u(?!s|ni))/.test(phrase) ? "an" : "a"} ${phrase}`;
 }
 
