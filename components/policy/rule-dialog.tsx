@@ -76,14 +76,14 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
         </div>
 
         <fieldset className="min-w-0 space-y-3 rounded-lg border p-3">
-          <legend className="px-1 text-xs text-muted">When all of these match. Empty is any, and * is any text.</legend>
-          <div className="grid grid-cols-2 gap-3">
-            <Field label="Command" className="col-span-2">
-              {input("command", { placeholder: "terraform destroy *", className: "font-mono" })}
+          <legend className="px-1 text-xs text-muted">When all of these match (* is any text)</legend>
+          <div className="grid grid-cols-2 gap-3 md:grid-cols-[1fr_1fr_1fr_11rem]">
+            <Field label="Command" className="col-span-full">
+              {input("command", { placeholder: "Any", className: "font-mono" })}
             </Field>
-            <Field label="Tool">{input("tool")}</Field>
-            <Field label="Skill">{input("skill")}</Field>
-            <Field label="Agent">{input("agent")}</Field>
+            <Field label="Tool">{input("tool", { placeholder: "Any" })}</Field>
+            <Field label="Skill">{input("skill", { placeholder: "Any" })}</Field>
+            <Field label="Agent">{input("agent", { placeholder: "Any" })}</Field>
             <Field label="The action">
               <Select value={form.effect} onChange={(event) => change({ effect: event.target.value })}>
                 <option value="">does anything</option>
