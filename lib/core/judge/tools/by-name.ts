@@ -6,9 +6,15 @@ import { splitName } from "@/lib/core/judge/word-set";
 import { brief, listOf } from "@/lib/core/judge/wording";
 import { type Field, priceIn, textsAt } from "./arguments";
 import { touchPaths } from "./built-in";
-import { type NameReading, readDescription, readName } from "./tool-name";
+import { type DescriptionReading, type NameReading, readDescription, readName } from "./tool-name";
 
 const LOCAL_GIT = /^git (?:add|commit|checkout|switch|init|create branch)$/;
+/** Checking in a guest and ticking a box are changes. */
+const CHECKS_SOMETHING_OFF = /\bcheck (?:in|out|off)\b|^(?:browser|page|element) check$/;
+/** These verbs often name work that writes its results, so a description that speaks of a change is believed. */
+const MAY_ALSO_WRITE = /^(?:check|analy[sz]e|inspect|audit|scan|review)$/;
+const TAKES_A_STATEMENT = /\b(?:database|db|sql) (?:query|statement)$/;
+const RETURNS_A_SECRET = /\b(?:kubeconfig|connection (?:string|uri)|private key|plain ?text|decrypted)\b/i;
 
 /** One call of a tool that Sayso knows only by its name, description and arguments. */
 export interface ToolCall {
@@ -71,6 +77,18 @@ function reads(nouns: string[], verb?: string): Found[] {
     : READS;
 }
 
+function isDoubtfulRead({ phrase, fields }: ToolCall, { verb }: NameReading, description: DescriptionReading): boolean {
+  const hidesItsStatement =
+    TAKES_A_STATEMENT.test(phrase) &&
+    textsAt(fields, /^(?:sql|query|statement)$/).length === 0 &&
+    !/read-only/i.test(description.opening);
+  return (
+    hidesItsStatement ||
+    CHECKS_SOMETHING_OFF.test(phrase) ||
+    (MAY_ALSO_WRITE.test(verb.word) && description.mentionsChange)
+  );
+}
+
 /** A description can always add a risk. It settles a name only if that has no verb of its own, and the two agree. */
 export function readByName(call: ToolCall): Found[] {
   const { action, name, phrase, server, fields, scope } = call;
@@ -81,15 +99,20 @@ export function readByName(call: ToolCall): Found[] {
   const named = phrase === "query" ? undefined : readName(name);
   if (named && named.verb.kind !== "read") return describeChange(call, named);
 
-  const { opening, verb, mentionsChange } = readDescription(action.description ?? "");
+  const description = readDescription(action.description ?? "");
+  const { opening, verb, mentionsChange } = description;
   const quoted = `Uses ${brief(name)}, which says: "${brief(opening, 100)}".`;
   const grantKey = `tool ${server ? `${server}/` : ""}${name}`;
-  const unknown = named ? [] : found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, { grantKey });
+  const isPlainRead = named !== undefined && !isDoubtfulRead(call, named, description);
+  const unknown = isPlainRead
+    ? []
+    : found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, { grantKey });
   if (verb && verb.kind !== "read" && (!verb.isAlsoNoun || !named || named.verb.isAlsoNoun)) {
     return [...found(effectsOfVerb(verb, []), quoted), ...unknown];
   }
   if (named?.verb.isAlsoNoun && !verb && mentionsChange) return found("external", quoted);
-  if (named) return reads(named.nouns, named.verb.word);
+  if (RETURNS_A_SECRET.test(opening)) return [...found("secrets", quoted), ...unknown];
+  if (named) return isPlainRead ? reads(named.nouns, named.verb.word) : unknown;
   const words = splitName(name);
   const subject = words.at(-1)?.replace(/(?:ie|e)?s$/, "") ?? "";
   const isAboutIt =
