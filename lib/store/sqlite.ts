@@ -11,6 +11,8 @@ function migrate(file: string): void {
   try {
     // Prisma's migrations change a table by copying and dropping it, and the pragma has no effect in a transaction.
     connection.pragma("foreign_keys = OFF");
+    // Only a new database takes this. Two rows of a typical decision do not fit in the default page of 4 KiB.
+    connection.pragma("page_size = 8192");
     const applyDue = connection.transaction(() => {
       connection.exec(CREATE_LEDGER);
       for (const { name, sql } of dueMigrations(
