@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { canonicalJson } from "./canonical";
 
@@ -10,7 +10,7 @@ export interface ChainPosition {
 }
 
 export function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }
 
 /** SHA-256 of the RFC 8785 form. */

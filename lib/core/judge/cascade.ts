@@ -139,11 +139,13 @@ function runCascade(input: JudgeInput): Ruling {
   const findings = worthShowing([...evidence.parts.flatMap((part) => part.findings), ...evidence.added]);
   const effects = effectsOf(findings);
   const certainty = Math.min(input.openQuestion === null ? 100 : 50, facts.confidence?.score ?? 100) / 100;
-  const verdict = (row: Row): Verdict => ({
-    ...row,
+  const verdict = ({ kind, rule, message }: Row): Verdict => ({
+    kind,
+    rule,
+    message,
     effects,
     findings: distinct(findings).slice(0, MAX_FINDINGS),
-    risk: riskOf(effects, RISK_FLOORS[row.kind] ?? 0),
+    risk: riskOf(effects, RISK_FLOORS[kind] ?? 0),
     dimensions: dimensionsOf(effects, certainty),
     confidence: facts.confidence,
   });

@@ -13,7 +13,8 @@ const LOCAL_GIT = /^git (?:add|commit|checkout|switch|init|create branch)$/;
 const CHECKS_SOMETHING_OFF = /\bcheck (?:in|out|off)\b|^(?:browser|page|element) check$/;
 /** These verbs often name work that writes its results, so a description that speaks of a change is believed. */
 const MAY_ALSO_WRITE = /^(?:check|analy[sz]e|inspect|audit|scan|review)$/;
-const TAKES_A_STATEMENT = /\b(?:database|db|sql) (?:query|statement)$/;
+/** A tool made from an OpenAPI document queries through that API, and takes no statement. */
+const TAKES_A_STATEMENT = /^(?!api ).*\b(?:database|db|sql) (?:query|statement)$/;
 const RETURNS_A_SECRET = /\b(?:kubeconfig|connection (?:string|uri)|private key|plain ?text|decrypted)\b/i;
 
 /** One call of a tool that Sayso knows only by its name, description and arguments. */
