@@ -25,7 +25,8 @@ export class Options {
       if (awaiting !== undefined) {
         this.add(awaiting, arg);
         awaiting = undefined;
-      } else if (flagsEnded || !/^-./.test(arg.text)) this.operands.push({ ...arg, index, after: previous });
+      } else if (flagsEnded || !/^-./.test(arg.text))
+        this.operands.push(Object.assign({}, arg, { index, after: previous }));
       else if (arg.text === "--") flagsEnded = true;
       else {
         awaiting = this.addFlag(arg);
