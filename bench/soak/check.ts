@@ -1,10 +1,11 @@
+import { sha256 } from "@/lib/core/audit/chain";
 import { readIntactChain } from "@/test/support/chain";
 import type { Storage } from "@/test/support/storage";
 import type { Account, World } from "./world";
 
 interface Recorded {
   type: string;
-  data: { actorName: string; idempotencyKey?: string };
+  data: { actorName: string; keyDigest?: string };
 }
 
 function faultsOf(told: Account, events: Recorded[], storedStatus: unknown): string[] {
@@ -12,7 +13,7 @@ function faultsOf(told: Account, events: Recorded[], storedStatus: unknown): str
   const endings = ofType(/^decision\.(approved|denied|expired|cancelled)$/);
   const status = endings[0]?.type.split(".")[1] ?? "pending";
   const by = endings[0]?.data.actorName ?? "";
-  const claims = ofType(/^decision\.claimed$/).map(({ data }) => data.idempotencyKey);
+  const claims = ofType(/^decision\.claimed$/).map(({ data }) => data.keyDigest);
   const checks: [boolean, string][] = [
     [ofType(/^decision\.created$/).length === 1, "acknowledged, but not recorded once"],
     [endings.length <= 1, "settled twice"],
@@ -24,7 +25,7 @@ function faultsOf(told: Account, events: Recorded[], storedStatus: unknown): str
       "an acknowledged answer is not the recorded one",
     ],
     [claims.length <= (status === "approved" ? 1 : 0), "claimed twice, or without approval"],
-    [[...told.claims].every((key) => claims.includes(key)), "an acknowledged claim is not recorded"],
+    [[...told.claims].every((key) => claims.includes(sha256(key))), "an acknowledged claim is not recorded"],
   ];
   return checks.filter(([holds]) => !holds).map(([, fault]) => fault);
 }

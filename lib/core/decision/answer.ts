@@ -7,12 +7,13 @@ import type { JudgeContext } from "@/lib/core/judge/types";
 import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { assess } from "./assess";
+import { correctInput, correctionsOf, describeCorrections } from "./corrections";
 import type { DecisionEvent } from "./events";
-import { evolve } from "./evolve";
+import { asDecider, evolve } from "./evolve";
 import { answerGate, requireNamedApprover } from "./gate";
 import { requirePending, requireStageSeen } from "./guards";
 import { refuseTokens, type Surroundings, takeIn, TOKEN_IN_VALUE } from "./intake";
-import { settleUnasked } from "./settle";
+import { settleUnasked, settlingEvent } from "./settle";
 import type { DecisionState } from "./state";
 
 const MAX_RECORDED_REPLY = 1000;
@@ -75,7 +76,16 @@ function answerQuestions(
   const answers =
     reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
   const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data: { version, answers, reply, note } };
-  return thenAssess(state, step, command.judgeContext);
+  // Assessed first in any case, since that is what refuses an answer that breaks the schema.
+  const events = thenAssess(state, step, command.judgeContext);
+  const stepped = evolve(state, step);
+  const corrections = correctionsOf(stepped);
+  const { action, editable } = state.request;
+  if (!action || corrections.length === 0) return events;
+  if (editable && !state.seal?.masked)
+    return [step, ...editAction(stepped, correctInput(action.input, corrections), command, at)];
+  const denial = { at, by: command.by, decidedBy: [asDecider(command.by)], note: describeCorrections(corrections) };
+  return [step, settlingEvent(stepped, { status: "denied", ...denial })];
 }
 
 function editAction(state: DecisionState, input: JsonObject, command: AnswerCommand, at: string): DecisionEvent[] {
@@ -85,7 +95,8 @@ function editAction(state: DecisionState, input: JsonObject, command: AnswerComm
     throw refuseField("invalid_request", "input", "An action with a masked secret cannot be edited.");
   requireNamedApprover(state, command.by);
   refuseTokens({ input });
-  const { title, reading, seal, fingerprint } = takeIn({ ...state.request, action: { ...action, input } }, command);
+  const request = { ...state.request, action: { ...action, input } };
+  const { title, reading, seal, fingerprint } = takeIn(request, command);
   if (!seal) throw new Error("An action always has a seal");
   const { version, note } = command.answer;
   const edit = (keepsAnswers: boolean): DecisionEvent[] => {
@@ -93,7 +104,7 @@ function editAction(state: DecisionState, input: JsonObject, command: AnswerComm
     return thenAssess(state, { type: "action.edited", at, by: command.by, data }, command.judgeContext);
   };
   try {
-    return edit(true);
+    return edit(correctionsOf({ request, answered: state.answered }).length === 0);
   } catch (error) {
     if (error instanceof Refusal && state.answered.length > 0) return edit(false);
     throw error;
@@ -130,8 +141,9 @@ export function answer(state: DecisionState, given: AnswerCommand, at: string): 
 export function takeSharedAnswers(state: DecisionState, command: ShareCommand, at: string): DecisionEvent[] {
   if (requirePending(state).kind !== "questions") throw new Refusal("conflict", "A gate is answered only by itself.");
   const { by, answers, sharedFrom, judgeContext } = command;
-  const data = { version: state.version, answers, sharedFrom };
-  return thenAssess(state, { type: "stage.answered", at, by, data }, judgeContext);
+  const step: DecisionEvent = { type: "stage.answered", at, by, data: { version: state.version, answers, sharedFrom } };
+  if (correctionsOf(evolve(state, step)).length > 0) throw new Refusal("conflict", "This action has another value.");
+  return thenAssess(state, step, judgeContext);
 }
 
 export function goBack(state: DecisionState, { by, version, judgeContext }: BackCommand, at: string): DecisionEvent[] {

@@ -59,7 +59,7 @@ export interface EventData {
   "decision.denied": Settled & { reply?: string };
   "decision.expired": Settled;
   "decision.cancelled": Settled;
-  "decision.claimed": { idempotencyKey: string | null };
+  "decision.claimed": { keyDigest: string | null };
   "outcome.reported": OutcomeReport;
 }
 

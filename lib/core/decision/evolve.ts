@@ -112,7 +112,7 @@ function changesOf(state: DecisionState, event: DecisionEvent): Partial<Decision
     case "decision.cancelled":
       return settle(state, "cancelled", event.at, event.data);
     case "decision.claimed":
-      return { claim: { at: event.at, idempotencyKey: event.data.idempotencyKey } };
+      return { claim: { at: event.at, keyDigest: event.data.keyDigest } };
     case "outcome.reported":
       return { outcome: { ...event.data, at: event.at } };
   }

@@ -9,8 +9,9 @@ export function actionDigest({ tool, input, server, cwd }: Action, salt: string)
 /** The same for requests that ask for the same thing. Rewording the title of an action does not change it. */
 export function fingerprintOf(request: DecisionRequest): string {
   const { action, title, details, skill, schema, values, candidates, template, questions, cost } = request;
-  const full = action
-    ? actionDigest(action, "")
-    : digest({ title, details, skill, schema, values, candidates, template, questions, cost });
-  return full.slice(0, 32);
+  const parameters = (skill ?? schema) ? { skill, values, candidates, template } : undefined;
+  const asked = action
+    ? { tool: action.tool, input: action.input, server: action.server, cwd: action.cwd, parameters }
+    : { title, details, skill, schema, values, candidates, template, questions, cost };
+  return digest(asked).slice(0, 32);
 }

@@ -64,7 +64,7 @@ export interface DecisionState {
   reminded: boolean;
   escalatedTo: string[];
   settlement: Settlement | null;
-  claim: { at: string; idempotencyKey: string | null } | null;
+  claim: { at: string; keyDigest: string | null } | null;
   outcome: Outcome | null;
   chain: Result["chain"];
   eventCount: number;

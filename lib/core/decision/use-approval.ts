@@ -2,6 +2,7 @@ import type { OutcomeReport } from "@/lib/contract/commands";
 import { LIMITS } from "@/lib/contract/limits";
 import type { Action } from "@/lib/contract/request";
 import type { Author } from "@/lib/core/actor";
+import { sha256 } from "@/lib/core/audit/chain";
 import { matchingDenyRule } from "@/lib/core/judge";
 import type { JudgeContext } from "@/lib/core/judge/types";
 import { Refusal, refuseField } from "@/lib/core/refusal";
@@ -42,15 +43,14 @@ function requireSameAction({ seal, edited }: DecisionState, action: Action | und
   }
 }
 
-export function claim(
-  state: DecisionState,
-  { by, action, idempotencyKey, judgeContext }: ClaimCommand,
-  at: string,
-): DecisionEvent[] {
+export function claim(state: DecisionState, command: ClaimCommand, at: string): DecisionEvent[] {
+  const { by, action, judgeContext } = command;
+  // The key is the agent's own text, and only needs to be recognised again.
+  const keyDigest = command.idempotencyKey && sha256(command.idempotencyKey);
   const approval = requireApproved(state);
   requireSameAction(state, action);
   if (state.claim) {
-    if (idempotencyKey !== null && idempotencyKey === state.claim.idempotencyKey) return [];
+    if (keyDigest !== null && keyDigest === state.claim.keyDigest) return [];
     throw new Refusal("already_claimed", `This approval was already used by ${state.agent.name} at ${state.claim.at}.`);
   }
   if (at >= secondsAfter(approval.at, LIMITS.claimSeconds)) {
@@ -61,7 +61,7 @@ export function claim(
   }
   const rule = matchingDenyRule(judgeInputFor(state, judgeContext));
   if (rule) throw new Refusal("not_approved", `The rule ${rule.id} now denies this. ${rule.message ?? ""}`.trim());
-  return [{ type: "decision.claimed", at, by, data: { idempotencyKey } }];
+  return [{ type: "decision.claimed", at, by, data: { keyDigest } }];
 }
 
 export function reportOutcome(state: DecisionState, { by, report }: OutcomeCommand, at: string): DecisionEvent[] {

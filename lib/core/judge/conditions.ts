@@ -5,7 +5,7 @@ import { matchesGlob } from "./glob";
 /** `null` is "cannot tell": the value is missing, of another type, or differs only in letter case or outer spaces. */
 type Truth = boolean | null;
 
-function valueAt(root: Json | undefined, path: string): Json | undefined {
+export function valueAt(root: Json | undefined, path: string): Json | undefined {
   if (Array.isArray(root) || isJsonObject(root)) {
     const members = root as JsonObject;
     if (Object.hasOwn(members, path)) return members[path];

@@ -81,7 +81,11 @@ export function readAction(action: Action, context: ReadContext): Reading {
   const masked = readOrGiveUp(maskJson(action), context);
   const shown = effectsOf(findingsOf(masked));
   const hidden = effectsOf(findingsOf(original)).filter((effect) => !isRoutine(effect) && !shown.includes(effect));
+  const hidesProgram = masked.parts.some(({ command }) => command?.split(" ", 1)[0]?.includes(MASK));
   const findings = [
+    ...(hidesProgram
+      ? found("irreversible", "Runs a program whose name looks like a secret, and is hidden here.", { excerpt: MASK })
+      : []),
     ...found("secrets", "Contains a secret, which is hidden here.", { excerpt: MASK }),
     ...hidden.flatMap((effect) => found(effect, EFFECT_SENTENCES[effect])),
   ];

@@ -1,8 +1,8 @@
 import type { Decider } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
-import { NEVER_WAIVED, type Rule } from "@/lib/contract/policy";
+import { NEVER_WAIVED, type Condition, type Rule } from "@/lib/contract/policy";
 import type { Finding } from "@/lib/contract/verdict";
-import { evaluateCondition } from "./conditions";
+import { evaluateCondition, valueAt } from "./conditions";
 import { isRoutine } from "./effects";
 import { type Evidence, skillDescribesAction } from "./evidence";
 import { matchesCommand, matchesGlob } from "./glob";
@@ -13,18 +13,36 @@ function matchesName(glob: string | undefined, ...names: (string | undefined)[])
   return names.some((name) => name !== undefined && matchesGlob(glob.toLowerCase(), name.toLowerCase()));
 }
 
+/** Where the action has arguments, they are what will run: a parameter beside them proves nothing about it. */
+function isBesideTheAction({ path }: Condition, { request }: JudgeInput): boolean {
+  const input = request.action?.input ?? {};
+  if (!path.startsWith("parameters.") || Object.keys(input).length === 0) return false;
+  return valueAt(input, path.slice("parameters.".length)) === undefined;
+}
+
+/** A parameter that is still to be asked cannot deny yet. The answer is judged afresh. */
+function awaitsAnAnswer({ path }: Condition, { openQuestion, parameters }: JudgeInput): boolean {
+  return openQuestion !== null && path.startsWith("parameters.") && valueAt({ parameters }, path) === undefined;
+}
+
 /** Doubt counts for a restrictive rule and against an `allow` rule. */
-function matchesRequest(rule: Rule, { request, reading, context, parameters }: JudgeInput): boolean {
+function matchesRequest(rule: Rule, input: JudgeInput): boolean {
+  const { request, reading, context, parameters } = input;
   const restricts = rule.then !== "allow";
   // Any server can call its tool `refund`, so an `allow` rule must spell the name out.
   const alias =
     restricts || reading.plainTool === "shell" || reading.plainTool === "sql" ? reading.plainTool : undefined;
   const subject = { input: request.action?.input ?? {}, parameters };
+  const holds = (condition: Condition): boolean => {
+    if (rule.then === "allow" && isBesideTheAction(condition, input)) return false;
+    if (rule.then === "deny" && awaitsAnAnswer(condition, input)) return false;
+    return evaluateCondition(condition, subject) ?? restricts;
+  };
   return (
     matchesName(rule.match.agent, context.agent.name) &&
     matchesName(rule.match.tool, request.action?.tool, alias) &&
     matchesName(rule.match.skill, request.skill) &&
-    (rule.where ?? []).every((condition) => evaluateCondition(condition, subject) ?? restricts)
+    (rule.where ?? []).every(holds)
   );
 }
 

@@ -24,8 +24,9 @@ const VENDOR_TOKEN = new RegExp(
 const SECRET_NAME =
   /(?:password|passwd|secret|secret[_-]?(?:access[_-]?)?key|api[_-]?key|private[_-]?key|(?<!(?:page|next|continuation|sync|cursor|client|pagination|idempotency)[_-]?)token)/;
 const NAMED_KEY = new RegExp(`${SECRET_NAME.source}$`, "i");
+// In a shell, what follows `NAME= ` is the program to run, and not the value.
 const NAMED_VALUE = new RegExp(
-  String.raw`(${SECRET_NAME.source}(?:\\?["']?[ \t]{0,3}[=:][ \t]{0,3}|(?<=--[\w-]{1,30}) )\\?["']?)([\w+/=~-][\w+/=.~-]{15,})`,
+  String.raw`(${SECRET_NAME.source}(?:\\?["']?(?:=|[ \t]{0,20}:[ \t]{0,20}|[ \t]{1,20}=[ \t]{0,20})|(?<=--[\w-]{1,30})[ \t]{1,20})\\?["']?)([\w+/=~-][\w+/=.~-]{15,})`,
   "gi",
 );
 const AUTHORIZATION =
@@ -42,7 +43,8 @@ const HINT =
 
 /** Random text mixes letters with digits, which identifiers, words and paths seldom do. */
 function looksRandom(value: string): boolean {
-  if (PLACEHOLDER.test(value) || /^(?:[/~]|\.\.?\/|(?:process\.env|os\.environ|self|this)\.)/.test(value)) return false;
+  if (PLACEHOLDER.test(value) || /\.\.\/|^(?:[/~]|\.\/|(?:process\.env|os\.environ|self|this)\.)/.test(value))
+    return false;
   // A name in code has one short number at most, as in `base64Encode`.
   return /\d{3}|\d\D+\d/.test(value) && /[A-Za-z]/.test(value);
 }

@@ -2,7 +2,7 @@ import type { ListedQuestion } from "@/lib/contract/question";
 import { refuseField } from "@/lib/core/refusal";
 import { type Choice, type Field, Menu, plainChoice, type Shape, simpleField } from "./model";
 import { readAnswer } from "./read-answer";
-import { keyOf, quote } from "./values";
+import { keyOf, quote, readYesNo } from "./values";
 
 function toChoice(option: NonNullable<ListedQuestion["options"]>[number], path: string): Choice {
   if (typeof option === "string") return plainChoice(option);
@@ -53,6 +53,21 @@ function shapeOf(question: ListedQuestion, path: string): Shape {
     return isAsGiven ? undefined : "is of another type";
   };
   return { title, header, menu: new Menu(options), effects: [], faultIn, ...limits };
+}
+
+/** The Yes of a question that is a plain yes/no, however it was listed. */
+export function yesOf({
+  type = "choice",
+  options = [],
+  multiple,
+  allowOther,
+  when,
+}: ListedQuestion): Choice | undefined {
+  if (when !== undefined || multiple || allowOther) return undefined;
+  if (type === "boolean") return plainChoice(true);
+  const choices = options.map((option) => toChoice(option, "options"));
+  const saying = (answer: boolean): Choice | undefined => choices.find(({ label }) => readYesNo(label) === answer);
+  return choices.length === 2 && saying(false) ? saying(true) : undefined;
 }
 
 /** The questions that an agent lists itself, as fields. `isTaken` says which ids the schema already uses. */

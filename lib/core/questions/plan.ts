@@ -6,7 +6,7 @@ import { Refusal, refuseField } from "@/lib/core/refusal";
 import { labelOf } from "./ask";
 import { canCarry, isHarmless } from "./carry";
 import { FieldSet } from "./field-set";
-import { listedFields } from "./listed";
+import { listedFields, yesOf } from "./listed";
 import { type Field, simpleField, wholeShape } from "./model";
 import { gatherProposals } from "./proposals";
 import { type FieldState, putAt, Resolver, valueToHold } from "./resolver";
@@ -103,7 +103,8 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   const fields = new FieldSet(root, schema?.fields);
   const listed = listedFields(request.questions ?? [], (id) => fields.get(id) !== undefined);
   fields.add(listed);
-  const gate = listed.find(({ shape, when }) => listed.length === 1 && shape.type === "boolean" && when.length === 0);
+  const yes = listed.length === 1 ? request.questions?.map(yesOf)[0] : undefined;
+  const gate = yes && listed[0];
   const proposals = gatherProposals(request, skill, fields);
   const restriction = request.transition && addTransition(request.transition, skill?.states, fields, proposals);
   const answered = new Map(answers.flatMap((stage) => Object.entries(stage)));
@@ -126,9 +127,13 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   }
 
   const plan = resolve(context.carried.length > 0 && isHarmless(input.effects), []);
-  if (!gate) return plan;
-  if (!root.isClosed) put(plan.parameters, gate.id, true);
-  return { ...plan, gateQuestion: { id: gate.id, title: gate.shape.title } };
+  if (!gate || !yes) return plan;
+  if (!root.isClosed) put(plan.parameters, gate.id, yes.value);
+  return {
+    ...plan,
+    effects: [...new Set([...plan.effects, ...yes.effects])],
+    gateQuestion: { id: gate.id, title: gate.shape.title },
+  };
 }
 
 /** What is settled and what to ask next. The same input always gives the same plan. */
