@@ -6,7 +6,11 @@ export const UNLIMITED = { SAYSO_RATE_LIMIT: "0", SAYSO_MAX_PENDING: "0" };
 /** What a coding agent's hook sends. The first goes through by itself and the second waits for a person. */
 export const ROUTINE = {
   runId: "bench",
-  action: { tool: "shell", input: { command: "git status --short && npm test -- --run | tail -n 20" }, cwd: "/srv/shop" },
+  action: {
+    tool: "shell",
+    input: { command: "git status --short && npm test -- --run | tail -n 20" },
+    cwd: "/srv/shop",
+  },
 };
 export const GATED = {
   runId: "bench",
@@ -34,7 +38,7 @@ async function load({ url, key, body }: Load, seconds: number): Promise<number> 
 
 /** Successful requests a second over 64 connections, after a warm-up. */
 export async function rateOf(target: Load): Promise<number> {
-  await load(target, 3);
+  await load(target, 8);
   return load(target, 5);
 }
 

@@ -50,5 +50,4 @@ export const reportOutcomeSchema = requestObject({
 });
 
 export type Answer = z.infer<typeof answerSchema>;
-export type BulkAnswer = z.infer<typeof bulkAnswerSchema>;
 export type OutcomeReport = z.infer<typeof reportOutcomeSchema>;

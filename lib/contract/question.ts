@@ -86,7 +86,6 @@ export const settledValueSchema = z.object({
 });
 
 export type ListedQuestion = z.infer<typeof listedQuestionSchema>;
-export type Candidate = z.infer<typeof candidateSchema>;
 export type Option = z.infer<typeof optionSchema>;
 export type Question = z.infer<typeof questionSchema>;
 export type SettledValue = z.infer<typeof settledValueSchema>;

@@ -48,8 +48,6 @@ export async function newAgent(server: TestServer, options: { project?: string; 
   };
 }
 
-export type TestAgent = Awaited<ReturnType<typeof newAgent>>;
-
 /** The address and a good key of a server that has been stopped. */
 export async function stoppedServer(): Promise<{ SAYSO_URL: string; SAYSO_KEY: string }> {
   const server = await new TestServer().start(await createStorage());

@@ -392,3 +392,7 @@ ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId"
 
 -- AddForeignKey
 ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- A typical row is just over the 2 KB at which PostgreSQL starts to compress, which costs more than the rest of its insert.
+ALTER TABLE "Event" SET (toast_tuple_target = 8160);
+ALTER TABLE "Decision" SET (toast_tuple_target = 8160);
