@@ -28,7 +28,7 @@ test("an admin adds an agent, sees it connect, and revokes its key", async ({ pa
 
   const card = page.getByRole("article", { name: "claude-code" });
   await expect(card).toContainText("Last seen");
-  await card.getByRole("switch").check();
+  await card.getByRole("switch").click();
   await expect.poll(async () => (await admin.ok("GET", "/agents")).items[0].trusted).toBe(true);
 
   await card.getByRole("button", { name: /^Revoke/ }).click();

@@ -1,0 +1,49 @@
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { PASSWORD, shell } from "../support/client";
+import { runCli } from "../support/process";
+import { TestServer } from "../support/server";
+import { createStorage, PROVIDERS } from "../support/storage";
+import { FIXTURE_SETTINGS, FIXTURES } from "./settings";
+
+const CASES = readdirSync(FIXTURES).flatMap((format) => PROVIDERS.map((provider) => [format, provider]));
+
+describe.each(CASES)("what %s stored on %s", (format, provider) => {
+  const file = (name) => join(FIXTURES, format, provider, name);
+  const read = (name) => readFileSync(file(name), "utf8");
+
+  it("opens whole, replays, and carries on", async () => {
+    const storage = await createStorage(provider);
+    if (provider === "sqlite") copyFileSync(file("sayso.db"), join(storage.dataDir, "sayso.db"));
+    else await storage.sql(read("dump.sql"));
+    const server = await new TestServer().start(storage, FIXTURE_SETTINGS);
+    onTestFinished(() => server.running.stop().then(storage.remove));
+    const admin = await server.person("admin");
+
+    const stored = JSON.parse(read("decisions.json")).items.map(({ agentWaiting: _, ...decision }) => decision);
+    expect((await admin.get("/decisions")).body.items).toMatchObject(stored);
+    expect((await admin.get("/audit/export")).text.startsWith(read("export.jsonl"))).toBe(true);
+    for (const decision of stored) {
+      const { verified, steps } = await admin.ok("GET", `/decisions/${decision.id}/replay`);
+      expect([verified, steps.at(-1).state]).toMatchObject([true, decision]);
+    }
+
+    const open = stored.find(({ status }) => status === "pending");
+    expect((await admin.answer(await admin.answer(open, "1"), "yes")).status).toBe("approved");
+    expect((await (await server.agent("release-bot")).ask(shell("terraform destroy x"))).status).toBe("denied");
+    expect(
+      (await server.anonymous.post("/sign-in", { email: "approver@example.com", password: PASSWORD })).status,
+    ).toBe(200);
+    expect((await admin.get("/audit/verify")).body.ok).toBe(true);
+  });
+
+  it("verifies and replays offline from its export", async () => {
+    const proof = ["--checkpoint", file("checkpoint.json"), "--key", file("keys.json")];
+    expect(await runCli(["audit", "verify", file("export.jsonl"), ...proof], {})).toMatchObject({ code: 0 });
+    expect(await runCli(["audit", "replay", file("export.jsonl")], {})).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("Still open"),
+    });
+  });
+});
