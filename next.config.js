@@ -5,6 +5,8 @@ const config = {
   // Types are checked on their own, so that a first start does not wait for the compiler.
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
+  // Preloading would also load the API route, a second copy of the server that production never calls.
+  experimental: { preloadEntriesOnStart: false },
   turbopack: { root: import.meta.dirname },
   serverExternalPackages: ["@prisma/adapter-better-sqlite3", "@prisma/adapter-pg"],
 };

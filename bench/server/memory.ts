@@ -33,7 +33,8 @@ export function waiters(): Promise<void> {
     const idle = await atRest(rig);
     const held: Promise<unknown>[] = [];
     await inWaves(ids, (id) => {
-      held.push(call(`${url}/${id}?wait=60`, rig.agent.key));
+      // A request that fails is missed below, where the server says how many it holds.
+      held.push(call(`${url}/${id}?wait=60`, rig.agent.key).catch(() => {}));
       return sleep(100);
     });
     const busy = await atRest(rig);

@@ -70,7 +70,7 @@ async function figuresAt(events: number): Promise<Figures> {
 }
 
 export async function scale(): Promise<void> {
-  const [small, large] = [await figuresAt(100_000), await figuresAt(1_000_000)];
+  const [large, small] = [await figuresAt(1_000_000), await figuresAt(100_000)];
   console.log(`        sqlite: ${small.events} events, then ${large.events}`);
   Object.keys(PAGES).forEach((name, index) => {
     const [before = NaN, after = NaN] = [small.pages[index], large.pages[index]];
