@@ -30,6 +30,9 @@ export function waiters(): Promise<void> {
     const url = `${rig.server.url}/api/v1/decisions`;
     const ids: string[] = [];
     await inWaves(Array.from({ length: WAITERS }), async () => ids.push((await call(url, rig.agent.key, GATED)).id));
+    // Creating leaves a grown heap behind, in which the waiters' memory would hide.
+    await rig.server.restart("SIGTERM");
+    await call(`${url}/${ids[0]}?wait=0.1`, rig.agent.key);
     const idle = await atRest(rig);
     const held: Promise<unknown>[] = [];
     await inWaves(ids, (id) => {
