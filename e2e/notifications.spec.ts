@@ -80,7 +80,11 @@ test("following every link in a notice changes nothing, signed in or not", async
   for (const channel of ["slack", "ntfy"]) {
     await admin.ok("POST", "/destinations", { name: channel, [channel]: { url: `${receiver.url}/${channel}` } });
   }
-  await admin.ok("POST", "/destinations", { name: "webhook", webhook: { url: receiver.url }, events: ["decision.created"] });
+  await admin.ok("POST", "/destinations", {
+    name: "webhook",
+    webhook: { url: receiver.url },
+    events: ["decision.created"],
+  });
   await admin.ok("POST", "/destinations", { name: "email", email: mailbox.settings });
   const decision = await agent.ask(PUSH);
   await expect.poll(() => receiver.requests.length + mailbox.mails.length).toBe(4);

@@ -56,7 +56,8 @@ export function SetupDialog({ agent, newKey, onClose }: SetupDialogProps): React
         </div>
       ))}
       <p className="text-xs text-faint">
-        For the <code>sayso</code> command, run <code>npm link</code> in your clone of Sayso. For the SDK, install the file that <code>npm pack</code> makes there.
+        For the <code>sayso</code> command, run <code>npm link</code> in your clone of Sayso. For the SDK, install the
+        file that <code>npm pack</code> makes there.
       </p>
       {newKey && (
         <Notice

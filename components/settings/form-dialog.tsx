@@ -34,14 +34,15 @@ export function FormDialog({ submitLabel, isDangerous, change, children, ...dial
       >
         {children}
         {/* A long form scrolls, and its buttons and any refusal stay in sight. */}
-<div className="sticky bottom-0 -mx-1 -mt-2 -mb-3 space-y-3 bg-raised px-1 pt-2 pb-3">
-        <ErrorNotice error={cause ? new Error(cause) : error} />
-        <DialogActions>
-          <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button type="submit" variant={isDangerous ? "danger" : "primary"} loading={change.isPending}>
-            {submitLabel}
-          </Button>
-        </DialogActions></div>
+        <div className="sticky bottom-0 -mx-1 -mt-2 -mb-3 space-y-3 bg-raised px-1 pt-2 pb-3">
+          <ErrorNotice error={cause ? new Error(cause) : error} />
+          <DialogActions>
+            <Button onClick={dialog.onClose}>Cancel</Button>
+            <Button type="submit" variant={isDangerous ? "danger" : "primary"} loading={change.isPending}>
+              {submitLabel}
+            </Button>
+          </DialogActions>
+        </div>
       </form>
     </Dialog>
   );

@@ -19,7 +19,8 @@ function walk(value: unknown, path: (string | number)[], inSchema: boolean): voi
   for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     const holdsSchema = key === "schema" && /^(|shared|items\.\d+)$/.test(path.join("."));
     path.push(key);
-    if (typeof key === "string" && !key.isWellFormed()) refuse(path, "This key holds a lone surrogate, which is not a character.");
+    if (typeof key === "string" && !key.isWellFormed())
+      refuse(path, "This key holds a lone surrogate, which is not a character.");
     walk((value as Record<string, unknown>)[key], path, inSchema || holdsSchema);
     path.pop();
   }
