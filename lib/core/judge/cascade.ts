@@ -5,6 +5,7 @@ import type { Confidence, Finding, Verdict } from "@/lib/contract/verdict";
 import { calculateConfidence, confidenceLevel, shouldAsk } from "./confidence";
 import { effectsOf, gravestFirst, isRoutine } from "./effects";
 import { type Evidence, gatherEvidence, UNDESCRIBED } from "./evidence";
+import { flatMap } from "./flat-map";
 import { dimensionsOf, riskOf } from "./risk";
 import { applyWaivers, restrictiveRules, type Waivers } from "./rules";
 import type { Gate, JudgeInput, Ruling } from "./types";
@@ -126,7 +127,7 @@ function distinct(findings: Finding[]): Finding[] {
   const specific = new Set(findings.filter((finding) => !isGeneric(finding)).map(({ effect }) => effect));
   const byText = new Map<string, Finding>();
   for (const finding of findings) {
-    const text = `${finding.sentence} ${finding.excerpt}`;
+    const text = finding.excerpt === undefined ? finding.sentence : `${finding.sentence} ${finding.excerpt}`;
     if (!byText.has(text) && !(isGeneric(finding) && specific.has(finding.effect))) byText.set(text, finding);
   }
   return [...byText.values()];
@@ -135,10 +136,11 @@ function distinct(findings: Finding[]): Finding[] {
 function runCascade(input: JudgeInput): Ruling {
   const evidence = gatherEvidence(input);
   const rules = restrictiveRules(input, evidence);
-  const facts: Facts = { input, evidence, rules, waivers: applyWaivers(input, evidence), ...weighConfidence(input) };
-  const findings = worthShowing([...evidence.parts.flatMap((part) => part.findings), ...evidence.added]);
+  const { confidence, isUnsure } = weighConfidence(input);
+  const facts: Facts = { input, evidence, rules, waivers: applyWaivers(input, evidence), confidence, isUnsure };
+  const findings = worthShowing([...flatMap(evidence.parts, (part) => part.findings), ...evidence.added]);
   const effects = effectsOf(findings);
-  const certainty = Math.min(input.openQuestion === null ? 100 : 50, facts.confidence?.score ?? 100) / 100;
+  const certainty = Math.min(input.openQuestion === null ? 100 : 50, confidence?.score ?? 100) / 100;
   const verdict = ({ kind, rule, message }: Row): Verdict => ({
     kind,
     rule,
@@ -147,7 +149,7 @@ function runCascade(input: JudgeInput): Ruling {
     findings: distinct(findings).slice(0, MAX_FINDINGS),
     risk: riskOf(effects, RISK_FLOORS[kind] ?? 0),
     dimensions: dimensionsOf(effects, certainty),
-    confidence: facts.confidence,
+    confidence,
   });
 
   const deny = rules.find((rule) => rule.then === "deny");

@@ -21,7 +21,10 @@ export function gravestFirst(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => GRAVEST_FIRST.indexOf(a.effect) - GRAVEST_FIRST.indexOf(b.effect));
 }
 
+export function hasEffect(findings: Finding[], effect: Effect): boolean {
+  return findings.some((finding) => finding.effect === effect);
+}
+
 export function effectsOf(findings: Finding[]): Effect[] {
-  const found = new Set(findings.map((finding) => finding.effect));
-  return GRAVEST_FIRST.filter((effect) => found.has(effect));
+  return GRAVEST_FIRST.filter((effect) => hasEffect(findings, effect));
 }

@@ -17,7 +17,7 @@ export const READS: Found[] = [{ effect: "read", sentence: "Only reads." }];
 export const EDITS: Found[] = [{ effect: "local_edit", sentence: "Works on files in the project." }];
 
 export function found(effects: Effect | readonly Effect[], sentence: string, more: Partial<Found> = {}): Found[] {
-  return [effects].flat().map((effect) => ({ effect, sentence, ...more }));
+  return (typeof effects === "string" ? [effects] : effects).map((effect) => ({ effect, sentence, ...more }));
 }
 
 /** Data is lost for good. Rules and stakes that look for `destructive` must see it too. */
@@ -41,13 +41,13 @@ function isStorable(grantKey: string): boolean {
 
 /** A part can be remembered only if one key accounts for all that is unknown in it. */
 export function partOf(findings: Found[], rest: Pick<Part, "command" | "spellings"> = {}): Part {
-  const [grantKey, ...others] = new Set(
-    findings.filter(({ effect }) => effect === "unknown").map((one) => one.grantKey),
-  );
+  const unknown = findings.filter(({ effect }) => effect === "unknown");
+  const grantKey = unknown[0]?.grantKey;
+  const isOneKey = grantKey !== undefined && unknown.every((finding) => finding.grantKey === grantKey);
   const part: Part = { findings: findings.map(recordable) };
   if (rest.command !== undefined) part.command = rest.command.toWellFormed();
-  if (rest.spellings) part.spellings = rest.spellings.map((spelling) => spelling.toWellFormed());
-  if (grantKey !== undefined && others.length === 0 && isStorable(grantKey)) part.grantKey = grantKey;
+  if (rest.spellings?.length) part.spellings = rest.spellings.map((spelling) => spelling.toWellFormed());
+  if (isOneKey && isStorable(grantKey)) part.grantKey = grantKey;
   return part;
 }
 

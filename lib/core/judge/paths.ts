@@ -124,9 +124,9 @@ export function isSecretFile(path: string): boolean {
 
 export function isSaysoData(path: string, { protectedPaths }: Site): boolean {
   const spelled = withTilde(path);
-  const names = spelled.split("/");
+  const hiddenNames = spelled.match(/(?<=\/)\.s[^/]*/g) ?? [];
   return (
-    names.some((name) => name === ".sayso" || (name.startsWith(".s") && globReaches(name, [".sayso"]))) ||
+    hiddenNames.some((name) => name === ".sayso" || globReaches(name, [".sayso"])) ||
     protectedPaths.some((folder) => isWithin(spelled, folder))
   );
 }

@@ -25,7 +25,7 @@ export function riskOf(effects: Effect[], floor: number): Risk {
 }
 
 /** How far each effect pulls a dimension down from 1, which is "safe to act alone". */
-const DIMENSIONS: Record<string, Partial<Record<Effect, number>>> = {
+const DIMENSIONS = Object.entries<Partial<Record<Effect, number>>>({
   consequence: {
     local_edit: 0.9,
     unknown: 0.5,
@@ -49,13 +49,14 @@ const DIMENSIONS: Record<string, Partial<Record<Effect, number>>> = {
   sovereignty: { unknown: 0.7, money: 0.1 },
   authority: { unknown: 0.6, destructive: 0.5, external: 0.4, production: 0.3, secrets: 0.3, irreversible: 0.2 },
   capability: { unknown: 0.3 },
-};
+});
 
 /** The six dimensions, each from 0 to 1. They explain a verdict in the audit view, and never decide one. */
 export function dimensionsOf(effects: Effect[], certainty: number): Record<string, number> {
-  const lowest = Object.entries(DIMENSIONS).map(([name, byEffect]): [string, number] => [
-    name,
-    Math.min(1, ...effects.map((effect) => byEffect[effect] ?? 1)),
-  ]);
-  return { ...Object.fromEntries(lowest), certainty };
+  const dimensions: Record<string, number> = {};
+  for (const [name, byEffect] of DIMENSIONS) {
+    dimensions[name] = effects.reduce((lowest, effect) => Math.min(lowest, byEffect[effect] ?? 1), 1);
+  }
+  dimensions.certainty = certainty;
+  return dimensions;
 }

@@ -3,7 +3,7 @@ import type { Effect } from "@/lib/contract/effects";
 import { NEVER_WAIVED, type Condition, type Rule } from "@/lib/contract/policy";
 import type { Finding } from "@/lib/contract/verdict";
 import { evaluateCondition, valueAt } from "./conditions";
-import { isRoutine } from "./effects";
+import { hasEffect, isRoutine } from "./effects";
 import { type Evidence, skillDescribesAction } from "./evidence";
 import { matchesCommand, matchesGlob } from "./glob";
 import type { JudgeInput, Part } from "./types";
@@ -44,10 +44,6 @@ function matchesRequest(rule: Rule, input: JudgeInput): boolean {
     matchesName(rule.match.skill, request.skill) &&
     (rule.where ?? []).every(holds)
   );
-}
-
-function hasEffect(findings: Finding[], effect: Effect): boolean {
-  return findings.some((finding) => finding.effect === effect);
 }
 
 function restrictsPart({ match: { command, effect } }: Rule, part: Part, added: Finding[]): boolean {

@@ -1,5 +1,6 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Finding } from "@/lib/contract/verdict";
+import { flatMap } from "./flat-map";
 
 // A title is prose, and "Remove an unused import" is routine, so only phrases that leave little doubt count.
 const PHRASES: [RegExp, Effect[], string][] = [
@@ -33,6 +34,6 @@ const PHRASES: [RegExp, Effect[], string][] = [
 export function readTitle(title: string): Finding[] {
   const text = title.replace(/\s+/g, " ");
   const matches = PHRASES.filter(([phrase]) => phrase.test(text));
-  const findings = matches.flatMap(([, effects, sentence]) => effects.map((effect) => ({ effect, sentence })));
+  const findings = flatMap(matches, ([, effects, sentence]) => effects.map((effect) => ({ effect, sentence })));
   return findings.filter((finding, index) => findings.findIndex(({ effect }) => effect === finding.effect) === index);
 }

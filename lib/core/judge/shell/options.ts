@@ -1,3 +1,4 @@
+import { flatMap } from "@/lib/core/judge/flat-map";
 import { type Arg, literal } from "./scope";
 
 export interface Operand extends Arg {
@@ -19,20 +20,21 @@ export class Options {
     let awaiting: string | undefined;
     let after: string | undefined;
     let flagsEnded = false;
-    for (const [index, arg] of args.entries()) {
+    args.forEach((arg, index) => {
       const previous = after;
       after = undefined;
       if (awaiting !== undefined) {
         this.add(awaiting, arg);
         awaiting = undefined;
-      } else if (flagsEnded || !/^-./.test(arg.text))
-        this.operands.push(Object.assign({}, arg, { index, after: previous }));
-      else if (arg.text === "--") flagsEnded = true;
+      } else if (flagsEnded || !/^-./.test(arg.text)) {
+        const { text, known, computed, isPackage } = arg;
+        this.operands.push({ text, known, computed, isPackage, index, after: previous });
+      } else if (arg.text === "--") flagsEnded = true;
       else {
         awaiting = this.addFlag(arg);
         if (awaiting === undefined && !arg.text.includes("=")) after = arg.text;
       }
-    }
+    });
     if (awaiting !== undefined) this.add(awaiting, literal(""));
   }
 
@@ -49,7 +51,7 @@ export class Options {
   }
 
   values(...names: string[]): Arg[] {
-    return names.flatMap((name) => this.flags.get(name) ?? []);
+    return flatMap(names, (name) => this.flags.get(name) ?? []);
   }
 
   value(...names: string[]): Arg | undefined {
@@ -57,7 +59,7 @@ export class Options {
   }
 
   allValues(): Arg[] {
-    return [...this.flags.values()].flat();
+    return flatMap([...this.flags.values()], (values) => values);
   }
 
   private add(name: string, value?: Arg): void {

@@ -1,6 +1,7 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Access } from "@/lib/core/judge/file-access";
 import { EDITS, ERASES, type Found, found, READS } from "@/lib/core/judge/findings";
+import { flatMap } from "@/lib/core/judge/flat-map";
 import { brief, listOf } from "@/lib/core/judge/wording";
 import type { Call, Outcome, Patterns } from "./call";
 import { matchPatterns } from "./patterns";
@@ -91,7 +92,7 @@ export function oneOf(patterns: Patterns): Outcome {
 }
 
 export function both(...outcomes: Outcome[]): Outcome {
-  return (call) => outcomes.flatMap((outcome) => outcome(call));
+  return (call) => flatMap(outcomes, (outcome) => outcome(call));
 }
 
 const SELECTIONS = {
@@ -103,7 +104,7 @@ const SELECTIONS = {
 } as const;
 
 export function touchAll(access: Access, files: Arg[], call: Call): Found[] {
-  return files.flatMap((file) => touch(access, file, call.scope));
+  return flatMap(files, (file) => touch(access, file, call.scope));
 }
 
 /** Treats some of the operands as files. */

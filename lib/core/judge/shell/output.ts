@@ -16,7 +16,8 @@ export function outputOf([name, ...args]: Arg[], stdin: Arg | undefined): Arg {
 }
 
 export function fileWrittenBy({ redirects }: Command, content: Arg): Scope["written"] {
+  if (!content.known) return undefined;
   const [only, ...others] = redirects.filter((redirect) => redirect.type === "Redirect");
-  if (!content.known || only?.operator !== ">" || only.descriptor || others.length > 0) return undefined;
+  if (only?.operator !== ">" || only.descriptor || others.length > 0) return undefined;
   return only.target && !only.target.parts ? { name: only.target.value, content } : undefined;
 }

@@ -4,7 +4,7 @@ import { wordsOf } from "@/lib/core/judge/word-set";
 import type { Call, Outcome, Patterns } from "./call";
 
 interface Pattern {
-  words: string[][];
+  words: ((text: string) => boolean)[];
   flags: string[][];
   endsThere: boolean;
   outcome: Outcome;
@@ -12,13 +12,20 @@ interface Pattern {
 
 const compiled = new WeakMap<Patterns, Pattern[]>();
 
+function matcherFor(choices: string[]): (text: string) => boolean {
+  const exact = new Set(choices);
+  const globs = choices.filter((choice) => choice.includes("*"));
+  if (globs.length === 0) return (text) => exact.has(text);
+  return (text) => exact.has(text) || globs.some((glob) => matchesGlob(glob, text));
+}
+
 function compile(patterns: Patterns): Pattern[] {
   const result = Object.entries(patterns).flatMap(([key, outcome]) =>
     key.split(",").map((text) => {
       const tokens = wordsOf(text.replace(/\|\s+/g, "|"));
       const choices = tokens.filter((token) => token !== "$" && token !== "...").map((token) => token.split("|"));
       return {
-        words: choices.filter(([first]) => !first?.startsWith("-")),
+        words: choices.filter(([first]) => !first?.startsWith("-")).map(matcherFor),
         flags: choices.filter(([first]) => first?.startsWith("-")),
         endsThere: tokens.includes("$"),
         outcome,
@@ -31,10 +38,7 @@ function compile(patterns: Patterns): Pattern[] {
 
 function matchesWords({ words, endsThere }: Pattern, { rest }: Call): boolean {
   if (endsThere ? rest.length !== words.length : rest.length < words.length) return false;
-  return words.every((choices, index) => {
-    const text = rest[index]?.text ?? "";
-    return choices.some((choice) => choice === text || (choice.includes("*") && matchesGlob(choice, text)));
-  });
+  return words.every((matches, index) => matches(rest[index]?.text ?? ""));
 }
 
 /** In `kubectl --new-flag get delete pod`, `get` may be the flag's value. */

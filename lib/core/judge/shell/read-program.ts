@@ -60,9 +60,9 @@ function readKnownProgram(program: KnownProgram, call: Call): Found[] {
 }
 
 function mentionedFiles(call: Call, readsOperands: boolean): Found[] {
-  const asFile = (arg: Arg): Arg => ({
-    ...arg,
-    text: arg.text.replace(/^(?:[\w.-]*=)?(?:@|fileb?:\/\/)|^[\w-]+=/, ""),
+  const asFile = ({ text, known }: Arg): Arg => ({
+    text: text.replace(/^(?:[\w.-]*=)?(?:@|fileb?:\/\/)|^[\w-]+=/, ""),
+    known,
   });
   const isAmongSecrets = call.scope.folders.some((folder) => folder !== null && isSecretFile(folder));
   const couldBeFile = ({ text }: Arg): boolean =>
@@ -104,6 +104,7 @@ function adjustForPlace(finding: Found, { host, prefix }: Scope, program: string
 }
 
 export function adjustAllForPlace(findings: Found[], scope: Scope, program: string): Found[] {
+  if (scope.host === undefined && scope.prefix === undefined) return findings;
   return findings.map((finding) => adjustForPlace(finding, scope, program));
 }
 

@@ -1,6 +1,7 @@
 import { type Access, accessFile } from "@/lib/core/judge/file-access";
 import { isRoutine } from "@/lib/core/judge/effects";
 import { type Found, READ_LIMITS } from "@/lib/core/judge/findings";
+import { flatMap } from "@/lib/core/judge/flat-map";
 import { isAbsolute, resolvePath, type Site } from "@/lib/core/judge/paths";
 
 /** One word of a command, after quotes and known variables are taken out. */
@@ -38,13 +39,23 @@ export interface Scope {
 
 const MAX_FOLDERS = 4;
 
-export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
-  return { ...scope, variables: new Map(scope.variables), ...changes };
+export function fork(scope: Scope, changes?: Partial<Scope>): Scope {
+  const { site, folders, variables, host, prefix, written } = scope;
+  const copy: Scope = {
+    site,
+    folders,
+    variables: new Map(variables.size > 0 ? variables : null),
+    host,
+    prefix,
+    written,
+  };
+  return Object.assign(copy, changes);
 }
 
 /** Makes `scope` hold whether or not `branch` ran. Returns whether that took anything away from what was known. */
 export function merge(scope: Scope, branch: Scope): boolean {
-  const folders = [...new Set([...scope.folders, ...branch.folders])];
+  const folders =
+    scope.folders === branch.folders ? scope.folders : [...new Set([...scope.folders, ...branch.folders])];
   if (scope.written !== branch.written) scope.written = undefined;
   let changed = folders.length > scope.folders.length;
   scope.folders = folders.length > MAX_FOLDERS ? [LOST] : folders;
@@ -67,7 +78,7 @@ export function foldersAfter(target: Arg, { folders, site }: Scope): Scope["fold
 /** What it means to touch a file, from any of the folders that the shell may be in. */
 export function touch(access: Access, file: Arg, { folders, site }: Scope): Found[] {
   if (file.text.length > READ_LIMITS.path) throw new RangeError("Not a path");
-  return (isAbsolute(file.text) ? ["/"] : folders).flatMap((folder) => {
+  return flatMap(isAbsolute(file.text) ? ["/"] : folders, (folder) => {
     const path = resolvePath(file.text, folder ?? "/(lost)", site);
     const findings = accessFile(access, { name: file.text, path, isCertain: file.known && folder !== LOST }, site);
     return findings.map((finding) => (isRoutine(finding.effect) ? finding : { ...finding, excerpt: file.text }));

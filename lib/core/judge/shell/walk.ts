@@ -1,11 +1,11 @@
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import { type Found, found, READ_LIMITS, TOO_LARGE, unreadPart } from "@/lib/core/judge/findings";
+import { flatMap } from "@/lib/core/judge/flat-map";
 import { brief } from "@/lib/core/judge/wording";
 import type { Runner } from "./call";
 import { assign } from "./environment";
 import { expandDeclaration, expandParts, expandText, expandWord } from "./expand";
 import { fileWrittenBy, outputOf, UNSEEN_INPUT } from "./output";
-import { textsOf } from "./outcomes";
 import { PartList } from "./part-list";
 import { adjustAllForPlace, programName, readProgram } from "./read-program";
 import { type Arg, fork, literal, LOST, merge, type Scope, touch } from "./scope";
@@ -17,12 +17,17 @@ const MAX_VARIABLES = 200;
 
 /** Checked before parsing, since the parser's time is the length times the depth. */
 function nestsTooDeeply(text: string): boolean {
+  if (!text.includes("(")) return false;
   let depth = 0;
   for (const [bracket] of text.matchAll(/[$<>]\(|\)/g)) {
     depth = bracket === ")" ? Math.max(0, depth - 1) : depth + 1;
     if (depth > READ_LIMITS.depth / 4) return true;
   }
   return false;
+}
+
+function lineOf(program: string, args: Arg[]): string {
+  return args.reduce((line, { text }) => `${line} ${text}`, program);
 }
 
 /** Follows a parsed script in the order that it runs, keeping track of folders and variables. */
@@ -45,16 +50,16 @@ export class ShellWalk extends PartList implements Runner {
   command([name, ...args]: Arg[], scope: Scope, stdin?: Arg): void {
     if (!name) return;
     if (args.length > READ_LIMITS.arguments) throw new RangeError("Too many arguments");
-    const words = textsOf(args);
-    const typed = [name.text, ...words].join(" ");
+    const typed = lineOf(name.text, args);
     this.spend(typed.length + args.length * 50, 1);
     this.deeper(() => {
       const { findings, operands } = readProgram(name, args, scope, stdin, this);
       const command = scope.prefix ? `${scope.prefix} ${typed}` : typed;
       const program = programName(name.text);
-      const spellings = new Set([[program, ...words].join(" "), [program, ...textsOf(operands)].join(" ")]);
-      spellings.delete(command);
-      this.add(findings, { command, ...(spellings.size > 0 && { spellings: [...spellings] }) });
+      const plain = program + typed.slice(name.text.length);
+      const withoutFlags = lineOf(program, operands);
+      const spellings = plain === withoutFlags ? [plain] : [plain, withoutFlags];
+      this.add(findings, { command, spellings: spellings.filter((spelling) => spelling !== command) });
     });
   }
 
@@ -201,10 +206,10 @@ export class ShellWalk extends PartList implements Runner {
 
   private visitCommand(node: Command, scope: Scope, piped: Arg | undefined): void {
     this.within(this.textOf(node), () => {
-      const words = [...(node.name ? [node.name] : []), ...node.args];
+      const words = node.name ? [node.name, ...node.args] : node.args;
       const assignments = node.prefix.filter((item) => item.type === "Assignment");
       for (const item of [...assignments, ...words]) this.visit(item, scope);
-      const args = words.flatMap((word) =>
+      const args = flatMap(words, (word) =>
         word.type === "Word" ? expandWord(word, scope) : [expandDeclaration(word, scope)],
       );
       const stdin = this.redirect(node.redirects, scope) ?? piped;
@@ -236,7 +241,7 @@ export class ShellWalk extends PartList implements Runner {
       else if (node.target && !(node.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(node.target.text))) {
         const isInput = node.operator === "<" || node.operator === "<&";
         const access = isInput ? "read" : node.operator.endsWith(">>") ? "append" : "write";
-        const findings = expandWord(node.target, scope).flatMap((file) => touch(access, file, scope));
+        const findings = flatMap(expandWord(node.target, scope), (file) => touch(access, file, scope));
         this.within(this.textOf(node), () => this.add(adjustAllForPlace(findings, scope, brief(this.textOf(node)))));
         if (isInput) stdin = UNSEEN_INPUT;
       }

@@ -1,12 +1,15 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
 import { READ_LIMITS } from "@/lib/core/judge/findings";
+import { flatMap } from "@/lib/core/judge/flat-map";
 import { splitName } from "@/lib/core/judge/word-set";
 import { formatPrice } from "@/lib/core/judge/wording";
 
 export function stringsAt(input: JsonObject, ...keys: string[]): string[] {
-  return keys
-    .flatMap((key) => (Object.hasOwn(input, key) ? [input[key]].flat() : []))
-    .filter((value) => typeof value === "string");
+  const values = flatMap(keys, (key) => {
+    const value = Object.hasOwn(input, key) ? input[key] : undefined;
+    return Array.isArray(value) ? value : [value];
+  });
+  return values.filter((value) => typeof value === "string");
 }
 
 export function pathsIn(input: JsonObject): string[] {
@@ -46,7 +49,7 @@ export function fieldsOf(input: JsonObject): Field[] {
 }
 
 export function textsAt(fields: Field[], key: RegExp): string[] {
-  return fields.flatMap((field) =>
+  return flatMap(fields, (field) =>
     typeof field.value === "string" && field.value !== "" && key.test(field.key) ? [field.value] : [],
   );
 }
