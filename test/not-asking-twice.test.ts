@@ -72,6 +72,20 @@ describe.each(PROVIDERS)("not asking twice on %s", (provider) => {
     });
   });
 
+  it("suggests on a retry what the person chose under an inline schema, and not what the agent has dropped", async () => {
+    const agent = await server.agent();
+    const request = menuSkill({ ...REGION, size: ["small", "large"] }, ["production"]);
+    const gate = await server.admin.answer(await agent.ask({ ...request, values: { size: "large" } }), {
+      region: "us",
+    });
+    const { id } = await server.admin.answer(gate, "yes");
+    await agent.ok("POST", `/decisions/${id}/outcome`, { status: "failed" });
+
+    const { stage } = await agent.ask({ ...request, retryOf: id });
+    const marked = stage.questions.map(({ options }: any) => options.find(({ suggested }: any) => suggested)?.value);
+    expect(marked).toEqual(["us", undefined]);
+  });
+
   it("moves a clear favourite to the top, and never changes a menu that was shown", async () => {
     const agent = await server.agent(undefined, { project: "habits" });
     const shown = await agent.ask({ skill: "logs" });
@@ -116,6 +130,35 @@ describe.each(PROVIDERS)("not asking twice on %s", (provider) => {
     expect(await server.admin.ok("GET", `/decisions/${resize.id}/replay`)).toMatchObject({
       recomputed: { same: true },
     });
+  });
+
+  it("lists the items that an answer would also settle, and reaches only those that the person names", async () => {
+    const agent = await server.agent();
+    const items = [
+      {},
+      { title: "Named" },
+      { title: "Not named", skill: "resize" },
+      { skill: "resize", values: { region: "eu" } },
+    ];
+    const { decisions } = await agent.ok("POST", "/batches", { shared: { skill: "look" }, items });
+    const [first, named, unnamed] = decisions;
+    expect((await server.admin.decision(first)).stage.sharedWith).toEqual([
+      { id: named.id, title: "Named", questionIds: ["region"] },
+      { id: unnamed.id, title: "Not named", questionIds: ["region"] },
+    ]);
+
+    await server.admin.answer(first, { region: "us" }, { shareWith: [named.id] });
+    expect((await agent.decision(named)).result.parameters).toEqual({ region: "us" });
+    expect(await agent.decision(unnamed)).toMatchObject({ version: 1, values: [] });
+  });
+
+  it("gives each item of a batch its own reply when several are answered together", async () => {
+    const agent = await server.agent(undefined, { project: "together" });
+    const { decisions } = await agent.ok("POST", "/batches", { shared: { skill: "look" }, items: [{}, {}, {}] });
+    const items = ["1", "2"].map((reply, at) => ({ id: decisions[at].id, version: 1, reply }));
+    const answered = await server.admin.ok("POST", "/answers", { items });
+    expect(answered.items.map(({ decision }: any) => decision?.result.parameters.region)).toEqual(["eu", "us"]);
+    expect((await agent.decision(decisions[2])).status).toBe("approved");
   });
 
   it("never shares a gate, or an answer that another item's schema refuses", async () => {

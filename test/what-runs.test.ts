@@ -45,6 +45,13 @@ describe("what is approved is what runs", () => {
     });
   });
 
+  it("refuses a pick that breaks the schema, rather than deny the action over it", async () => {
+    const schema = { properties: { tag: { type: "string", pattern: "^v" } }, required: ["tag"] };
+    const asked = await (await server.agent()).ask({ action: deploy({ tag: "latest" }), schema });
+    const reply = await server.admin.post(`/decisions/${asked.id}/answer`, { version: 1, answers: { tag: "2.0" } });
+    expect([reply.body.code, (await server.admin.decision(asked)).status]).toEqual(["invalid_reply", "pending"]);
+  });
+
   it("drops an earlier answer that an edit contradicts", async () => {
     const agent = await agentUnder("contradicted");
     const { id, version } = await server.admin.answer(

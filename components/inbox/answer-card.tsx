@@ -9,7 +9,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
 import type { Decision, Stage } from "@/lib/contract/decision";
 import { LIMITS } from "@/lib/contract/limits";
-import { BatchNotice } from "./batch-notice";
+import { BatchNotice, useSiblings } from "./batch-notice";
 import { DenyDialog } from "./deny-dialog";
 import { EditDialog } from "./edit-dialog";
 import { onSendKey } from "./enter-sends";
@@ -37,7 +37,9 @@ export function AnswerCard({ decision, stage, onSettled }: AnswerCardProps): Rea
   const fields = useRef<HTMLDivElement>(null);
   const isReady = isArmed && !commands.isSending;
   const canEdit = decision.editable && action !== null;
-  const answer = (body: AnswerBody): void => commands.answer({ ...body, note: note || undefined });
+  const siblings = useSiblings(decision);
+  const shareWith = decision.batchId === null ? undefined : siblings.map(({ other }) => other.id);
+  const answer = (body: AnswerBody): void => commands.answer({ ...body, note: note || undefined, shareWith });
   const draft = useDraft(stage.questions, answer);
 
   function send(): void {
@@ -127,7 +129,7 @@ export function AnswerCard({ decision, stage, onSettled }: AnswerCardProps): Rea
           }
           questions={
             <>
-              <BatchNotice decision={decision} />
+              <BatchNotice stage={stage} sharing={siblings} />
               <div ref={fields} className="space-y-5" onKeyDown={(event) => onSendKey(send)(event)}>
                 {stage.questions.map((question, at) => (
                   <QuestionField

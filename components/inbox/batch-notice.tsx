@@ -5,22 +5,31 @@ import { pendingQuery } from "@/components/api/pending";
 import { AgentText } from "@/components/decision/agent-text";
 import { valuesInBrief } from "@/components/decision/settled-values";
 import { Notice } from "@/components/ui/notice";
-import type { Decision } from "@/lib/contract/decision";
+import type { Decision, Stage } from "@/lib/contract/decision";
+import type { Question } from "@/lib/contract/question";
 import { commonQuestions } from "@/lib/core/questions/common-questions";
 import { count } from "@/lib/core/questions/values";
 
-/** Says, before a person answers, which other requests of the batch will take the same answer. */
-export function BatchNotice({ decision }: { decision: Decision }): ReactNode {
-  const { id, batchId, stage } = decision;
+interface Sibling {
+  other: Decision;
+  common: Question[];
+}
+
+/** The other requests of the batch that ask the same. An answer goes only to these, since only these were shown. */
+export function useSiblings({ id, batchId, stage }: Decision): Sibling[] {
   const pending = useQuery(pendingQuery).data?.items ?? [];
-  const sharing = pending
+  return pending
     .filter((other) => batchId !== null && other.batchId === batchId && other.id !== id)
     .map((other) => ({ other, common: commonQuestions(stage, other.stage) }))
     .filter(({ common }) => common.length > 0);
+}
+
+/** Says, before a person answers, which other requests of the batch will take the same answer. */
+export function BatchNotice({ stage, sharing }: { stage: Stage; sharing: Sibling[] }): ReactNode {
   if (sharing.length === 0) return null;
 
   const titles = [...new Set(sharing.flatMap(({ common }) => common.map(({ title }) => `“${title}”`)))];
-  const subject = titles.length === stage?.questions.length ? "Your answer" : `Your answer to ${titles.join(" and ")}`;
+  const subject = titles.length === stage.questions.length ? "Your answer" : `Your answer to ${titles.join(" and ")}`;
   return (
     <Notice tone="accent" icon={Layers}>
       <details open={sharing.length <= 3}>

@@ -17,6 +17,11 @@ export const answerSchema = requestObject({
   input: jsonObjectSchema.optional().describe("An edited `action.input`, which is judged afresh and shown again."),
   note: noteSchema.optional(),
   remember: z.boolean().optional().describe("Don't ask again about what `stage.rememberable` lists."),
+  shareWith: z
+    .array(label(100))
+    .max(LIMITS.batchItems)
+    .optional()
+    .describe("The items of its batch that may take these answers too. By default, all of `stage.sharedWith`."),
 })
   .refine((body) => [body.reply, body.answers, body.input].filter((part) => part !== undefined).length === 1, {
     message: "Give exactly one of reply, answers and input",

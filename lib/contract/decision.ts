@@ -18,9 +18,21 @@ export const deciderSchema = z.object({ kind: z.enum(["person", "rule"]), id: z.
 
 const stageShape = { number: z.number(), text: z.string(), questions: z.array(questionSchema) };
 
+const siblingSchema = z.object({ id: z.string(), title: z.string(), questionIds: z.array(z.string()) });
+
 export const stageSchema = z
   .discriminatedUnion("kind", [
-    z.object({ kind: z.literal("questions"), ...stageShape }),
+    z.object({
+      kind: z.literal("questions"),
+      ...stageShape,
+      sharedWith: z
+        .array(siblingSchema)
+        .optional()
+        .describe(
+          "The other items of its batch that would take these answers, which approves any that has no gate. " +
+            "Given to a person with a single decision, and not in a list.",
+        ),
+    }),
     z.object({
       kind: z.literal("gate"),
       ...stageShape,

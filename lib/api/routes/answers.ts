@@ -2,6 +2,7 @@ import { endpoint, idParams } from "@/lib/api/endpoint";
 import { toProblem } from "@/lib/api/problem";
 import { answerSchema, backSchema, bulkAnswerSchema, bulkResultSchema, denySchema } from "@/lib/contract/commands";
 import { decisionSchema } from "@/lib/contract/decision";
+import { showWithSiblings, siblingsApartFrom } from "@/lib/services/batches/siblings";
 import { answerDecision, goBackOneStage } from "@/lib/services/decisions/answer-decision";
 import { show } from "@/lib/services/decisions/load-decision";
 import { runCommand } from "@/lib/services/decisions/run-command";
@@ -16,7 +17,7 @@ const answer = endpoint(
     summary: "Answer the current stage, or edit the action",
     body: answerSchema,
   },
-  async ({ app, actor, params, body }) => show(app, await answerDecision(app, actor, params.id, body)),
+  async ({ app, actor, params, body }) => showWithSiblings(app, await answerDecision(app, actor, params.id, body)),
 );
 
 const deny = endpoint(
@@ -27,13 +28,14 @@ const deny = endpoint(
 
 const back = endpoint(
   { ...onDecision, path: "/api/v1/decisions/{id}/back", summary: "Roll back the last stage", body: backSchema },
-  async ({ app, actor, params, body }) => show(app, await goBackOneStage(app, actor, params.id, body.version)),
+  async ({ app, actor, params, body }) =>
+    showWithSiblings(app, await goBackOneStage(app, actor, params.id, body.version)),
 );
 
 const seen = endpoint(
   { ...onDecision, path: "/api/v1/decisions/{id}/seen", summary: "Record that you opened the card", body: backSchema },
   async ({ app, actor, params, body }) =>
-    show(app, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
+    showWithSiblings(app, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
 );
 
 const answerSeveral = endpoint(
@@ -45,16 +47,20 @@ const answerSeveral = endpoint(
     body: bulkAnswerSchema,
     response: bulkResultSchema,
   },
-  async ({ app, actor, body, http }) => ({
-    items: await Promise.all(
-      body.items.map(({ id, ...given }) =>
-        answerDecision(app, actor, id, given, true).then(
-          (state) => ({ id, ok: true, decision: show(app, state) }),
-          (error: unknown) => ({ id, ok: false, problem: toProblem(explainFailure(app, error, http.var.requestId)) }),
-        ),
-      ),
-    ),
-  }),
+  async ({ app, actor, body, http }) => {
+    const named = body.items.map(({ id }) => id);
+    const results = body.items.map(async ({ id, ...given }) => {
+      try {
+        // An item that has a reply of its own here must not take another's first.
+        const shareWith = await siblingsApartFrom(app, id, named);
+        const state = await answerDecision(app, actor, id, { ...given, shareWith }, true);
+        return { id, ok: true, decision: show(app, state) };
+      } catch (error) {
+        return { id, ok: false, problem: toProblem(explainFailure(app, error, http.var.requestId)) };
+      }
+    });
+    return { items: await Promise.all(results) };
+  },
 );
 
 export const answerEndpoints = [answer, deny, back, seen, answerSeveral];

@@ -1,21 +1,27 @@
+import type { Context } from "hono";
 import { z } from "zod";
-import { endpoint, idParams, onHangUp } from "@/lib/api/endpoint";
+import { type ApiEnv, endpoint, idParams, onHangUp } from "@/lib/api/endpoint";
 import { claimSchema, reportOutcomeSchema } from "@/lib/contract/commands";
 import { decisionSchema, judgementSchema } from "@/lib/contract/decision";
 import { nameSchema } from "@/lib/contract/fields";
 import { decisionFilterShape, decisionPageSchema, pageShape } from "@/lib/contract/listing";
 import { decisionRequestSchema } from "@/lib/contract/request";
+import { showWithSiblings } from "@/lib/services/batches/siblings";
 import { browseDecisions } from "@/lib/services/decisions/browse-decisions";
 import { claimDecision } from "@/lib/services/decisions/claim-decision";
 import { createDecision } from "@/lib/services/decisions/create-decision";
 import { judgeRequest } from "@/lib/services/decisions/draft-decision";
 import { show } from "@/lib/services/decisions/load-decision";
 import { runCommand } from "@/lib/services/decisions/run-command";
-import { waitForDecision } from "@/lib/services/decisions/wait-for-decision";
+import { type Wait, waitForDecision } from "@/lib/services/decisions/wait-for-decision";
 
 const waitQuery = {
   wait: z.coerce.number().min(0).optional().describe("Seconds to wait for it to settle. More than 60 counts as 60."),
 };
+
+function waitOf(http: Context<ApiEnv>, seconds: number | undefined): Wait {
+  return { seconds, onHangUp: (stop) => onHangUp(http, stop) };
+}
 
 const create = endpoint(
   {
@@ -33,10 +39,7 @@ const create = endpoint(
     const { state, isNew } = await createDecision(app, actor, body, idempotencyKey);
     if (!isNew) http.status(200);
     if (state.status !== "pending" || (isNew && !query.wait)) return show(app, state);
-    return show(
-      app,
-      await waitForDecision(app, actor, state.id, { seconds: query.wait, onHangUp: (stop) => onHangUp(http, stop) }),
-    );
+    return show(app, await waitForDecision(app, actor, state.id, waitOf(http, query.wait)));
   },
 );
 
@@ -50,11 +53,10 @@ const get = endpoint(
     query: waitQuery,
     response: decisionSchema,
   },
-  async ({ app, actor, params, query, http }) =>
-    show(
-      app,
-      await waitForDecision(app, actor, params.id, { seconds: query.wait, onHangUp: (stop) => onHangUp(http, stop) }),
-    ),
+  async ({ app, actor, params, query, http }) => {
+    const state = await waitForDecision(app, actor, params.id, waitOf(http, query.wait));
+    return actor.kind === "person" ? showWithSiblings(app, state) : show(app, state);
+  },
 );
 
 const list = endpoint(

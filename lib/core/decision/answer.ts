@@ -6,7 +6,7 @@ import { holdsSecret, maskSecrets } from "@/lib/core/judge/secrets";
 import type { JudgeContext } from "@/lib/core/judge/types";
 import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
 import { Refusal, refuseField } from "@/lib/core/refusal";
-import { assess } from "./assess";
+import { assess, planFor } from "./assess";
 import { correctInput, correctionsOf, describeCorrections } from "./corrections";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolve } from "./evolve";
@@ -71,17 +71,19 @@ function answerQuestions(
   command: AnswerCommand,
   at: string,
 ): DecisionEvent[] {
-  const { version, reply, note } = command.answer;
+  const { version, reply, note, shareWith } = command.answer;
   if (holdsSecret(command.answer.answers)) throw new Refusal("invalid_reply", `That ${TOKEN_IN_VALUE}`);
   const answers =
     reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
-  const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data: { version, answers, reply, note } };
-  // Assessed first in any case, since that is what refuses an answer that breaks the schema.
-  const events = thenAssess(state, step, command.judgeContext);
+  const data = { version, answers, reply, note, shareWith };
+  const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data };
   const stepped = evolve(state, step);
   const corrections = correctionsOf(stepped);
   const { action, editable } = state.request;
-  if (!action || corrections.length === 0) return events;
+  if (!action || corrections.length === 0) return thenAssess(state, step, command.judgeContext);
+
+  // Planning refuses an answer that breaks the schema, which must not get as far as an edit or a denial.
+  planFor(stepped);
   if (editable && !state.seal?.masked)
     return [step, ...editAction(stepped, correctInput(action.input, corrections), command, at)];
   const denial = { at, by: command.by, decidedBy: [asDecider(command.by)], note: describeCorrections(corrections) };

@@ -37,8 +37,16 @@ export interface EventData {
   "decision.created": Created;
   "decision.seen": { version: number };
   "reply.refused": { version: number; reply: string; cause: string };
-  /** `sharedFrom` is the decision of the same batch on which the person gave these answers. */
-  "stage.answered": { version: number; answers: JsonObject; reply?: string; note?: string; sharedFrom?: string };
+  "stage.answered": {
+    version: number;
+    answers: JsonObject;
+    reply?: string;
+    note?: string;
+    /** The only decisions of the same batch that these answers were allowed to reach. */
+    shareWith?: string[];
+    /** The decision of the same batch on which the person gave these answers. */
+    sharedFrom?: string;
+  };
   "stage.rolled_back": { version: number };
   "action.edited": {
     version: number;

@@ -2,10 +2,10 @@ import { decide } from "@/lib/core/decision/decide";
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { evolveAll } from "@/lib/core/decision/evolve";
 import type { DecisionState } from "@/lib/core/decision/state";
-import { commonQuestions } from "@/lib/core/questions/common-questions";
 import type { App } from "@/lib/services/app";
 import { surroundingsOf } from "@/lib/services/decisions/surroundings";
-import { type DecisionChange, stateOf } from "@/lib/store/decisions";
+import type { DecisionChange } from "@/lib/store/decisions";
+import { siblingsOf } from "./siblings";
 
 /** What answering a stage of one decision settles in the rest of its batch. `source` is as it was when answered. */
 export async function shareAnswers(
@@ -14,18 +14,14 @@ export async function shareAnswers(
   events: DecisionEvent[],
 ): Promise<DecisionChange[]> {
   const answered = events.find((event) => event.type === "stage.answered");
-  if (source.batchId === null || !answered) return [];
-  const rows = await app.store.reader.decision.findMany({
-    where: { batchId: source.batchId, status: "pending", id: { not: source.id } },
-    select: { state: true },
-    orderBy: { seq: "asc" },
-  });
+  if (!answered) return [];
 
   const changes: DecisionChange[] = [];
-  for (const other of rows.map(stateOf)) {
-    const ids = commonQuestions(source.assessment.stage, other.assessment.stage).map(({ id }) => id);
-    if (ids.length === 0) continue;
-    const answers = Object.fromEntries(Object.entries(answered.data.answers).filter(([id]) => ids.includes(id)));
+  for (const { state: other, questionIds } of await siblingsOf(app, source)) {
+    if (answered.data.shareWith?.includes(other.id) === false) continue;
+    const answers = Object.fromEntries(
+      Object.entries(answered.data.answers).filter(([id]) => questionIds.includes(id)),
+    );
     const { judgeContext } = await surroundingsOf(app, other, [{ events, state: source }, ...changes]);
     const command = { type: "share-answers", by: answered.by, answers, sharedFrom: source.id, judgeContext } as const;
     // An answer that does not fit this one's own schema is refused, which leaves its question open.
