@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { UNLIMITED } from "@/bench/server/measure";
 import { startCluster } from "@/test/support/postgresql";
 import { ServerProcess } from "@/test/support/process";
+import { seededRandom } from "@/test/support/random";
 import { createStorage, type Provider } from "@/test/support/storage";
 import { checkRecord } from "./check";
 import { actAsAgent, actAsApprover } from "./clients";
@@ -29,7 +30,7 @@ async function soak(provider: Provider): Promise<void> {
   const storage = await createStorage(provider, cluster?.url);
   const start = (): Promise<ServerProcess> => ServerProcess.start(storage, { env: UNLIMITED });
   const first = await start();
-  const world = new World(cluster ? [first, await start()] : [first], Number(values.seed));
+  const world = new World(cluster ? [first, await start()] : [first], seededRandom(Number(values.seed)));
   try {
     const agents = [await first.agent("one"), await first.agent("two")];
     const approvers = [await first.person("approver", "first"), await first.person("approver", "second")];

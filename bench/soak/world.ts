@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ApiClient, type Reply } from "@/test/support/client";
 import type { ServerProcess } from "@/test/support/process";
+import { pick, type Random } from "@/test/support/random";
 
 /** What the clients sent and were told about one decision. The record is checked against this. */
 export interface Account {
@@ -23,17 +24,11 @@ export class World {
 
   constructor(
     readonly servers: ServerProcess[],
-    private seed: number,
+    readonly random: Random,
   ) {}
 
-  /** From 0 up to 1, by the Park-Miller generator. */
-  random(): number {
-    this.seed = (this.seed * 48_271) % 2_147_483_647;
-    return this.seed / 2_147_483_647;
-  }
-
   pick<T>(items: T[]): T {
-    return items[Math.floor(this.random() * items.length)] as T;
+    return pick(this.random, items);
   }
 
   account(id: string): Account {

@@ -4,8 +4,7 @@ import { openApplication } from "@/lib/server/application";
 import { readConfig } from "@/lib/server/config";
 import { shell } from "./client";
 import { History, type Story, type Turn } from "./history";
-
-type Random = () => number;
+import { pick, type Random, seededRandom } from "./random";
 
 const DAY_MS = 86_400_000;
 const RUN_LENGTH = 8;
@@ -14,15 +13,6 @@ const SERVICES = ["checkout", "search", "billing", "catalog", "accounts"];
 
 /** The one dropped table in a seeded record. */
 const DROPPED_TABLE = { name: "legacy_invoices", runId: "schema-cleanup", approver: "Database Lead" };
-
-/** The minimal standard generator: the same numbers on every run. */
-function seededRandom(seed: number): Random {
-  return () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-}
-
-function pick<T>(random: Random, items: readonly T[]): T {
-  return items[Math.floor(random() * items.length)]!;
-}
 
 function requestFrom(random: Random): object {
   const service = pick(random, SERVICES);
