@@ -111,7 +111,7 @@ function compileConsumer(origin, key) {
     metafile: true,
     format: "esm",
   });
-  const loaded = Object.keys(metafile.inputs).filter((file) => !/sayso\/dist\/sdk|\/canonicalize\//.test(file));
+  const loaded = Object.keys(metafile.inputs).filter((file) => !file.includes("sayso/dist/sdk"));
   assert.deepEqual(loaded, [], "The SDK loads more than itself");
 }
 

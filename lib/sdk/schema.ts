@@ -1,5 +1,5 @@
-import canonicalize from "canonicalize";
 import type { JsonObject } from "@/lib/contract/json";
+import { canonicalJson } from "@/lib/core/audit/canonical";
 import { SaysoError } from "./errors";
 
 interface Issue {
@@ -34,7 +34,8 @@ export async function parseWith<Output>(schema: Validator<Output>, value: unknow
 /** A schema's defaults and transforms must not turn an approved edit into something else. */
 export async function parseEdit<Output>(schema: Validator<Output>, edit: JsonObject): Promise<Output> {
   const parsed = await parseWith(schema, edit);
-  if (canonicalize(parsed) === canonicalize(edit)) return parsed;
+  // Through JSON first, so that a date counts as the text that it was read from.
+  if (canonicalJson(JSON.parse(JSON.stringify(parsed ?? null))) === canonicalJson(edit)) return parsed;
   throw new SaysoError("invalid_value", "The tool's schema would alter the edited input, so it was not run.");
 }
 

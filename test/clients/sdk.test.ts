@@ -138,6 +138,14 @@ describe("guard", () => {
     expect(await refunding).toBe(200);
   });
 
+  it("runs an edit whose date the schema reads from its text", async () => {
+    const agent = await newAgent(server);
+    const schema = z.object({ at: z.coerce.date() });
+    const scheduling = agent.sayso.guard({ tool: "schedule", schema }, ({ at }) => at)({ at: new Date(0) });
+    await agent.editAndApprove({ at: "2026-03-31T09:00:00.000Z" });
+    expect(await scheduling).toEqual(new Date("2026-03-31T09:00:00.000Z"));
+  });
+
   it.each([
     ["breaks the schema", refundSchema, { order: "A1", cents: -1 }],
     ["the schema would alter", z.object({ cents: z.number().transform((cents) => cents * 100) }), { cents: 2 }],

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import canonicalize from "canonicalize";
 import type { Decision } from "@/lib/contract/decision";
 import type { Action } from "@/lib/contract/request";
+import { canonicalJson } from "@/lib/core/audit/canonical";
 import type { Client, Permit } from "@/lib/sdk/client";
 
 export interface Patience {
@@ -23,7 +23,7 @@ export class StillWaiting extends Error {
 export class Approvals {
   readonly #runId = `mcp-${randomUUID()}`;
   /** Decisions that no call is waiting on. A call takes one out, so that two never share a yes. */
-  readonly #parked: { key: string | undefined; decision: Decision }[] = [];
+  readonly #parked: { key: string; decision: Decision }[] = [];
 
   constructor(
     private readonly client: Client,
@@ -35,7 +35,7 @@ export class Approvals {
     const { holdSeconds, timeoutSeconds } = this.patience;
     const held = new AbortController();
     const timer = holdSeconds > 0 ? setTimeout(() => held.abort(), holdSeconds * 1000).unref() : undefined;
-    const key = canonicalize([action.tool, action.input]);
+    const key = canonicalJson([action.tool, action.input]);
     const decision =
       this.#unpark(key) ?? (await this.client.create({ action, editable: true, runId: this.#runId, timeoutSeconds }));
 
@@ -58,7 +58,7 @@ export class Approvals {
     await Promise.all(this.#parked.splice(0).map(({ decision }) => this.client.cancel(decision.id)));
   }
 
-  #unpark(key: string | undefined): Decision | undefined {
+  #unpark(key: string): Decision | undefined {
     const index = this.#parked.findIndex((parked) => parked.key === key);
     const decision = index < 0 ? undefined : this.#parked.splice(index, 1)[0]?.decision;
     // A yes that was left past its deadline is too old to act on, and the call is asked afresh.

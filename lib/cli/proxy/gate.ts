@@ -1,5 +1,5 @@
-import canonicalize from "canonicalize";
 import type { Json, JsonObject } from "@/lib/contract/json";
+import { canonicalJson } from "@/lib/core/audit/canonical";
 import type { Client, Permit } from "@/lib/sdk/client";
 import { explainRefusal, remarkOn } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
@@ -32,7 +32,7 @@ export class Gate {
   readonly #held = new Map<Json | undefined, AbortController>();
   readonly #running = new Map<Json | undefined, Call & { permit: Permit }>();
   /** Approved calls that the server paused to ask for input. The client repeats those under a new id. */
-  readonly #paused = new Map<string | undefined, Permit>();
+  readonly #paused = new Map<string, Permit>();
   readonly #unfinished = new Set<Promise<unknown>>();
 
   constructor(private readonly options: GateOptions) {
@@ -155,8 +155,8 @@ function notRun(error: unknown, { _meta }: JsonObject): JsonObject {
   return { ...(namesType && { resultType: "complete" }), isError: true, content: [{ type: "text", text }] };
 }
 
-function pauseKey({ tool, input }: Call, requestState: Json | undefined): string | undefined {
-  return canonicalize([tool, input, JSON.stringify(requestState ?? null)]);
+function pauseKey({ tool, input }: Call, requestState: Json | undefined): string {
+  return canonicalJson([tool, input, JSON.stringify(requestState ?? null)]);
 }
 
 function parse(line: string): Json | undefined {
