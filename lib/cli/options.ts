@@ -65,7 +65,7 @@ export function parseDuration(text: string): number {
   return Math.ceil(Number(match[1]) * unit);
 }
 
-export function parseCost(text: string): Cost {
+function parseCost(text: string): Cost {
   const match = /^(\d+(?:\.\d+)?) *([a-z]{3,12})(?:(?: *\/ *| +per +)(.+))?$/i.exec(text.trim());
   if (!match?.[2]) {
     throw new InvalidArgumentError(

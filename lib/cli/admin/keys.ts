@@ -1,0 +1,27 @@
+import { keyRequestSchema } from "@/lib/contract/access";
+import { emailSchema } from "@/lib/contract/fields";
+import { COMMAND_LINE } from "@/lib/core/actor";
+import { validate } from "@/lib/core/validate";
+import { withStore } from "@/lib/server/with-store";
+import { createAgentKey, createPersonalKey } from "@/lib/services/access/create-key";
+
+export interface CreateFlags {
+  agent?: string;
+  project?: string;
+  trusted?: boolean;
+  user?: string;
+  json?: boolean;
+}
+
+export async function create({ user, json, ...agentFlags }: CreateFlags): Promise<void> {
+  const { agent, ...request } = validate(keyRequestSchema, agentFlags);
+  if (user === undefined ? agent === undefined : Object.keys(agentFlags).length > 0) {
+    throw new Error("Give either --agent NAME, with any --project and --trusted, or --user EMAIL.");
+  }
+  const created = await withStore((store) =>
+    agent === undefined
+      ? createPersonalKey(store, COMMAND_LINE, validate(emailSchema, user, "--user"))
+      : createAgentKey(store, COMMAND_LINE, { agent, ...request }),
+  );
+  console.log(json ? JSON.stringify(created) : created.key);
+}
