@@ -5,7 +5,10 @@ export const nodeFetch: Fetch = (url, { body, signal, ...options }) =>
   new Promise((resolve, reject) => {
     // An `import` of these would evaluate their lazy exports, which load that same `fetch`.
     const { request } = /^https:/i.test(url) ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
+    // A reply that switches protocols closes the request with neither a response nor an error.
+    const onClose = (): void => reject(new Error("the reply is not HTTP"));
     const outgoing = request(url, options, (response) => {
+      outgoing.off("close", onClose);
       let text = "";
       response
         .setEncoding("utf8")
@@ -20,5 +23,5 @@ export const nodeFetch: Fetch = (url, { body, signal, ...options }) =>
         );
     });
     signal.addEventListener("abort", () => outgoing.destroy(signal.reason));
-    outgoing.on("error", reject).end(body);
+    outgoing.on("error", reject).on("close", onClose).end(body);
   });

@@ -6,10 +6,10 @@ import { registerAudit } from "./commands/audit";
 import { registerBackup } from "./commands/backup";
 import { registerConnect } from "./commands/connect";
 import { registerHook } from "./commands/hook";
+import { registerKey } from "./commands/key";
 import { registerMcpProxy } from "./commands/mcp-proxy";
 import { registerMove } from "./commands/move";
 import { registerRun } from "./commands/run";
-import { registerKey } from "./commands/key";
 import { registerServe } from "./commands/serve";
 import { registerUser } from "./commands/user";
 import { exitCodeOf, Interrupted } from "./interrupts";
@@ -40,10 +40,15 @@ export async function runProgram(argv: string[]): Promise<void> {
     .showHelpAfterError("Add --help to see the options.");
   for (const register of COMMANDS) register(program);
 
+  // Node exits 0 when it is left with only a promise that never settles, and 0 means approved.
+  const failUnfinished = (): void => void (process.exitCode = 1);
+  process.on("beforeExit", failUnfinished);
   try {
     await program.parseAsync(argv);
   } catch (error) {
     tell(messageOf(error));
     process.exitCode = error instanceof Interrupted ? exitCodeOf(error.signal) : 1;
+  } finally {
+    process.off("beforeExit", failUnfinished);
   }
 }

@@ -1,6 +1,9 @@
+import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { useServer } from "@/test/support/server";
 import { eventually, newAgent, startCli, stoppedServer, temporaryFolder } from "./support";
 
@@ -49,6 +52,19 @@ describe("sayso ask", () => {
     ]);
     expect(late).toMatchObject({ code: 2, stderr: expect.stringContaining("nobody answered") });
     expect(away).toMatchObject({ code: 1, stderr: expect.stringContaining("Cannot reach") });
+  });
+
+  it("fails when the address belongs to a server of another protocol", async () => {
+    const other = createServer((_, response) =>
+      response.writeHead(101, { connection: "upgrade", upgrade: "other" }).end(),
+    );
+    await once(other.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void other.close());
+    const env = { SAYSO_URL: `http://127.0.0.1:${(other.address() as AddressInfo).port}`, SAYSO_KEY: "key" };
+    expect(await startCli(["ask", "Deploy?"], { env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Cannot reach"),
+    });
   });
 
   it("withdraws the request on Ctrl+C", async () => {
@@ -134,6 +150,11 @@ describe("sayso run", () => {
     running.child.kill("SIGTERM");
     expect((await running).signal).toBe("SIGTERM");
     expect((await agent.latest()).outcome.detail).toBe("Ended by SIGTERM");
+  });
+
+  it("exits 125 for a mistake in its own options, which no command's failure looks like", async () => {
+    const runs = [["--timeout", "soon", "true"], [], ["--help"]].map((args) => startCli(["run", ...args], { env: {} }));
+    expect((await Promise.all(runs)).map(({ code }) => code)).toEqual([125, 125, 0]);
   });
 
   it("exits 127 for a program that does not exist", async () => {

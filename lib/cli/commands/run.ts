@@ -39,6 +39,7 @@ export function registerRun(program: Command): void {
     .option("--title <text>", "one line that says what this is for");
   addRequestOptions(command)
     .addHelpText("after", HELP)
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_CODES.error))
     .action((words: string[], flags: RunFlags) =>
       run(words, flags).catch((error: unknown) => {
         if (error instanceof Interrupted) throw error;
