@@ -58,20 +58,21 @@ export class Client {
     }
   }
 
-  /** Asks, waits, and claims a person's approval so that it is used once. Throws unless the action may run. */
+  /** Asks, waits, and claims the approval so that it is used once. Throws unless the action may run. */
   async authorize(request: DecisionRequest, options: AskOptions = {}): Promise<Permit> {
-    return this.redeem(await this.ask(request, options), request.action, options);
+    const decision = await this.ask(request, options);
+    return options.idempotencyKey === undefined
+      ? redeemFresh(this, decision, request.action, options)
+      : this.redeem(decision, request.action, options);
   }
 
   /** The second half of `authorize`, for a decision that you waited for yourself. `action` is the one you posted. */
   async redeem(decision: Decision, action?: Action, { signal }: CallOptions = {}): Promise<Permit> {
-    const input = approvedResult(decision).input ?? action?.input ?? {};
-    if (!isRoutine(decision)) {
-      const path = `${pathOf(decision.id)}/claim`;
-      const body = { action: action && { ...action, input } };
-      await this.#connection.send({ method: "POST", path, body, idempotencyKey: randomKey(), signal });
-    }
-    return { decision, input };
+    const permit = permitFor(decision, action);
+    const path = `${pathOf(decision.id)}/claim`;
+    const body = { action: action && { ...action, input: permit.input } };
+    await this.#decision({ method: "POST", path, body, idempotencyKey: randomKey(), signal });
+    return permit;
   }
 
   /** Posts a decision and returns at once. */
@@ -139,6 +140,20 @@ export class Client {
     }
     return decision;
   }
+}
+
+/** `redeem`, for a decision that was made for this one call. Nobody can use that twice, so routine work skips the claim. */
+export async function redeemFresh(
+  client: Client,
+  decision: Decision,
+  action: Action | undefined,
+  options: CallOptions,
+): Promise<Permit> {
+  return isRoutine(decision) ? permitFor(decision, action) : client.redeem(decision, action, options);
+}
+
+function permitFor(decision: Decision, action: Action | undefined): Permit {
+  return { decision, input: approvedResult(decision).input ?? action?.input ?? {} };
 }
 
 export function approvedResult(decision: Decision): Result {

@@ -127,11 +127,16 @@ export function serverUrl(typed: string | undefined): string {
   return url;
 }
 
-/** JSON would turn these into `null` or `{}`, and a person would approve something other than what runs. */
 function refuseHidden(key: string, value: unknown): unknown {
-  const isHidden = typeof value === "number" ? !Number.isFinite(value) : value instanceof Map || value instanceof Set;
-  if (isHidden) throw new TypeError(`"${key}" is ${String(value)}, which JSON cannot show to a person.`);
+  if (isHidden(value)) throw new TypeError(`"${key}" is ${String(value)}, which JSON cannot show to a person.`);
   return value;
+}
+
+/** JSON turns NaN into `null`, and a Map, a RegExp or a Blob into `{}`: a person would not see what runs. */
+function isHidden(value: unknown): boolean {
+  if (typeof value === "number") return !Number.isFinite(value);
+  if (!isObject(value) || ArrayBuffer.isView(value)) return false;
+  return Object.prototype.toString.call(value) !== "[object Object]" && Object.keys(value).length === 0;
 }
 
 function parseObject(text: string): Record<string, unknown> | undefined {

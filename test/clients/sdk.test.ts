@@ -172,9 +172,37 @@ describe("guard", () => {
     expect(run).toHaveBeenCalledOnce();
   });
 
-  it.each([[NaN], [new Set(["everyone"])]])("refuses %s, which a person could not be shown", async (value) => {
+  it("runs routine work once for one idempotency key", async () => {
+    const { sayso } = await newAgent(server);
+    const run = vi.fn();
+    const commit = () => sayso.perform(shell("git commit -m Fix"), run, { idempotencyKey: "fix" });
+    await commit();
+    await expect(commit()).rejects.toMatchObject({ code: "already_claimed" });
+    expect(run).toHaveBeenCalledOnce();
+  });
+
+  it("does not redeem a routine decision for another action", async () => {
+    const { sayso } = await newAgent(server);
+    const decision = await sayso.ask(shell("git status"));
+    await expect(sayso.redeem(decision, shell("git push").action)).rejects.toMatchObject({ code: "action_mismatch" });
+  });
+
+  it("runs nothing when something other than Sayso answers the claim", async () => {
     const agent = await newAgent(server);
-    await expect(agent.sayso.guard("notify", vi.fn())({ to: value })).rejects.toThrow(/"to" is .*JSON cannot show/);
+    const gateway: Fetch = async (url, init) =>
+      url.endsWith("/claim") ? Response.json({ ok: true }) : fetch(url, init);
+    const run = vi.fn();
+    const refund = new Sayso({ url: server.url, key: agent.api.key, fetch: gateway }).guard("refund", run);
+    await Promise.all([expect(refund({})).rejects.toMatchObject({ code: "bad_response" }), agent.reply("1")]);
+    expect(run).not.toHaveBeenCalled();
+  });
+
+  const HIDDEN = [NaN, new Set(["everyone"]), /.*/, new ArrayBuffer(8), new Blob(["text"])];
+  it.each(HIDDEN)("refuses %s, which a person could not be shown", async (value) => {
+    const agent = await newAgent(server);
+    await expect(
+      agent.sayso.guard({ tool: "notify", context: { timeoutSeconds: 1 } }, vi.fn())({ to: value }),
+    ).rejects.toThrow(/"to" is .*JSON cannot show/);
     expect(await agent.decisions()).toEqual([]);
   });
 });
