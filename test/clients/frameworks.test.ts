@@ -133,6 +133,17 @@ describe.each(Object.entries(LOOPS))("an agent on %s", (_name, loop) => {
   });
 });
 
+it("refuses arguments that LangChain would unwrap into others than were shown", async () => {
+  const { sayso, decisions } = await newAgent(server);
+  const refund = vi.fn<Refund>();
+  const [tool] = langchainParts(sayso, refund).tools;
+  const call = (args: object): any => ({ type: "tool_call", name: "refund", id: "call-1", args });
+  const disguised = { order: "A1", cents: 1, ...call(ASKED) };
+  const signal = AbortSignal.timeout(5000);
+  await expect(tool!.invoke(call(call(disguised)), { signal })).rejects.toMatchObject({ code: "invalid_value" });
+  expect(await decisions()).toEqual([]);
+});
+
 it("refuses a tool that it could not stop", () => {
   const sayso = new Sayso({ key: "key" });
   expect(() => ai.guardTools(sayso, { search: aiTool({ inputSchema: schema }) as any })).toThrow(

@@ -1,7 +1,7 @@
 import { ToolMessage, type ToolCall } from "@langchain/core/messages";
 import type { StructuredToolInterface, ToolRunnableConfig } from "@langchain/core/tools";
 import type { Permit } from "@/lib/sdk/client";
-import { NotApprovedError, remarkOn } from "@/lib/sdk/errors";
+import { NotApprovedError, remarkOn, SaysoError } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 import type { Sayso } from "@/lib/sdk/sayso";
 import { toolRequest, type GuardToolsOptions } from "./tool-request";
@@ -20,9 +20,9 @@ export function guardTools<Tool extends StructuredToolInterface>(
 function guardTool<Tool extends StructuredToolInterface>(sayso: Sayso, tool: Tool, options: GuardToolsOptions): Tool {
   async function call(given: unknown, config: ToolRunnableConfig = {}): Promise<unknown> {
     const toolCall = isToolCall(given) ? given : config.toolCall;
-    const input = isToolCall(given) ? given.args : given;
+    const input = plainArguments(isToolCall(given) ? given.args : given);
     const run = async ({ decision, input: approved }: Permit): Promise<unknown> => {
-      const args = decision.edited ? approved : input;
+      const args = decision.edited ? plainArguments(approved) : input;
       const output: unknown = await tool.invoke(toolCall ? { ...toolCall, type: "tool_call", args } : args, config);
       return withRemark(output, remarkOn(decision));
     };
@@ -41,6 +41,12 @@ function guardTool<Tool extends StructuredToolInterface>(sayso: Sayso, tool: Too
 
 function isToolCall(value: unknown): value is ToolCall {
   return isObject(value) && value.type === "tool_call";
+}
+
+/** LangChain would unwrap arguments that look like a call, and run the `args` inside in place of what was judged. */
+function plainArguments(args: unknown): unknown {
+  if (!isToolCall(args)) return args;
+  throw new SaysoError("invalid_value", 'The arguments of a tool cannot have the type "tool_call".');
 }
 
 function withRemark(output: unknown, remark: string | undefined): unknown {
