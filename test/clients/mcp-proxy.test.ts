@@ -5,6 +5,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Gate } from "@/lib/cli/proxy/gate";
 import { DEFAULT_POLICY } from "@/lib/contract/policy";
+import { Sayso } from "@/lib/sdk";
+import type { Fetch } from "@/lib/sdk/connection";
 import { CLI } from "@/test/support/process";
 import { useServer } from "@/test/support/server";
 import { eventually, newAgent, startCli, temporaryFolder } from "./support";
@@ -92,6 +94,14 @@ describe("the proxy's process", () => {
     });
   });
 
+  it("relays one message as one line, whatever ends lines for the server", async () => {
+    const { env } = await newAgent(server);
+    const call = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"refund"}}';
+    const input = `\uFEFF{"method":"ping","params":\r${call}\r}\r\n`;
+    const { stdout } = await startCli(["mcp-proxy", "cat"], { env, input });
+    expect(stdout).toBe(`{"method":"ping","params":${call}}\n`);
+  });
+
   it("says so when the server cannot be started", async () => {
     const { env } = await newAgent(server);
     expect(await startCli(["mcp-proxy", "no-such-server"], { env, input: null })).toMatchObject({
@@ -102,11 +112,11 @@ describe("the proxy's process", () => {
 });
 
 describe("the gate", () => {
-  async function openGate() {
+  async function openGate(fetch?: Fetch) {
     const agent = await newAgent(server);
     const [toServer, toClient]: [any[], any[]] = [[], []];
     const gate = new Gate({
-      client: agent.sayso,
+      client: new Sayso({ url: server.url, key: agent.api.key, fetch }),
       server: "shop",
       holdSeconds: 0,
       toServer: (line) => toServer.push(JSON.parse(line)),
@@ -123,17 +133,31 @@ describe("the gate", () => {
       params: { name: "refund", arguments: { cents: 5 }, ...params },
     });
 
-  it.each([`[${call(1)}]`, call(undefined), call(1).slice(0, -1), call(1, { arguments: "all" })])(
-    "refuses %s",
-    async (line) => {
-      const { gate, toServer, toClient } = await openGate();
-      gate.fromClient(line);
-      expect({ toServer, toClient }).toMatchObject({
-        toServer: [],
-        toClient: [{ error: { message: expect.stringContaining("Sayso") } }],
-      });
-    },
-  );
+  it.each([
+    `[${call(1)}]`,
+    call(undefined),
+    call(1).slice(0, -1),
+    call(1, { arguments: "all" }),
+    call(1).replace(/}$/, ',"method":"ping"}'),
+    call(1).replace("method", "Method"),
+    call(1, { Arguments: { cents: 500 } }),
+  ])("refuses %s", async (line) => {
+    const { gate, toServer, toClient } = await openGate();
+    gate.fromClient(line);
+    expect({ toServer, toClient }).toMatchObject({
+      toServer: [],
+      toClient: [{ error: { message: expect.stringContaining("Sayso") } }],
+    });
+  });
+
+  it("withdraws a request that it can no longer wait for", async () => {
+    const { agent, gate, toClient } = await openGate(async (url, init) =>
+      init.method === "GET" ? new Response("", { status: 500 }) : fetch(url, init),
+    );
+    gate.fromClient(call(1));
+    await eventually(() => expect(toClient).toMatchObject([{ result: { isError: true } }]));
+    expect((await agent.latest()).status).toBe("cancelled");
+  });
 
   it("names the result's type in a denial to a client of the newer revision", async () => {
     const { agent, gate, toClient } = await openGate();

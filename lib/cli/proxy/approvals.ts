@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { Decision } from "@/lib/contract/decision";
 import type { Action } from "@/lib/contract/request";
 import { canonicalJson } from "@/lib/core/audit/canonical";
-import type { Client, Permit } from "@/lib/sdk/client";
+import { redeemFresh, type Client, type Permit } from "@/lib/sdk/client";
+import { NotApprovedError } from "@/lib/sdk/errors";
 
 export interface Patience {
   /** How long one call is held; 0 for no limit. */
@@ -41,13 +42,13 @@ export class Approvals {
 
     try {
       const settled = await this.client.wait(decision, { signal: AbortSignal.any([cancelled, held.signal]) });
-      return await this.client.redeem(settled, action, { signal: cancelled });
+      return await redeemFresh(this.client, settled, action, { signal: cancelled });
     } catch (error) {
       if (held.signal.aborted && error === held.signal.reason && !cancelled.aborted) {
         this.#parked.push({ key, decision });
         throw new StillWaiting(decision);
       }
-      if (cancelled.aborted) await this.client.cancel(decision.id);
+      if (!(error instanceof NotApprovedError)) await this.client.cancel(decision.id);
       throw error;
     } finally {
       clearTimeout(timer);

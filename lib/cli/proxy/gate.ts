@@ -3,6 +3,7 @@ import { canonicalJson } from "@/lib/core/audit/canonical";
 import type { Client, Permit } from "@/lib/sdk/client";
 import { explainRefusal, remarkOn } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
+import { isAmbiguous } from "./ambiguity";
 import { Approvals, StillWaiting, type Patience } from "./approvals";
 
 const PARSE_ERROR = -32700;
@@ -46,6 +47,8 @@ export class Gate {
     if (message === undefined) return this.#refuse(null, PARSE_ERROR, "The line is not JSON.");
     if (!isObject(message))
       return this.#refuse(null, INVALID_REQUEST, "Send one JSON-RPC message a line, not a batch.");
+    if (isAmbiguous(line, message))
+      return this.#refuse(null, INVALID_REQUEST, "A key of the message is repeated, or in the wrong letter case.");
 
     if (message.method === "tools/call") return this.#track(this.#hold(message));
     if (message.method === "tools/list") this.#listings.add(message.id);
@@ -54,7 +57,8 @@ export class Gate {
       if (held) return held.abort();
       this.#running.delete(message.params.requestId);
     }
-    this.options.toServer(line);
+    // To JSON a carriage return is a space, but some servers would start a new message at it.
+    this.options.toServer(line.replaceAll("\r", ""));
   }
 
   fromServer(line: string): void {

@@ -47,11 +47,11 @@ function serverName(program: string, args: string[]): string {
 
 /** `readline` also breaks at U+2028 and U+2029, which JSON may hold inside a string. */
 function onLines(stream: Readable, handle: (line: string) => void): Readable {
+  const decoder = new TextDecoder();
   let rest = "";
   return stream
-    .setEncoding("utf8")
-    .on("data", (chunk: string) => {
-      const lines = chunk.split("\n");
+    .on("data", (chunk: Buffer) => {
+      const lines = decoder.decode(chunk, { stream: true }).split("\n");
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? "";
       lines.forEach((line) => handle(line));
