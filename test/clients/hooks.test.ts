@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { beforeAll, describe, expect, it } from "vitest";
 import type { CodingAgent } from "@/lib/contract/coding-agents";
 import { useServer } from "@/test/support/server";
@@ -120,6 +121,14 @@ describe("any hook", () => {
     await eventually(async () => expect((await agent.latest()).status).toBe("cancelled"));
   });
 
+  it("blocks when its ruling cannot be delivered", async () => {
+    const running = startCli(["hook", "claude-code"], { env: {}, input: null });
+    running.catch(() => "Its output is no longer read");
+    await once(running.child.stdout.destroy(), "close");
+    running.child.stdin.end("{}");
+    expect(await once(running.child, "exit")).toEqual([2, null]);
+  });
+
   it.each([[["vim"]], [["codex", "--timeout", "soon"]], [["codex", "--nonsense"]]])(
     "blocks when it is set up as %j",
     async (args) => {
@@ -204,6 +213,13 @@ describe("Codex's own prompt", () => {
     expect(await prompt({ command: "git push origin other" }, agent.env)).toBeUndefined();
 
     await Promise.all([hook("codex", FIXTURES.codex.before(GATED), agent.env), agent.deny("Not again")]);
+    expect(await prompt(GATED, agent.env)).toBeUndefined();
+  });
+
+  it("stays when the approval was never claimed", async () => {
+    const agent = await newAgent(server);
+    await agent.api.ask({ action: { tool: "Bash", input: GATED, cwd: "/srv/shop" }, runId: "session-1" });
+    await agent.reply("1");
     expect(await prompt(GATED, agent.env)).toBeUndefined();
   });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import type { JsonObject } from "@/lib/contract/json";
 import { addHooks, parseSettings, removeHooks } from "./edit-settings";
 
 const OURS = { type: "command", command: "node sayso.cjs hook codex --connection key.json" };
@@ -47,4 +48,6 @@ it("keeps a comment that was written next to our hook", () => {
 
 it("refuses a file in which the client would not see the hook", () => {
   expect(() => add('{"hooks": {}, "hooks": {}}')).toThrow("twice");
+  const entries = ["PreToolUse", "PostToolUse"].map((event): [string, JsonObject] => [event, OURS]);
+  expect(() => addHooks('{"hooks": {"PreToolUse": [], "PreToolUse": []}}', entries)).toThrow("twice");
 });

@@ -27,7 +27,9 @@ export function addHooks(
   }
   for (const [event, entry] of entries) edited = change(edited, ["hooks", event, -1], entry);
   // With a repeated key, the first would be edited and the client would read the last.
-  if (!findOurs(parseSettings(edited).hooks, [])) throw new Error('"hooks" is in it twice');
+  const { hooks } = parseSettings(edited);
+  const hidden = entries.find(([event]) => !isObject(hooks) || !findOurs(hooks[event], []));
+  if (hidden) throw new Error(`"hooks" or "${hidden[0]}" is in it twice`);
   return edited;
 }
 

@@ -1,6 +1,6 @@
 import type { Decision } from "@/lib/contract/decision";
 import type { DecisionRequest } from "@/lib/contract/request";
-import { isRoutine, type AskOptions, type Client } from "@/lib/sdk/client";
+import { isRoutine, redeemFresh, type AskOptions, type Client } from "@/lib/sdk/client";
 import { describeDecision, remarkOn, SaysoError } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 import type { BeforeEvent, Dialect, HookEvent, Ruling, ToolCall } from "./dialect";
@@ -41,7 +41,8 @@ async function ruleBefore({ call, canPromptLocally, isPlanning }: BeforeEvent, c
   };
 
   try {
-    const { decision, input } = await client.authorize(request, waiting);
+    const decision = await client.ask(request, waiting);
+    const { input } = await redeemFresh(client, decision, request.action, waiting);
     const reason = `Sayso: ${describeDecision(decision)}`;
     const remark = remarkOn(decision);
     if (conversation) {
@@ -67,10 +68,12 @@ async function ruleBefore({ call, canPromptLocally, isPlanning }: BeforeEvent, c
   }
 }
 
-/** The prompt may be for leaving the client's sandbox, which a person's approval covers and "routine" does not. */
+/** The prompt may be for leaving the client's sandbox, which a person's claimed approval covers and "routine" does not. */
 async function rulePrompt(call: ToolCall, client: Client): Promise<Ruling> {
   const decision = await findApproval(call, client);
-  return decision && !isRoutine(decision) ? { kind: "allow", reason: describeDecision(decision) } : { kind: "silent" };
+  return decision?.claimedAt && !isRoutine(decision)
+    ? { kind: "allow", reason: describeDecision(decision) }
+    : { kind: "silent" };
 }
 
 /** The server's record is the only state, so that a hook leaves no files behind. Only the newest match counts. */

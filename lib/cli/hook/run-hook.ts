@@ -25,7 +25,7 @@ export async function runHook(args: string[]): Promise<void> {
   try {
     const output = await respond(parseFlags(args));
     if (!output) process.exit(0);
-    process.stdout.write(`${JSON.stringify(output)}\n`, () => process.exit(0));
+    process.stdout.write(`${JSON.stringify(output)}\n`, (error) => (error ? block(error) : process.exit(0)));
   } catch (error) {
     block(error);
   }
