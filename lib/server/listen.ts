@@ -16,13 +16,16 @@ export interface RunningServer {
 type PageOpener = (host: string, port: number) => Promise<RequestListener>;
 
 const API_PATH = /^\/api(\/|\?|$)/;
-const GRACE_MS = 3000;
+/** Time to reply to thousands of waiters, within the 10 seconds after which Docker kills a container. */
+const GRACE_MS = 8000;
 /** Longer than the idle time of common proxies, so that they never reuse a connection just as it is closed. */
 const KEEP_ALIVE_MS = 75_000;
 /** Room for thousands of waiting agents that all reconnect after a restart. */
 const BACKLOG = 4096;
 
-const stillStarting: RequestListener = (_request, response) => response.writeHead(503, { "retry-after": "1" }).end();
+/** While starting or stopping. Closing the connection keeps a client that asks again at once from holding up the exit. */
+const unavailable: RequestListener = (_request, response) =>
+  response.writeHead(503, { "retry-after": "1", connection: "close" }).end();
 
 async function bind(server: Server, host: string, port: number): Promise<number> {
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error: NodeJS.ErrnoException) => {
@@ -46,7 +49,7 @@ async function shutDown(server: Server, application: Application): Promise<void>
 
 /** One port: `/api` goes straight to the API, which is many times faster than through Next, and the rest to the pages. */
 export async function startServer(environment: Environment, openPages?: PageOpener): Promise<RunningServer> {
-  let route = stillStarting;
+  let route = unavailable;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => route(request, response));
   const address = readAddress(environment);
   // The port is bound first because PORT=0 picks one, and links need to know it.
@@ -57,7 +60,11 @@ export async function startServer(environment: Environment, openPages?: PageOpen
     const pages = await openPages?.(address.host, port);
     const api = getRequestListener(opened.api.fetch);
     route = (request, response) => void (pages && !API_PATH.test(request.url ?? "") ? pages : api)(request, response);
-    return { app: opened.app, port, stop: () => shutDown(server, opened) };
+    const stop = (): Promise<void> => {
+      route = unavailable;
+      return shutDown(server, opened);
+    };
+    return { app: opened.app, port, stop };
   } catch (error) {
     server.close().closeAllConnections();
     await application?.close();
