@@ -1,12 +1,15 @@
+import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { statfs } from "node:fs/promises";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readConfig } from "@/lib/server/config";
 import { readIntactChain } from "./support/chain";
 import { ApiClient, PASSWORD } from "./support/client";
 import { runCli, ServerProcess } from "./support/process";
-import { useServer } from "./support/server";
+import { TestServer, useServer } from "./support/server";
 import { createStorage, PROVIDERS } from "./support/storage";
 
 vi.mock("node:fs/promises", async (original) => {
@@ -40,6 +43,27 @@ describe("watching a server", () => {
     });
     expect((await server.anonymous.get("/api/health")).body.warnings).toEqual([]);
   });
+});
+
+it("turns away a client that asks again while it is stopping, so that nobody can hold up the exit", async () => {
+  const { running } = await new TestServer().start(await temporaryStorage());
+  const head = "GET /api/health HTTP/1.1\r\nHost: 127.0.0.1\r\n";
+  const socket = connect(running.port, "127.0.0.1");
+  // With a second request begun, the connection is never idle.
+  socket.write(`${head}\r\n${head}`);
+  await once(socket, "readable");
+  const stopped = running.stop();
+  socket.write("\r\n");
+  expect((await text(socket)).match(/HTTP\/1.1 \d+/g)).toEqual(["HTTP/1.1 200", "HTTP/1.1 503"]);
+  await stopped;
+});
+
+it("takes a reminder for the default project before any agent has a key", async () => {
+  const server = await new TestServer().start(await temporaryStorage());
+  onTestFinished(server.running.stop);
+  const admin = await server.person("admin");
+  await admin.ok("PUT", "/projects/default/escalation", { remindAfterSeconds: 900 });
+  expect((await admin.get("/escalations")).body.items).toMatchObject([{ project: "default", remindAfterSeconds: 900 }]);
 });
 
 describe("settings", () => {

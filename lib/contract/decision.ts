@@ -14,13 +14,13 @@ export const MODES = [
   "DIRECT_EXECUTE",
 ] as const;
 
-export const deciderSchema = z.object({ kind: z.enum(["person", "rule"]), id: z.string(), name: z.string() });
+const deciderSchema = z.object({ kind: z.enum(["person", "rule"]), id: z.string(), name: z.string() });
 
 const stageShape = { number: z.number(), text: z.string(), questions: z.array(questionSchema) };
 
 const siblingSchema = z.object({ id: z.string(), title: z.string(), questionIds: z.array(z.string()) });
 
-export const stageSchema = z
+const stageSchema = z
   .discriminatedUnion("kind", [
     z.object({
       kind: z.literal("questions"),
@@ -53,7 +53,7 @@ export const stageSchema = z
   ])
   .meta({ id: "Stage" });
 
-export const resultSchema = z
+const resultSchema = z
   .object({
     parameters: jsonObjectSchema.nullable().describe("Null unless approved."),
     sources: z.record(z.string(), z.string()).describe("Where each parameter came from."),
@@ -68,7 +68,7 @@ export const resultSchema = z
   })
   .meta({ id: "Result" });
 
-export const outcomeSchema = z.object({
+const outcomeSchema = z.object({
   status: z.enum(["succeeded", "failed"]),
   detail: z.string().optional(),
   at: timestampSchema,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { decisionSchema, STATUSES } from "./decision";
-import { label, nameSchema, requestObject, word } from "./fields";
+import { label, nameSchema, word } from "./fields";
 import { RISK_LEVELS } from "./verdict";
 
 /** A date means that whole day in UTC, so `from=D&to=D` is one day. */
@@ -54,8 +54,7 @@ export const pageShape = {
     .optional(),
 };
 
-export const decisionFilterSchema = requestObject(decisionFilterShape);
 export const decisionPageSchema = z.object({ items: z.array(decisionSchema), nextCursor: z.string().nullable() });
 
-export type DecisionFilter = z.infer<typeof decisionFilterSchema>;
+export type DecisionFilter = z.infer<z.ZodObject<typeof decisionFilterShape>>;
 export type DecisionPage = z.infer<typeof decisionPageSchema>;

@@ -43,7 +43,7 @@ export const candidateSchema = requestObject({
   confidence: percentSchema.optional(),
 });
 
-export const optionSchema = z.object({
+const optionSchema = z.object({
   number: z.number().optional().describe("Absent in a searchable pick."),
   label: z.string(),
   value: jsonSchema,

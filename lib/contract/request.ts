@@ -22,14 +22,14 @@ export const costSchema = requestObject({
   per: label(40).optional(),
 }).meta({ id: "Cost" });
 
-export const signalsSchema = requestObject({
+const signalsSchema = requestObject({
   patternMatch: percentSchema.optional(),
   contextMatch: percentSchema.optional(),
   historicalSuccess: percentSchema.optional(),
   userPreference: percentSchema.optional(),
 });
 
-export const decisionRequestShape = {
+const decisionRequestShape = {
   title: z.string().trim().min(1).max(500).optional().describe("One line."),
   details: z.string().max(200_000).optional().describe("Markdown."),
   action: actionSchema.optional(),

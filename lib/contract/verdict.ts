@@ -5,14 +5,14 @@ export const RISK_LEVELS = ["low", "medium", "high"] as const;
 
 export const riskSchema = z.object({ level: z.enum(RISK_LEVELS), score: z.number() });
 
-export const findingSchema = z.object({
+const findingSchema = z.object({
   effect: z.enum(EFFECTS),
   sentence: z.string().describe("What it does, in plain words."),
   excerpt: z.string().optional().describe("The responsible part of the action, verbatim."),
   price: z.string().optional().describe("The amount that the action itself names."),
 });
 
-export const confidenceSchema = z.object({
+const confidenceSchema = z.object({
   score: z.number(),
   level: z.enum(["CERTAIN", "HIGH", "MEDIUM", "LOW"]),
   display: z.enum([

@@ -68,7 +68,7 @@ function storedSecret(dataDir: string): string {
   return readFileSync(file, "utf8").trim();
 }
 
-export function localUrl(host: string, port: number): string {
+function localUrl(host: string, port: number): string {
   const name = ["0.0.0.0", "::"].includes(host) ? "localhost" : host;
   return `http://${name.includes(":") ? `[${name}]` : name}:${port}`;
 }
@@ -81,7 +81,7 @@ export function readAddress(environment: Environment): Pick<Config, "host" | "po
 export function readConfig(environment: Environment): Config {
   const settings = readSettings(environment);
   const storage = readStorage(environment);
-  const { host, port } = readAddress(environment);
+  const { SAYSO_HOST: host, PORT: port } = settings;
   if (storage.database.provider === "postgresql" && !settings.SAYSO_SECRET) {
     throw new Error("With PostgreSQL, set SAYSO_SECRET, the same on every server. `openssl rand -hex 32` makes one.");
   }

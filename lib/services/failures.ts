@@ -8,16 +8,12 @@ export function explainFailure(app: App, error: unknown, requestId: string): Ref
   if (error instanceof WriteConflict)
     return new Refusal("conflict", "Someone else changed this at the same time. Try again.");
   app.log.error({ err: error, requestId }, "Request failed");
-  return isStorageFailure(error)
-    ? new Refusal(
-        "storage_unavailable",
-        "The database is unavailable or full. Nothing is approved without a record. Try again.",
-        {
-          retryAfterSeconds: 1,
-        },
-      )
-    : new Refusal(
-        "internal",
-        `Something went wrong in Sayso. Its log has the cause, under the request id ${requestId}.`,
-      );
+  if (isStorageFailure(error)) {
+    const detail = "The database is unavailable or full. Nothing is approved without a record. Try again.";
+    return new Refusal("storage_unavailable", detail, { retryAfterSeconds: 1 });
+  }
+  return new Refusal(
+    "internal",
+    `Something went wrong in Sayso. Its log has the cause, under the request id ${requestId}.`,
+  );
 }

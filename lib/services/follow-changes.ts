@@ -36,8 +36,8 @@ function nextChange({ store }: App, signal: AbortSignal): Promise<void> {
 }
 
 interface Following {
-  /** The last seq that the follower has. Without it, only new changes are given. */
-  after?: number;
+  /** The last seq that the follower has. */
+  after: number;
   /** Asked before each delivery, so that the stream ends with the person's access. */
   currentPerson: () => Promise<Person | null>;
   signal: AbortSignal;
@@ -45,7 +45,7 @@ interface Following {
 
 /** Yields the changes that a person may see, and an empty list now and then while there are none. */
 export async function* followChanges(app: App, { after, currentPerson, signal }: Following): AsyncGenerator<Change[]> {
-  let cursor = Math.min(after ?? Infinity, app.store.feed.seq);
+  let cursor = after;
   while (!signal.aborted) {
     const changes = await readChanges(app.store.reader, cursor);
     const person = await currentPerson();

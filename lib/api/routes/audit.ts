@@ -13,8 +13,8 @@ import { decisionFilterShape, pageShape } from "@/lib/contract/listing";
 import { browseEvents } from "@/lib/services/audit/browse-events";
 import { listCheckpoints, listPublicKeys, makeCheckpoint } from "@/lib/services/audit/checkpoints";
 import { exportCsv, exportJsonLines } from "@/lib/services/audit/export-record";
-import { listPeople } from "@/lib/services/audit/list-people";
 import { recordStatus, verifyChain } from "@/lib/services/audit/verify-chain";
+import { listMembers } from "@/lib/services/team/members";
 
 const FOR_AUDITORS = { method: "get", access: "auditor" } as const;
 const FORMATS = {
@@ -71,7 +71,7 @@ const people = endpoint(
     summary: "List the people whom the record can name",
     response: peopleSchema,
   },
-  async ({ app }) => ({ items: await listPeople(app) }),
+  async ({ app }) => ({ items: (await listMembers(app.store)).map(({ id, name, email }) => ({ id, name, email })) }),
 );
 
 const verify = endpoint(

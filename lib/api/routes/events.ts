@@ -18,7 +18,8 @@ const events = endpoint(
     response: ["text/event-stream"],
   },
   ({ app, http }) => {
-    const after = validate(lastEventIdSchema, http.req.header("last-event-id"), "Last-Event-ID") ?? app.store.feed.seq;
+    const lastSeen = validate(lastEventIdSchema, http.req.header("last-event-id"), "Last-Event-ID");
+    const after = Math.min(lastSeen ?? Infinity, app.store.feed.seq);
     const credentials = credentialsOf(http.req);
     const currentPerson = (): Promise<Person | null> => identify(app, credentials) as Promise<Person | null>;
     http.header("x-accel-buffering", "no");
@@ -29,7 +30,7 @@ const events = endpoint(
       app.closing.addEventListener("abort", end, { signal: ending.signal });
       try {
         // The id alone gives the browser a place to resume from, even if no change comes before it is cut off.
-        await stream.write(`retry: 1000\nid: ${Math.min(after, app.store.feed.seq)}\n\n`);
+        await stream.write(`retry: 1000\nid: ${after}\n\n`);
         for await (const changes of followChanges(app, { after, currentPerson, signal: ending.signal })) {
           const messages = changes.map((change) => `id: ${change.seq}\ndata: ${JSON.stringify(change)}\n\n`);
           await stream.write(messages.join("") || ":\n\n");

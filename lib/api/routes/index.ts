@@ -12,8 +12,8 @@ import { keyEndpoints } from "./keys";
 import { notificationEndpoints } from "./notifications";
 import { operationEndpoints } from "./operations";
 import { policyEndpoints } from "./policy";
-import { skillEndpoints } from "./skills";
 import { replayEndpoints } from "./replay";
+import { skillEndpoints } from "./skills";
 import { teamEndpoints } from "./team";
 
 const openApi = endpoint(

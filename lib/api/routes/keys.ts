@@ -9,9 +9,10 @@ import {
   keySchema,
   projectListSchema,
 } from "@/lib/contract/access";
-import { listAgents, listProjects, updateAgent } from "@/lib/services/access/agents";
+import { listAgents, updateAgent } from "@/lib/services/access/agents";
 import { createKeyFor } from "@/lib/services/access/create-key";
 import { listKeys, revokeKey } from "@/lib/services/access/keys";
+import { listProjects } from "@/lib/services/access/projects";
 
 const keys = endpoint(
   {

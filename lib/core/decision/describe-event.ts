@@ -1,3 +1,4 @@
+import { shorten } from "@/lib/core/shorten";
 import type { DecisionEvent } from "./events";
 
 const MAX_SUMMARY = 300;
@@ -45,6 +46,5 @@ function sentence(event: DecisionEvent): string {
 
 /** One line for a timeline, and for the chain in a hand-off. */
 export function describeEvent(event: DecisionEvent): string {
-  const text = sentence(event);
-  return text.length > MAX_SUMMARY ? `${text.slice(0, MAX_SUMMARY - 1).toWellFormed()}…` : text;
+  return shorten(sentence(event), MAX_SUMMARY);
 }

@@ -1,4 +1,5 @@
 import type { Action, DecisionRequest } from "@/lib/contract/request";
+import { shorten } from "@/lib/core/shorten";
 
 const MAX_DERIVED_TITLE = 120;
 const SUBJECT_KEYS = ["file_path", "path", "url", "query", "pattern"];
@@ -16,6 +17,5 @@ export function titleOf({ title, action, skill, schema, questions }: DecisionReq
   const text = action
     ? describeAction(action)
     : (skill ?? questions?.[0]?.title ?? schemaTitle ?? "Confirm parameters");
-  const line = text.replace(/[ \t\r\n]+/g, " ").trim();
-  return line.length > MAX_DERIVED_TITLE ? `${line.slice(0, MAX_DERIVED_TITLE - 1).toWellFormed()}…` : line;
+  return shorten(text.replace(/[ \t\r\n]+/g, " ").trim(), MAX_DERIVED_TITLE);
 }

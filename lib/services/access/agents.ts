@@ -1,5 +1,5 @@
 import type { Agent } from "@/lib/contract/access";
-import { type Author, canSeeProject, type Person } from "@/lib/core/actor";
+import type { Author, Person } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
 import type { Batch } from "@/lib/store/batch";
@@ -32,12 +32,4 @@ export async function updateAgent(app: App, admin: Person, id: string, trusted: 
     return { ...agent, trusted };
   });
   return presentAgent(app, row);
-}
-
-export async function listProjects({ store }: App, person: Person): Promise<{ name: string; agents: string[] }[]> {
-  const projects = await store.reader.project.findMany({ select: { name: true }, orderBy: { name: "asc" } });
-  const agents = await store.reader.agent.findMany({ orderBy: { name: "asc" } });
-  return projects
-    .filter(({ name }) => canSeeProject(person, name))
-    .map(({ name }) => ({ name, agents: agents.filter(({ project }) => project === name).map((agent) => agent.name) }));
 }

@@ -12,7 +12,7 @@ export interface Credentials {
   cookie?: string;
 }
 
-export function toPerson(user: User | null, credential: string): Person | null {
+function toPerson(user: User | null, credential: string): Person | null {
   if (user === null || user.deactivatedAt !== null) return null;
   const { id, name, email } = user;
   const projects = user.role === "approver" && user.projects !== null ? JSON.parse(user.projects) : null;

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import type { CreatedKey, Key, KeyRequest } from "@/lib/contract/access";
-import { DEFAULT_POLICY } from "@/lib/contract/policy";
 import type { Author, Person } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/audit/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
@@ -8,17 +7,9 @@ import type { Batch } from "@/lib/store/batch";
 import { newId } from "@/lib/store/ids";
 import type { Store } from "@/lib/store/store";
 import { setTrust } from "./agents";
+import { ensureProject } from "./projects";
 
 type Holder = Pick<Key, "owner" | "project">;
-
-export async function ensureProject(batch: Batch, name: string, by: Author): Promise<void> {
-  if (await batch.tx.project.findUnique({ where: { name } })) return;
-  const createdAt = new Date().toISOString();
-  await batch.tx.project.create({
-    data: { name, policy: JSON.stringify(DEFAULT_POLICY), policyVersion: 0, createdAt },
-  });
-  batch.record({ type: "project.created", by, data: { project: name } });
-}
 
 function issueKey(store: Store, by: Author, findHolder: (batch: Batch) => Promise<Holder>): Promise<CreatedKey> {
   const key = `sayso_${randomBytes(32).toString("hex")}`;

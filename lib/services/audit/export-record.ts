@@ -3,6 +3,7 @@ import type { AuditEvent } from "@/lib/contract/audit";
 import { isJsonObject } from "@/lib/contract/json";
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { describeLine } from "@/lib/core/audit/describe-line";
+import { shorten } from "@/lib/core/shorten";
 import type { App } from "@/lib/services/app";
 import { readChainEnd, scanEvents } from "@/lib/store/events";
 import { decisionWhere } from "@/lib/store/list-decisions";
@@ -67,10 +68,6 @@ function toRow(event: AuditEvent, decision: DecisionColumns | undefined): object
   return { ...event, ...decision, actorName, ...cells };
 }
 
-function toCell(text: string): string {
-  return text.length > MAX_CELL ? `${text.slice(0, MAX_CELL).toWellFormed()}…` : text;
-}
-
 function toCsv(rows: object[], isFirst: boolean): string {
   return stringify(rows, {
     columns: COLUMNS,
@@ -81,7 +78,7 @@ function toCsv(rows: object[], isFirst: boolean): string {
     // Where the list separator is a semicolon or a tab, an unquoted one would start a cell that nothing has escaped.
     quoted_string: true,
     escape_formulas: true,
-    cast: { string: toCell },
+    cast: { string: (text) => shorten(text, MAX_CELL) },
   });
 }
 
@@ -92,10 +89,7 @@ export async function* exportCsv(app: App, filter: DecisionFilter): AsyncGenerat
   for await (const events of scanEvents(app.store, lastSeq)) {
     const matches = await matchingDecisions(app, filter, events);
     const kept = events.filter((event) => isKept(event, filter, matches));
-    if (kept.length > 0)
-      yield toCsv(
-        kept.map((event) => toRow(event, matches.get(event.decisionId))),
-        false,
-      );
+    const rows = kept.map((event) => toRow(event, matches.get(event.decisionId)));
+    if (rows.length > 0) yield toCsv(rows, false);
   }
 }

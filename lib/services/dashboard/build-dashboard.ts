@@ -1,8 +1,8 @@
 import type { Dashboard, DashboardFilter } from "@/lib/contract/dashboard";
 import { draftRule } from "@/lib/core/audit/draft-rule";
 import type { App } from "@/lib/services/app";
-import { listPeople } from "@/lib/services/audit/list-people";
 import { loadDecision } from "@/lib/services/decisions/load-decision";
+import { listMembers } from "@/lib/services/team/members";
 import { type Activity, scanActivity } from "@/lib/store/scan-activity";
 import { peoplePanel } from "./people";
 import { type Repeat, RepeatFinder } from "./repeats";
@@ -37,7 +37,7 @@ export async function buildDashboard(app: App, filter: DashboardFilter, abandone
   const volume = volumePanel(scope, now);
   const waiting = waitingPanel(scope, now);
   const timeToAnswer = timeToAnswerPanel(scope);
-  const people = peoplePanel(scope, await listPeople(app));
+  const people = peoplePanel(scope, await listMembers(app.store));
   const scan = (): AsyncGenerator<Activity> => scanActivity(app.store, filter, abandoned);
   const finder = new RepeatFinder();
 

@@ -1,6 +1,6 @@
-import type { People } from "@/lib/contract/audit";
 import type { Dashboard } from "@/lib/contract/dashboard";
 import { CONFIDENCE_LEVELS, FLAGS } from "@/lib/contract/listing";
+import type { Member } from "@/lib/contract/team";
 import type { Activity } from "@/lib/store/scan-activity";
 import { busiestFirst, Durations, eachOf, type Filter, type Panel, Tally } from "./tally";
 
@@ -15,7 +15,7 @@ function filtersListing({ personId: person, said, flag, confidence, suggestion }
 /** Who answered, how carefully, and how often they took the agent's suggestion. */
 export function peoplePanel(
   scope: Filter,
-  people: People["items"],
+  people: Member[],
 ): Panel<Answer[], Pick<Dashboard, "approvers" | "flags" | "suggestions">> {
   const tally = new Tally(scope);
   const readTimes = new Map(people.map(({ id }) => [id, new Durations()]));

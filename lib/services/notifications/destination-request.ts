@@ -4,8 +4,9 @@ import { isPlainlyPrivate } from "@/lib/notify/addresses";
 import { type Connection, hostOf } from "@/lib/notify/connection";
 import type { DestinationSettings } from "@/lib/notify/destinations";
 import { PRIVATE_ADDRESS } from "@/lib/notify/failure";
+import { requireProjects } from "@/lib/services/access/projects";
 import type { App } from "@/lib/services/app";
-import { listMembers, requireProjects } from "@/lib/services/team/members";
+import { listMembers } from "@/lib/services/team/members";
 
 export const ONE_CHANNEL = `Give exactly one of ${CHANNELS.join(", ")}.`;
 

@@ -1,7 +1,8 @@
 import type { Escalation, EscalationRequest } from "@/lib/contract/notifications";
 import { canAnswerIn } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
-import { Refusal, refuseField } from "@/lib/core/refusal";
+import { refuseField } from "@/lib/core/refusal";
+import { ensureProject, projectNames, requireProject } from "@/lib/services/access/projects";
 import type { App } from "@/lib/services/app";
 import { listMembers } from "@/lib/services/team/members";
 import type { Store } from "@/lib/store/store";
@@ -11,9 +12,9 @@ export const ESCALATION_EVENTS = ["escalation.updated", "project.created"];
 /** One for each project. */
 export function listEscalations({ cache, reader }: Store): Promise<Escalation[]> {
   return cache.get("escalations", ESCALATION_EVENTS, async () => {
-    const projects = await reader.project.findMany({ select: { name: true }, orderBy: { name: "asc" } });
+    const projects = await projectNames(reader);
     const saved = new Map((await reader.escalation.findMany()).map((row) => [row.project, row]));
-    return projects.map(({ name: project }) => {
+    return projects.map((project) => {
       const { remindAfterSeconds = null, escalateAfterSeconds = null, backups = "[]" } = saved.get(project) ?? {};
       return { project, remindAfterSeconds, escalateAfterSeconds, backups: JSON.parse(backups) };
     });
@@ -22,9 +23,7 @@ export function listEscalations({ cache, reader }: Store): Promise<Escalation[]>
 
 async function requireWorkable(store: Store, escalation: Escalation): Promise<void> {
   const { project, remindAfterSeconds: remind, escalateAfterSeconds: escalate, backups } = escalation;
-  if (!(await store.reader.project.findUnique({ where: { name: project }, select: { name: true } }))) {
-    throw new Refusal("not_found", `There is no project ${project}.`);
-  }
+  await requireProject(store.reader, project);
   if (escalate !== null && backups.length === 0) {
     throw refuseField("invalid_request", "backups", "Choose at least one person to escalate to.");
   }
@@ -50,6 +49,7 @@ export async function setEscalation(
   await requireWorkable(store, escalation);
   const row = { ...escalation, backups: JSON.stringify(escalation.backups) };
   await store.write(async (batch) => {
+    await ensureProject(batch, project, by);
     await batch.tx.escalation.upsert({ where: { project }, create: row, update: row });
     batch.record({ type: "escalation.updated", by, data: escalation });
   });

@@ -2,7 +2,7 @@ import { DEFAULT_POLICY, type Policy, type PolicyChange, type VersionedPolicy } 
 import type { Person } from "@/lib/core/actor";
 import { refuseTokens } from "@/lib/core/decision/intake";
 import { Refusal } from "@/lib/core/refusal";
-import { ensureProject } from "@/lib/services/access/create-key";
+import { ensureProject, requireProject } from "@/lib/services/access/projects";
 import type { App } from "@/lib/services/app";
 
 export function currentPolicy({ store }: App, project: string): Promise<{ policy: Policy; policyVersion: number }> {
@@ -13,9 +13,7 @@ export function currentPolicy({ store }: App, project: string): Promise<{ policy
 }
 
 export async function readPolicy(app: App, project: string): Promise<VersionedPolicy> {
-  if (project !== "default" && !(await app.store.reader.project.findUnique({ where: { name: project } }))) {
-    throw new Refusal("not_found", `There is no project ${project}.`);
-  }
+  await requireProject(app.store.reader, project);
   const { policy, policyVersion } = await currentPolicy(app, project);
   return { ...policy, version: policyVersion };
 }

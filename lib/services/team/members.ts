@@ -1,6 +1,7 @@
 import type { Role } from "@/lib/contract/access";
 import type { Member, Selection } from "@/lib/contract/team";
 import { Refusal, refuseField } from "@/lib/core/refusal";
+import { requireProjects } from "@/lib/services/access/projects";
 import type { Transaction } from "@/lib/store/database";
 import type { User } from "@/lib/store/generated/sqlite/client";
 import type { Store } from "@/lib/store/store";
@@ -15,7 +16,7 @@ export function writeProjects(projects: Selection): string | null {
   return projects === "all" ? null : JSON.stringify(projects);
 }
 
-export function toMember({ id, name, email, role, projects, deactivatedAt, createdAt }: User): Member {
+function toMember({ id, name, email, role, projects, deactivatedAt, createdAt }: User): Member {
   return {
     id,
     name,
@@ -37,15 +38,6 @@ export async function loadMember(client: Transaction, where: { id: string } | { 
   const user = await client.user.findUnique({ where });
   if (user === null) throw new Refusal("not_found", `There is no account ${"id" in where ? where.id : where.email}.`);
   return toMember(user);
-}
-
-/** A misspelt project would otherwise leave someone with an inbox, or a channel, that stays empty. */
-export async function requireProjects(client: Transaction, projects: Selection): Promise<void> {
-  if (projects === "all") return;
-  const availableOptions = (await client.project.findMany({ select: { name: true } })).map(({ name }) => name);
-  const unknown = projects.find((project) => !availableOptions.includes(project));
-  if (unknown)
-    throw refuseField("invalid_request", "projects", `There is no project ${unknown}.`, { availableOptions });
 }
 
 export async function requireValidAccess(client: Transaction, role: Role, projects: Selection): Promise<void> {
