@@ -40,7 +40,7 @@ export function registerAsk(program: Command): void {
   const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   const command = program
     .command("ask")
-    .summary("ask a person and wait for the answer")
+    .summary("Ask a person and wait for the answer")
     .description("Ask a person and wait. Exits 0 only when approved.")
     .argument("[title]", "the question, or what you are about to do")
     .option("-o, --option <label>", "an option of a menu that answers the title; repeat it", collect)

@@ -25,7 +25,7 @@ ${SETTINGS_HELP}`;
 export function registerConnect(program: Command): void {
   program
     .command("connect")
-    .summary("send a coding agent's tool calls through Sayso")
+    .summary("Send a coding agent's tool calls through Sayso")
     .description("Add Sayso's hook to a coding agent's settings, and check it with a real call. Safe to repeat.")
     .argument("<client>", Object.keys(CODING_AGENTS).join(", "))
     .option("--url <url>", "the server (default: SAYSO_URL)")

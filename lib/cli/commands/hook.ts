@@ -5,7 +5,7 @@ import { CODING_AGENTS } from "@/lib/contract/coding-agents";
 export function registerHook(program: Command): void {
   program
     .command("hook")
-    .summary("answer a coding agent's hook; connect sets this up")
+    .summary("Answer a coding agent's hook; connect sets this up")
     .description("Read a coding agent's hook event on standard input, and print the ruling in that client's format.")
     .argument("<client>", Object.keys(CODING_AGENTS).join(", "))
     .option("--connection <file>", "the address and key that connect saved (default: SAYSO_URL and SAYSO_KEY)")

@@ -12,7 +12,7 @@ ${SETTINGS_HELP}`;
 export function registerMcpProxy(program: Command): void {
   program
     .command("mcp-proxy")
-    .summary("gate the tool calls of a stdio MCP server")
+    .summary("Gate the tool calls of a stdio MCP server")
     .description("Start a stdio MCP server, hold each tool call until it is approved, and relay everything else.")
     .usage("[options] -- <command...>")
     .argument("<command...>", "the server's program and its arguments")

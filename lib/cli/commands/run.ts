@@ -31,7 +31,7 @@ ${SETTINGS_HELP}`;
 export function registerRun(program: Command): void {
   const command = program
     .command("run")
-    .summary("run a command once it is approved")
+    .summary("Run a command once it is approved")
     .description("Judge a command, wait for a person if it needs one, and run it only if approved.")
     .usage("[options] -- <command...>")
     .argument("<command...>", "the program and its arguments")
