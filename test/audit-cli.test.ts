@@ -61,6 +61,7 @@ describe("checking an export offline", () => {
     ["a missing first line", () => toJsonLines(events.slice(1)), "Event 1 is missing"],
     ["a repeated line", () => toJsonLines([...events, events.at(-1)]), "out of order"],
     ["a key that no hash covers", () => toJsonLines([{ ...events[0], approvedBy: "me" }]), "approvedBy"],
+    ["a key that stands twice", () => text.replace(`"data":{`, `$&"actorName":"Someone else",`), "a key twice"],
     ["a saved error", () => '{"code":"unauthenticated"}', "not an event of a Sayso export"],
     ["UTF-16", () => Buffer.from(`\uFEFF${text}`, "utf16le"), "not UTF-8"],
     ["the CSV export", async () => (await server.admin.get("/audit/export?format=csv")).text, "CSV"],

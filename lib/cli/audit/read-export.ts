@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { repeatsKey } from "@/lib/cli/repeated-key";
 import { type AuditEvent, auditEventSchema } from "@/lib/contract/audit";
 import type { ChainVerifier } from "@/lib/core/audit/verify";
 
@@ -43,6 +44,8 @@ function parseLine(line: string, place: string): AuditEvent {
   } catch {
     throw new Error(`${place} is not whole JSON: it was cut short or altered.`);
   }
+  if (repeatsKey(line, json))
+    throw new Error(`${place} has a key twice, and no hash covers the first: it was altered.`);
   const { data, error } = lineSchema.safeParse(json);
   if (data) return data;
   const [issue] = error.issues;

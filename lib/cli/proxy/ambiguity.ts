@@ -1,4 +1,4 @@
-import { parseTree } from "jsonc-parser";
+import { repeatsKey } from "@/lib/cli/repeated-key";
 import type { JsonObject } from "@/lib/contract/json";
 import { isObject } from "@/lib/sdk/is-object";
 
@@ -9,22 +9,18 @@ import { isObject } from "@/lib/sdk/is-object";
 export function isAmbiguous(line: string, message: JsonObject): boolean {
   if (hasLookalike(message, ["method", "params"])) return true;
   // A tool call is written afresh, so the server never sees a key of it twice.
-  if (message.method !== "tools/call") return repeatsMethod(line);
-  return isObject(message.params) && hasLookalike(message.params, ["name", "arguments"]);
+  if (message.method === "tools/call")
+    return isObject(message.params) && hasLookalike(message.params, ["name", "arguments"]);
+  try {
+    return repeatsKey(line, message);
+  } catch {
+    // It is nested too deeply to tell.
+    return true;
+  }
 }
 
 function hasLookalike(object: JsonObject, names: string[]): boolean {
   return Object.keys(object).some((key) =>
     names.some((name) => key !== name && key.toUpperCase() === name.toUpperCase()),
   );
-}
-
-function repeatsMethod(line: string): boolean {
-  try {
-    const keys = parseTree(line)?.children?.map((property) => property.children?.[0]?.value) ?? [];
-    return keys.indexOf("method") !== keys.lastIndexOf("method");
-  } catch {
-    // It is nested too deeply to tell.
-    return true;
-  }
 }
