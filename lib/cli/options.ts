@@ -1,13 +1,15 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { EFFECTS, type Effect } from "@/lib/contract/effects";
+import { LIMITS } from "@/lib/contract/limits";
 import type { Cost, DecisionRequest } from "@/lib/contract/request";
 import { DEFAULT_URL } from "@/lib/sdk/connection";
 
+const DAY_SECONDS = 86_400;
 const UNIT_SECONDS = new Map([
   ["s", 1],
   ["m", 60],
   ["h", 3600],
-  ["d", 86_400],
+  ["d", DAY_SECONDS],
 ]);
 
 export const SETTINGS_HELP = `Settings:
@@ -37,7 +39,7 @@ export function addRequestOptions(command: Command): Command {
     .option(
       "-t, --timeout <duration>",
       "give up after this long: 90s, 10m, 2h, 1d; 0 for never (default: 1d)",
-      parseDuration,
+      parseTimeout,
     )
     .option("--run-id <id>", "groups this with other decisions of the same run");
 }
@@ -55,8 +57,18 @@ export function requestFromFlags(flags: RequestFlags): DecisionRequest {
   };
 }
 
-/** In seconds. */
-export function parseDuration(text: string): number {
+/** A parser that gives seconds, and refuses what is outside these bounds. */
+export function durationBetween(minSeconds: number, maxSeconds: number): (text: string) => number {
+  return (text) => {
+    const seconds = parseDuration(text);
+    if (seconds >= minSeconds && seconds <= maxSeconds) return seconds;
+    throw new InvalidArgumentError(`Give between ${minSeconds}s and ${maxSeconds / DAY_SECONDS}d.`);
+  };
+}
+
+export const parseTimeout = durationBetween(0, LIMITS.maxTimeoutSeconds);
+
+function parseDuration(text: string): number {
   const match = /^(\d+(?:\.\d+)?) *(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(
     text.trim().toLowerCase(),
   );

@@ -47,7 +47,8 @@ describe("sayso connect", () => {
     const original = `// Mine\n${json}\n`.replaceAll("\n", "\r\n");
     const { connect, read } = await setUp(original);
 
-    const { connection } = JSON.parse((await connect(["claude-code", "--json"])).stdout);
+    const { connection, warnings } = JSON.parse((await connect(["claude-code", "--json"])).stdout);
+    expect(warnings).toEqual([expect.stringContaining("a comment")]);
     const connected = read();
     expect(JSON.parse(connected.replace("// Mine", ""))).toMatchObject({
       model: "opus",

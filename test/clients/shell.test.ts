@@ -85,6 +85,7 @@ describe("sayso ask", () => {
   it.each([
     [["--cost", "1,200 USD"], "without commas"],
     [["--timeout", "500ms"], "90s, 10m"],
+    [["--timeout", "31d"], "between 0s and 30d"],
     [["--effect", "prod"], "Choose from"],
     [["--confidence", "120"], "0 to 100"],
     [["-q", "Region?"], "has no options"],

@@ -1,7 +1,7 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { Option, type Command } from "commander";
 import type { ConnectOptions } from "@/lib/cli/connect/connect";
 import { MAX_HOOK_SECONDS } from "@/lib/cli/hook/deadline";
-import { parseDuration, SETTINGS_HELP } from "@/lib/cli/options";
+import { durationBetween, SETTINGS_HELP } from "@/lib/cli/options";
 import { printable } from "@/lib/cli/terminal";
 import { CODING_AGENTS, parseCodingAgent } from "@/lib/contract/coding-agents";
 import { LIMITS } from "@/lib/contract/limits";
@@ -32,7 +32,7 @@ export function registerConnect(program: Command): void {
     .option("--here", "only for the current folder, not for all your work")
     .addOption(
       new Option("-t, --timeout <duration>", "how long a call waits for a person: 10m, 2h, 1d")
-        .argParser(parseTimeout)
+        .argParser(durationBetween(MIN_HOOK_SECONDS, MAX_HOOK_SECONDS))
         .default(LIMITS.defaultTimeoutSeconds, "1d"),
     )
     .option("--keep-local-prompts", "say nothing about routine calls, so that the client's own prompts stay")
@@ -63,11 +63,4 @@ async function connectClient(typedClient: string, flags: ConnectFlags): Promise<
     ...result.warnings.map((warning) => `\nWarning: ${warning}`),
     `\nRestart ${name} to load the hook. To remove it: sayso connect ${client}${flags.here ? " --here" : ""} --undo`,
   ]);
-}
-
-function parseTimeout(text: string): number {
-  const seconds = parseDuration(text);
-  if (seconds < MIN_HOOK_SECONDS || seconds > MAX_HOOK_SECONDS)
-    throw new InvalidArgumentError("Give between 30s and 20d.");
-  return seconds;
 }

@@ -1,7 +1,10 @@
 import type { Command } from "commander";
-import { parseDuration, SETTINGS_HELP } from "@/lib/cli/options";
+import { durationBetween, parseTimeout, SETTINGS_HELP } from "@/lib/cli/options";
 import type { ProxyOptions } from "@/lib/cli/proxy/run-proxy";
 import { LIMITS } from "@/lib/contract/limits";
+
+/** A longer timer overflows, and would fire at once. */
+const MAX_HOLD_SECONDS = 24 * 24 * 60 * 60;
 
 const HELP = `
 Example, as a server's command in an MCP client's settings:
@@ -21,10 +24,10 @@ export function registerMcpProxy(program: Command): void {
     .option(
       "--hold <duration>",
       "tell the model to call again after this long; 0 holds until answered",
-      parseDuration,
+      durationBetween(0, MAX_HOLD_SECONDS),
       LIMITS.mcpWaitSeconds,
     )
-    .option("-t, --timeout <duration>", "how long a person has to answer; 0 for no limit (default: 1d)", parseDuration)
+    .option("-t, --timeout <duration>", "how long a person has to answer; 0 for no limit (default: 1d)", parseTimeout)
     .addHelpText("after", HELP)
     .action(async (words: string[], options: ProxyOptions) => {
       const { runProxy } = await import("@/lib/cli/proxy/run-proxy");

@@ -14,7 +14,7 @@ import { serverUrl } from "@/lib/sdk/connection";
 import { messageOf } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 import { CLIENT_SETTINGS } from "./clients";
-import { addHooks, parseSettings, removeHooks } from "./edit-settings";
+import { addHooks, isPlainJson, parseSettings, removeHooks } from "./edit-settings";
 import { filesOf, readSettings, saveConnection, writeSettings, type Files } from "./files";
 
 const LOOKUP_TIMEOUT_SECONDS = 30;
@@ -25,6 +25,9 @@ const IS_WINDOWS = process.platform === "win32";
 
 /** If Node or Sayso is removed, the shell's own exit code would let the tool run. */
 const OR_BLOCK = ` || { echo 'Sayso: Not approved. Its hook failed; if this goes on, run "sayso connect" again.' >&2; exit 2; }`;
+
+const NOT_PLAIN_JSON =
+  "These settings hold a comment or a trailing comma. A client that reads only plain JSON skips the file, hook included, so try a gated command once.";
 
 export interface ConnectOptions {
   url?: string;
@@ -70,7 +73,7 @@ export async function connect(client: CodingAgent, options: ConnectOptions): Pro
   await saveConnection(files.connection, connection);
   await checkHook(client, command(CHECK_TIMEOUT_SECONDS), sayso);
   await writeSettings(files.settings, text);
-  const situation = [...settingsWarnings(parseSettings(text), options), ...addressWarnings(connection.url)];
+  const situation = [...settingsWarnings(text, options), ...addressWarnings(connection.url)];
   return { ...files, url: connection.url, agent: me.name, warnings: [...situation, ...warnings] };
 }
 
@@ -129,10 +132,12 @@ async function checkHook(client: CodingAgent, command: string, sayso: Client): P
   if (items.length === 0) throw new Error(`The hook did not reach Sayso, so it was not installed. It said: ${stdout}`);
 }
 
-function settingsWarnings({ disableAllHooks, hooksConfig }: JsonObject, { here }: ConnectOptions): string[] {
+function settingsWarnings(text: string, { here }: ConnectOptions): string[] {
+  const { disableAllHooks, hooksConfig } = parseSettings(text);
   const isOff = disableAllHooks === true || (isObject(hooksConfig) && hooksConfig.enabled === false);
   return [
     ...(isOff ? ["These settings turn all hooks off. Nothing is gated until you turn them on."] : []),
+    ...(isPlainJson(text) ? [] : [NOT_PLAIN_JSON]),
     ...(here ? ["The settings hold no key, but they name paths on this machine, so leave them out of commits."] : []),
   ];
 }

@@ -51,3 +51,11 @@ it("refuses a file in which the client would not see the hook", () => {
   const entries = ["PreToolUse", "PostToolUse"].map((event): [string, JsonObject] => [event, OURS]);
   expect(() => addHooks('{"hooks": {"PreToolUse": [], "PreToolUse": []}}', entries)).toThrow("twice");
 });
+
+it.each([
+  ["null", "does not hold a JSON object"],
+  ['{"hooks": []}', '"hooks" is not an object'],
+  ['{"hooks": {"PreToolUse": null}}', '"PreToolUse" is not a list'],
+])("names what is in the way in %s", (text, cause) => {
+  expect(() => add(text)).toThrow(cause);
+});

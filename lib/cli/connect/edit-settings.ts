@@ -25,7 +25,10 @@ export function addHooks(
   for (const [key, value] of Object.entries(required)) {
     if (!Object.hasOwn(parseSettings(edited), key)) edited = change(edited, [key], value);
   }
-  for (const [event, entry] of entries) edited = change(edited, ["hooks", event, -1], entry);
+  for (const [event, entry] of entries) {
+    requireRoomFor(event, parseSettings(edited));
+    edited = change(edited, ["hooks", event, -1], entry);
+  }
   // With a repeated key, the first would be edited and the client would read the last.
   const { hooks } = parseSettings(edited);
   const hidden = entries.find(([event]) => !isObject(hooks) || !findOurs(hooks[event], []));
@@ -40,13 +43,25 @@ export function removeHooks(text: string): string {
 
 export function parseSettings(text: string): JsonObject {
   const errors: ParseError[] = [];
-  const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split("\n").length;
     throw new Error(`it is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
   }
+  if (settings === undefined) return {};
   if (!isObject(settings)) throw new Error("it does not hold a JSON object");
   return settings;
+}
+
+export function isPlainJson(text: string): boolean {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  return errors.length === 0;
+}
+
+function requireRoomFor(event: string, { hooks = {} }: JsonObject): void {
+  if (!isObject(hooks)) throw new Error('"hooks" is not an object');
+  if (hooks[event] !== undefined && !Array.isArray(hooks[event])) throw new Error(`"${event}" is not a list`);
 }
 
 /** The path of one of our hooks, or of the largest part around it that holds nothing else. */
