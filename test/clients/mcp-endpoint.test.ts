@@ -32,6 +32,14 @@ describe.each(["legacy", "auto"] as const)("/api/mcp with the official client, n
     });
   });
 
+  it("takes null for an optional argument as absent, as models send it", async () => {
+    const { call } = await connect();
+    const action = { ...shell("git status").action, cwd: null };
+    expect(await call("confirm", { title: "Look around", action, details: null, waitSeconds: null })).toMatchObject({
+      status: "approved",
+    });
+  });
+
   it("says pending in time, and gives the answer to a later wait", async () => {
     const { agent, call } = await connect();
     const { id, status } = await call("confirm", {

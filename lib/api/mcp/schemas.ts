@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { STATUSES } from "@/lib/contract/decision";
 import { EFFECTS } from "@/lib/contract/effects";
+import { requestObject } from "@/lib/contract/fields";
 import { LIMITS } from "@/lib/contract/limits";
 
 // These are flatter than the API's own schemas, because models and some clients stumble over references and
@@ -21,27 +22,26 @@ const commonShape = {
   waitSeconds,
 };
 
-export const confirmSchema = z.strictObject({
+export const confirmSchema = requestObject({
   title: z.string().describe("What you are about to do, in one line."),
-  action: z
-    .strictObject({
-      tool: z.string().describe("`shell` with input.command, `sql` with input.query, or the name of any tool."),
-      input: anyObject,
-      cwd: z.string().optional(),
-    })
+  action: requestObject({
+    tool: z.string().describe("`shell` with input.command, `sql` with input.query, or the name of any tool."),
+    input: anyObject,
+    cwd: z.string().optional(),
+  })
     .optional()
     .describe("The exact call that you will make."),
   effects: z.array(z.enum(EFFECTS)).optional(),
-  cost: z.strictObject({ amount: z.number(), currency: z.string(), per: z.string().optional() }).optional(),
+  cost: requestObject({ amount: z.number(), currency: z.string(), per: z.string().optional() }).optional(),
   confidence: z.number().optional().describe("How sure you are that this is wanted, from 0 to 100."),
   ...commonShape,
 });
 
-export const askSchema = z.strictObject({
+export const askSchema = requestObject({
   title: z.string().optional().describe("What the questions are about, in one line."),
   questions: z
     .array(
-      z.strictObject({
+      requestObject({
         id: z.string().describe("The answer comes back under this name."),
         title: z.string().describe("The question."),
         type: z.enum(["choice", "boolean", "number", "text"]).optional().describe("`choice` by default."),
@@ -55,8 +55,9 @@ export const askSchema = z.strictObject({
   ...commonShape,
 });
 
-export const cancelSchema = z.strictObject({ id: z.string().describe("The id from `confirm` or `ask`.") });
-export const waitSchema = cancelSchema.extend({ waitSeconds });
+const id = z.string().describe("The id from `confirm` or `ask`.");
+export const cancelSchema = requestObject({ id });
+export const waitSchema = requestObject({ id, waitSeconds });
 
 export const standingSchema = z.object({
   id: z.string(),
