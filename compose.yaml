@@ -9,6 +9,11 @@ services:
       SAYSO_DATABASE_URL: postgresql://sayso:${POSTGRES_PASSWORD:?Set it in .env}@postgres/sayso
       SAYSO_SECRET: ${SAYSO_SECRET:?Set it in .env}
       SAYSO_PUBLIC_URL: ${SAYSO_PUBLIC_URL:-http://localhost:4100}
+      # Taken from .env where it has them.
+      SAYSO_RATE_LIMIT:
+      SAYSO_MAX_PENDING:
+      SAYSO_ALLOW_PRIVATE_DESTINATIONS:
+      SAYSO_LOG_LEVEL:
     depends_on:
       postgres:
         condition: service_healthy
