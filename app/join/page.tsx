@@ -1,1 +1,1 @@
-export { JoinPage as default } from "@/components/settings/link-page";
+export { JoinPage as default } from "@/components/access/link-page";

@@ -1,1 +1,1 @@
-export { ResetPasswordPage as default } from "@/components/settings/link-page";
+export { ResetPasswordPage as default } from "@/components/access/link-page";

@@ -1,4 +1,6 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { buttonClass } from "@/components/ui/button";
 import { Logo } from "@/components/ui/logo";
 
 interface DoorProps {
@@ -22,24 +24,10 @@ export function Door({ title, description, children }: DoorProps): ReactNode {
   );
 }
 
-/** Hands over its named fields on submit. `method` keeps a password out of the address if scripts have not loaded. */
-export function DoorForm({
-  onSubmit,
-  children,
-}: {
-  onSubmit: (fields: Record<string, FormDataEntryValue>) => void;
-  children: ReactNode;
-}): ReactNode {
+export function DoorLink({ href, children }: { href: string; children: string }): ReactNode {
   return (
-    <form
-      method="post"
-      className="space-y-4 rounded-xl border bg-surface p-5 shadow-control"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit(Object.fromEntries(new FormData(event.currentTarget)));
-      }}
-    >
+    <Link href={href} className={buttonClass({ size: "lg", className: "self-center" })}>
       {children}
-    </form>
+    </Link>
   );
 }

@@ -1,17 +1,12 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
-import Link from "next/link";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { z } from "zod";
-import { api } from "@/components/api/client";
-import { Button, buttonClass } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { useUrlState } from "@/components/ui/use-url-state";
-import { Door, DoorForm } from "./door";
+import { Door, DoorLink } from "./door";
+import { DoorForm } from "./door-form";
+import { EmailField, NameField, NewPasswordField } from "./fields";
 import { setupStatusQuery } from "./setup-status";
 
 export function SetupLinkNeeded(): ReactNode {
@@ -26,16 +21,11 @@ export function SetupLinkNeeded(): ReactNode {
 export function Setup(): ReactNode {
   const [{ token }] = useUrlState(["token"]);
   const status = useQuery(setupStatusQuery);
-  const setup = useMutation({
-    mutationFn: (fields: object) => api.post("/setup", z.unknown(), { ...fields, token }),
-    onSuccess: () => window.location.replace("/"),
-  });
+
   if (status.data?.needed === false) {
     return (
       <Door title="Sayso is already set up" description="The set-up link works only once.">
-        <Link href="/" className={buttonClass({ variant: "primary", size: "lg" })}>
-          Go to the inbox
-        </Link>
+        <DoorLink href="/">Go to the inbox</DoorLink>
       </Door>
     );
   }
@@ -47,26 +37,10 @@ export function Setup(): ReactNode {
     >
       <Loaded query={status}>
         {() => (
-          <DoorForm onSubmit={setup.mutate}>
-            <Field label="Name" hint="Recorded beside each of your answers.">
-              <Input name="name" autoComplete="name" required autoFocus maxLength={100} />
-            </Field>
-            <Field label="Email">
-              <Input name="email" type="email" autoComplete="username" required />
-            </Field>
-            <Field label="Password" hint="At least 8 characters.">
-              <Input name="password" type="password" autoComplete="new-password" required minLength={8} />
-            </Field>
-            <ErrorNotice error={setup.error} />
-            <Button
-              type="submit"
-              variant="primary"
-              size="lg"
-              className="w-full"
-              loading={setup.isPending || setup.isSuccess}
-            >
-              Create account
-            </Button>
+          <DoorForm route="/setup" token={token} submitLabel="Create account">
+            <NameField />
+            <EmailField name="email" />
+            <NewPasswordField label="Password" />
           </DoorForm>
         )}
       </Loaded>

@@ -58,7 +58,7 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
       {keys.length > 0 ? (
         <ul aria-label="Keys" className="py-1">
           {keys.map((key) => (
-            <KeyRow key={key.id} agentKey={key} />
+            <KeyRow key={key.id} apiKey={key} />
           ))}
         </ul>
       ) : (

@@ -1,18 +1,15 @@
 import { KeyRound } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { ErrorNotice } from "@/components/ui/notice";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { toast } from "@/components/ui/toast";
 import type { Key } from "@/lib/contract/access";
 import { useRevokeKey } from "./queries";
 
-export function KeyRow({ agentKey }: { agentKey: Key }): ReactNode {
-  const { id, hint, owner, createdAt, lastUsedAt } = agentKey;
+export function KeyRow({ apiKey }: { apiKey: Key }): ReactNode {
+  const { id, hint, owner, createdAt, lastUsedAt } = apiKey;
   const [isConfirming, setConfirming] = useState(false);
-  const revoke = useRevokeKey();
-  const close = (): void => setConfirming(false);
+  const revoke = useRevokeKey(id);
   return (
     <li className="flex items-center gap-2.5 py-1 pr-2 pl-4 text-sm">
       <KeyRound className="size-3.5 shrink-0 text-faint" />
@@ -32,29 +29,16 @@ export function KeyRow({ agentKey }: { agentKey: Key }): ReactNode {
       <Button variant="ghost" size="sm" aria-label={`Revoke ${hint}`} onClick={() => setConfirming(true)}>
         Revoke
       </Button>
-      <Dialog
-        open={isConfirming}
-        onClose={close}
-        title={`Revoke ${hint}…?`}
-        description={`Whatever ${owner.name} asks with this key will be refused. This cannot be undone.`}
-      >
-        <ErrorNotice error={revoke.error} />
-        <DialogActions>
-          <Button onClick={close}>Keep it</Button>
-          <Button
-            variant="danger"
-            loading={revoke.isPending}
-            onClick={() =>
-              revoke.mutateAsync(id).then(
-                () => toast("Key revoked"),
-                () => undefined,
-              )
-            }
-          >
-            Revoke key
-          </Button>
-        </DialogActions>
-      </Dialog>
+      {isConfirming && (
+        <FormDialog
+          title={`Revoke ${hint}…?`}
+          description={`Whatever ${owner.name} sends with this key will be refused. This cannot be undone.`}
+          submitLabel="Revoke key"
+          isDangerous
+          change={revoke}
+          onClose={() => setConfirming(false)}
+        />
+      )}
     </li>
   );
 }

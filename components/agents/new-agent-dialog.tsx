@@ -29,7 +29,7 @@ export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): Rea
     createKey.mutate({ agent: name, project }, { onSuccess: onCreated });
   }
   return (
-    <Dialog open onClose={onClose} title="New agent" description="Its key can ask, and can never answer.">
+    <Dialog onClose={onClose} title="New agent" description="Its key can ask, and can never answer.">
       <form onSubmit={submit} className="space-y-4">
         <Field label="Name" hint="Shown on each of its requests." error={nameError}>
           <Input

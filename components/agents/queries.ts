@@ -1,6 +1,7 @@
 import { queryOptions, useMutation, useQueryClient, type UseMutationResult } from "@tanstack/react-query";
 import { api, type ApiError } from "@/components/api/client";
 import { projectsQuery } from "@/components/api/projects";
+import { toast } from "@/components/ui/toast";
 import {
   agentListSchema,
   agentSchema,
@@ -9,7 +10,6 @@ import {
   keySchema,
   type Agent,
   type CreatedKey,
-  type Key,
   type KeyRequest,
 } from "@/lib/contract/access";
 
@@ -42,8 +42,11 @@ export function useCreateKey(): UseMutationResult<CreatedKey, ApiError, KeyReque
   return useAgentChange((request) => api.post("/keys", createdKeySchema, request));
 }
 
-export function useRevokeKey(): UseMutationResult<Key, ApiError, string> {
-  return useAgentChange((id) => api.delete(`/keys/${id}`, keySchema));
+export function useRevokeKey(id: string): UseMutationResult<void, ApiError, unknown> {
+  return useAgentChange(async () => {
+    await api.delete(`/keys/${id}`, keySchema);
+    toast("Key revoked");
+  });
 }
 
 export function useSetTrust(id: string): UseMutationResult<Agent, ApiError, boolean> {

@@ -1,12 +1,12 @@
 import { CODING_AGENTS } from "@/lib/contract/coding-agents";
 
-export interface Access {
+interface Access {
   url: string;
   key: string;
 }
 
 /** How to connect one kind of client. */
-export interface Recipe {
+interface Recipe {
   id: string;
   label: string;
   group: "Coding agents" | "Your own code" | "MCP";

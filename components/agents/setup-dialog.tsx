@@ -27,7 +27,6 @@ export function SetupDialog({ agent, newKey, onClose }: SetupDialogProps): React
   const isConnected = agent.keys.some(({ id, lastUsedAt }) => id === newKey?.id && lastUsedAt !== null);
   return (
     <Dialog
-      open
       onClose={onClose}
       title={`Set up ${agent.name}`}
       description={

@@ -54,7 +54,7 @@ export function storeDecision(client: QueryClient, received: Decision): void {
 }
 
 /** The decisions to fetch again. One that was created and settled at once never needed a person, and is skipped. */
-export function staleDecisionIds(changes: Change[], isHeld: (id: string) => boolean): string[] {
+function staleDecisionIds(changes: Change[], isHeld: (id: string) => boolean): string[] {
   const idsOf = (types: string[]): Set<string | null> =>
     new Set(changes.filter(({ type }) => types.includes(type)).map(({ decisionId }) => decisionId));
   const created = idsOf(["decision.created"]);

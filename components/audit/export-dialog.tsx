@@ -24,7 +24,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
     gcTime: 0,
   });
   return (
-    <Dialog open onClose={onClose} title="Export the record" className="md:max-w-lg">
+    <Dialog onClose={onClose} title="Export the record" className="md:max-w-lg">
       {Object.values(filters).some(Boolean) && (
         <Checkbox checked={isFiltered} onChange={({ target }) => setFiltered(target.checked)}>
           Only what matches the filters

@@ -52,7 +52,7 @@ export function Stat({ label, figure, value = figure.count.toLocaleString("en"),
   );
 }
 
-export interface BarRow {
+interface BarRow {
   label: string;
   figure: Figure;
   /** From 0 to 1. */
@@ -80,8 +80,4 @@ export function BarList({ rows }: { rows: BarRow[] }): ReactNode {
       ))}
     </ul>
   );
-}
-
-export function Nothing({ children }: { children: string }): ReactNode {
-  return <p className="rounded-lg bg-sunken px-4 py-8 text-center text-sm text-faint">{children}</p>;
 }

@@ -3,8 +3,9 @@ import { formatSeconds } from "@/components/audit/format";
 import { plural } from "@/components/ui/format";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { NoRows } from "@/components/ui/rows";
 import type { Band, Dashboard } from "@/lib/contract/dashboard";
-import { BarList, FigureLink, Nothing, share, Stat } from "./figures";
+import { BarList, FigureLink, share, Stat } from "./figures";
 
 const CONFIDENCE_WORDS = {
   certain: "95% or more",
@@ -47,7 +48,7 @@ export function Headlines({ dashboard }: { dashboard: Dashboard }): ReactNode {
 
 function Histogram({ bands, empty }: { bands: Band[]; empty: string }): ReactNode {
   const most = Math.max(...bands.map(({ decisions }) => decisions.count));
-  if (most === 0) return <Nothing>{empty}</Nothing>;
+  if (most === 0) return <NoRows>{empty}</NoRows>;
   return (
     <BarList
       rows={bands.map(({ label, decisions }) => ({
@@ -69,7 +70,7 @@ function Suggestions({ suggestions }: Pick<Dashboard, "suggestions">): ReactNode
       length: accepted.count / total.count,
       value: `${share(accepted, total)} of ${total.count.toLocaleString("en")}`,
     }));
-  return rows.length > 0 ? <BarList rows={rows} /> : <Nothing>No suggestion was answered.</Nothing>;
+  return rows.length > 0 ? <BarList rows={rows} /> : <NoRows>No suggestion was answered.</NoRows>;
 }
 
 function RubberStamps({ flags }: Pick<Dashboard, "flags">): ReactNode {

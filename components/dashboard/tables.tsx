@@ -5,9 +5,10 @@ import { formatSeconds } from "@/components/audit/format";
 import { AgentText } from "@/components/decision/agent-text";
 import { buttonClass } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
+import { NoRows } from "@/components/ui/rows";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { Dashboard, Figure } from "@/lib/contract/dashboard";
-import { FigureLink, Nothing, share } from "./figures";
+import { FigureLink, share } from "./figures";
 
 interface FigureTableProps<Row> {
   title: string;
@@ -24,7 +25,7 @@ function FigureTable<Row>({ title, description, empty, rows, columns }: FigureTa
   return (
     <Section title={title} description={description}>
       {rows.length === 0 ? (
-        <Nothing>{empty}</Nothing>
+        <NoRows>{empty}</NoRows>
       ) : (
         <Table label={title}>
           <thead>

@@ -1,12 +1,11 @@
 "use client";
 
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Activity as ActivityIcon } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
-import { Button } from "@/components/ui/button";
+import { usePages } from "@/components/api/use-pages";
 import { PageHeader } from "@/components/ui/page";
+import { ShowOlder } from "@/components/ui/show-older";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
@@ -52,17 +51,14 @@ export function Activity(): ReactNode {
   const [address, updateAddress] = useUrlState(["view", "open"]);
   const [selectedId, select] = useState(address.open || null);
   const view = VIEWS.find(({ value }) => value === address.view) ?? VIEWS[0];
-  const query = useInfiniteQuery({
-    queryKey: ["activity", view.value, filters],
-    queryFn: ({ pageParam, signal }) =>
-      api.get("/decisions", decisionPageSchema, { query: { ...filters, ...view.filter, cursor: pageParam }, signal }),
-    initialPageParam: "",
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    placeholderData: keepPreviousData,
+  const query = usePages("activity", {
+    path: "/decisions",
+    query: { ...filters, ...view.filter },
+    schema: decisionPageSchema,
   });
   useLiveRefresh(["activity"], ({ decisionId }) => decisionId !== null);
 
-  const decisions = query.data?.pages.flatMap(({ items }) => items) ?? [];
+  const decisions = query.data ?? [];
   const index = decisions.findIndex(({ id }) => id === selectedId);
   const listKey = JSON.stringify([view.value, filters]);
   const [lastListKey, setLastListKey] = useState(listKey);
@@ -107,15 +103,7 @@ export function Activity(): ReactNode {
             emptyState
           ) : (
             <DecisionList label={view.label} decisions={decisions} selectedId={selectedId} onOpen={select}>
-              {query.hasNextPage && (
-                <Button
-                  className="mx-auto my-3 flex"
-                  loading={query.isFetchingNextPage}
-                  onClick={() => query.fetchNextPage()}
-                >
-                  Show older
-                </Button>
-              )}
+              <ShowOlder pages={query} />
             </DecisionList>
           )
         }

@@ -1,7 +1,8 @@
 import { ArrowLeft, MessageSquarePlus, MessageSquareX, Pencil } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { CardBody } from "@/components/decision/card-body";
-import { QuestionField } from "@/components/decision/question-field";
+import { DraftFields } from "@/components/decision/draft-fields";
+import { useDraft } from "@/components/decision/use-draft";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { KeyHint } from "@/components/ui/kbd";
@@ -18,7 +19,6 @@ import { GuardedPane } from "./guarded-pane";
 import { QuestionControls } from "./question-controls";
 import { useArming } from "./use-arming";
 import { useCardCommands, type AnswerBody } from "./use-card-commands";
-import { useDraft } from "./use-draft";
 import { useMarkSeen } from "./use-mark-seen";
 
 interface AnswerCardProps {
@@ -83,7 +83,6 @@ export function AnswerCard({ decision, stage, onSettled }: AnswerCardProps): Rea
         <GateControls stage={stage} escalatedTo={decision.escalatedTo} isReady={isReady} onAnswer={answer} />
       ) : (
         <QuestionControls
-          questions={stage.questions}
           draft={draft}
           isReady={isReady}
           isLowRisk={decision.verdict.risk.level === "low"}
@@ -131,16 +130,7 @@ export function AnswerCard({ decision, stage, onSettled }: AnswerCardProps): Rea
             <>
               <BatchNotice stage={stage} sharing={siblings} />
               <div ref={fields} className="space-y-5" onKeyDown={(event) => onSendKey(send)(event)}>
-                {stage.questions.map((question, at) => (
-                  <QuestionField
-                    key={question.id}
-                    question={question}
-                    entry={draft.entries[at]}
-                    fault={draft.faults[at]}
-                    onChange={(entry) => draft.setEntry(at, entry)}
-                    onChoose={(position) => draft.chooseOption(at, position)}
-                  />
-                ))}
+                <DraftFields draft={draft} />
               </div>
             </>
           }

@@ -4,11 +4,11 @@ import type { ReactNode } from "react";
 import { pendingQuery } from "@/components/api/pending";
 import { AgentText } from "@/components/decision/agent-text";
 import { valuesInBrief } from "@/components/decision/settled-values";
+import { plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { Decision, Stage } from "@/lib/contract/decision";
 import type { Question } from "@/lib/contract/question";
 import { commonQuestions } from "@/lib/core/questions/common-questions";
-import { count } from "@/lib/core/questions/values";
 
 interface Sibling {
   other: Decision;
@@ -34,7 +34,7 @@ export function BatchNotice({ stage, sharing }: { stage: Stage; sharing: Sibling
     <Notice tone="accent" icon={Layers}>
       <details open={sharing.length <= 3}>
         <summary>
-          <AgentText>{`${subject} also goes to ${count(sharing.length, "other request")} in this batch.`}</AgentText>
+          <AgentText>{`${subject} also goes to ${plural(sharing.length, "other request")} in this batch.`}</AgentText>
         </summary>
         <ul className="mt-1 max-h-32 list-inside list-disc overflow-y-auto" tabIndex={0}>
           {sharing.map(({ other }) => (

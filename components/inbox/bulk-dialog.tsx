@@ -85,7 +85,7 @@ export function BulkDialog({ decisions, onClose, onAnswered }: BulkDialogProps):
   });
   const title = `Answer ${plural(decisions.length, "decision")} together`;
   return (
-    <Modal open onClose={onClose} title={title} className="bg-surface open:flex open:flex-col md:max-w-3xl">
+    <Modal onClose={onClose} title={title} className="bg-surface open:flex open:flex-col md:max-w-3xl">
       <GuardedPane
         isReady={isArmed && !isPending}
         footer={

@@ -20,7 +20,7 @@ export function DenyDialog({ agent, initialNote, commands, onClose }: DenyDialog
   const [note, setNote] = useState(initialNote);
   const deny = (): void => commands.deny(note);
   return (
-    <Dialog open onClose={onClose} title="Deny with a note">
+    <Dialog onClose={onClose} title="Deny with a note">
       <Field label="Note" hint={`${agent} reads this, so say what to do instead.`}>
         <Textarea
           data-enter-sends

@@ -39,7 +39,6 @@ export function EditDialog({ input, commands, onClose }: EditDialogProps): React
   }
   return (
     <Dialog
-      open
       onClose={onClose}
       title="Edit the action"
       description="Saving approves nothing. The edit is checked afresh and shown to you again."

@@ -1,28 +1,26 @@
 import { Sparkles } from "lucide-react";
 import { useRef, type ReactNode } from "react";
-import { isNumbered, isSingleChoice } from "@/components/decision/draft";
+import { isNumbered } from "@/components/decision/draft";
+import type { Draft } from "@/components/decision/use-draft";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { KeyHint } from "@/components/ui/kbd";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
-import type { Question } from "@/lib/contract/question";
 import { onSendKey } from "./enter-sends";
-import type { Draft } from "./use-draft";
 
 const DIGITS = [..."0123456789"];
 
 interface QuestionControlsProps {
-  questions: Question[];
   draft: Draft;
   isReady: boolean;
   isLowRisk: boolean;
   onSend: () => void;
 }
 
-export function QuestionControls({ questions, draft, isReady, isLowRisk, onSend }: QuestionControlsProps): ReactNode {
+export function QuestionControls({ draft, isReady, isLowRisk, onSend }: QuestionControlsProps): ReactNode {
+  const { questions, needsSending } = draft;
   const replyField = useRef<HTMLInputElement>(null);
   const takesReply = questions.length > 1 && questions.every(isNumbered);
-  const needsSending = !isSingleChoice(questions) || questions.some(({ allowOther }) => allowOther);
   const acceptSuggestions = isLowRisk ? draft.acceptSuggestions : undefined;
 
   function typeDigit({ key }: KeyboardEvent): void {

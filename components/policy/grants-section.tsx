@@ -4,6 +4,7 @@ import { AgentText } from "@/components/decision/agent-text";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { NoRows, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
 import { toast, toastError } from "@/components/ui/toast";
 import { GRANT_DAYS, type Grant } from "@/lib/contract/policy";
@@ -40,13 +41,13 @@ export function GrantsSection({ project }: { project: string }): ReactNode {
       <Loaded query={grants}>
         {(items) =>
           items.length === 0 ? (
-            <p className="rounded-lg border border-dashed px-4 py-6 text-center text-muted">Nothing yet.</p>
+            <NoRows>Nothing yet.</NoRows>
           ) : (
-            <ul className="divide-y rounded-lg border">
+            <Rows>
               {items.map((grant) => (
                 <GrantRow key={grant.id} grant={grant} />
               ))}
-            </ul>
+            </Rows>
           )
         }
       </Loaded>

@@ -71,7 +71,7 @@ export function ReviewDialog({ project, draft, onSaved, onClose }: ReviewDialogP
   const backtest = useBacktest(project, draft);
   const save = useSavePolicy(project);
   return (
-    <Dialog open onClose={onClose} title="What this would change" className="md:max-w-2xl">
+    <Dialog onClose={onClose} title="What this would change" className="md:max-w-2xl">
       <Loaded query={backtest}>{(result) => <Changes backtest={result} />}</Loaded>
       <ErrorNotice error={save.error} />
       <DialogActions>

@@ -52,7 +52,6 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
 
   return (
     <Dialog
-      open
       onClose={onClose}
       title={rule ? "Edit rule" : "New rule"}
       className="md:mt-[6vh] md:max-h-[88vh] md:max-w-2xl"

@@ -3,6 +3,7 @@ import { Fragment, useState, type ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
+import { NoRows, Rows } from "@/components/ui/rows";
 import type { Rule } from "@/lib/contract/policy";
 import { EFFECT_LABELS, OPERATOR_LABELS, THEN_LOOKS } from "./labels";
 import { RuleDialog } from "./rule-dialog";
@@ -76,11 +77,11 @@ export function RulesSection({ rules, onChange }: { rules: Rule[]; onChange: (ru
       }
     >
       {rules.length === 0 ? (
-        <p className="rounded-lg border border-dashed px-4 py-6 text-center text-muted">
+        <NoRows>
           No rules yet. Reads, tests and edits in the project go through, and everything else is asked about.
-        </p>
+        </NoRows>
       ) : (
-        <ul className="divide-y rounded-lg border">
+        <Rows>
           {sorted.map((rule) => (
             <li key={rule.id} className="flex items-start gap-1 py-2.5 pr-2 pl-3">
               <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
@@ -105,7 +106,7 @@ export function RulesSection({ rules, onChange }: { rules: Rule[]; onChange: (ru
               </Button>
             </li>
           ))}
-        </ul>
+        </Rows>
       )}
       {editing && (
         <RuleDialog

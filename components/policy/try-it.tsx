@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { projectsQuery } from "@/components/api/projects";
 import { AgentText } from "@/components/decision/agent-text";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
+import { parseObject } from "@/components/ui/parse-object";
 import { Tabs } from "@/components/ui/tabs";
-import { isJsonObject } from "@/lib/contract/json";
+import { useAfterPause } from "@/components/ui/use-after-pause";
 import type { Policy } from "@/lib/contract/policy";
 import type { Action } from "@/lib/contract/request";
 import { useTrial } from "./queries";
@@ -17,7 +18,6 @@ const KINDS = [
   { value: "sql", label: "SQL", example: "DELETE FROM orders" },
   { value: "tool", label: "Tool call", example: '{"cents": 2000, "currency": "usd"}' },
 ] as const;
-const TYPING_PAUSE_MS = 250;
 
 interface Attempt {
   kind: (typeof KINDS)[number]["value"];
@@ -32,22 +32,8 @@ function actionOf({ kind, text, tool }: Attempt): Action | string {
     return { tool: kind, input: { [kind === "sql" ? "query" : "command"]: text } };
   }
   if (tool.trim() === "") return "Name a tool to see what would happen. It is never called.";
-  try {
-    const input: unknown = JSON.parse(text.trim() || "{}");
-    if (isJsonObject(input)) return { tool, input };
-  } catch {
-    // Half-typed JSON gets the same hint as JSON of the wrong shape.
-  }
-  return "Write the arguments as a JSON object.";
-}
-
-function useAfterPause<Value>(value: Value): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
+  const input = parseObject(text).value;
+  return input ? { tool, input } : "Write the arguments as a JSON object.";
 }
 
 export function TryIt({ project, policy }: { project: string; policy: Policy }): ReactNode {

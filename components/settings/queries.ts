@@ -35,13 +35,11 @@ export function useLiveSettings(): void {
   useLiveRefresh([SETTINGS], ({ decisionId }) => decisionId === null);
 }
 
-export type Change<Result, Input> = UseMutationResult<Result, ApiError, Input>;
-
 /** A change to the settings. `onDone` runs even if the change removes the row that it was made from. */
 export function useChange<Result, Input = void>(
   change: (input: Input) => Promise<Result>,
   onDone?: (result: Result) => void,
-): Change<Result, Input> {
+): UseMutationResult<Result, ApiError, Input> {
   const client = useQueryClient();
   return useMutation({
     mutationFn: change,

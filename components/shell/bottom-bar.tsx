@@ -44,10 +44,12 @@ export function BottomBar({ waiting }: { waiting: string }): ReactNode {
           More
         </button>
       </nav>
-      <Dialog open={isMenuOpen} onClose={() => setMenuOpen(false)} title="Sayso">
-        <NavList waiting={waiting} onNavigate={() => setMenuOpen(false)} />
-        <AccountBar />
-      </Dialog>
+      {isMenuOpen && (
+        <Dialog onClose={() => setMenuOpen(false)} title="Sayso">
+          <NavList waiting={waiting} onNavigate={() => setMenuOpen(false)} />
+          <AccountBar />
+        </Dialog>
+      )}
     </>
   );
 }

@@ -64,7 +64,7 @@ export function CommandPalette({ onClose, onOpenShortcuts }: CommandPaletteProps
     });
   }
   return (
-    <Modal open onClose={onClose} title="Commands" className="md:max-w-xl">
+    <Modal onClose={onClose} title="Commands" className="md:max-w-xl">
       <Command label="Type a command or search" shouldFilter={false} vimBindings={false} loop>
         <Command.Input
           value={search}

@@ -1,19 +1,7 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
-import { isJsonObject, type JsonObject } from "@/lib/contract/json";
-
-export type Parsed = { value: JsonObject; error?: undefined } | { value?: undefined; error: string };
-
-/** Nothing at all counts as an empty object. */
-export function parseObject(text: string): Parsed {
-  try {
-    const value: unknown = JSON.parse(text.trim() || "{}");
-    return isJsonObject(value) ? { value } : { error: "This must be a JSON object, in curly braces." };
-  } catch (error) {
-    return { error: `This is not JSON. ${(error as Error).message}` };
-  }
-}
+import type { JsonObject } from "@/lib/contract/json";
 
 /** Indented, with short lists kept on one line so that a schema fits the screen. */
 export function formatObject(value: JsonObject = {}): string {

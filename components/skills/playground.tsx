@@ -1,22 +1,13 @@
-import { useEffect, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { Button } from "@/components/ui/button";
+import { parseObject } from "@/components/ui/parse-object";
+import { useAfterPause } from "@/components/ui/use-after-pause";
 import { EffectPicker } from "./effects";
 import type { Starter } from "./examples";
-import { formatObject, JsonField, parseObject } from "./json-field";
+import { formatObject, JsonField } from "./json-field";
 import { PreviewPane, type Trial } from "./preview-pane";
 import { RegisterDialog } from "./register-dialog";
-
-const TYPING_PAUSE_MS = 250;
-
-function useAfterPause<Value>(value: Value): Value {
-  const [paused, setPaused] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(value), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return paused;
-}
 
 /** A schema and values on one side, and on the other what a person would be asked. */
 export function Playground({ starter }: { starter: Starter }): ReactNode {

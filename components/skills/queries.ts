@@ -1,15 +1,7 @@
-import {
-  keepPreviousData,
-  queryOptions,
-  useMutation,
-  type UseMutationResult,
-  useQuery,
-  useQueryClient,
-  type UseQueryResult,
-} from "@tanstack/react-query";
-import { api, type ApiError } from "@/components/api/client";
+import { keepPreviousData, queryOptions, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { api } from "@/components/api/client";
 import { type Preview, previewSchema } from "@/lib/contract/preview";
-import { type Skill, skillListSchema, skillSchema } from "@/lib/contract/skill";
+import { skillListSchema } from "@/lib/contract/skill";
 
 export const skillsQuery = queryOptions({
   queryKey: ["skills"],
@@ -24,13 +16,5 @@ export function usePreview(body: object | undefined, project: string | undefined
     placeholderData: keepPreviousData,
     retry: false,
     gcTime: 0,
-  });
-}
-
-export function useRegisterSkill(): UseMutationResult<Skill, ApiError, { name: string; definition: object }> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: ({ name, definition }) => api.put(`/skills/${encodeURIComponent(name)}`, skillSchema, definition),
-    onSuccess: () => client.invalidateQueries(skillsQuery),
   });
 }

@@ -6,14 +6,17 @@ import { Button } from "./button";
 import { cn } from "./cn";
 
 interface ModalProps {
-  open: boolean;
   onClose: () => void;
   title: string;
   className?: string;
   children: ReactNode;
 }
 
-function OpenModal({ onClose, title, className, children }: ModalProps): ReactNode {
+/**
+ * A bare modal, open while it is mounted, which is a bottom sheet on phones. The browser's own element traps
+ * focus without injecting the styles that the content security policy would refuse.
+ */
+export function Modal({ onClose, title, className, children }: ModalProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     const opener = document.activeElement;
@@ -44,15 +47,7 @@ function OpenModal({ onClose, title, className, children }: ModalProps): ReactNo
   );
 }
 
-/**
- * A bare modal, which is a bottom sheet on phones. The browser's own element traps focus without
- * injecting the styles that the content security policy would refuse.
- */
-export function Modal(props: ModalProps): ReactNode {
-  return props.open ? <OpenModal {...props} /> : null;
-}
-
-/** Its content is mounted only while it is open. Widen it with a class such as `md:max-w-2xl`. */
+/** A modal with a heading. Widen it with a class such as `md:max-w-2xl`. */
 export function Dialog({ description, children, ...props }: ModalProps & { description?: ReactNode }): ReactNode {
   return (
     <Modal {...props}>

@@ -19,7 +19,7 @@ export function PageHeader({ title, children, actions }: PageHeaderProps): React
   );
 }
 
-const WIDTHS = { narrow: "max-w-3xl", wide: "max-w-6xl", full: "" };
+const WIDTHS = { narrow: "max-w-3xl", wide: "max-w-6xl" };
 
 /** The scrolling part of a page, under its PageHeader. */
 export function PageBody({

@@ -2,10 +2,9 @@
 
 import { useEffect, useRef, type ReactNode } from "react";
 import { SearchInput } from "./input";
+import { TYPING_PAUSE_MS } from "./use-after-pause";
 import { useHotkeys } from "./use-hotkeys";
 import { useUrlState } from "./use-url-state";
-
-const TYPING_PAUSE_MS = 200;
 
 /** A search box bound to the URL's `q`. `/` focuses it. */
 export function UrlSearchInput({ label, className }: { label: string; className?: string }): ReactNode {

@@ -3,19 +3,18 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleUser, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { CurrentPasswordField, NewPasswordField } from "@/components/access/fields";
 import { KeyRow } from "@/components/agents/key-row";
 import { keysQuery, useCreateKey } from "@/components/agents/queries";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
 import { describeProjects } from "@/components/settings/choices";
-import { FormDialog, ShownOnceDialog } from "@/components/settings/form-dialog";
 import { ROLE_WORDS } from "@/components/settings/roles";
-import { NoRows, Row, Rows } from "@/components/settings/rows";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
+import { FormDialog, ShownOnceDialog } from "@/components/ui/form-dialog";
 import { PageBody, PageHeader, Section } from "@/components/ui/page";
+import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
 import { toast, toastError } from "@/components/ui/toast";
 import { doneSchema } from "@/lib/contract/access";
@@ -37,12 +36,8 @@ function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
       change={change}
       onClose={onClose}
     >
-      <Field label="Current password">
-        <Input name="currentPassword" type="password" autoComplete="current-password" required />
-      </Field>
-      <Field label="New password" hint="At least 8 characters.">
-        <Input name="password" type="password" autoComplete="new-password" required minLength={8} />
-      </Field>
+      <CurrentPasswordField label="Current password" name="currentPassword" />
+      <NewPasswordField />
       {/* Tells a password manager whose password this is. */}
       <input hidden readOnly autoComplete="username" value={email} />
     </FormDialog>
@@ -71,7 +66,7 @@ function PersonalKeys(): ReactNode {
           items.length > 0 ? (
             <Rows>
               {items.map((key) => (
-                <KeyRow key={key.id} agentKey={key} />
+                <KeyRow key={key.id} apiKey={key} />
               ))}
             </Rows>
           ) : (

@@ -1,15 +1,16 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { usePages } from "@/components/api/use-pages";
 import { DELIVERY_REFRESH_MS, SETTINGS, useChange } from "@/components/settings/queries";
-import { NoRows, Rows } from "@/components/settings/rows";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { plural } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
+import { NoRows, Rows } from "@/components/ui/rows";
+import { ShowOlder } from "@/components/ui/show-older";
 import { Loaded } from "@/components/ui/states";
 import { toastError } from "@/components/ui/toast";
 import { useUrlState } from "@/components/ui/use-url-state";
@@ -88,16 +89,8 @@ function DeliveryRow({ delivery, destination }: { delivery: Delivery; destinatio
 
 export function DeliveryLog({ destinations }: { destinations: Destination[] }): ReactNode {
   const [filter, setFilter] = useUrlState(["destinationId", "status"]);
-  const log = useInfiniteQuery({
-    queryKey: [SETTINGS, "deliveries", filter],
-    queryFn: ({ pageParam: cursor, signal }) =>
-      api.get("/deliveries", deliveryPageSchema, { query: { ...filter, cursor, limit: PAGE_SIZE }, signal }),
-    initialPageParam: "",
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-    select: ({ pages }) => pages.flatMap(({ items }) => items),
-    placeholderData: keepPreviousData,
-    refetchInterval: DELIVERY_REFRESH_MS,
-  });
+  const route = { path: "/deliveries", query: { ...filter, limit: PAGE_SIZE }, schema: deliveryPageSchema };
+  const log = usePages(SETTINGS, route, DELIVERY_REFRESH_MS);
   const filters = (
     <>
       <Select
@@ -149,11 +142,7 @@ export function DeliveryLog({ destinations }: { destinations: Destination[] }): 
           )
         }
       </Loaded>
-      {log.hasNextPage && (
-        <Button className="w-full" loading={log.isFetchingNextPage} onClick={() => log.fetchNextPage()}>
-          Show older
-        </Button>
-      )}
+      <ShowOlder pages={log} />
     </Section>
   );
 }

@@ -1,10 +1,10 @@
 import { KeyRound, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { FormDialog, ShownOnceDialog } from "@/components/settings/form-dialog";
 import { useChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { FormDialog, ShownOnceDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { toast } from "@/components/ui/toast";
 import { doneSchema } from "@/lib/contract/access";

@@ -2,10 +2,10 @@ import { KeyRound, UserX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
-import { FormDialog } from "@/components/settings/form-dialog";
 import { useChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Input } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
@@ -22,7 +22,7 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
   const isMe = useMe().id === id;
   const verb = active ? "Deactivate" : "Reactivate";
   const change = useChange(
-    () => api.patch(`/users/${id}`, memberSchema, { active: !active }),
+    (_: FormData) => api.patch(`/users/${id}`, memberSchema, { active: !active }),
     () => {
       toast(`${verb}d ${name}`);
       onClose();
@@ -38,7 +38,7 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
       description={description}
       submitLabel={verb}
       isDangerous={active}
-      change={{ ...change, mutate: () => change.mutate() }}
+      change={change}
       onClose={onClose}
     />
   );

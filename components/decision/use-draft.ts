@@ -1,4 +1,6 @@
 import { useState } from "react";
+import type { Answer } from "@/lib/contract/commands";
+import type { Question } from "@/lib/contract/question";
 import {
   answersOf,
   BLANK,
@@ -9,16 +11,17 @@ import {
   previewReply,
   suggestedEntry,
   type Entry,
-} from "@/components/decision/draft";
-import type { Question } from "@/lib/contract/question";
-import type { AnswerBody } from "./use-card-commands";
+} from "./draft";
 
 export interface Draft {
+  questions: Question[];
   entries: Entry[];
   /** Empty until the person has tried to send. */
   faults: (string | undefined)[];
   /** The position of the first question that lacks a good answer, or -1. */
   firstOpen: number;
+  /** False where choosing an option is the only way to answer, and sends it. */
+  needsSending: boolean;
   reply: string;
   setReply: (reply: string) => void;
   setEntry: (at: number, entry: Entry) => void;
@@ -32,7 +35,7 @@ export interface Draft {
 }
 
 /** The answers to a stage as they are entered: by clicks and fields, or by one typed reply. */
-export function useDraft(questions: Question[], onAnswer: (body: AnswerBody) => void): Draft {
+export function useDraft(questions: Question[], onAnswer: (body: Pick<Answer, "reply" | "answers">) => void): Draft {
   const [entered, setEntered] = useState<Entry[]>([]);
   const [reply, setReply] = useState("");
   const [hasTried, setTried] = useState(false);
@@ -68,9 +71,11 @@ export function useDraft(questions: Question[], onAnswer: (body: AnswerBody) => 
   }
 
   return {
+    questions,
     entries,
     faults: hasTried && !reply ? faults : [],
     firstOpen,
+    needsSending: !isSingleChoice(questions) || questions.some(({ allowOther }) => allowOther),
     reply,
     setReply(text) {
       setEntered([]);

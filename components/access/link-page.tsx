@@ -1,17 +1,13 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
-import NextLink from "next/link";
+import { useQuery } from "@tanstack/react-query";
 import { useSyncExternalStore, type ReactNode } from "react";
-import { Door, DoorForm } from "@/components/access/door";
 import { api } from "@/components/api/client";
-import { Button, buttonClass } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
 import { LoadingState } from "@/components/ui/states";
-import { doneSchema } from "@/lib/contract/access";
 import { linkSchema, type Link } from "@/lib/contract/team";
+import { Door, DoorLink } from "./door";
+import { DoorForm } from "./door-form";
+import { EmailField, NameField, NewPasswordField } from "./fields";
 
 function onHashChange(callback: () => void): () => void {
   window.addEventListener("hashchange", callback);
@@ -39,46 +35,21 @@ function LinkPage({ title, describe, route, submitLabel, children }: LinkPagePro
     enabled: Boolean(token),
     staleTime: Infinity,
   });
-  const submit = useMutation({
-    mutationFn: (fields: object) => api.post(route, doneSchema, { ...fields, token }),
-    onSuccess: () => window.location.replace("/"),
-  });
+
   if (token === "" || link.error) {
     return (
       <Door title="This link cannot be used" description={link.error?.message ?? "Check that all of it was copied."}>
-        <NextLink href="/sign-in" className={buttonClass({ size: "lg" })}>
-          Go to sign-in
-        </NextLink>
+        <DoorLink href="/sign-in">Go to sign-in</DoorLink>
       </Door>
     );
   }
   return (
     <Door title={title} description={link.data && describe(link.data)}>
       {link.data ? (
-        <DoorForm key={token} onSubmit={submit.mutate}>
-          <Field label="Email">
-            <Input
-              type="email"
-              autoComplete="username"
-              readOnly
-              value={link.data.email}
-              className="bg-sunken text-muted"
-            />
-          </Field>
+        <DoorForm key={token} route={route} token={token} submitLabel={submitLabel}>
+          <EmailField readOnly value={link.data.email} className="bg-sunken text-muted" />
           {children}
-          <Field label="New password" hint="At least 8 characters.">
-            <Input name="password" type="password" autoComplete="new-password" required minLength={8} />
-          </Field>
-          <ErrorNotice error={submit.error} />
-          <Button
-            type="submit"
-            variant="primary"
-            size="lg"
-            className="w-full"
-            loading={submit.isPending || submit.isSuccess}
-          >
-            {submitLabel}
-          </Button>
+          <NewPasswordField />
         </DoorForm>
       ) : (
         <LoadingState rows={3} />
@@ -94,9 +65,7 @@ function describeInvitation({ role, projects }: Link): string {
 export function JoinPage(): ReactNode {
   return (
     <LinkPage title="Join Sayso" describe={describeInvitation} route="/join" submitLabel="Create account">
-      <Field label="Name" hint="Recorded beside each of your answers.">
-        <Input name="name" autoComplete="name" required autoFocus maxLength={100} />
-      </Field>
+      <NameField />
     </LinkPage>
   );
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { CodeBlock } from "@/components/ui/code-block";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { ErrorNotice } from "@/components/ui/notice";
-import type { Change } from "./queries";
+import type { ApiError } from "@/components/api/client";
+import { Button } from "./button";
+import { CodeBlock } from "./code-block";
+import { Dialog, DialogActions } from "./dialog";
+import { ErrorNotice } from "./notice";
 
 interface DialogProps {
   title: string;
@@ -14,7 +14,8 @@ interface DialogProps {
 interface FormDialogProps extends DialogProps {
   submitLabel: string;
   isDangerous?: boolean;
-  change: Pick<Change<unknown, FormData>, "isPending" | "error"> & { mutate: (form: FormData) => void };
+  /** A mutation that takes the form's fields. */
+  change: { mutate: (form: FormData) => void; isPending: boolean; error: ApiError | null };
   children?: ReactNode;
 }
 
@@ -23,7 +24,7 @@ export function FormDialog({ submitLabel, isDangerous, change, children, ...dial
   const { error } = change;
   const cause = error?.problem.errors?.map(({ message }) => message).join(" ");
   return (
-    <Dialog open {...dialog}>
+    <Dialog {...dialog}>
       <form
         method="post"
         className="space-y-4"
@@ -54,7 +55,7 @@ export function ShownOnceDialog({
   ...dialog
 }: DialogProps & { secret: string; label: string }): ReactNode {
   return (
-    <Dialog open {...dialog}>
+    <Dialog {...dialog}>
       <CodeBlock code={secret} label={label} />
       <p className="text-xs text-faint">Copy it now. It will not be shown again.</p>
       <DialogActions>

@@ -1,0 +1,39 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { z } from "zod";
+import { api } from "@/components/api/client";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/notice";
+
+interface DoorFormProps {
+  /** The route that takes the named fields, with the token if there is one, and signs the person in. */
+  route: string;
+  token?: string;
+  submitLabel: string;
+  destination?: () => string;
+  children: ReactNode;
+}
+
+export function DoorForm({ route, token, submitLabel, destination = () => "/", children }: DoorFormProps): ReactNode {
+  const { mutate, error, isPending, isSuccess } = useMutation({
+    mutationFn: (form: FormData) => api.post(route, z.unknown(), { ...Object.fromEntries(form), token }),
+    onSuccess: () => window.location.replace(destination()),
+  });
+  return (
+    <form
+      // Keeps a password out of the address if scripts have not loaded.
+      method="post"
+      className="space-y-4 rounded-xl border bg-surface p-5 shadow-control"
+      onSubmit={(event) => {
+        event.preventDefault();
+        mutate(new FormData(event.currentTarget));
+      }}
+    >
+      {children}
+      <ErrorNotice error={error} />
+      <Button type="submit" variant="primary" size="lg" className="w-full" loading={isPending || isSuccess}>
+        {submitLabel}
+      </Button>
+    </form>
+  );
+}
