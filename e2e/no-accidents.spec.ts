@@ -2,9 +2,7 @@ import type { Page } from "@playwright/test";
 import { shell } from "../test/support/client";
 import { expectAccessible } from "./support/accessibility";
 import { expect, PHONE, test } from "./support/fixtures";
-import { button, card, cardReady, openCard, rows } from "./support/inbox";
-
-const deploy = (name: string) => ({ title: `Deploy ${name}`, effects: ["production"] });
+import { button, card, cardReady, deploy, openCard, rows } from "./support/inbox";
 
 /** Opens a card that stays as it was at first, as if news of any change came an instant after the click. */
 async function showAsItWas(page: Page, decision: { id: string }) {
@@ -14,6 +12,13 @@ async function showAsItWas(page: Page, decision: { id: string }) {
     hasAnswered ? route.continue() : route.fulfill({ json: decision }),
   );
   await openCard(page, decision);
+}
+
+/** Opens a card and then stops the page's clock, so that no pause passes however slow the machine is. */
+async function openAndStopTime(page: Page, decision: { id: string }) {
+  await page.clock.install();
+  await openCard(page, decision);
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 10_000));
 }
 
 test("a card expires on screen and leaves the list", async ({ page, agent }) => {
@@ -97,6 +102,11 @@ test("details are Markdown that can load and run nothing", async ({ page, agent,
   await expect(card(page).locator("img, a[href^=javascript]")).toHaveCount(0);
 });
 
+test("an address that poses as another site's is followed by its true host", async ({ page, agent }) => {
+  await openCard(page, await agent.ask({ ...deploy("checkout"), details: "<https://docs.example.com@example.org/>" }));
+  await expect(card(page)).toContainText("(example.org)");
+});
+
 test("a file edit is a diff", async ({ page, agent }) => {
   const input = { file_path: "/etc/hosts", old_string: "keep\nold\n", new_string: "keep\nnew\n", replace_all: true };
   await openCard(page, await agent.ask({ action: { tool: "Edit", input }, ask: "always" }));
@@ -116,6 +126,19 @@ test.describe("on a phone", () => {
     await openCard(page, await agent.ask(shell(`echo ${"harmless ".repeat(555)}&& rm -rf /var/lib/postgresql`)));
     await expect(card(page).locator("mark", { hasText: "/var/lib/postgresql" }).first()).toBeInViewport({ ratio: 1 });
     await expect(button(page, "No")).toBeInViewport({ ratio: 1 });
+  });
+
+  test("a double tap on a sheet's Cancel does not press the Yes beneath it", async ({ page, agent }) => {
+    const decision = await agent.ask(deploy("checkout"));
+    await openAndStopTime(page, decision);
+    await button(page, "Deny with a note").tap();
+    await button(page, "Cancel").tap();
+    await button(page, "Yes").tap({ force: true });
+    expect((await agent.decision(decision, 1)).status).toBe("pending");
+
+    await page.clock.resume();
+    await button(page, "Yes").tap();
+    expect((await agent.decision(decision, 30)).status).toBe("approved");
   });
 });
 
@@ -160,9 +183,7 @@ test("a held key answers one card and no more", async ({ page, agent }) => {
 
 test("a card that has just appeared ignores keys and clicks until typing has paused", async ({ page, agent }) => {
   const [first, second] = [await agent.ask(deploy("checkout")), await agent.ask(deploy("billing"))];
-  await page.clock.install();
-  await openCard(page, first);
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 10_000));
+  await openAndStopTime(page, first);
   await page.keyboard.press("j");
   await expect(card(page)).toContainText("Deploy billing");
   for (let press = 0; press < 5; press++) {
@@ -176,6 +197,31 @@ test("a card that has just appeared ignores keys and clicks until typing has pau
   await cardReady(page);
   await page.keyboard.press("1");
   expect((await agent.decision(second, 30)).status).toBe("approved");
+});
+
+test("a command typed into the wrong window answers nothing", async ({ page, agent }) => {
+  const decision = await agent.ask(deploy("checkout"));
+  await openAndStopTime(page, decision);
+  await page.keyboard.type("ls -1\n");
+  expect((await agent.decision(decision, 1)).status).toBe("pending");
+});
+
+test("a card in a tab that has just come to the front takes no key yet", async ({ page, agent }) => {
+  const decision = await agent.ask(deploy("checkout"));
+  await openAndStopTime(page, decision);
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await page.keyboard.press("1");
+  expect((await agent.decision(decision, 1)).status).toBe("pending");
+});
+
+test("G then A goes to the audit and accepts nothing, in capitals too", async ({ page, agent }) => {
+  const question = { id: "region", title: "Which region?", options: ["eu", "us"], suggestion: "eu", confidence: 65 };
+  const decision = await agent.ask({ questions: [question] });
+  await openCard(page, decision);
+  await page.keyboard.press("Shift+G");
+  await page.keyboard.press("Shift+A");
+  expect((await agent.decision(decision, 1)).status).toBe("pending");
+  await expect(page).toHaveURL("/audit");
 });
 
 test("a draft is void once the card has changed", async ({ page, agent, admin }) => {

@@ -20,12 +20,15 @@ function revealInTree(node: SyntaxNode): void {
 /** Names where it leads, whatever its words claim. */
 function OutsideLink({ href = "", children }: { href?: string; children: ReactNode }): ReactNode {
   if (!/^https?:\/\//i.test(href) || !URL.canParse(href)) return children;
+  const { host, username, password } = new URL(href);
+  // What stands before an `@` looks like the host, and is not.
+  const namesItsHost = children === href && !username && !password;
   return (
     <>
       <a href={href} target="_blank" rel="noreferrer" className="link">
         {children}
       </a>
-      {children !== href && <span className="text-xs text-faint"> ({new URL(href).host})</span>}
+      {!namesItsHost && <span className="text-xs text-faint"> ({host})</span>}
     </>
   );
 }

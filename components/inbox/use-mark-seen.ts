@@ -7,17 +7,11 @@ import type { Decision } from "@/lib/contract/decision";
 const reported = new Set<string>();
 
 /** Records once that this card was opened. One passed over with `j`, or shown in a hidden tab, does not count. */
-export function useMarkSeen({ id, version }: Decision, isOpen: boolean): void {
+export function useMarkSeen({ id, version }: Decision, isArmed: boolean): void {
   useEffect(() => {
-    if (!isOpen) return;
     const key = `${id} ${version}`;
-    function report(): void {
-      if (document.hidden || reported.has(key)) return;
-      reported.add(key);
-      api.post(decisionPath(id, "seen"), z.unknown(), { version }).catch(() => reported.delete(key));
-    }
-    report();
-    document.addEventListener("visibilitychange", report);
-    return () => document.removeEventListener("visibilitychange", report);
-  }, [id, version, isOpen]);
+    if (!isArmed || reported.has(key)) return;
+    reported.add(key);
+    api.post(decisionPath(id, "seen"), z.unknown(), { version }).catch(() => reported.delete(key));
+  }, [id, version, isArmed]);
 }

@@ -4,26 +4,28 @@ import { useMe } from "@/components/api/me";
 import { isShortcut } from "@/components/ui/use-hotkeys";
 import { destinationsFor } from "./navigation";
 
-const CHORD_MS = 1500;
-
 /** Cmd+K, and the `g` chords. They listen first, so that the second key of a chord never reaches a card. */
 export function useShellKeys(onTogglePalette: () => void): void {
   const router = useRouter();
   const { role } = useMe();
-  const chordEndsAt = useRef(0);
+  // A chord never times out: the `a` of a slow `g` `a` would accept a card's suggestions.
+  const isInChord = useRef(false);
 
   const handle = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key === "k" && (event.metaKey || event.ctrlKey)) {
+    // Autofill sends key events that have no key.
+    if (!event.key || event.key === "Shift") return;
+    const key = event.key.toLowerCase();
+    if (key === "k" && !event.shiftKey && (event.metaKey || event.ctrlKey)) {
       event.preventDefault();
       onTogglePalette();
     }
     if (!isShortcut(event)) return;
-    if (event.timeStamp < chordEndsAt.current) {
+    if (isInChord.current) {
       event.preventDefault();
-      const destination = destinationsFor(role).find(({ chord }) => chord === event.key);
+      const destination = destinationsFor(role).find(({ chord }) => chord === key);
       if (destination) router.push(destination.href);
     }
-    chordEndsAt.current = event.key === "g" ? event.timeStamp + CHORD_MS : 0;
+    isInChord.current = key === "g";
   });
 
   useEffect(() => {

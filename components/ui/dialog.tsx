@@ -4,6 +4,10 @@ import { X } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
+import { createStore } from "./store";
+
+/** Counts them, so that what lay beneath one can learn that it is uncovered. */
+export const closedDialogs = createStore(0);
 
 interface ModalProps {
   onClose: () => void;
@@ -27,6 +31,7 @@ export function Modal({ onClose, title, className, children }: ModalProps): Reac
     )?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
+      closedDialogs.set(closedDialogs.get() + 1);
     };
   }, []);
   return (

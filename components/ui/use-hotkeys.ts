@@ -25,7 +25,8 @@ export function useHotkeys(bindings: Bindings, { repeat = false } = {}): void {
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => handle(event);
-    window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
+    // On the document, so that a listener on the window sees whether a shortcut took the key.
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
   }, []);
 }

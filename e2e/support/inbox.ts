@@ -1,5 +1,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
+export const deploy = (name: string | number) => ({ title: `Deploy ${name}`, effects: ["production"] });
+
 export function card(page: Page): Locator {
   return page.getByRole("article", { name: "Decision" });
 }
