@@ -1,9 +1,7 @@
 import { shell } from "../test/support/client";
 import { expectAccessible } from "./support/accessibility";
-import { expect, test } from "./support/fixtures";
-import { button, card, cardReady, rows } from "./support/inbox";
-
-const deploy = (name: string | number) => ({ title: `Deploy ${name}`, effects: ["production"] });
+import { expect, PHONE, test } from "./support/fixtures";
+import { button, card, cardReady, deploy, rows } from "./support/inbox";
 
 test("the selection and the filters are in the address, and survive a reload", async ({ page, agent }) => {
   await agent.ask(deploy("checkout"));
@@ -124,4 +122,32 @@ test("after opting in, an arrival in the background is announced with a link to 
       return notifications.map(({ body, data }) => [body, data.path]);
     });
   await expect.poll(shown).toEqual([["Deploy checkout", `/d/${id}`]]);
+});
+
+test("a settings page has one title, which holds the count", async ({ page, agent }) => {
+  await agent.ask(deploy("checkout"));
+  await page.goto("/policy");
+  await expect(page).toHaveTitle("(1) Policy · Sayso");
+  expect(await page.locator("title").allTextContents()).not.toContain("Policy");
+});
+
+test.describe("on a phone", () => {
+  test.use(PHONE);
+
+  test("Back from a card in Activity returns to its list, and a reload keeps the card", async ({ page, agent }) => {
+    const { id } = await agent.ask(shell("git status"));
+    await page.goto("/");
+    await page.getByRole("link", { name: "Activity" }).tap();
+    const row = page.getByRole("list", { name: "Automatic" }).getByRole("link");
+    await row.tap();
+    await expect(page).toHaveURL(`/activity?open=${id}`);
+    await page.goBack();
+    await expect(page).toHaveURL("/activity");
+    await expect(row).toBeVisible();
+
+    await page.goForward();
+    await expect(card(page)).toContainText("Approved automatically");
+    await page.reload();
+    await expect(card(page)).toContainText("Approved automatically");
+  });
 });

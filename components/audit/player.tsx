@@ -1,10 +1,9 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useEffect, useMemo, useState, type ReactNode } from "react";
-import { ADDRESS_DELAY_MS } from "@/components/inbox/use-selection";
 import { Button } from "@/components/ui/button";
 import { Switch } from "@/components/ui/checkbox";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
-import { useUrlState } from "@/components/ui/use-url-state";
+import { ADDRESS_DELAY_MS, useUrlState } from "@/components/ui/use-url-state";
 import type { RunReplay } from "@/lib/contract/audit";
 import { ReplayChecks } from "./replay-checks";
 import { RunChain } from "./run-chain";

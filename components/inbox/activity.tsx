@@ -1,7 +1,7 @@
 "use client";
 
 import { Activity as ActivityIcon } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { usePages } from "@/components/api/use-pages";
 import { PageHeader } from "@/components/ui/page";
@@ -15,7 +15,7 @@ import { DecisionList } from "./decision-list";
 import { DetailPane } from "./detail-pane";
 import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
 import { SplitView, useIsWide } from "./split-view";
-import { ADDRESS_DELAY_MS } from "./use-selection";
+import { IN_QUERY, useSelection } from "./use-selection";
 
 const VIEWS = [
   {
@@ -48,8 +48,8 @@ const VIEWS = [
 export function Activity(): ReactNode {
   const isWide = useIsWide();
   const [filters] = useUrlState(FILTER_NAMES);
-  const [address, updateAddress] = useUrlState(["view", "open"]);
-  const [selectedId, select] = useState(address.open || null);
+  const [address, updateAddress] = useUrlState(["view"]);
+  const { selectedId, select, open } = useSelection(IN_QUERY);
   const view = VIEWS.find(({ value }) => value === address.view) ?? VIEWS[0];
   const query = usePages("activity", {
     path: "/decisions",
@@ -64,20 +64,24 @@ export function Activity(): ReactNode {
   const [lastListKey, setLastListKey] = useState(listKey);
   if (listKey !== lastListKey) {
     setLastListKey(listKey);
-    select(null);
+    select({ id: null });
   }
-  if (isWide && !selectedId && decisions[0] && !query.isPlaceholderData) select(decisions[0].id);
+  if (isWide && !selectedId && decisions[0] && !query.isPlaceholderData)
+    select({ id: decisions[0].id, isAutomatic: true });
   function move(step: 1 | -1): void {
-    select(decisions[index + step]?.id ?? selectedId);
+    const neighbour = decisions[index + step];
+    if (neighbour) select({ id: neighbour.id });
   }
   useHotkeys({ j: () => move(1), k: () => move(-1) }, { repeat: true });
-  useEffect(() => {
-    const timer = setTimeout(() => updateAddress({ open: selectedId ?? "" }), ADDRESS_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [selectedId, updateAddress]);
 
   const detail = selectedId && (
-    <DetailPane key={selectedId} id={selectedId} listed={decisions[index]} onMove={move} onClose={() => select(null)} />
+    <DetailPane
+      key={selectedId}
+      id={selectedId}
+      listed={decisions[index]}
+      onMove={move}
+      onClose={() => select({ id: null })}
+    />
   );
   const emptyState = Object.values(filters).some(Boolean) ? (
     <NoMatches />
@@ -102,7 +106,7 @@ export function Activity(): ReactNode {
           decisions.length === 0 ? (
             emptyState
           ) : (
-            <DecisionList label={view.label} decisions={decisions} selectedId={selectedId} onOpen={select}>
+            <DecisionList label={view.label} decisions={decisions} selectedId={selectedId} onOpen={open}>
               <ShowOlder pages={query} />
             </DecisionList>
           )

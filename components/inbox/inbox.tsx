@@ -19,7 +19,7 @@ import { DetailPane } from "./detail-pane";
 import { EmptyInbox } from "./empty-inbox";
 import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
 import { SplitView, useIsWide } from "./split-view";
-import { useSelection } from "./use-selection";
+import { IN_PATH, useSelection } from "./use-selection";
 import { useTicks } from "./use-ticks";
 import { useWaiting } from "./use-waiting";
 
@@ -39,7 +39,7 @@ export function Inbox(): ReactNode {
   const waiting = useWaitingCount();
   const [filters] = useUrlState(FILTER_NAMES);
   const { query, decisions } = useWaiting(filters);
-  const { selectedId, select, open } = useSelection();
+  const { selectedId, select, open } = useSelection(IN_PATH);
   const { ticked, isTicked, toggle, tickAll, clear } = useTicks(decisions);
   const [reviewing, setReviewing] = useState<Decision[] | null>(null);
   // Held here because a key is shown only once, and the first arrival replaces the page that shows it.

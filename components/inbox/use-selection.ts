@@ -1,22 +1,28 @@
-import { usePathname } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
 import { useCallback, useEffect, useRef, useState, type Dispatch, type SetStateAction } from "react";
+import { ADDRESS_DELAY_MS } from "@/components/ui/use-url-state";
 import { isWide } from "./split-view";
 
-/** Browsers limit how often the address may change, and a held `j` would pass that limit. */
-export const ADDRESS_DELAY_MS = 120;
+/** Where a page's address keeps the id of its open card. */
+interface Place {
+  read: (address: Pick<URL, "pathname" | "searchParams">) => string | null;
+  write: (address: URL, id: string | null) => void;
+}
+
+export const IN_PATH: Place = {
+  read: ({ pathname }) => /^\/d\/([^/]+)/.exec(pathname)?.[1] ?? null,
+  write: (address, id) => (address.pathname = id ? `/d/${id}` : "/"),
+};
+
+export const IN_QUERY: Place = {
+  read: ({ searchParams }) => searchParams.get("open") || null,
+  write: ({ searchParams }, id) => (id ? searchParams.set("open", id) : searchParams.delete("open")),
+};
 
 interface Selection {
   id: string | null;
-  /** The inbox opens its first card by itself. That leaves the address alone. */
+  /** A wide screen opens its first card by itself. That leaves the address alone. */
   isAutomatic?: boolean;
-}
-
-function selectionAt(pathname: string): Selection {
-  return { id: /^\/d\/([^/]+)/.exec(pathname)?.[1] ?? null };
-}
-
-function pathOf({ id, isAutomatic }: Selection): string {
-  return id && !isAutomatic ? `/d/${id}` : "/";
 }
 
 interface SelectionControls {
@@ -27,17 +33,22 @@ interface SelectionControls {
 }
 
 /** The open card. It changes at once, and the address follows. */
-export function useSelection(): SelectionControls {
-  const pathname = usePathname();
-  const [selection, select] = useState(() => selectionAt(pathname));
-  // The path that this hook last wrote or followed. Any other comes from a link or the Back button.
-  const knownPath = useRef(pathname);
+export function useSelection(place: Place): SelectionControls {
+  const addressedId = place.read({ pathname: usePathname(), searchParams: useSearchParams() });
+  const [selection, select] = useState<Selection>({ id: addressedId });
+  // The id that this hook last wrote or followed. Any other comes from a link or the Back button.
+  const knownId = useRef(addressedId);
 
-  const write = useCallback((method: "pushState" | "replaceState", written: Selection) => {
-    knownPath.current = pathOf(written);
-    if (knownPath.current !== window.location.pathname)
-      window.history[method](null, "", knownPath.current + window.location.search);
-  }, []);
+  const write = useCallback(
+    (method: "pushState" | "replaceState", { id, isAutomatic }: Selection) => {
+      const address = new URL(window.location.href);
+      knownId.current = isAutomatic ? null : id;
+      if (knownId.current === place.read(address)) return;
+      place.write(address, knownId.current);
+      window.history[method](null, "", address);
+    },
+    [place],
+  );
 
   useEffect(() => {
     const timer = setTimeout(() => write("replaceState", selection), ADDRESS_DELAY_MS);
@@ -45,10 +56,10 @@ export function useSelection(): SelectionControls {
   }, [selection, write]);
 
   useEffect(() => {
-    if (pathname === knownPath.current || pathname !== window.location.pathname) return;
-    knownPath.current = pathname;
-    select(selectionAt(pathname));
-  }, [pathname]);
+    if (addressedId === knownId.current || addressedId !== place.read(new URL(window.location.href))) return;
+    knownId.current = addressedId;
+    select({ id: addressedId });
+  }, [addressedId, place]);
 
   const open = useCallback(
     (id: string) => {
@@ -57,5 +68,6 @@ export function useSelection(): SelectionControls {
     },
     [write],
   );
+
   return { selectedId: selection.id, select, open };
 }

@@ -1,9 +1,1 @@
-import type { Metadata } from "next";
-import type { ReactNode } from "react";
-import { TeamPage } from "@/components/settings/team/team-page";
-
-export const metadata: Metadata = { title: "Team" };
-
-export default function Page(): ReactNode {
-  return <TeamPage />;
-}
+export { TeamPage as default } from "@/components/settings/team/team-page";
