@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { runCli } from "../test/support/process";
 import { seedDecisions } from "./support/seed";
@@ -87,6 +88,29 @@ test("replay shows the state and the menu as they were at each event, and each e
   );
   await expect(page.getByRole("region", { name: "Judged again" })).toContainText(/is the same.*would ask a person/s);
   await expectAccessible(page);
+});
+
+test("an approver reaches the replay from a card", async ({ agent, pageOf }) => {
+  const { id } = await agent.ask({ title: "Deploy checkout", effects: ["production"] });
+  const page = await pageOf("approver");
+  await page.goto(`/d/${id}`);
+  await page.getByRole("link", { name: "Record" }).click();
+  await expect(stepOf(page)).toContainText("Asked: Deploy checkout");
+});
+
+test("a change to a person says what it was, and an export made from that list holds it", async ({
+  page,
+  server,
+  admin,
+}) => {
+  const { email } = await server.person("auditor");
+  const { items } = await admin.ok("GET", "/users");
+  await admin.ok("PATCH", `/users/${items.find((user: any) => user.email === email).id}`, { role: "admin" });
+
+  await page.goto("/audit?view=changes&q=updated");
+  await expect(rowsOf(page, "Sign-ins and changes")).toHaveText([/Role: auditor → admin/]);
+  await page.getByRole("button", { name: "Export" }).click();
+  expect(readFileSync(await download(page, "CSV"), "utf8")).toContain("user.updated");
 });
 
 test("an edited row is announced on the audit page and in its replay", async ({ page, server, agent }) => {

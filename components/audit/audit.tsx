@@ -11,6 +11,7 @@ import { ChangeLog } from "./change-log";
 import { CheckpointLog } from "./checkpoint-log";
 import { DecisionLog } from "./decision-log";
 import { ExportDialog } from "./export-dialog";
+import { useFilters } from "./filters";
 
 const VIEWS = [
   { value: "", label: "Decisions", Log: DecisionLog },
@@ -22,6 +23,9 @@ export function Audit(): ReactNode {
   const [address, update] = useUrlState(["view"]);
   const [isExporting, setExporting] = useState(false);
   const { value, Log } = VIEWS.find((view) => view.value === address.view) ?? VIEWS[0];
+  const [filters] = useFilters();
+  // Any filter but the dates would withhold every event that has no decision.
+  const exported = Log === DecisionLog ? filters : { from: filters.from, to: filters.to };
   return (
     <>
       <PageHeader
@@ -45,7 +49,7 @@ export function Audit(): ReactNode {
         </div>
         <Log />
       </div>
-      {isExporting && <ExportDialog onClose={() => setExporting(false)} />}
+      {isExporting && <ExportDialog filters={exported} onClose={() => setExporting(false)} />}
     </>
   );
 }

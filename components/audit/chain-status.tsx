@@ -21,7 +21,7 @@ async function loadStatus(): Promise<RecordStatus & { isDue: boolean }> {
 
 /** Whether the record verifies. */
 export function ChainStatus(): ReactNode {
-  const { data: status } = useQuery({ queryKey: ["audit", "status"], queryFn: loadStatus });
+  const { data: status, error } = useQuery({ queryKey: ["audit", "status"], queryFn: loadStatus });
   const check = useQuery({
     queryKey: ["audit", "verify"],
     queryFn: () => api.get("/audit/verify", verificationSchema),
@@ -37,7 +37,7 @@ export function ChainStatus(): ReactNode {
 
   function words(): ReactNode {
     if (isBroken) return `The record does not verify. ${latest.reason}`;
-    if (!status) return null;
+    if (!status) return error?.message;
     if (check.isFetching) return `Verifying ${plural(status.events, "event")}…`;
     if (check.error) return check.error.message;
     if (!latest) return `${plural(status.events, "event")}, not verified since the server started`;

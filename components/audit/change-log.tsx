@@ -5,6 +5,7 @@ import { formatDateTime } from "@/components/ui/format";
 import { EmptyState } from "@/components/ui/states";
 import { UrlSearchInput } from "@/components/ui/url-search-input";
 import { type EventPage, eventPageSchema } from "@/lib/contract/audit";
+import { changeDetails } from "./change-details";
 import { DateRange } from "./date-range";
 import { useFilters } from "./filters";
 import { formatShortTime } from "./format";
@@ -22,9 +23,12 @@ function ChangeLine({ event, summary }: EventPage["items"][number]): ReactNode {
         className="group flex w-full items-center gap-2.5 px-4 py-2 text-left -outline-offset-2 hover:bg-hover"
       >
         <ChevronRight className="size-3.5 shrink-0 text-faint group-aria-expanded:rotate-90" />
-        <span className="min-w-0 flex-1">
-          <span className="block truncate font-medium">
+        <span className="min-w-0 flex-1 wrap-anywhere">
+          <span className="line-clamp-3 font-medium">
             <AgentText>{summary}</AgentText>
+          </span>
+          <span className="block text-sm text-muted">
+            <AgentText>{changeDetails(event)}</AgentText>
           </span>
           <span className="block truncate text-xs text-faint">
             <AgentText>{`${event.data?.actorName ?? event.actor} · event ${event.seq}`}</AgentText>

@@ -8,12 +8,11 @@ import { Loaded } from "@/components/ui/states";
 import { checkpointSchema } from "@/lib/contract/audit";
 import { checkpointHref } from "./checkpoint-log";
 import { DownloadLink } from "./download-link";
-import { useFilters } from "./filters";
+import type { Filters } from "./filters";
 
 const VERIFY_COMMAND = "sayso audit verify sayso-audit.jsonl --checkpoint sayso-checkpoint.json --key sayso-keys.json";
 
-export function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [filters] = useFilters();
+export function ExportDialog({ filters, onClose }: { filters: Partial<Filters>; onClose: () => void }): ReactNode {
   const [isFiltered, setFiltered] = useState(true);
   const query = isFiltered ? filters : {};
   // Signed before any export starts: a checkpoint from afterwards would reach past the end of the file.

@@ -65,7 +65,7 @@ export function DetailPane({ id, listed, position, onMove, onClose, onSettled = 
           <ChevronLeft />
         </Button>
         <span className="flex-1 text-xs text-faint tabular-nums lg:px-2">{position}</span>
-        {query.data && me.role !== "approver" && (
+        {query.data && (
           <Link href={`/audit/${id}`} prefetch={false} className={buttonClass({ variant: "ghost", size: "sm" })}>
             <ScrollText /> Record
           </Link>
