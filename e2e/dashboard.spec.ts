@@ -7,7 +7,8 @@ test("the dashboard's figures open their decisions, and a repeated question open
   server,
   admin,
 }) => {
-  await page.goto("/dashboard");
+  await page.goto("/dashboard?days=12");
+  await expect(page.getByRole("combobox", { name: "Dates" })).toHaveValue("");
   await expect(page.getByText("No decisions in these dates")).toBeVisible();
   await seedDecisions(server.storage.env, 800, 20);
   await page.reload();

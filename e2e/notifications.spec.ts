@@ -55,14 +55,15 @@ test("a chat that answers 400 shows as failing, and the decision goes on waiting
   receiver.status = 400;
   await admin.ok("POST", "/destinations", { name: "Ops", slack: { url: receiver.url } });
   await page.goto("/settings/notifications");
-  const decision = await agent.ask(PUSH);
+  const decision = await agent.ask({ ...PUSH, title: "Push \u202eniam" });
   await expect(page.getByRole("region", { name: "Destinations" })).toContainText("The receiver answered 400");
   const log = page.getByRole("region", { name: "Delivery log" }).getByRole("listitem");
-  await expect(log).toContainText("Retrying");
+  await expect(log).toContainText(/Push .?U\+202E.*Retrying/);
   await expectAccessible(page);
   expect((await agent.decision(decision)).status).toBe("pending");
   await page.getByRole("switch", { name: "Send to Ops" }).click();
   await expect(page.getByText("Off", { exact: true })).toBeVisible();
+  await expect(log).toContainText("Held until the destination is turned on.");
   receiver.status = 200;
   await log.getByRole("button", { name: "Retry now" }).click();
   await page.getByRole("switch", { name: "Send to Ops" }).click();

@@ -49,6 +49,13 @@ test("an admin drafts a rule, tries it, sees what it would have changed, and sav
   expect((await agent.ask(refund(2000))).status).toBe("approved");
 });
 
+test("a rule shows the invisible characters in what it matches", async ({ page, admin }) => {
+  const rules = [{ id: "tidy", then: "ask", match: { command: "frobctl\u200b tidy" } }];
+  await admin.ok("PUT", "/projects/default/policy", { rules });
+  await page.goto("/policy");
+  await expect(page.getByRole("region", { name: "Rules" })).toContainText("frobctlU+200B tidy");
+});
+
 test("a draft never overwrites what another admin saved meanwhile", async ({ page, admin }) => {
   await page.goto("/policy");
   await page.getByRole("radio", { name: /Throwaway/ }).check();

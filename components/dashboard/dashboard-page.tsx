@@ -20,10 +20,11 @@ import { Volume } from "./volume";
 
 const DAY_MS = 86_400_000;
 const REFRESH_MS = 60_000;
+const USUAL_RANGE = { value: "", label: "Last 30 days", days: 30 };
 const RANGES = [
   { value: "1", label: "Today", days: 1 },
   { value: "7", label: "Last 7 days", days: 7 },
-  { value: "", label: "Last 30 days", days: 30 },
+  USUAL_RANGE,
   { value: "90", label: "Last 90 days", days: 90 },
   { value: "all", label: "All time", days: null },
 ];
@@ -56,7 +57,7 @@ export function DashboardPage(): ReactNode {
   const { data: projects = [] } = useQuery(projectsQuery);
   const today = useClock(dateOf);
   const isCustom = address.from !== "" || address.to !== "";
-  const days = RANGES.find(({ value }) => value === address.days)?.days;
+  const { value: range, days } = RANGES.find(({ value }) => value === address.days) ?? USUAL_RANGE;
   const dates = isCustom || !days ? address : { from: dateOf(Date.parse(today) - (days - 1) * DAY_MS), to: today };
   const filter = { from: dates.from, to: dates.to, project: address.project };
   const query = useQuery({
@@ -74,7 +75,7 @@ export function DashboardPage(): ReactNode {
         <div className="mb-4 grid grid-cols-2 gap-1.5 md:flex">
           <Select
             aria-label="Dates"
-            value={isCustom ? "custom" : address.days}
+            value={isCustom ? "custom" : range}
             className="md:w-36"
             onChange={({ target }) => update({ days: target.value, from: "", to: "" })}
           >

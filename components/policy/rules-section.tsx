@@ -1,5 +1,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
+import { AgentText } from "@/components/decision/agent-text";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
@@ -12,7 +13,11 @@ import { formatValue } from "./rule-form";
 const STRICTEST_FIRST = ["deny", "stop", "ask", "allow"];
 
 function Code({ children }: { children: string }): ReactNode {
-  return <code className="rounded bg-hover px-1 py-px font-mono text-xs text-ink">{children}</code>;
+  return (
+    <code className="rounded bg-hover px-1 py-px font-mono text-xs text-ink">
+      <AgentText>{children}</AgentText>
+    </code>
+  );
 }
 
 function When({ rule: { match, where = [] } }: { rule: Rule }): ReactNode {

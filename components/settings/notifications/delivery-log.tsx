@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { usePages } from "@/components/api/use-pages";
+import { AgentText } from "@/components/decision/agent-text";
 import { DELIVERY_REFRESH_MS, SETTINGS, useChange } from "@/components/settings/queries";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -49,7 +50,7 @@ function DeliveryRow({ delivery, destination }: { delivery: Delivery; destinatio
         <p className="truncate">
           {decisionId ? (
             <Link href={`/d/${decisionId}`} prefetch={false} className="hover:underline">
-              {title}
+              <AgentText>{title}</AgentText>
             </Link>
           ) : (
             title
@@ -63,7 +64,13 @@ function DeliveryRow({ delivery, destination }: { delivery: Delivery; destinatio
             {error}{" "}
             {nextAttemptAt && (
               <span className="text-faint">
-                Next try due <RelativeTime at={nextAttemptAt} />.
+                {destination?.enabled === false ? (
+                  "Held until the destination is turned on."
+                ) : (
+                  <>
+                    Next try due <RelativeTime at={nextAttemptAt} />.
+                  </>
+                )}
               </span>
             )}
           </p>
