@@ -98,6 +98,10 @@ test("a batch says that one answer goes to all, and then leaves the inbox", asyn
   await page.keyboard.press("2");
   await expect(rows(page)).toHaveCount(0);
   expect((await agent.decision(decisions[2])).result.parameters).toEqual({ region: "us" });
+  // The answer names the requests that the card listed, so that it can reach no other.
+  const { steps } = await admin.ok("GET", `/decisions/${decisions[0].id}/replay`);
+  const { data } = steps.find(({ event }) => event.type === "stage.answered").event;
+  expect(data.shareWith.sort()).toEqual([decisions[1].id, decisions[2].id].sort());
 });
 
 test("a retry shows the error, and one click keeps the earlier choices", async ({ page, agent, admin }) => {

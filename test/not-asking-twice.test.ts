@@ -147,6 +147,7 @@ describe.each(PROVIDERS)("not asking twice on %s", (provider) => {
       { id: unnamed.id, title: "Not named", questionIds: ["region"] },
     ]);
 
+    await expect(server.admin.answer(first, "1", { shareWith: ["Named"] })).rejects.toThrow("the id of a decision");
     await server.admin.answer(first, { region: "us" }, { shareWith: [named.id] });
     expect((await agent.decision(named)).result.parameters).toEqual({ region: "us" });
     expect(await agent.decision(unnamed)).toMatchObject({ version: 1, values: [] });

@@ -18,7 +18,7 @@ export const answerSchema = requestObject({
   note: noteSchema.optional(),
   remember: z.boolean().optional().describe("Don't ask again about what `stage.rememberable` lists."),
   shareWith: z
-    .array(label(100))
+    .array(label(100).regex(/^dec_[a-z0-9]+$/, "Expected the id of a decision"))
     .max(LIMITS.batchItems)
     .optional()
     .describe("The items of its batch that may take these answers too. By default, all of `stage.sharedWith`."),
