@@ -18,6 +18,14 @@ it("sorts keys that look like numbers as text, and keeps __proto__", () => {
   );
 });
 
+it("writes objects of any number of keys, of any length, alike each time", () => {
+  const entries = Array.from({ length: 3000 }, (_, index) => [`${(index * 7919) % 3001}"`.repeat(1 + (index % 20)), 1]);
+  for (const size of [24, 25, 3000, 24]) {
+    const value = Object.fromEntries(entries.slice(0, size));
+    expect(canonicalJson(value)).toBe(canonicalize(value));
+  }
+});
+
 it("hashes what JSON.stringify would store", () => {
   const value = { gone: undefined, list: [undefined, -0] };
   expect(canonicalJson(value)).toBe(canonicalJson(JSON.parse(JSON.stringify(value))));
