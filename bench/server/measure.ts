@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import autocannon from "autocannon";
 
 export const UNLIMITED = { SAYSO_RATE_LIMIT: "0", SAYSO_MAX_PENDING: "0" };
@@ -36,10 +37,29 @@ async function load({ url, key, body }: Load, seconds: number): Promise<number> 
   return result["2xx"] / result.duration;
 }
 
-/** Successful requests a second over 64 connections, after a warm-up. */
-export async function rateOf(target: Load): Promise<number> {
-  await load(target, 8);
-  return load(target, 5);
+const WARM_UP_SECONDS = 8;
+const ROUNDS = 9;
+const SECONDS_PER_TURN = 2;
+/** So that the requests still in hand at the end of a turn do not slow the next. */
+const SETTLE_MS = 300;
+
+/**
+ * Successful requests a second over 64 connections, for each load in each round. A shared machine speeds up and slows
+ * down, so the loads take short turns, and a ratio compares two rates of one round.
+ */
+export async function ratesInTurns<Name extends string>(loads: Record<Name, Load>): Promise<Record<Name, number>[]> {
+  const runRound = async (seconds: number): Promise<Record<Name, number>> => {
+    const rates = {} as Record<Name, number>;
+    for (const name in loads) {
+      rates[name] = await load(loads[name], seconds);
+      await sleep(SETTLE_MS);
+    }
+    return rates;
+  };
+  await runRound(WARM_UP_SECONDS);
+  const rounds: Record<Name, number>[] = [];
+  while (rounds.length < ROUNDS) rounds.push(await runRound(SECONDS_PER_TURN));
+  return rounds;
 }
 
 export function median(values: number[]): number {

@@ -6,7 +6,17 @@ import { idle, waiters } from "./memory";
 import { scale } from "./scale";
 import { throughput } from "./throughput";
 
-const SECTIONS = new Map(Object.entries({ throughput, latency, waiters, idle, keyboard, scale }));
+const SECTIONS = new Map(
+  Object.entries({
+    throughput,
+    latency,
+    waiters,
+    idle,
+    keyboard,
+    scale: () => scale("sqlite"),
+    "scale-postgresql": () => scale("postgresql"),
+  }),
+);
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : [...SECTIONS.keys()];
 
 console.log(

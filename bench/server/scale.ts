@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { seedDecisions } from "@/test/support/seed";
+import type { Provider } from "@/test/support/storage";
 import { median, medianOf, report, residentMegabytes, ROUTINE, timeMs } from "./measure";
 import { call, type Rig, withRig } from "./rig";
 
@@ -16,6 +17,8 @@ const SCANS = {
 /** Ten times the events may take ten times as long, and a fifth more for the noise in timing one run. */
 const LINEAR = 1.2;
 const FLAT_MEGABYTES = 100;
+/** A scan that is over sooner is repeated, and its median is taken. */
+const SHORTEST_MEASURE_MS = 20_000;
 
 interface Scan {
   ms: number;
@@ -43,11 +46,18 @@ async function timeCreate({ server, agent }: Rig): Promise<number> {
   return timeMs(() => call(`${server.url}/api/v1/decisions`, agent.key, ROUTINE));
 }
 
+async function medianScanMs(rig: Rig, path: string): Promise<number> {
+  const times: number[] = [];
+  for (const until = performance.now() + SHORTEST_MEASURE_MS; performance.now() < until;)
+    times.push(await timeMs(() => download(rig, path)));
+  return median(times);
+}
+
 async function measureScan(rig: Rig, path: string): Promise<Scan> {
   const usual = await medianOf(100, () => timeCreate(rig));
   const creates: number[] = [];
   const scan = { isOver: false, megabytes: 0 };
-  const scanning = timeMs(() => download(rig, path)).finally(() => (scan.isOver = true));
+  const scanning = medianScanMs(rig, path).finally(() => (scan.isOver = true));
   do {
     creates.push(await timeCreate(rig));
     if (creates.length % 20 === 1) scan.megabytes = Math.max(scan.megabytes, residentMegabytes(rig.server.child.pid));
@@ -55,9 +65,9 @@ async function measureScan(rig: Rig, path: string): Promise<Scan> {
   return { ms: await scanning, megabytes: scan.megabytes, slowdown: median(creates) / usual };
 }
 
-async function figuresAt(events: number): Promise<Figures> {
+async function figuresAt(provider: Provider, events: number): Promise<Figures> {
   const figures: Figures = { events, pages: [], scans: [] };
-  await withRig("sqlite", async (rig) => {
+  await withRig(provider, async (rig) => {
     await rig.server.stop();
     await seedDecisions(rig.server.storage.env, events / EVENTS_PER_DECISION);
     await rig.server.start();
@@ -69,9 +79,9 @@ async function figuresAt(events: number): Promise<Figures> {
   return figures;
 }
 
-export async function scale(): Promise<void> {
-  const [large, small] = [await figuresAt(1_000_000), await figuresAt(100_000)];
-  console.log(`        sqlite: ${small.events} events, then ${large.events}`);
+export async function scale(provider: Provider): Promise<void> {
+  const [large, small] = [await figuresAt(provider, 1_000_000), await figuresAt(provider, 100_000)];
+  console.log(`        ${provider}: ${small.events} events, then ${large.events}`);
   Object.keys(PAGES).forEach((name, index) => {
     const [before = NaN, after = NaN] = [small.pages[index], large.pages[index]];
     report(name, `${before.toFixed(1)} ms, then ${after.toFixed(1)} ms`, "2x", after <= before * 2);
