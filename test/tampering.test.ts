@@ -76,7 +76,7 @@ describe.each(PROVIDERS)("the record on %s", (provider) => {
 
   it("notices a stored state that its events do not lead to", async () => {
     await server.storage.sql(
-      `UPDATE "Decision" SET "state" = replace("state", '"status":"approved"', '"status":"denied"')`,
+      `UPDATE "DecisionState" SET "state" = replace("state", '"status":"approved"', '"status":"denied"')`,
     );
     expect(await admin.ok("GET", `/decisions/${decision.id}/replay`)).toMatchObject({ verified: false });
   });

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "@/lib/contract/audit";
 import type { Person } from "@/lib/core/actor";
-import { readChanges } from "@/lib/store/feed";
 import type { App } from "./app";
 
 const HEARTBEAT_MS = 15_000;
@@ -47,7 +46,7 @@ interface Following {
 export async function* followChanges(app: App, { after, currentPerson, signal }: Following): AsyncGenerator<Change[]> {
   let cursor = after;
   while (!signal.aborted) {
-    const changes = await readChanges(app.store.reader, cursor);
+    const changes = await app.store.feed.changesAfter(cursor);
     const person = await currentPerson();
     if (person === null) return;
     cursor = changes.at(-1)?.seq ?? cursor;

@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { Change } from "@/lib/contract/audit";
 import type { Author } from "@/lib/core/actor";
 import { type ChainPosition, digest, hashEvent } from "@/lib/core/audit/chain";
-import type { Transaction } from "./database";
-import type { Decision as DecisionRow, Event as EventRow } from "./generated/sqlite/client";
-import type { Inserter } from "./inserter";
+import type { Database, NewRows, Transaction } from "./database";
+import type { Decision as DecisionRow } from "./generated/sqlite/client";
 
 export interface NewEvent {
   /** `noun.verb`, in the past tense. */
@@ -18,13 +17,11 @@ export interface NewEvent {
 
 /** What the jobs of one transaction append. Events and new decisions are inserted together at its end. */
 export class Batch {
-  private readonly events: EventRow[] = [];
-  private readonly decisions: DecisionRow[] = [];
+  private readonly rows: NewRows = { Event: [], Decision: [], DecisionState: [] };
   private readonly storedPending = new Map<string, number>();
 
   constructor(
     readonly tx: Transaction,
-    private readonly inserter: Inserter,
     private head: ChainPosition,
   ) {}
 
@@ -38,7 +35,7 @@ export class Batch {
     const dataHash = digest(salted);
     const hash = hashEvent({ v: 1, seq, at, type, actor: by.id, decisionId, dataHash, prev });
     const n = decision?.n ?? null;
-    this.events.push({
+    this.rows.Event.push({
       seq,
       at,
       type,
@@ -54,8 +51,9 @@ export class Batch {
     return seq;
   }
 
-  insertDecision(row: DecisionRow): void {
-    this.decisions.push(row);
+  insertDecision(row: DecisionRow, state: string): void {
+    this.rows.Decision.push(row);
+    this.rows.DecisionState.push({ id: row.id, state });
   }
 
   /** The key's pending decisions, those that this batch is about to insert included. */
@@ -63,14 +61,12 @@ export class Batch {
     const stored =
       this.storedPending.get(keyId) ?? (await this.tx.decision.count({ where: { keyId, status: "pending" } }));
     this.storedPending.set(keyId, stored);
-    return stored + this.decisions.filter((row) => row.keyId === keyId && row.status === "pending").length;
+    return stored + this.rows.Decision.filter((row) => row.keyId === keyId && row.status === "pending").length;
   }
 
-  async flush(): Promise<Change[]> {
-    if (this.events.length === 0) return [];
-    await this.inserter.insert("Event", this.events);
-    await this.inserter.insert("Decision", this.decisions);
-    await this.tx.$executeRaw`UPDATE "ChainHead" SET "seq" = ${this.head.seq}, "hash" = ${this.head.hash}`;
-    return this.events.map(({ seq, type, decisionId }) => ({ seq, type, decisionId }));
+  async flush(database: Database): Promise<Change[]> {
+    if (this.rows.Event.length === 0) return [];
+    await database.append(this.rows, this.head);
+    return this.rows.Event.map(({ seq, type, decisionId }) => ({ seq, type, decisionId }));
   }
 }

@@ -6,10 +6,17 @@ export class WriteConflict extends Error {
   }
 }
 
+/** As Prisma, its driver adapters and SQLite itself say it. */
+const UNIQUE_VIOLATIONS = new Set<unknown>([
+  "P2002",
+  "UniqueConstraintViolation",
+  "SQLITE_CONSTRAINT_UNIQUE",
+  "SQLITE_CONSTRAINT_PRIMARYKEY",
+]);
+
 export function isUniqueViolation(error: unknown): boolean {
   const { code, cause } = error as { code?: string; cause?: { kind?: string } };
-  // The first is Prisma's way to say it, and the second the driver adapter's.
-  return code === "P2002" || cause?.kind === "UniqueConstraintViolation";
+  return UNIQUE_VIOLATIONS.has(code) || UNIQUE_VIOLATIONS.has(cause?.kind);
 }
 
 /** Prisma stamps its version on whatever a query throws, the driver's own errors included. */
@@ -20,7 +27,7 @@ export function isStorageFailure(error: unknown): boolean {
 
 export class StorageFailure extends Error {
   constructor(cause: unknown) {
-    super("The transaction did not commit", { cause });
+    super("The database failed", { cause });
     this.name = "StorageFailure";
   }
 }

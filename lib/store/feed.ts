@@ -1,30 +1,27 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Change } from "@/lib/contract/audit";
-import type { Client } from "./database";
+import { type Driver, queryRows } from "./driver";
+import { StorageFailure } from "./errors";
 
 const PAGE = 1000;
-
-export function readChanges(reader: Client, after: number): Promise<Change[]> {
-  return reader.event.findMany({
-    where: { seq: { gt: after } },
-    select: { seq: true, type: true, decisionId: true },
-    orderBy: { seq: "asc" },
-    take: PAGE,
-  });
-}
 
 /** Tells listeners of every committed event, once and in order, whichever process wrote it. */
 export class Feed {
   private readonly listeners = new Set<(change: Change) => void>();
   private nextRead: Promise<void> | null = null;
+  private changedAt = -Infinity;
 
   constructor(
-    private readonly reader: Client,
+    private readonly driver: Driver,
     private lastSeq: number,
   ) {}
 
   get seq(): number {
     return this.lastSeq;
+  }
+
+  get quietForMs(): number {
+    return performance.now() - this.changedAt;
   }
 
   subscribe(listener: (change: Change) => void): () => void {
@@ -37,6 +34,7 @@ export class Feed {
     for (const change of changes) {
       if (change.seq !== this.lastSeq + 1) continue;
       this.lastSeq = change.seq;
+      this.changedAt = performance.now();
       for (const listener of this.listeners) listener(change);
     }
   }
@@ -46,12 +44,23 @@ export class Feed {
     return (this.nextRead ??= this.read());
   }
 
+  /** The next page of committed changes. */
+  async changesAfter(after: number): Promise<Change[]> {
+    const sql = `SELECT "seq", "type", "decisionId" FROM "Event" WHERE "seq" > ${after} ORDER BY "seq" LIMIT ${PAGE}`;
+    try {
+      const rows = await queryRows<[number, string, string | null]>(this.driver.adapter, sql);
+      return rows.map(([seq, type, decisionId]) => ({ seq, type, decisionId }));
+    } catch (error) {
+      throw new StorageFailure(error);
+    }
+  }
+
   private async read(): Promise<void> {
     await nextTurn();
     this.nextRead = null;
     let changes: Change[];
     do {
-      changes = await readChanges(this.reader, this.lastSeq);
+      changes = await this.changesAfter(this.lastSeq);
       this.publish(changes);
     } while (changes.length === PAGE);
   }

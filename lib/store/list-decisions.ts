@@ -1,6 +1,6 @@
 import type { DecisionFilter } from "@/lib/contract/listing";
 import type { DecisionState } from "@/lib/core/decision/state";
-import { stateOf } from "./decisions";
+import { statesOf } from "./decisions";
 import type { Prisma } from "./generated/sqlite/client";
 import { Pacer, SCAN_WINDOW } from "./pacer";
 import { foldForSearch } from "./search-text";
@@ -64,21 +64,19 @@ export async function listDecisions(
   const where = decisionWhere(query);
   const window = needsScan(query) ? SCAN_WINDOW[store.provider] : Infinity;
   const pacer = new Pacer(store.feed, abandoned);
-  const rows: { seq: number; state: string }[] = [];
-  for (
-    let below = Math.min(Number(cursor ?? Infinity), store.feed.seq + 1);
-    below > 1 && rows.length <= limit;
-    below -= window
-  ) {
+  const rows: { seq: number; id: string }[] = [];
+  for (let below = Math.min(Number(cursor ?? Infinity), store.feed.seq + 1); ; below -= window) {
     const found = await store.reader.decision.findMany({
       where: { ...where, seq: { lt: below, gte: Math.max(0, below - window) } },
-      select: { seq: true, state: true },
+      select: { seq: true, id: true },
       orderBy: { seq: "desc" },
       take: limit + 1 - rows.length,
     });
     rows.push(...found);
+    if (rows.length > limit || below - window <= 1) break;
     await pacer.pause();
   }
   const page = rows.slice(0, limit);
-  return { states: page.map(stateOf), nextCursor: rows.length > limit ? String(page.at(-1)?.seq) : null };
+  const states = await statesOf(store.reader, page, query.status);
+  return { states, nextCursor: rows.length > limit ? String(page.at(-1)?.seq) : null };
 }

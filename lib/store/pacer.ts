@@ -16,23 +16,17 @@ const LONGEST_REST_MS = 20;
  * read rests for longer than it works; otherwise it runs at full speed.
  */
 export class Pacer {
-  private seenSeq: number;
-  private busyUntil = 0;
   private resumedAt = performance.now();
 
   /** `abandoned` ends the read at its next pause. */
   constructor(
     private readonly feed: Feed,
     private readonly abandoned?: AbortSignal,
-  ) {
-    this.seenSeq = feed.seq;
-  }
+  ) {}
 
   async pause(): Promise<void> {
-    const now = performance.now();
-    if (this.feed.seq !== this.seenSeq) this.busyUntil = now + BUSY_FOR_MS;
-    this.seenSeq = this.feed.seq;
-    if (now < this.busyUntil) await sleep(Math.min(LONGEST_REST_MS, (now - this.resumedAt) * REST_PER_WORK));
+    const workedMs = performance.now() - this.resumedAt;
+    if (this.feed.quietForMs < BUSY_FOR_MS) await sleep(Math.min(LONGEST_REST_MS, workedMs * REST_PER_WORK));
     else await nextTurn();
     if (this.abandoned?.aborted) throw new Refusal("storage_unavailable", "This was interrupted. Try again.");
     this.resumedAt = performance.now();

@@ -10,13 +10,15 @@ export function foldForSearch(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s\0]+/g, " ")
+    .replace(/[\s\0]{2,}|[^\S ]|\0/g, " ")
     .replace(/[%_\\]/g, (wildcard) => String.fromCharCode(0xe000 + wildcard.charCodeAt(0)));
 }
 
-export function leaves(value: unknown): string[] {
-  if (value === undefined || value === null) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(leaves) : [String(value)];
+export function leaves(value: unknown, found: string[] = []): string[] {
+  if (value === undefined || value === null) return found;
+  if (typeof value !== "object") found.push(String(value));
+  else for (const item of Object.values(value)) leaves(item, found);
+  return found;
 }
 
 export function searchTextOf({ id, title, notes, request, outcome }: DecisionState): string {

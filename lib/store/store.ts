@@ -28,7 +28,7 @@ export async function openStore(location: DatabaseLocation): Promise<Store> {
     INSERT INTO "ChainHead" ("id", "chainId", "seq", "hash") VALUES (1, ${newId("chain")}, 0, ${GENESIS_HASH})
     ON CONFLICT DO NOTHING`;
   const { chainId, seq } = await reader.chainHead.findUniqueOrThrow({ where: { id: 1 } });
-  const feed = new Feed(reader, seq);
+  const feed = new Feed(database.readDriver, seq);
   const writer = new Writer(database, (changes) => feed.publish(changes));
   return {
     provider,

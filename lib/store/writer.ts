@@ -3,7 +3,8 @@ import type { Change } from "@/lib/contract/audit";
 import type { ChainPosition } from "@/lib/core/audit/chain";
 import { Refusal } from "@/lib/core/refusal";
 import { Batch } from "./batch";
-import type { Database, Transaction } from "./database";
+import type { Database } from "./database";
+import { queryRows } from "./driver";
 import { isUniqueViolation, StorageFailure, WriteConflict } from "./errors";
 
 /** A job may run twice, so it must change nothing outside its batch. Throwing rolls back all that it wrote. */
@@ -16,6 +17,8 @@ interface Queued {
 }
 
 const MAX_GROUP = 64;
+/** The next group may be slow, or be waiting for another server's lock. */
+const LONGEST_HOLD_MS = 10;
 const TRANSACTION_LIMITS = { maxWait: 10_000, timeout: 60_000 };
 
 function classify(error: unknown): Error {
@@ -24,14 +27,17 @@ function classify(error: unknown): Error {
 }
 
 /** Writing the head takes the lock that orders this commit among those of other processes. */
-async function lockHead(tx: Transaction): Promise<ChainPosition> {
-  const [head] = await tx.$queryRaw<[ChainPosition]>`UPDATE "ChainHead" SET "seq" = "seq" RETURNING "seq", "hash"`;
-  return { seq: Number(head.seq), hash: head.hash };
+async function lockHead({ writeDriver }: Database): Promise<ChainPosition> {
+  const sql = 'UPDATE "ChainHead" SET "seq" = "seq" RETURNING "seq", "hash"';
+  const [head] = await queryRows<[seq: number, hash: string]>(writeDriver.transaction, sql);
+  if (!head) throw new Error("The chain has no head");
+  return { seq: head[0], hash: head[1] };
 }
 
 /** The one writer of a process. It commits whatever has queued as one transaction, so they share one disk sync. */
 export class Writer {
   private readonly queue: Queued[] = [];
+  private held: { send: () => void; timer: NodeJS.Timeout } | null = null;
   private draining: Promise<void> | null = null;
 
   constructor(
@@ -57,6 +63,7 @@ export class Writer {
       await nextTurn();
       await this.commit(this.queue.splice(0, MAX_GROUP));
     }
+    this.releaseReplies();
     this.draining = null;
   }
 
@@ -66,10 +73,12 @@ export class Writer {
     let changes: Change[];
     try {
       changes = await this.database.writeClient.$transaction(async (tx) => {
-        const batch = new Batch(tx, this.database.inserter, await lockHead(tx));
+        const batch = new Batch(tx, await lockHead(this.database));
         jobAtFault = true;
         for (const { job } of group) results.push(await job(batch));
-        const appended = await batch.flush();
+        const flushing = batch.flush(this.database);
+        this.releaseReplies();
+        const appended = await flushing;
         // A commit that fails may still have landed, so from here on nothing is run again.
         jobAtFault = false;
         return appended;
@@ -80,7 +89,23 @@ export class Writer {
       return;
     }
     this.onCommit(changes);
-    group.forEach(({ resolve }, index) => resolve(results[index]));
+    this.reply(() => group.forEach(({ resolve }, index) => resolve(results[index])));
+  }
+
+  /**
+   * Replies bring new requests, which would take the thread just as the next group needs it, and then leave it idle
+   * while PostgreSQL inserts. So when a group is waiting, they are held until its rows are on their way.
+   */
+  private reply(send: () => void): void {
+    this.releaseReplies();
+    if (this.queue.length === 0) return send();
+    this.held = { send, timer: setTimeout(() => this.releaseReplies(), LONGEST_HOLD_MS) };
+  }
+
+  private releaseReplies(): void {
+    clearTimeout(this.held?.timer);
+    this.held?.send();
+    this.held = null;
   }
 
   /** Narrows a failure down to the job that caused it, so that only that one fails. */

@@ -11,7 +11,7 @@ import type { App } from "@/lib/services/app";
 import { commitChange } from "@/lib/services/decisions/commit";
 import { findRepeat, idempotencyOf } from "@/lib/services/decisions/create-decision";
 import { draftDecision } from "@/lib/services/decisions/draft-decision";
-import { type DecisionChange, stateOf } from "@/lib/store/decisions";
+import { type DecisionChange, findDecisions } from "@/lib/store/decisions";
 import { newId } from "@/lib/store/ids";
 import { retryOnConflict } from "@/lib/store/store";
 
@@ -61,12 +61,7 @@ async function draftItems(
 }
 
 async function loadBatch({ store }: App, agentId: string, id: string): Promise<CreatedBatch> {
-  const rows = await store.reader.decision.findMany({
-    where: { agentId, batchId: id },
-    select: { state: true },
-    orderBy: { seq: "asc" },
-  });
-  return { id, states: rows.map(stateOf), isNew: false };
+  return { id, states: await findDecisions(store.reader, { agentId, batchId: id }), isNew: false };
 }
 
 /** Creates every item or none. The first decision holds the batch's idempotency key. */

@@ -3,7 +3,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { commonQuestions } from "@/lib/core/questions/common-questions";
 import type { App } from "@/lib/services/app";
 import { show } from "@/lib/services/decisions/load-decision";
-import { stateOf } from "@/lib/store/decisions";
+import { findDecisions } from "@/lib/store/decisions";
 
 /** The other items of a decision's batch that are asking some of the very same questions now. */
 export async function siblingsOf(
@@ -11,12 +11,8 @@ export async function siblingsOf(
   { id, batchId, assessment }: DecisionState,
 ): Promise<{ state: DecisionState; questionIds: string[] }[]> {
   if (batchId === null) return [];
-  const rows = await store.reader.decision.findMany({
-    where: { batchId, status: "pending", id: { not: id } },
-    select: { state: true },
-    orderBy: { seq: "asc" },
-  });
-  return rows.map(stateOf).flatMap((state) => {
+  const others = await findDecisions(store.reader, { batchId, status: "pending", id: { not: id } });
+  return others.flatMap((state) => {
     const questionIds = commonQuestions(assessment.stage, state.assessment.stage).map((question) => question.id);
     return questionIds.length > 0 ? { state, questionIds } : [];
   });

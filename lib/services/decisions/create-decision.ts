@@ -4,7 +4,7 @@ import { digest } from "@/lib/core/audit/chain";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
-import { type Idempotency, stateOf } from "@/lib/store/decisions";
+import { findDecision, type Idempotency } from "@/lib/store/decisions";
 import { retryOnConflict } from "@/lib/store/store";
 import { commitChange } from "./commit";
 import { draftDecision } from "./draft-decision";
@@ -20,12 +20,12 @@ export async function findRepeat(
 ): Promise<DecisionState | null> {
   const row = await store.reader.decision.findUnique({
     where: { agentId_idempotencyKey: { agentId, idempotencyKey: key } },
-    select: { requestHash: true, state: true },
+    select: { requestHash: true, id: true },
   });
   if (row && row.requestHash !== requestHash) {
     throw new Refusal("idempotency_mismatch", "This Idempotency-Key was already used with a different body.");
   }
-  return row && stateOf(row);
+  return row && findDecision(store.reader, row.id);
 }
 
 export function createDecision(

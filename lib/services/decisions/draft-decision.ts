@@ -5,7 +5,7 @@ import { create, type CreateCommand, oldestRememberedDenial } from "@/lib/core/d
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
 import { consultMemory } from "@/lib/services/skills/consult-memory";
-import { type DecisionChange, stateOf } from "@/lib/store/decisions";
+import { type DecisionChange, findDecisions } from "@/lib/store/decisions";
 import { newId } from "@/lib/store/ids";
 import { surroundingsFor } from "./surroundings";
 
@@ -17,14 +17,16 @@ async function denialsInRun(
   if (runId === undefined) return [];
   return store.cache.get(`denials:${agentId}:${runId}`, ["decision.denied"], async () => {
     const settledAt = { gt: oldestRememberedDenial(new Date().toISOString()) };
-    const rows = await store.reader.decision.findMany({
-      where: { runId, status: "denied", agentId, decidedBy: "person", settledAt },
-      select: { state: true },
-      orderBy: { settledAt: "desc" },
+    const denied = await findDecisions(store.reader, {
+      runId,
+      status: "denied",
+      agentId,
+      decidedBy: "person",
+      settledAt,
     });
-    return rows
-      .map(stateOf)
-      .map(({ fingerprint, settlement }) => ({ fingerprint, at: settlement?.at ?? "", note: settlement?.note }));
+    return denied
+      .map(({ fingerprint, settlement }) => ({ fingerprint, at: settlement?.at ?? "", note: settlement?.note }))
+      .sort((a, b) => b.at.localeCompare(a.at));
   });
 }
 

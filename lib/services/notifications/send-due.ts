@@ -7,7 +7,7 @@ import { dueAt, finish, type Job, lease, MAX_JOBS, noteAttempt, type Outcome } f
 import { send } from "@/lib/notify/send";
 import type { App } from "@/lib/services/app";
 import { listMembers } from "@/lib/services/team/members";
-import { stateOf } from "@/lib/store/decisions";
+import { findDecisions } from "@/lib/store/decisions";
 import { switchOff } from "./destinations";
 
 const WEBHOOKS_AT_ONCE = 16;
@@ -68,11 +68,9 @@ async function nextRecipient({ store }: App, { id, digestSeconds }: SealedDestin
 }
 
 async function stillPending({ store }: App, jobs: Job[], now: string): Promise<Map<string | null, DecisionState>> {
-  const rows = await store.reader.decision.findMany({
-    where: { id: { in: jobs.flatMap(({ decisionId }) => decisionId ?? []) }, status: "pending" },
-    select: { state: true },
-  });
-  const states = rows.map(stateOf).filter((state) => !isOverdue(state, now));
+  const ids = jobs.flatMap(({ decisionId }) => decisionId ?? []);
+  const pending = await findDecisions(store.reader, { id: { in: ids }, status: "pending" });
+  const states = pending.filter((state) => !isOverdue(state, now));
   return new Map(states.map((state) => [state.id, state]));
 }
 

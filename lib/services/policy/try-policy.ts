@@ -7,7 +7,7 @@ import { judge, JUDGE_VERSION, readAction } from "@/lib/core/judge";
 import type { JudgeContext, Ruling } from "@/lib/core/judge/types";
 import type { App } from "@/lib/services/app";
 import { askerFor, draftDecision } from "@/lib/services/decisions/draft-decision";
-import { stateOf } from "@/lib/store/decisions";
+import { statesOf } from "@/lib/store/decisions";
 import { consultPolicy } from "./consult-policy";
 import { applyChange, currentPolicy } from "./project-policy";
 import { dayBefore } from "./rule-uses";
@@ -72,24 +72,18 @@ export async function backtestPolicy(app: App, project: string, change: PolicyCh
   const underDraft = replayer(app, applyChange(policy, change), trusted);
   const latest = await reader.decision.findMany({
     where: { project },
-    select: { seq: true },
+    select: { id: true },
     orderBy: { seq: "desc" },
     take: BACKTEST_DECISIONS,
   });
 
   const changes: Backtest["changes"] = [];
   for (let end = latest.length; end > 0; end -= PAGE_SIZE) {
-    const page = latest.slice(Math.max(0, end - PAGE_SIZE), end).map(({ seq }) => seq);
-    const rows = await reader.decision.findMany({
-      where: { seq: { in: page } },
-      select: { state: true, decidedBy: true },
-      orderBy: { seq: "asc" },
-    });
-    for (const row of rows) {
-      const state = stateOf(row);
+    const page = latest.slice(Math.max(0, end - PAGE_SIZE), end).reverse();
+    for (const state of await statesOf(reader, page)) {
       const [saved, draft] = [underSaved(state), underDraft(state)];
       if (saved.kind === draft.kind && saved.approvals === draft.approvals) continue;
-      const wasDeniedByPerson = state.status === "denied" && row.decidedBy === "person";
+      const wasDeniedByPerson = state.status === "denied" && state.settlement?.decidedBy[0]?.kind === "person";
       changes.unshift({
         id: state.id,
         title: state.title,

@@ -1,0 +1,43 @@
+import { describe, expect, it, onTestFinished } from "vitest";
+import { SYSTEM } from "@/lib/core/actor";
+import { readStorage } from "@/lib/server/config";
+import { openStore } from "@/lib/store/store";
+import { createStorage, PROVIDERS } from "./support/storage";
+
+describe.each(PROVIDERS)("the writer on %s", (provider) => {
+  async function open() {
+    const storage = await createStorage(provider);
+    const store = await openStore(readStorage(storage.env).database);
+    onTestFinished(() => store.close().then(storage.remove));
+    return store;
+  }
+  const note = (batch) => batch.record({ type: "test.noted", by: SYSTEM, data: {} });
+
+  it("confirms a commit while the next one is stuck", async () => {
+    const store = await open();
+    let second;
+    const first = store.write((batch) => {
+      second = store.write(async (next) => note(next) + (await first));
+      return note(batch);
+    });
+    expect([await first, await second]).toEqual([1, 3]);
+  });
+
+  it("confirms a commit although the next one fails", async () => {
+    const store = await open();
+    let failure;
+    const first = store.write((batch) => {
+      failure = store.write(() => Promise.reject(new Error("No"))).catch((error) => error.name);
+      return note(batch);
+    });
+    expect([await first, await failure]).toEqual([1, "StorageFailure"]);
+  });
+
+  it("stores quotes, backslashes and any script exactly", async () => {
+    const store = await open();
+    const type = `it's "\\u0000" \\ 😀 $1 ?`;
+    await store.write((batch) => batch.record({ type, by: SYSTEM, data: { text: `\0${type}` } }));
+    const [event] = await store.reader.event.findMany();
+    expect([event.type, JSON.parse(event.data).text]).toEqual([type, `\0${type}`]);
+  });
+});
