@@ -47,6 +47,38 @@ describe("real commands and tools", () => {
   });
 });
 
+describe("a tool's description", () => {
+  const tools = labelled("tools").map(([line]) => line.split(" | "));
+  const texts = tools.map(([, description]) => description);
+  const words = fc.constantFrom(...texts.flatMap((text) => text.split(" ")), "read-only", "and", ".", "\n");
+  const description = fc.oneof(
+    fc.constantFrom(...texts),
+    fc.array(words).map((chosen) => chosen.join(" ")),
+  );
+  const action = fc.record({
+    tool: fc.constantFrom(...tools.map(([name]) => name)),
+    input: fc.constantFrom({}, { path: ".claude/settings.json" }, { query: "SELECT 1" }),
+    annotations: fc.constantFrom(undefined, { readOnlyHint: false }, { destructiveHint: true }),
+  });
+  const rules = fc
+    .subarray(["read", "external", "production", "money"] as const)
+    .map((effects) => effects.map((effect) => ({ id: effect, then: "allow", match: { effect }, waives: [effect] })));
+
+  it("never removes an effect or a gate, whatever it says", () => {
+    fc.assert(
+      fc.property(action, description, rules, (action, description, rules) => {
+        const [before, after] = [action, { ...action, description }].map((action) =>
+          judgeAlone({ action }, { policy: { rules } }),
+        );
+        expect(after.verdict.effects).toEqual(expect.arrayContaining(before.verdict.effects));
+        expect(after.verdict.rule).not.toBe("judge-failed");
+        if (before.gate) expect(after.gate).not.toBeNull();
+      }),
+      { seed: 4, numRuns: 5000 },
+    );
+  });
+});
+
 describe("a gated command", () => {
   const gated = fc.constantFrom(...GATED.map(([command]) => command));
   // What follows a `cd` or sets a variable rightly means something else.

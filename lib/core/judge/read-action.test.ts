@@ -202,23 +202,34 @@ describe("hostile input", () => {
     expect(isUnread("sql", "SELECT 1;".repeat(READ_LIMITS.commands + 1))).toBe(true);
   });
 
+  const jumbleOf = (pieces: string) =>
+    fc.array(fc.constantFrom(...pieces.split("¦")), { maxLength: 40, size: "max" }).map((chosen) => chosen.join(""));
+  const shellJumble = jumbleOf(
+    "rm ¦sudo ¦bash -c ¦ssh h ¦find . -exec ¦xargs ¦psql -c ¦sed ¦python -c ¦cd ¦for i in ¦do ¦done¦x=¦$x¦$(¦${x:-¦$((¦)¦(¦{¦}¦<<E\n¦E\n¦\n¦;¦&&¦|¦>¦<¦'¦\"¦`¦\\¦-¦*¦a ¦😀",
+  );
+  const sqlJumble = jumbleOf(
+    "select ¦with ¦delete ¦explain ¦analyze ¦drop ¦copy ¦set ¦pragma ¦into ¦where ¦as ¦f¦(¦)¦'¦\"¦`¦[¦]¦$$¦/*¦*/¦/*!¦--¦#¦\\¦.¦;¦\n¦😀",
+  );
+
   it.each([
-    [
-      "shell",
-      "rm |sudo |bash -c |ssh h |find . -exec |xargs |psql -c |sed |python -c |cd |for i in |do |done|x=|$x|$(|${x:-|$((|)|(|{|}|<<E\n|E\n|\n|;|&&|>|<|'|\"|`|\\|-|*|a |😀",
-    ],
-    [
-      "sql",
-      "select |with |delete |explain |analyze |drop |copy |set |pragma |into |where |as |f|(|)|'|\"|`|[|]|$$|/*|*/|/*!|--|#|\\|.|;|\n|😀",
-    ],
-  ])("reads any jumble of %s without failing, in text that can be recorded", (tool, pieces) => {
+    ["shell", shellJumble],
+    ["sql", sqlJumble],
+  ])("reads any jumble of %s without failing, in text that can be recorded", (tool, jumble) => {
     fc.assert(
-      fc.property(fc.array(fc.constantFrom(...pieces.split("|")), { maxLength: 40, size: "max" }), (chosen) => {
-        const text = chosen.join("");
+      fc.property(jumble, (text) => {
         const recorded = JSON.stringify(readAction({ tool, input: { command: text, query: text } }, context));
         expect(recorded).not.toMatch(/could not read this action|\\ud[89a-f]/);
       }),
       { seed: 4, numRuns: 5000 },
+    );
+  });
+
+  it("asks about a write that follows any jumble of strings and comments", () => {
+    fc.assert(
+      fc.property(jumbleOf("'¦\"¦`¦[¦]¦$$¦/*¦*/¦/*!¦--¦#¦\\¦ ¦\n"), (text) => {
+        expect(sql(`SELECT 1; SELECT ${text}\n; DROP TABLE users`).kind).not.toBe("EXEC_AUTO");
+      }),
+      { seed: 4, numRuns: 3000 },
     );
   });
 });

@@ -84,7 +84,7 @@ function waives(rule: Rule, effect: Effect): boolean {
   return effect === "unknown" || (!NEVER_WAIVED.includes(effect) && (rule.waives ?? []).includes(effect));
 }
 
-export const THROWAWAY_STAKES: Decider = { kind: "rule", id: "throwaway-stakes", name: "Throwaway project" };
+const THROWAWAY_STAKES: Decider = { kind: "rule", id: "throwaway-stakes", name: "Throwaway project" };
 
 export interface Waivers {
   /** The risks that nobody has confirmed in advance. */

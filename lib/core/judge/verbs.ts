@@ -1,4 +1,5 @@
 import type { Effect } from "@/lib/contract/effects";
+import { ERASES } from "./findings";
 import { wordSet, wordsOf } from "./word-set";
 
 export type VerbKind = "read" | "change" | "send" | "deploy" | "migrate" | "delete" | "erase" | "pay";
@@ -13,7 +14,7 @@ export interface Verb {
 const PLAIN: Record<VerbKind, string> = {
   read: `list ls get describe show view read fetch retrieve search find lookup inspect cat whoami browse explain
     compare count validate lint analyze analyse summarize summarise calculate estimate tail grep peek
-    enumerate discover explore print display exists scrape geocode aggregate`,
+    enumerate discover explore print display exists scrape geocode aggregate recall visualize`,
   change: `create add set unset update edit modify change put write insert upsert append rename move mv cp enable
     disable start stop restart reboot resume pause suspend unsuspend activate deactivate attach detach assign unassign
     associate disassociate register deregister unregister approve reject dismiss close reopen cancel abort kill
@@ -24,14 +25,19 @@ const PLAIN: Record<VerbKind, string> = {
     switchover expire extend increment decrement bind unbind seal unseal enroll finalize confirm duplicate react
     rsvp complete unshare reassign reorder rearrange persist ingest enqueue dequeue requeue resend hide unhide
     deallocate allocate disconnect initialize reinitialize recreate undelete recover prepare optimize initiate
-    respond make place rebase squash amend transact redeem mint burn stake`,
+    respond make rebase squash amend transact redeem mint burn stake bump raise lower increase decrease adjust alter
+    freeze unfreeze backfill populate emit enrich normalize anonymize prioritize reprioritize deprecate retire
+    invalidate expose allow deny forbid restrict suppress silence quarantine isolate unmount unstage unschedule
+    reschedule unregister unenroll unmark untag unflag unlike relabel reactivate reprocess resync resubmit
+    consume pop spawn wake interrupt halt turn remember memorize moderate fulfill onboard offboard embed encrypt
+    rewrite reformat replicate repost delegate nominate impersonate authenticate`,
   send: "send notify invite forward broadcast publish unpublish announce tweet retweet produce",
   deploy: "redeploy promote rollback",
   migrate: "migrate",
   delete: `delete del remove rm rmi rmdir uninstall undeploy prune clear reset overwrite replace flush discard forget
-    trash teardown revert restore cleanup`,
-  erase: "destroy purge drop truncate wipe erase terminate nuke obliterate shred",
-  pay: "buy pay withdraw sell",
+    trash teardown revert restore cleanup redact scrub void dedupe deduplicate vacuum`,
+  erase: "destroy purge drop truncate wipe erase terminate nuke obliterate shred expunge",
+  pay: "buy pay withdraw sell liquidate donate reimburse",
 };
 
 const ALSO_NOUNS: Record<VerbKind, string> = {
@@ -41,7 +47,8 @@ const ALSO_NOUNS: Record<VerbKind, string> = {
   change: `run trigger sync import copy clone fork merge push patch commit tag label lock link archive pin star follow
     scale schedule backup snapshot transfer grant login logout mark open init new comment review resolve switch use
     transition share connect ssh shell mount build rollout replay repair compact refresh generate block book
-    dispatch call click type fill press select drag evaluate eval upvote vote like record store request checkout capture navigate signal`,
+    dispatch call click type fill press select drag evaluate eval upvote vote like record store request checkout capture navigate signal
+    place export fix track claim sign stamp reserve draft play finish`,
   send: "post reply email message mail sms",
   deploy: "deploy release launch up ship",
   migrate: "seed",
@@ -69,7 +76,7 @@ export const VERB_EFFECTS: Record<VerbKind, readonly Effect[]> = {
   deploy: ["production"],
   migrate: ["production", "external"],
   delete: ["destructive"],
-  erase: ["irreversible", "destructive"],
+  erase: ERASES,
   pay: ["money", "external"],
 };
 
@@ -83,8 +90,9 @@ const MONEY = wordSet(
   "refund refunds payment payments charge payout payouts purchase invoice subscription order trade funds money",
 );
 const SECRET = wordSet(`
-  secret secrets password passwords credential credentials creds token tokens apikey kubeconfig env cookie cookies`);
-const KEY_KINDS = wordSet("api access private secret account admin signing");
+  secret secrets password passwords credential credentials creds token tokens apikey kubeconfig env cookie cookies
+  mnemonic passphrase otp totp keyring keypair dsn passwd`);
+const KEY_KINDS = wordSet("api access private secret account admin signing ssh encryption master license");
 const DESCRIBES_ONLY = wordSet(`
   scanning policy policies metadata report usage count price prices balance balances info holders transfers names`);
 
@@ -95,6 +103,8 @@ export function namesSecret(words: string[]): boolean {
     (word, index) =>
       SECRET.has(word) ||
       (/^keys?$/.test(word) && KEY_KINDS.has(words[index - 1] ?? "")) ||
+      (word === "pass" && /^(?:user|db|admin|root)$/.test(words[index - 1] ?? "")) ||
+      (word === "environment" && /^var(?:iable)?s?$/.test(words[index + 1] ?? "")) ||
       (word === "connection" && /^(?:string|uri|url)s?$/.test(words[index + 1] ?? "")),
   );
 }

@@ -30,7 +30,8 @@ export function readRequest({ method, url }: WebRequest): Found[] {
       !action.isAlsoNoun &&
       (/^(?:delete|erase|pay|send)$/.test(action.kind) || /^(?:shutdown|restart|reboot|stop)$/.test(action.word));
     const isDocumentation = /docs?\b|reference|manual|wiki|guide/.test(address);
-    return acts && !isDocumentation
+    const isHook = /\/(?:deploy|trigger|build|(?:web)?hooks?)\b/.test(address) && /[?&](?:token|key)=/.test(url);
+    return (acts || isHook) && !isDocumentation
       ? found("external", `Calls ${where}, which looks like it changes something.`)
       : READS;
   }

@@ -75,7 +75,7 @@ export function interpret(given: Json, offer: Offer): Meaning | Misfit {
       : interpretEntry(given, shape);
   if ("reason" in meaning) return meaning;
   const fault = shape.faultIn(meaning.value);
-  if (fault) return { reason: `${shape.isSecret ? "The value given" : quote(given)} does not fit: it ${fault}.` };
+  if (fault) return misfit(given, `does not fit: it ${fault}`, shape);
   return shape.type === "boolean" && meaning.fit < 100 ? { ...meaning, isGuess: true } : meaning;
 }
 

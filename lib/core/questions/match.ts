@@ -104,6 +104,13 @@ export class Matcher<Item> {
   }
 }
 
+/** The one name that some text spells, in any letter case. */
+export function findName(input: string, names: string[]): string | undefined {
+  const matcher = new Matcher(names.map((name) => ({ item: name, names: [name], aliases: [] })));
+  const [name, rival] = matcher.exactly(input)?.items ?? [];
+  return rival === undefined ? name : undefined;
+}
+
 export function nearestNames(input: string, names: string[]): string[] {
   const text = fold(input.slice(0, MAX_NAME_LENGTH));
   return names

@@ -127,6 +127,10 @@ export interface Field {
   isListed?: boolean;
 }
 
+export function memberId(group: Field, name: string): string {
+  return [...group.path, name].join(".");
+}
+
 /** A field that no schema condition touches. */
 export function simpleField(path: string[], shape: Shape, rest: Partial<Field> = {}): Field {
   return { id: path.join("."), path, shape, layers: [], shapeWith: () => shape, requiredIf: [], when: [], ...rest };

@@ -3,8 +3,8 @@ import type { DecisionRequest } from "@/lib/contract/request";
 import type { SkillDefinition } from "@/lib/contract/skill";
 import { refuseField } from "@/lib/core/refusal";
 import type { FieldSet } from "./field-set";
-import { fuzzyMatch, nearestNames } from "./match";
-import { type Field, simpleField, wholeShape } from "./model";
+import { findName, fuzzyMatch, nearestNames } from "./match";
+import { type Field, memberId, simpleField, wholeShape } from "./model";
 import { fold, own, put, quote } from "./values";
 
 const MAX_OTHER_KEYS = 1000;
@@ -55,7 +55,7 @@ export class Proposals {
     const isAction = origin.source === "action";
     for (const [name, value] of Object.entries(values)) {
       const at = `${path}.${name}`;
-      const known = this.fields.get([...group.path, name].join("."));
+      const known = this.fields.get(memberId(group, name));
       if (isAction && (!known || known.isListed) && group === this.fields.root) continue;
       if (!known && value === null && group.isClosed) continue;
       this.add(known ?? this.addOther(group, name, at), { ...origin, value }, at);
@@ -63,7 +63,7 @@ export class Proposals {
   }
 
   addOther(group: Field, name: string, path: string): Field {
-    if (group.isClosed) throw this.refuseUnknown([...group.path, name].join("."), path);
+    if (group.isClosed) throw this.refuseUnknown(memberId(group, name), path);
     if (++this.others > MAX_OTHER_KEYS) {
       throw refuseField("invalid_request", path, `At most ${MAX_OTHER_KEYS} values can be outside the schema.`);
     }
@@ -90,8 +90,8 @@ export class Proposals {
 
 function templateNamed(name: string, skill: SkillDefinition | undefined): JsonObject {
   const names = Object.keys(skill?.templates ?? {});
-  const { match, exactMatch } = fuzzyMatch(name, names);
-  const values = exactMatch && match !== null ? own(skill?.templates, match) : undefined;
+  const match = findName(name, names);
+  const values = match === undefined ? undefined : own(skill?.templates, match);
   if (values) return values;
   const cause = skill ? `This skill has no template ${quote(name)}.` : "A template needs a skill.";
   throw refuseField("invalid_request", "template", cause, {

@@ -9,9 +9,9 @@ export type Reading = { value: Json } | { fault: string };
 type Limits = Pick<Question, "type" | "options" | "multiple" | "allowOther" | "min" | "max" | "integer" | "itemType">;
 
 function within(amount: number, { min, max }: Limits, value: Json, unit?: string): Reading {
-  const spell = (bound: number): string => (unit ? count(bound, unit) : String(bound));
-  if (min !== undefined && amount < min) return { fault: `needs at least ${spell(min)}` };
-  if (max !== undefined && amount > max) return { fault: `takes at most ${spell(max)}` };
+  const amountOf = (bound: number): string => (unit ? count(bound, unit) : String(bound));
+  if (min !== undefined && amount < min) return { fault: `needs at least ${amountOf(min)}` };
+  if (max !== undefined && amount > max) return { fault: `takes at most ${amountOf(max)}` };
   return { value };
 }
 

@@ -1,6 +1,6 @@
 import type { SkillDefinition } from "@/lib/contract/skill";
-import { fuzzyMatch } from "./match";
-import { quote } from "./values";
+import { findName } from "./match";
+import { own, quote } from "./values";
 
 export type States = NonNullable<SkillDefinition["states"]>;
 
@@ -17,12 +17,11 @@ export function stateNames(states: States): string[] {
 
 /** The state that a name spells, in any letter case. */
 export function findState(name: string, states: States): string | undefined {
-  const { match, exactMatch } = fuzzyMatch(name, stateNames(states));
-  return exactMatch && match !== null ? match : undefined;
+  return findName(name, stateNames(states));
 }
 
 export function stateNamed(name: string, states: States): { next: string[]; confidence: number } {
-  const { next = [], confidence = DEFAULT_CONFIDENCE } = Object.hasOwn(states, name) ? (states[name] ?? {}) : {};
+  const { next = [], confidence = DEFAULT_CONFIDENCE } = own(states, name) ?? {};
   return { next, confidence };
 }
 

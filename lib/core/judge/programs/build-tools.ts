@@ -89,7 +89,7 @@ export const BUILD_TOOLS: ProgramTable = {
       run: runsOwnProgram,
     },
   },
-  [`gcc g++ cc c++ clang clang++ gfortran nvcc as ld rustc javac kotlinc scalac swiftc ghc ocamlopt  tcc ldc2 dmd fpc gnatmake ocamlc erlc elixirc mcs csc emcc protoc
+  [`gcc g++ cc c++ clang clang++ gfortran nvcc as ld rustc javac kotlinc scalac swiftc ghc ocamlopt tcc ldc2 dmd fpc gnatmake ocamlc erlc elixirc mcs csc emcc protoc
     flatc bison flex yacc nasm ar ranlib ctest ctags doxygen autoconf automake autoreconf aclocal libtoolize gcov lcov
     genhtml gcovr pdflatex xelatex lualatex latexmk bibtex tectonic typst wasm-opt msbuild xcodegen sqlc mockgen mockery
     stringer swag gotestsum ginkgo rspec cucumber phpunit pest behat busted bats prove javadoc`]: {
@@ -128,6 +128,8 @@ export const BUILD_TOOLS: ProgramTable = {
     outputFlags: "-o --output",
     does: {
       "nuget push": publishesPackage,
+      "publish -p:PublishProfile*|-p:DeployOnBuild*, publish /p:PublishProfile*|/p:DeployOnBuild*":
+        deploys("Publishes the app."),
       "nuget delete": withdraws,
       "ef database drop": resetsDatabase,
       "ef database update": migrates,

@@ -18,7 +18,7 @@ import {
   unfamiliar,
 } from "@/lib/core/judge/shell/outcomes";
 import { runsFlagRemotely } from "@/lib/core/judge/shell/wrapping";
-import { verbFor } from "@/lib/core/judge/verbs";
+import { namesSecret, verbFor } from "@/lib/core/judge/verbs";
 import { readRequest } from "@/lib/core/judge/web";
 import { splitName } from "@/lib/core/judge/word-set";
 import { brief } from "@/lib/core/judge/wording";
@@ -47,14 +47,16 @@ const STORAGE: Patterns = {
 const AWS_READS =
   /^(?:describe|list|get|head|lookup|search|scan|query|filter|select|validate|estimate|simulate|preview|check|tail|wait|help|batch-(?:get|describe))(?:-|$)/;
 const AWS_SECRETS =
-  /^(?:batch-)?get-(?:secret-value|.*password.*|.*token|.*credentials|login|instance-access-details)$/;
+  /^(?:batch-)?get-(?:secret-value|.*password.*|.*token|.*credentials|login|instance-access-details|function-configuration)$|^describe-user-pool-client$/;
 
 /** Every AWS operation starts with its verb, and whatever is not a read is a change. */
 const awsOperation: Outcome = (call) => {
   const [service, operation] = call.rest;
   if (!service || !operation?.known) return unfamiliar(call);
   const name = brief(`${service.text} ${operation.text}`);
-  if (AWS_SECRETS.test(operation.text) && !operation.text.includes("policy"))
+  const picksSecret = namesSecret(splitName(call.options.value("--query")?.text.replaceAll("NextToken", "") ?? ""));
+  const showsSecret = AWS_SECRETS.test(operation.text) || (picksSecret && !operation.text.startsWith("list"));
+  if (showsSecret && AWS_READS.test(operation.text) && !operation.text.includes("policy"))
     return found("secrets", `Prints credentials with aws ${name}.`);
   if (AWS_READS.test(operation.text)) return /^get-object$/.test(operation.text) ? files("write", "last")(call) : READS;
   const [first = "", ...nouns] = splitName(operation.text.replace(/^(?:batch|admin)-/, ""));
@@ -113,7 +115,11 @@ export const CLOUDS: ProgramTable = {
   },
   // Its buckets are written like local folders, so no copy can be taken for a local one.
   "mc mcli": {
-    does: { "cp|mv|mirror|put|get|pipe|sync|rsync|copy|move": changes("Copies {1} to {last}."), ...STORAGE },
+    does: {
+      "alias list|ls|export": printsCredentials,
+      "cp|mv|mirror|put|get|pipe|sync|rsync|copy|move": changes("Copies {1} to {last}."),
+      ...STORAGE,
+    },
   },
   bq: verbTool({
     "query --dry_run, head": read,
@@ -138,10 +144,12 @@ export const CLOUDS: ProgramTable = {
   [`doctl hcloud linode-cli linode lin vultr-cli vultr scw civo exo upctl oci ibmcloud aliyun yc openstack nova cinder ovhai
     b2 flarectl cli53 akamai fastly databricks snow confluent atlas aiven avn astra ccloud tiger temporal airflow prefect
     dagster auth0 okta m365 sf sfdx shopify gws
-    aws-iam-authenticator ecs-cli awslogs saw   porter qovery okteto gandi dnsimple porkbun namecheap cloudflared
-     stackit ionosctl metal twc tccli ossutil coscli  weaviate qdrant pinecone algolia meilisearch
-    contentful sanity strapi ghost hubspot zapier n8n segment fivetran airbyte   k8sgpt boundary tsh tctl step`]:
+    aws-iam-authenticator ecs-cli awslogs saw porter qovery okteto gandi dnsimple porkbun namecheap cloudflared
+     stackit ionosctl metal twc tccli ossutil coscli weaviate qdrant pinecone algolia meilisearch
+    contentful sanity strapi ghost hubspot zapier n8n segment fivetran airbyte k8sgpt boundary tsh tctl step`]:
     verbTool({
+      "connections|variables get|list|export, org display, databases|db get|connection, databases|db user|pool get|list":
+        printsCredentials,
       "ssh, * ssh, * * ssh": opaque("Opens a remote session, where Sayso can't see what is run."),
     }),
 };

@@ -113,6 +113,7 @@ export const CLUSTERS: ProgramTable = {
       "members|monitor, operator raft list-peers, catalog services|nodes|datacenters, server members": read,
       "exec, alloc exec": opaque("Runs a command on the cluster's machines."),
       "run, job run": deploys("Deploys the job {1}."),
+      "acl token list|read|self": reveals("Prints the cluster's tokens."),
       "var get": reveals("Prints the stored variable {1}, which may be secret."),
       "defrag|compact": changesCluster,
     },

@@ -12,6 +12,7 @@ import {
   oneOf,
   opaque,
   read,
+  reveals,
   signsIn,
   touchAll,
 } from "@/lib/core/judge/shell/outcomes";
@@ -92,11 +93,22 @@ const runsImage: Outcome = (call) => {
 
 const pushesImage = changes("Publishes the image {1} to a registry.");
 
+const showsEnvironment = reveals("Prints the containers' environment variables, secrets included.");
+
+/** The whole record of a container holds its environment. A format that picks other fields does not. */
+const inspects: Outcome = (call) => {
+  const format = call.options.value("--format") ?? call.rest.find(({ after }) => after === "-f");
+  const picksFields = format !== undefined && /\.[A-Z]/.test(format.text);
+  return (picksFields && !/Env|\.(?:Config|Spec)\b(?!\.)/.test(format.text) ? read : showsEnvironment)(call);
+};
+
 const COMPOSE: Patterns = {
+  "config|convert -q|--quiet|--services|--volumes|--images|--profiles|--no-interpolate": read,
+  "config|convert": showsEnvironment,
   "down|rm -v|--volumes": erases("Deletes the containers and their volumes, with the data in them."),
   "down --rmi, rm": deletes("Deletes the project's containers or images."),
   "down|stop|kill|restart|pause": changes("Stops the project's containers: {line}."),
-  "ps|ls|logs|config|images|top|events|port|version|stats|convert": read,
+  "ps|ls|logs|images|top|events|port|version|stats": read,
   "exec|run": execs,
   "push|publish, build --push": pushesImage,
   "up -V|--renew-anon-volumes": deletes("Replaces the containers' unnamed volumes."),
@@ -122,7 +134,8 @@ const DOCKER: Patterns = {
   "run|create, container run|create": runsImage,
   "login|logout": signsIn,
   "stop|kill|restart|pause, container stop|kill|restart|pause": changes("Stops the container {all}."),
-  [`ps|images|logs|inspect|info|version|stats|top|history|diff|events|port|search|wait, system df|info|events,
+  "inspect, container|service inspect": inspects,
+  [`ps|images|logs|info|version|stats|top|history|diff|events|port|search|wait, system df|info|events,
     * ps|services|port|du, scout cves|quickview|recommendations`]: read,
   [`build|bud|pull|tag|start|save|load|export|commit, image build|pull|tag|save|load, buildx build|bake|create|use,
     container start, volume|network create`]: (call) =>

@@ -1,29 +1,10 @@
-import { type Found, found, READS } from "@/lib/core/judge/findings";
+import { type Found, READS } from "@/lib/core/judge/findings";
+import { readRedisCommand } from "@/lib/core/judge/redis";
 import { verbTool } from "@/lib/core/judge/shell/by-verb";
 import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
-import { changes, deletes, erases, opaque, read, textsOf } from "@/lib/core/judge/shell/outcomes";
+import { changes, deletes, erases, opaque, read, reveals, textsOf } from "@/lib/core/judge/shell/outcomes";
 import { wordSet } from "@/lib/core/judge/word-set";
-import { brief } from "@/lib/core/judge/wording";
 import { readQueries, sqlFromFlags } from "./sql-clients";
-
-const REDIS_READS = wordSet(`
-  ping echo info dbsize time lastsave role get mget strlen getrange exists type ttl pttl keys scan randomkey dump object
-  hget hmget hgetall hkeys hvals hlen hexists hscan lrange llen lindex lpos smembers sismember scard sscan sinter sunion
-  sdiff srandmember zrange zrevrange zrangebyscore zrevrangebyscore zscore zcard zcount zrank zrevrank zscan xrange
-  xrevrange xlen xinfo xread xpending pfcount bitcount getbit geopos geodist json.get ft.search ft.info monitor pubsub
-  subscribe psubscribe command select`);
-const REDIS_REPORTS =
-  /^(?:config get(?! \S*(?:pass|auth|\*))|client (?:list|info)|slowlog (?:get|len)|memory (?:usage|stats|doctor)|latency (?:latest|history|doctor)|cluster (?:info|nodes|slots|shards)|acl (?:whoami|users)|module list|sentinel (?:masters?|replicas|slaves|sentinels|get-\S+))(?: |$)/;
-
-function readRedisCommand(line: string): Found[] {
-  const command = line.trim().toLowerCase();
-  const [name = ""] = command.split(/\s/);
-  if (REDIS_READS.has(name) || REDIS_REPORTS.test(command)) return READS;
-  if (/^flush(?:all|db)$/.test(name)) return found(["irreversible", "destructive"], "Deletes every key in Redis.");
-  return /^(?:del|unlink|[hx]del|[slz]rem|[lx]trim)$/.test(name)
-    ? found("destructive", `Deletes data from Redis: ${brief(line)}.`)
-    : found("external", `Changes Redis: ${brief(line)}.`);
-}
 
 const redis: Outcome = (call) => {
   const { options, rest, stdin } = call;
@@ -134,7 +115,8 @@ export const DATABASES: ProgramTable = {
   }),
   "influx rpk nats rabbitmqadmin pulsar-admin": verbTool({
     query: opaque("Runs a query that Sayso can't read."),
-    pub: changesTopics,
+    "pub, get $, get queue=*|messages, consumer next": changesTopics,
+    "auth|authorization list|ls|find": reveals("Prints the server's tokens."),
   }),
   "rabbitmqctl rabbitmq-diagnostics rabbitmq-plugins": verbTool({}, "-p -n"),
   "kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-configs kafka-configs.sh kafka-acls kafka-acls.sh":

@@ -154,7 +154,6 @@ export const FILES: ProgramTable = {
     get-childitem get-location get-item test-path resolve-path`]: { namesOwnFiles: true, does: read },
   tree: { outputFlags: "-o", namesOwnFiles: true, does: read },
   "rm unlink remove-item": { namesOwnFiles: true, does: removes },
-
   "trash trash-put": { namesOwnFiles: true, does: files("delete") },
   "shred srm wipe": {
     valueFlags: "-n -s --iterations --size",

@@ -42,17 +42,17 @@ const discardsChanges = deletes("Throws away uncommitted changes to {all|files}.
 const runsOtherCommands = opaque("Has git run another command, which Sayso can't follow.");
 
 /** `git checkout x` switches to a branch, or throws away the changes to a file of that name. */
+export function looksLikeFile(name: string): boolean {
+  return /^\.|[*]|\/$|\.[a-z]{1,5}$(?<!\.x)|^(?:Makefile|Dockerfile|docs|tests?)$|^(?:src|lib|app|tests|packages)(?:\/|$)/i.test(
+    name,
+  );
+}
+
 const checkout: Outcome = (call) => {
   const namesFiles =
     call.args.some(({ text }) => text === "--") ||
     call.rest.length > 1 ||
-    call.rest.some(
-      ({ text, known }) =>
-        !known ||
-        /^\.|[*]|\/$|\.[a-z]{1,5}$(?<!\.x)|^(?:Makefile|Dockerfile|docs|tests?)$|^(?:src|lib|app|tests|packages)(?:\/|$)/i.test(
-          text,
-        ),
-    );
+    call.rest.some(({ text, known }) => !known || looksLikeFile(text));
   return namesFiles ? discardsChanges(call) : builds(call);
 };
 
@@ -98,9 +98,8 @@ const subcommands = oneOf({
   "filter-branch|filter-repo": erases("Rewrites the whole history of the repository."),
   "reset --hard|--merge|--har*": deletes("Throws away all uncommitted changes and moves to {1|the last commit}."),
   clean: deletes("Deletes files that git doesn't track, which have no other copy."),
-  "checkout|switch -f|--force|--discard-changes, checkout-index -f, read-tree --reset": deletes(
-    "Throws away all uncommitted changes.",
-  ),
+  "checkout|switch -f|--force|--discard-changes, checkout-index -f, submodule update -f|--force, read-tree --reset":
+    deletes("Throws away all uncommitted changes."),
   "checkout -B, switch -C|--force-create, branch -M|-C|-f|--force": deletes(
     "Overwrites a branch, and may lose its commits.",
   ),
@@ -109,9 +108,10 @@ const subcommands = oneOf({
   checkout,
   restore: discardsChanges,
   "fetch|pull * +*:*, fetch * *:* -f|--force": deletes("Overwrites a local branch, and may lose its commits."),
-  "branch -D": deletes("Deletes the branch {all}, merged or not."),
+  "branch -D, branch -d|--delete -r|--remotes": deletes("Deletes the branch {all}, merged or not."),
   "branch|tag $, branch|tag -l|--list|--contains|--merged|--no-merged|--points-at": read,
   "tag -d|--delete|-f|--force": deletes("Deletes or moves the tag {all}."),
+  "fetch -P|--prune-tags": deletes("Deletes the tags that the remote doesn't have."),
   "stash drop|clear": deletes("Deletes stashed changes."),
   "update-ref|replace -d, notes prune|remove": deletes("Deletes {all} from git's records."),
   "worktree remove -f|--force, submodule deinit -f|--force": deletes(

@@ -58,6 +58,9 @@ export const HOSTING: ProgramTable = {
   "heroku dokku scalingo": verbTool(
     {
       "config|config:get|config:show|config:export|auth:token|*:credentials*": showsSettings,
+      // Dokku's report on a service holds its address, password included.
+      "*:info": (call) =>
+        (call.program === "dokku" && !call.options.has("--status", "--version") ? showsSettings : read)(call),
       "run|run:*|enter": (call) => runsRemotely(call.program === "dokku" ? 1 : 0, "the live app")(call),
       "pg:psql|psql": sqlFromFlags("-c", "--command"),
       "pg:reset": resetsDatabase,

@@ -25,7 +25,9 @@ const terraform = oneOf({
   "destroy -target": erases("Destroys {-target} and whatever depends on it, with their data."),
   "destroy, apply -destroy|--destroy": destroysAll,
   apply: appliesChanges,
-  "state pull, output -raw|-json": reveals("Prints the state's values, secrets included."),
+  "state pull, output -raw|-json, show -json, output *password*|*secret*|*token*|*key*": reveals(
+    "Prints the state's values, secrets included.",
+  ),
   "state rm|push, workspace delete, force-unlock": deletes("Changes the shared state: {line}."),
   "import|taint|untaint|refresh|test, state mv|replace-provider, workspace new, init -migrate-state|-force-copy":
     changes("Changes the shared state: {line}."),

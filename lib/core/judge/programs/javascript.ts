@@ -55,6 +55,7 @@ const PACKAGE_MANAGER: Patterns = {
   "deprecate|owner|dist-tag|access|team|org|star|hook": changes("Changes the package on the registry: {line}."),
   "login|logout|adduser": signsIn,
   "token, config get *auth*|*token*|*password*": reveals("Handles the registry's tokens."),
+  "audit fix -g|--global": installsSoftware,
   "audit fix": builds,
   [`ls|list|ll|la|view|v|info|show|search|outdated|audit|why|explain|whoami|ping|doctor|root|prefix|bin|fund|help|query|
     licenses|sbom|diff|docs|repo, config get|list|ls, pkg get, cache ls|verify|dir|list, workspaces list|info, pm ls|bin,

@@ -9,6 +9,7 @@ import {
   publishesPackage,
   read,
   resetsDatabase,
+  reveals,
 } from "@/lib/core/judge/shell/outcomes";
 import { everyTask, firstTask } from "@/lib/core/judge/shell/tasks";
 
@@ -110,6 +111,7 @@ export const MIGRATIONS: ProgramTable = {
   },
   "artisan console symfony": {
     does: {
+      "config:show|debug:dotenv, secrets:list --reveal": reveals("Prints the app's settings, secrets included."),
       "*:list|*:status|list|about|debug:*|lint:*|*:validate|*:show, migrate --pretend": read,
       "migrate:fresh|migrate:refresh|migrate:reset|db:wipe|doctrine:*:drop|doctrine:fixtures:load": resetsDatabase,
       "migrate:rollback": rollsBack,

@@ -1,7 +1,7 @@
 import { type Found, found, READS } from "@/lib/core/judge/findings";
 import type { Call, Outcome, ProgramTable } from "@/lib/core/judge/shell/call";
 import { exposedVariables } from "@/lib/core/judge/shell/environment";
-import { altersLive, changes, opaque, read, textsOf, touchAll } from "@/lib/core/judge/shell/outcomes";
+import { altersLive, changes, opaque, read, reveals, textsOf, touchAll } from "@/lib/core/judge/shell/outcomes";
 import type { Arg } from "@/lib/core/judge/shell/scope";
 import { commandFrom, joined, onHost } from "@/lib/core/judge/shell/wrapping";
 import { brief, listOf } from "@/lib/core/judge/wording";
@@ -72,6 +72,7 @@ const rsync: Outcome = (call) => {
 };
 
 const looksUp: Outcome = ({ args }) => [...READS, ...exposedVariables(args, "Sends")];
+const showsKeys = reveals("Prints the network's keys or passwords.");
 const changesFirewall = altersLive("Changes the firewall: {line}.");
 const changesNetwork = changes("Changes this machine's network settings: {line}.");
 
@@ -124,11 +125,16 @@ export const NETWORK: ProgramTable = {
   },
   "route arp": { does: { "-d|-s|-f": changesNetwork, "$, get|print": read, "...": changesNetwork } },
   "tc bridge brctl wg wg-quick netplan": {
-    does: { "$, show|status|get, * show|ls|list, qdisc $": read, "...": changesNetwork },
+    does: {
+      "showconf, show * private-key|preshared-keys|dump": showsKeys,
+      "$, show|status|get, * show|ls|list, qdisc $": read,
+      "...": changesNetwork,
+    },
   },
   "nmcli networkctl resolvectl": {
     valueFlags: "-f -g",
     does: {
+      "-s|--show-secrets": showsKeys,
       "$, status|list|query|statistics, * show|status|list, device|dev|d|connection|con|c|general|radio $, device|dev|d wifi $, device|dev|d wifi list":
         read,
       "...": changesNetwork,

@@ -1,20 +1,31 @@
 import { verbTool } from "@/lib/core/judge/shell/by-verb";
 import type { ProgramTable } from "@/lib/core/judge/shell/call";
-import { altersLive, changes, deletes, erases, opaque, read } from "@/lib/core/judge/shell/outcomes";
+import { altersLive, changes, deletes, erases, opaque, read, reveals } from "@/lib/core/judge/shell/outcomes";
 
 const controlsService = changes("Changes a running service: {line}.");
 const changesSetting = changes("Changes a setting of this machine: {line}.");
+const showsEnvironments = reveals("Prints the environment variables of running programs, secrets included.");
 const powersOff = altersLive("Shuts down or restarts the machine.");
 const changesDisks = erases("Changes how {last|a disk} is laid out, which can erase what is on it.");
 
 export const SYSTEM: ProgramTable = {
-  [`ps pgrep pidof pstree top htop btop atop glances procs free vmstat iostat mpstat pidstat sar dstat iotop uptime w who
+  // Without a dash, `e` asks for each process's environment.
+  ps: {
+    valueFlags: "-o -O -p -u -U -g -G -C -t --sort --format --pid --user",
+    does: (call) =>
+      (call.options.has("-E") || /^[a-zA-Z]*e[a-zA-Z]*$/.test(call.rest.find(({ index }) => index < 2)?.text ?? "")
+        ? showsEnvironments
+        : read)(call),
+  },
+  getent: { does: { "shadow|gshadow": reveals("Prints the hashes of the accounts' passwords."), "...": read } },
+  sar: { outputFlags: "-o", does: read },
+  [`pgrep pidof pstree top htop btop atop glances procs free vmstat iostat mpstat pidstat dstat iotop uptime w who
     whoami id groups users last lastlog lastb logname tty uname arch nproc getconf locale lscpu lsmem lsblk lsusb lspci
-    lshw lsmod lsns lslocks lslogins lsb_release blkid dmidecode inxi neofetch fastfetch sensors acpi modinfo getent
+    lshw lsmod lsns lslocks lslogins lsb_release blkid dmidecode inxi neofetch fastfetch sensors acpi modinfo
     pmap ipcs sw_vers system_profiler vm_stat ioreg getenforce sestatus aa-status ausearch aureport systemd-cgls
     systemd-cgtop systemd-analyze systemd-detect-virt pvs vgs lvs pvdisplay vgdisplay lvdisplay atq ntpstat nvtop
     lsipc lsdev lsscsi lstopo hwinfo lsfd numastat slabtop smem turbostat nmon bashtop bpytop btm gtop gpustat
-    radeontop intel_gpu_top cpuid upower screenfetch pfetch  finger pinky  pwdx prtstat getcap getsebool
+    radeontop intel_gpu_top cpuid upower screenfetch pfetch finger pinky pwdx prtstat getcap getsebool
     lastcomm klist lpstat lpq fc-list xdpyinfo glxinfo vulkaninfo clinfo nfsstat showmount quota repquota dumpe2fs
     xfs_info filefrag tput jps jstat jstack get-process get-service get-date get-command`]: read,
   date: {
@@ -54,7 +65,11 @@ export const SYSTEM: ProgramTable = {
     },
   },
   "pm2 forever": {
-    does: { "list|ls|l|status|logs|log|show|describe|info|monit|jlist|prettylist": read, "...": controlsService },
+    does: {
+      "env|jlist|prettylist": showsEnvironments,
+      "list|ls|l|status|logs|log|show|describe|info|monit": read,
+      "...": controlsService,
+    },
   },
   "nginx apachectl apache2ctl httpd haproxy sshd": {
     does: { "-s|-k": controlsService, "-t|-T|-v|-V|-S|-M, configtest|status": read, "...": controlsService },
@@ -114,7 +129,10 @@ export const SYSTEM: ProgramTable = {
     { "iostat, filesystem df|du|usage": read, rollback: erases("Throws away everything written since {last}.") },
     "-o -t",
   ),
-  "ceph rbd rados gluster nvme": verbTool({ "df, osd|pg df|stat|dump, -s $": read }),
+  "ceph rbd rados gluster nvme": verbTool({
+    "auth get|get-key|ls|list|export|print-key": reveals("Prints the cluster's keys."),
+    "df, osd|pg df|stat|dump, -s $": read,
+  }),
   "virsh vboxmanage multipass lxc incus limactl colima qm pct pvesh govc": verbTool({
     "dominfo|domstate|dumpxml|nodeinfo|domblklist|domifaddr|showvminfo": read,
     "exec|shell|enter|guestcontrol": opaque("Runs commands in a virtual machine, where Sayso can't see them."),

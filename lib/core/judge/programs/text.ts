@@ -91,9 +91,9 @@ export const TEXT: ProgramTable = {
     ldd size c++filt addr2line csvlook csvcut csvstat csvgrep csvjson csvsort in2csv gron htmlq pup jless jc figlet
     cowsay uuidgen pwgen man apropos whatis tldr info get-content select-string select-object sort-object
     measure-object format-table format-list lzcat lz4cat zcmp zdiff sdiff wdiff dwdiff icdiff diff-so-fancy
-    jd dyff fx jo  choose hck tuc ptx   lolcat highlight pygmentize chroma mdless lnav multitail ccze tailspin
+    jd dyff fx jo choose hck tuc ptx lolcat highlight pygmentize chroma mdless lnav multitail ccze tailspin
     csvformat csvjoin csvstack csvclean datamash tidy-viewer enca uchardet chardetect isutf8 sloccount loc gocloc
-    cheat  dwarfdump checksec xxhsum rhash crc32 md5deep hashdeep`]: read,
+    cheat dwarfdump checksec xxhsum rhash crc32 md5deep hashdeep`]: read,
   "sort gsort shuf base64 iconv": {
     valueFlags: "-k -t -S",
     outputFlags: "-o --output",

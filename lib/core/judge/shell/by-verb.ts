@@ -1,12 +1,19 @@
 import { type Found, found, READS } from "@/lib/core/judge/findings";
 import { effectsOfVerb, namesSecret, thirdPerson, type Verb, verbFor } from "@/lib/core/judge/verbs";
-import { splitName } from "@/lib/core/judge/word-set";
+import { splitName, wordsOf } from "@/lib/core/judge/word-set";
 import { brief } from "@/lib/core/judge/wording";
 import type { Call, Outcome, Patterns, Program } from "./call";
 import type { Operand } from "./options";
 import { commandLine, isPlainWord, signsIn, textsOf, unfamiliar } from "./outcomes";
 
 const MAX_SUBCOMMAND_WORDS = 6;
+/** With one of these, a subcommand that would only look also acts. */
+const CHANGING_FLAGS = wordsOf(`
+  --repair --fix --auto-fix --delete --remove --purge --prune --reset --clear --apply --execute --write --ack --auto-ack`);
+const REVEALING_FLAG =
+  /^--(?:reveal|unmask|decrypt|with-decryption|dsn|(?:show|include|with|print)-?(?:secret|password|token|sensitive|key|credential))/;
+/** These print the thing that is named, where `list` and `describe` only tell about it. */
+const PRINTS_CONTENTS = /^(?:get|show|read|view|print|cat|display|fetch|retrieve|download)$/;
 
 interface Located {
   verb: Verb;
@@ -57,13 +64,23 @@ function decidingVerb(subcommand: string[]): Located | undefined {
   return plain.find((later) => changes(later) && (later.isWhole || /^(?:search|view)$/.test(first.verb.word))) ?? first;
 }
 
+function showsSecret({ program, args, options }: Call, verb: Verb, nouns: string[], names: string[]): boolean {
+  if (args.some(({ text }) => REVEALING_FLAG.test(text))) return true;
+  const picked = textsOf(options.values("--query", "--field", "--fields"));
+  if (picked.some((text) => namesSecret(splitName(text)))) return true;
+  // Azure prints the keys themselves when asked to list them.
+  if (program === "az" && nouns.some((noun) => /^(?:keys|publishing)$/.test(noun))) return true;
+  if (PRINTS_CONTENTS.test(verb.word)) return namesSecret([...nouns, ...names.flatMap(splitName)]);
+  const listsNames =
+    /^(?:list|ls|describe)$/.test(verb.word) &&
+    !nouns.some((noun) => /^(?:keys?|env|credentials?|connection)$/.test(noun));
+  return namesSecret(nouns) && !listsNames;
+}
+
 export function describeVerb(call: Call, verb: Verb, nouns: string[], names: string[]): Found[] {
   if (verb.kind === "read") {
-    const listsNames =
-      /^(?:list|ls|describe)$/.test(verb.word) && !nouns.some((noun) => /^(?:keys?|env|credentials?)$/.test(noun));
-    // Azure prints the keys themselves when asked to list them.
-    const listsKeys = call.program === "az" && nouns.some((noun) => /^(?:keys|publishing)$/.test(noun));
-    return listsKeys || (namesSecret(nouns) && !listsNames)
+    if (call.options.has(...CHANGING_FLAGS)) return found("external", `Makes a change with ${commandLine(call)}.`);
+    return showsSecret(call, verb, nouns, names)
       ? found("secrets", `Shows ${brief([...nouns, ...names].join(" "))} from ${call.program}, which may be secret.`)
       : READS;
   }

@@ -17,7 +17,8 @@ const ROUTINE_TASKS = wordSet(`
   tasks projects properties routes stats about version precompile classes`);
 const RISKY_WORDS = wordSet(`
   deploy release publish push upload ship promote migrate migration migrations seed db database drop destroy wipe nuke
-  purge reset delete remove prune sync send notify apply install uninstall provision rollback restore remote live infra`);
+  purge reset delete remove prune sync send notify apply install uninstall provision rollback restore remote live infra
+  key keys secret secrets credentials`);
 
 function routineOrRisk(name: string): "routine" | readonly Found["effect"][] | undefined {
   const words = splitName(name);

@@ -11,7 +11,7 @@ export function commandFrom({ args, rest }: Call, position = 0): Arg[] {
   return first ? args.slice(first.index) : [];
 }
 
-export function afterDashes({ args }: Call): Arg[] {
+function afterDashes({ args }: Call): Arg[] {
   const dashes = args.findIndex((arg) => arg.text === "--");
   return dashes < 0 ? [] : args.slice(dashes + 1);
 }

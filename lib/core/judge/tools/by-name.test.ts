@@ -20,3 +20,20 @@ it("still lets a plain check through, and a database query whose statement only 
     "EXEC_AUTO",
   );
 });
+
+it.each([
+  ["git_checkout", { branch_name: "feature/login" }, "EXEC_AUTO"],
+  ["git_checkout", { branch_name: "." }, "CONFIRM"],
+  ["git_checkout", { target: "src/app.ts" }, "CONFIRM"],
+  ["git_reset", { mode: "soft" }, "EXEC_AUTO"],
+  ["git_reset", { mode: "hard" }, "CONFIRM"],
+  ["git_branch", { name: "spike", delete: true }, "CONFIRM"],
+  ["get_messages", { markAsRead: false }, "EXEC_AUTO"],
+  ["get_messages", { markAsRead: true }, "CONFIRM"],
+  ["aggregate", { pipeline: [{ $match: {} }] }, "EXEC_AUTO"],
+  ["aggregate", { pipeline: [{ $out: "users" }] }, "CONFIRM"],
+  ["cluster_health", { action: "show" }, "EXEC_AUTO"],
+  ["cluster_health", { action: "rebalance" }, "CONFIRM"],
+])("judges %s by its arguments: %j is %s", (tool, input, kind) => {
+  expect(kindOf(tool, undefined, input)).toBe(kind);
+});

@@ -1,23 +1,28 @@
 import type { Action } from "@/lib/contract/request";
 import { EDITS, type Found, found, READS } from "@/lib/core/judge/findings";
+import { looksLikeFile } from "@/lib/core/judge/programs/git";
 import type { Scope } from "@/lib/core/judge/shell/scope";
-import { effectsOfVerb, namesProduction, namesSecret, thirdPerson, verbFor } from "@/lib/core/judge/verbs";
+import { effectsOfVerb, namesProduction, namesSecret, thirdPerson } from "@/lib/core/judge/verbs";
 import { splitName } from "@/lib/core/judge/word-set";
 import { brief, listOf } from "@/lib/core/judge/wording";
 import { type Field, priceIn, textsAt } from "./arguments";
 import { touchPaths } from "./built-in";
-import { type DescriptionReading, type NameReading, readDescription, readName } from "./tool-name";
+import { isSureRead, type NameReading, readName } from "./tool-name";
 
-const LOCAL_GIT = /^git (?:add|commit|checkout|switch|init|create branch)$/;
-/** Checking in a guest and ticking a box are changes. */
-const CHECKS_SOMETHING_OFF = /\bcheck (?:in|out|off)\b|^(?:browser|page|element) check$/;
-/** These verbs often name work that writes its results, so a description that speaks of a change is believed. */
-const MAY_ALSO_WRITE = /^(?:check|analy[sz]e|inspect|audit|scan|review)$/;
+const LOCAL_GIT = /^git (?:add|commit|checkout|switch|init|reset|branch|create branch)$/;
+/** Names in which a verb of reading has its other meaning. */
+const ONLY_SOUNDS_LIKE_A_READ = [
+  /\bcheck (?:in|out|off)\b|^(?:browser|page|element) check$/,
+  /\b(?:show|display) (?:\w+ )?(?:notification|message|dialog|toast|alert|popup|prompt|banner)$/,
+  /^print (?!env)/,
+  // It hands the work to another system, which starts a job.
+  /\banaly[sz]e .+ (?:with|using) /,
+];
+const LANGUAGE = "database|db|sql|mysql|mssql|postgres|postgresql|sqlite|duckdb|cypher|neo4j|gremlin|sparql|graphql";
 /** A tool made from an OpenAPI document queries through that API, and takes no statement. */
-const TAKES_A_STATEMENT = /^(?!api ).*\b(?:database|db|sql) (?:query|statement)$/;
-const RETURNS_A_SECRET = /\b(?:kubeconfig|connection (?:string|uri)|private key|plain ?text|decrypted)\b/i;
+const TAKES_A_STATEMENT = new RegExp(`^(?!api )(?:query(?: (?:${LANGUAGE}))?|.*\\b(?:${LANGUAGE}) query)$`);
 
-/** One call of a tool that Sayso knows only by its name, description and arguments. */
+/** One call of a tool that Sayso knows only by its name, arguments and description. */
 export interface ToolCall {
   action: Action;
   name: string;
@@ -71,54 +76,47 @@ export function describeChange({ action, name, server, fields }: ToolCall, { ver
   return found([...all], `${sentence}.`, price ? { price } : {});
 }
 
-function reads(nouns: string[], verb?: string): Found[] {
-  const listsNames = (verb === "list" || verb === "search") && !nouns.some((noun) => noun.startsWith("cookie"));
+export function unknownTool({ name, server }: ToolCall): Found[] {
+  const grantKey = `tool ${server ? `${server}/` : ""}${name}`;
+  return found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, { grantKey });
+}
+
+/** The values of the argument that picks one of the several things that a tool can do. */
+export function operationsIn(fields: Field[]): string[] {
+  return textsAt(fields, /^(?:action|operation|op|method|verb)$/);
+}
+
+function isDoubtfulRead({ phrase, fields }: ToolCall, named: NameReading): boolean {
+  if (ONLY_SOUNDS_LIKE_A_READ.some((pattern) => pattern.test(phrase))) return true;
+  if (isSureRead(named.verb)) return false;
+  if (TAKES_A_STATEMENT.test(phrase) && textsAt(fields, /^(?:sql|query|statement)$/).length === 0) return true;
+  return operationsIn(fields).some((operation) => readName(operation.slice(0, 60)) === undefined);
+}
+
+function reads({ verb, nouns }: NameReading): Found[] {
+  const listsNames =
+    /^(?:list|search)$/.test(verb.word) && !nouns.some((noun) => /^(?:cookies?|env|environment)$/.test(noun));
   return namesSecret(nouns) && !listsNames
     ? found("secrets", `Reads ${brief(nouns.join(" "))}, which may be secret.`)
     : READS;
 }
 
-function isDoubtfulRead({ phrase, fields }: ToolCall, { verb }: NameReading, description: DescriptionReading): boolean {
-  const hidesItsStatement =
-    TAKES_A_STATEMENT.test(phrase) &&
-    textsAt(fields, /^(?:sql|query|statement)$/).length === 0 &&
-    !/read-only/i.test(description.opening);
-  return (
-    hidesItsStatement ||
-    CHECKS_SOMETHING_OFF.test(phrase) ||
-    (MAY_ALSO_WRITE.test(verb.word) && description.mentionsChange)
-  );
+/** A checkout of files, unlike one of a branch, throws their changes away. */
+function discardsWork({ phrase, fields }: ToolCall): boolean {
+  const isForced = fields.some(({ key, value }) => /^(?:force|hard|merge)$/i.test(value === true ? key : `${value}`));
+  const namesFiles =
+    fields.some(({ key }) => /^(?:paths?|files?)$/.test(key)) ||
+    textsAt(fields, /branch|ref|target/).some(looksLikeFile);
+  return isForced || (phrase === "git checkout" && namesFiles) || textsAt(fields, /^mode$/).includes("delete");
 }
 
-/** A description can always add a risk. It settles a name only if that has no verb of its own, and the two agree. */
-export function readByName(call: ToolCall): Found[] {
-  const { action, name, phrase, server, fields, scope } = call;
-  const namesFiles = fields.some(({ key }) => /^(?:paths?|force)$/.test(key));
-  if (LOCAL_GIT.test(phrase) && !(phrase === "git checkout" && namesFiles)) {
-    return [...EDITS, ...touchPaths("append", textsAt(fields, /^repo_path$/), scope)];
+/** What a tool does, going by its name. `named` is the reading of that name. */
+export function readByName(call: ToolCall, named: NameReading | undefined): Found[] {
+  if (LOCAL_GIT.test(call.phrase)) {
+    if (discardsWork(call)) return found("destructive", "Throws away work in the repository.");
+    return [...EDITS, ...touchPaths("append", textsAt(call.fields, /^repo_path$/), call.scope)];
   }
-  const named = phrase === "query" ? undefined : readName(name);
-  if (named && named.verb.kind !== "read") return describeChange(call, named);
-
-  const description = readDescription(action.description ?? "");
-  const { opening, verb, mentionsChange } = description;
-  const quoted = `Uses ${brief(name)}, which says: "${brief(opening, 100)}".`;
-  const grantKey = `tool ${server ? `${server}/` : ""}${name}`;
-  const isPlainRead = named !== undefined && !isDoubtfulRead(call, named, description);
-  const unknown = isPlainRead
-    ? []
-    : found("unknown", `Sayso doesn't know what the tool ${brief(name)} does.`, { grantKey });
-  if (verb && verb.kind !== "read" && (!verb.isAlsoNoun || !named || named.verb.isAlsoNoun)) {
-    return [...found(effectsOfVerb(verb, []), quoted), ...unknown];
-  }
-  if (named?.verb.isAlsoNoun && !verb && mentionsChange) return found("external", quoted);
-  if (RETURNS_A_SECRET.test(opening)) return [...found("secrets", quoted), ...unknown];
-  if (named) return isPlainRead ? reads(named.nouns, named.verb.word) : unknown;
-  const words = splitName(name);
-  const subject = words.at(-1)?.replace(/(?:ie|e)?s$/, "") ?? "";
-  const isAboutIt =
-    (subject.length > 2 && opening.toLowerCase().includes(subject)) ||
-    words.some((word) => verbFor(word)?.kind === "read");
-  const agrees = phrase === "query" ? /read-only/i.test(opening) : isAboutIt;
-  return verb && agrees && !mentionsChange ? reads(words) : unknown;
+  if (!named) return unknownTool(call);
+  if (named.verb.kind !== "read") return describeChange(call, named);
+  return isDoubtfulRead(call, named) ? unknownTool(call) : reads(named);
 }

@@ -10,7 +10,8 @@ import { splitName } from "@/lib/core/judge/word-set";
 import { brief } from "@/lib/core/judge/wording";
 import { fieldsOf, pathsIn, textsAt } from "./arguments";
 import { touchPaths } from "./built-in";
-import { describeChange, readByName, type ToolCall } from "./by-name";
+import { describeChange, operationsIn, readByName, type ToolCall } from "./by-name";
+import { risksInDescription } from "./description";
 import { readName, splitServer } from "./tool-name";
 
 const MAX_COMMAND_ARGUMENTS = 20;
@@ -21,20 +22,25 @@ const RUNS_SQL =
 const RUNS_SHELL =
   /^(?:\w+ )?(?:(?:run|execute|exec) (?:shell |terminal |bash |in )?(?:command|cmd|shell|terminal|bash)|shell|bash|exec)$/;
 const SENDS_REQUEST = /^(?:(?:make|send) )?(?:(?:http|api|web|rest) )?(?:request|call|fetch|http)$/;
+const CHANGING_SWITCH =
+  /^(?:auto_)?(?:delete|remove|purge|clear|reset|mark|ack|acknowledge|fix|repair|apply|create|send|publish)(?:_|$)/;
 const WRITES_FILE = /^(?:(?:write|edit|create|append)(?: text)? file|create directory)$/;
+
+/** The changes that an argument asks for: `action: "delete"`, or `mark_as_read: true`. */
+function requestedChanges(call: ToolCall): Found[] {
+  const switches = call.fields.filter(({ key, value }) => value === true && CHANGING_SWITCH.test(key));
+  return [...operationsIn(call.fields), ...switches.map(({ key }) => key)].flatMap((operation) => {
+    const reading = operation.length < 60 ? readName(operation) : undefined;
+    if (!reading || reading.verb.kind === "read" || /^(?:post|put|patch)$/i.test(operation)) return [];
+    const nouns = reading.nouns.length > 0 ? reading.nouns : (readName(call.name)?.nouns ?? splitName(call.name));
+    return describeChange(call, { verb: reading.verb, nouns });
+  });
+}
 
 /** Risks that the arguments add, whatever the tool is called. */
 function readArguments(call: ToolCall): Found[] {
-  const { fields, scope } = call;
-  const operations = textsAt(fields, /^(?:action|operation|op|method|verb)$/).flatMap((operation) => {
-    const reading = operation.length < 60 ? readName(operation) : undefined;
-    return reading && reading.verb.kind !== "read" && !/^(?:post|put|patch)$/i.test(operation)
-      ? describeChange(call, {
-          ...reading,
-          nouns: reading.nouns.length > 0 ? reading.nouns : (readName(call.name)?.nouns ?? splitName(call.name)),
-        })
-      : [];
-  });
+  const { action, phrase, fields, scope } = call;
+  const storesResult = /\baggregate\b/.test(phrase) && /\$(?:out|merge)\b/.test(JSON.stringify(action.input));
   const [url] = textsAt(fields, /^(?:url|uri|endpoint)$/);
   const method = textsAt(fields, /^(?:http_)?method$/).find((text) => /^\s*(?:post|put|patch|delete)\s*$/i.test(text));
   const request =
@@ -46,9 +52,10 @@ function readArguments(call: ToolCall): Found[] {
     (path) => path.length < 1024,
   );
   return [
-    ...operations,
+    ...requestedChanges(call),
     ...request,
     ...(mutates ? found("external", "Sends a GraphQL change.") : []),
+    ...(storesResult ? found("destructive", "Writes the result over a collection.") : []),
     ...touchPaths("read", paths, scope),
   ];
 }
@@ -59,24 +66,30 @@ export function readSqlParts(sql: string): Part[] {
   );
 }
 
-/** A server's hints can always add a risk, and they vouch for a tool only if the project trusts that server. */
-function applyAnnotations(findings: Found[], { action, name }: ToolCall, isTrusted: boolean): Found[] {
+/** The risks that a server's hints add to what the name says. */
+function risksInHints({ action, name }: ToolCall, byName: Found[]): Found[] {
   const { readOnlyHint, destructiveHint } = action.annotations ?? {};
-  if (readOnlyHint === true)
-    return isTrusted ? [...READS, ...findings.filter(({ effect }) => effect === "secrets")] : findings;
-  const looksHarmless = findings.every(({ effect }) => effect === "read");
-  if (
-    destructiveHint === true &&
-    findings.every(({ effect }) => effect !== "local_edit" && effect !== "destructive" && effect !== "money")
-  ) {
-    return [
-      ...findings,
-      ...found("destructive", `Uses ${brief(name)}, which its server says can delete or overwrite data.`),
-    ];
-  }
-  return readOnlyHint === false && looksHarmless
+  if (readOnlyHint === true) return [];
+  if (destructiveHint === true && !byName.some(({ effect }) => /^(?:local_edit|destructive|money)$/.test(effect)))
+    return found("destructive", `Uses ${brief(name)}, which its server says can delete or overwrite data.`);
+  return readOnlyHint === false && byName.every(({ effect }) => effect === "read")
     ? found("external", `Uses ${brief(name)}, which its server says makes changes.`)
-    : findings;
+    : [];
+}
+
+/** The name decides. The description and the hints add to that, and only a trusted server's hint takes away. */
+function readItself(call: ToolCall, isTrusted: boolean): { own: Found[]; described: Found[] } {
+  const { action, name, phrase, scope } = call;
+  const paths = pathsIn(action.input);
+  const isLocalFile =
+    WRITES_FILE.test(phrase) && paths.length > 0 && paths.every(isAbsolute) && action.cwd !== undefined;
+  const named = readName(name);
+  const byName = isLocalFile ? [...EDITS, ...touchPaths("write", paths, scope)] : readByName(call, named);
+  const described = named && named.verb.kind !== "read" ? [] : risksInDescription(call, named);
+  if (!isTrusted || action.annotations?.readOnlyHint !== true)
+    return { own: [...byName, ...risksInHints(call, byName)], described };
+  const isSecret = ({ effect }: Found): boolean => effect === "secrets";
+  return { own: [...READS, ...byName.filter(isSecret)], described: described.filter(isSecret) };
 }
 
 export function readTool(action: Action, scope: Scope, trustedServers: string[]): Part[] {
@@ -100,20 +113,19 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
   const code = [...queries.flatMap(readSqlParts), ...commands.flatMap((command) => readShell(command, fork(host)))];
 
   const paths = pathsIn(action.input);
-  const isLocalFile =
-    WRITES_FILE.test(phrase) && paths.length > 0 && paths.every(isAbsolute) && action.cwd !== undefined;
   // A tool that only runs what it is given does whatever that does.
   const onlyRuns =
     (queries.length > 0 && RUNS_SQL.test(phrase)) ||
     (commands.length === 1 && RUNS_SHELL.test(phrase) && !fields.some(({ key }) => /^arg/.test(key))) ||
     (SENDS_REQUEST.test(phrase) &&
       textsAt(fields, /^(?:http_)?method$/).some((method) => /^(?:get|head)$/i.test(method)));
-  const byName = isLocalFile ? [...EDITS, ...touchPaths("write", paths, scope)] : onlyRuns ? READS : readByName(call);
   const isTrusted =
     server !== undefined && trustedServers.some((trusted) => trusted.toLowerCase() === server.toLowerCase());
-  const own = onlyRuns ? byName : applyAnnotations(byName, call, isTrusted);
-  const changesFiles = own.some(({ effect }) => effect !== "read")
+  const { own, described } = onlyRuns ? { own: READS, described: [] } : readItself(call, isTrusted);
+  const changesFiles = [...own, ...described].some(({ effect }) => effect !== "read")
     ? touchPaths("append", paths, scope).filter(({ effect }) => effect === "irreversible")
     : [];
-  return [partOf([...own, ...readArguments(call), ...changesFiles]), ...code];
+  // As a part of its own, an effect in the description cannot bring the rest under an `allow` rule for that effect.
+  const claimed = described.length > 0 ? [partOf(described)] : [];
+  return [partOf([...own, ...readArguments(call), ...changesFiles]), ...claimed, ...code];
 }

@@ -1,10 +1,16 @@
+import { REDIS_DATA_READS } from "@/lib/core/judge/redis";
 import { type Verb, verbFor } from "@/lib/core/judge/verbs";
-import { splitName } from "@/lib/core/judge/word-set";
+import { splitName, wordSet } from "@/lib/core/judge/word-set";
 
 export interface NameReading {
   verb: Verb;
   /** The words for what it acts on. */
   nouns: string[];
+}
+
+interface Located {
+  verb: Verb;
+  position: number;
 }
 
 /** `mcp__github__create_issue` is the tool `create_issue` of the server `github`. */
@@ -14,83 +20,104 @@ export function splitServer(tool: string): { server?: string; name: string } {
 }
 
 /** As nouns these name something to read, but `report_bug` and "Logs time" make changes. */
-const WRITES_AS_A_VERB = /^(?:report|log|watch|plan|ping|version|verify|output|help)s?$/;
+export const WRITES_AS_A_VERB = /^(?:report|log|watch|plan|ping|version|verify|output|help)s?$/;
 const JOINS_VERBS = /^(?:and|or|then)$/;
+/** In `mark_all_read` and `archive_old_list` the first word is the verb, though a plain one follows. */
+const LEADS = /^(?:mark|flag|toggle|run|trigger|purchase|refund|charge|share|sync|import|copy|archive)$/;
+/** As in `git_diff_staged`. */
+const FOLLOWS_A_PRODUCT = /^(?:query|check|diff|download|preview)$/;
+const REPORT = /^(?:status|logs?|history|info|details|stats|summary)$/;
+/** Nobody builds a status or runs a history, so before a report these are nouns. */
+const HAS_REPORTS = /^(?:build|run|deploy|release|commit|order|place)$/;
+
+/** Verbs that only read when this is what they act on: `resolve_hostname`, but not `resolve_incident`. */
+const READS_THESE = new Map(
+  Object.entries({
+    open: "node nodes file files document documents note notes",
+    resolve: "id ids name names hostname handle url address symbol",
+    verify: "namespace signature checksum hash integrity connection config configuration schema setup access",
+    test: "connection connectivity",
+    scan: "keys",
+    convert: "time timezone date unit units",
+    extract: "text content links metadata",
+  }).map(([verb, nouns]) => [verb, wordSet(nouns)]),
+);
+
+/** A name with no verb is a read if it is one of these things followed by one of those facts about it. */
+const SUBJECTS = wordSet(`
+  browser console network page conversation conversations channel channels thread threads collection collections
+  database db table tables storage cluster node nodes pod pods repo repository project user users account maps`);
+const FACTS = wordSet(`
+  replies messages requests errors warnings indexes columns size sizes diagnostics directions activity timeline`);
+
+function readingOf(word: string, nouns: string[]): NameReading {
+  return { verb: { word, kind: "read", isAlsoNoun: true }, nouns };
+}
+
+/** Names that read without any verb of reading. */
+function readIdiom(words: string[]): NameReading | undefined {
+  const last = words.at(-1) ?? "";
+  const leading = words.slice(0, -1);
+  if (REDIS_DATA_READS.has(last) && leading.every((word) => word === "redis")) return readingOf(last, []);
+  if (FACTS.has(last) && leading.length > 0 && leading.every((word) => SUBJECTS.has(word)))
+    return readingOf(last, leading);
+  const [first = "", ...nouns] = words;
+  const isOneObject = nouns.length <= 2 && nouns.every((noun) => !verbFor(noun) || noun === "metadata");
+  return isOneObject && READS_THESE.get(first)?.has(last) ? readingOf(first, nouns) : undefined;
+}
+
+function verbsIn(words: string[]): Located[] {
+  return words.flatMap((word, position) => {
+    const verb = verbFor(word);
+    const next = words[position + 1];
+    const isNoun = next !== undefined && HAS_REPORTS.test(word) && REPORT.test(next) && next !== "summary";
+    const isDoubtful = next !== undefined && WRITES_AS_A_VERB.test(word);
+    return verb && !isNoun && !isDoubtful ? [{ verb, position }] : [];
+  });
+}
 
 /**
- * The first plain verb decides, as in `get_update_history`, unless `and` or `or` joins a change to it. Without one, a
- * word that is also a noun decides, and a change beats a read.
+ * The first plain verb decides, as in `get_update_history`, unless a change is joined to it, leads the name or ends it.
+ * Without one, a word that is also a noun decides, and a change beats a read.
  */
-export function readName(name: string): NameReading | undefined {
-  // Tools made from an OpenAPI document start with their HTTP method, and POST says nothing.
-  const words = splitName(name.replace(/^api[-_]post[-_]/i, ""));
-  const verbs = words.flatMap((word, position) => {
-    const verb = verbFor(word);
-    const isDoubtful = WRITES_AS_A_VERB.test(word) && position < words.length - 1;
-    return verb && !isDoubtful ? [{ verb, position }] : [];
-  });
+function decidingVerb(words: string[]): Located | undefined {
+  const verbs = verbsIn(words);
+  const last = words.length - 1;
   const changes = verbs.filter(({ verb }) => verb.kind !== "read");
-  const joined = changes.find(({ position }) => JOINS_VERBS.test(words[position - 1] ?? ""));
   const plain = verbs.find(({ verb }) => !verb.isAlsoNoun);
-  // In `mark_all_read` and `star_list` the first word is the verb, and in `pull_request_read` the last.
-  const leading = changes.find(
-    ({ verb, position }) =>
-      position < (plain?.position ?? 0) &&
-      /^(?:mark|flag|toggle|run|trigger|purchase|refund|charge|share|sync|import|copy|archive)$/.test(verb.word) &&
-      (verb.word === "mark" || plain?.position !== position + 1),
-  );
-  const trailing = changes.find(
-    ({ verb, position }) => !verb.isAlsoNoun && position === words.length - 1 && plain?.position !== 0,
-  );
-  const deciding =
-    plain?.verb.kind === "read" ? (joined ?? leading ?? trailing ?? plain) : (plain ?? changes[0] ?? verbs[0]);
-  // `build_status` and `post_status` look alike, and only a description can tell them apart.
-  const isAmbiguous =
-    !plain && changes.length > 0 && /^(?:status|logs?|history|info|details|stats|summary)$/.test(words.at(-1) ?? "");
-  // In `prepare_query_tuning`, `query` is only part of what an unknown verb acts on.
-  const isInner =
-    deciding?.verb.kind === "read" &&
-    deciding.verb.isAlsoNoun &&
-    !verbs.some(({ position }) => position === 0 || position === words.length - 1);
-  if (!deciding || isAmbiguous || isInner) return undefined;
+  if (plain?.verb.kind === "read") {
+    const joined = changes.find(({ position }) => JOINS_VERBS.test(words[position - 1] ?? ""));
+    const leading = changes.find(
+      ({ verb, position }) =>
+        position < plain.position && LEADS.test(verb.word) && (verb.word === "mark" || plain.position > position + 1),
+    );
+    const trailing = changes.find(({ verb, position }) => !verb.isAlsoNoun && position === last && plain.position > 0);
+    return joined ?? leading ?? trailing ?? plain;
+  }
+  if (plain) return plain;
+  // `sync_status` may show a status or change one.
+  if (changes.length > 0) return REPORT.test(words[last] ?? "") ? undefined : changes[0];
+  // In `weigh_slow_query_costs`, `query` is only part of what an unknown verb acts on.
+  const standsAsVerb = ({ verb, position }: Located): boolean =>
+    position === 0 || position === last || (position === 1 && FOLLOWS_A_PRODUCT.test(verb.word));
+  return verbs.some(standsAsVerb) ? verbs[0] : undefined;
+}
+
+/** What a tool's name says that it does, if it says. */
+export function readName(name: string): NameReading | undefined {
+  // Tools made from an OpenAPI document start with `API` and perhaps their HTTP method, and POST says nothing.
+  const words = splitName(name.replace(/^api[-_](?:post[-_])?/i, ""));
+  const idiom = readIdiom(words);
+  if (idiom) return idiom;
+  const deciding = decidingVerb(words);
+  if (!deciding) return undefined;
   const following = words.slice(deciding.position + 1);
   return { verb: deciding.verb, nouns: following.length > 0 ? following : words.slice(0, deciding.position) };
 }
 
-export interface DescriptionReading {
-  /** Its first sentence. */
-  opening: string;
-  /** The verb that it opens with, or a change that it lists with that one: "List, create or close tabs". */
-  verb?: Verb;
-  mentionsChange: boolean;
-}
+/** These hardly ever name a change. A name that reads by any other word is believed only while nothing disagrees. */
+const SURELY_READS = wordSet("get list ls describe read fetch retrieve search find lookup view whoami explain compare");
 
-const GIVES = /^(?:return|provide|give|obtain|look|convert|compute|extract|identif[yi]e?)s?$/;
-const RUNS_A_SEARCH =
-  /^(?:run|execute|perform)s? an? (?:read-only |(?:(?!sql)\w+ ){0,2}(?:search|query)\b(?!.*\bsql\b))/;
-
-function verbIn(word: string): Verb | undefined {
-  if (WRITES_AS_A_VERB.test(word)) return undefined;
-  if (GIVES.test(word)) return verbFor("get");
-  const stems = [word, word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
-  return stems.map(verbFor).find((verb) => verb !== undefined);
-}
-
-export function readDescription(description: string): DescriptionReading {
-  const [opening = ""] = description
-    .slice(0, 300)
-    .replace(/<\/?\w+>|^[A-Z ]{8,}[^:.]{0,30}:/g, "")
-    .trim()
-    .split(/\.(?:\s|$)|\n/, 1);
-  const text = opening
-    .toLowerCase()
-    .replace(/^\W*(?:(?:use )?this (?:tool )?(?:to |will |can )?|tool to |permanently )?/, "");
-  if (RUNS_A_SEARCH.test(text)) return { opening, verb: verbFor("search"), mentionsChange: false };
-  const isChange = (verb: Verb | undefined): boolean => verb !== undefined && verb.kind !== "read" && !verb.isAlsoNoun;
-  const listed = (/^[a-z]+(?:(?:,? (?:and|or) |, |\/)[a-z]+)*/.exec(text)?.[0] ?? "").split(/\W+/).map(verbIn);
-  return {
-    opening,
-    verb: listed.find(isChange) ?? listed[0],
-    mentionsChange: splitName(text).map(verbFor).some(isChange),
-  };
+export function isSureRead({ word }: Verb): boolean {
+  return SURELY_READS.has(word);
 }

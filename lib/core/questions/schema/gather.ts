@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/contract/json";
-import type { Condition, Field } from "@/lib/core/questions/model";
+import { type Condition, type Field, memberId } from "@/lib/core/questions/model";
 import { keyOf } from "@/lib/core/questions/values";
 import { spend } from "./budget";
 import { listChoices } from "./menu-of";
@@ -12,10 +12,6 @@ const STEPS_PER_PART = 100;
 export interface Part {
   node: SchemaNode;
   conditions: Condition[];
-}
-
-export function memberId(group: Field, name: string): string {
-  return [...group.path, name].join(".");
 }
 
 export function requiredNames(nodes: SchemaNode[]): string[] {

@@ -14,7 +14,7 @@ type Allows = (value: Json) => boolean;
 const WHOLE: Entry = { type: "whole" };
 const ACTION_NAMES = /^(action|operation|method)$/i;
 
-export function firstKeyword<Name extends keyof Keywords>(nodes: SchemaNode[], name: Name): Keywords[Name] {
+function firstKeyword<Name extends keyof Keywords>(nodes: SchemaNode[], name: Name): Keywords[Name] {
   return nodes.find(({ keywords }) => keywords[name] !== undefined)?.keywords[name];
 }
 
