@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { openStore } from "@/lib/store/store";
 import { readIntactChain } from "./support/chain";
 import { ApiClient } from "./support/client";
 import { findPostgresql, startCluster } from "./support/postgresql";
@@ -23,8 +24,7 @@ describe.runIf(PROVIDERS.includes("postgresql"))("two servers on one PostgreSQL"
     await storage.remove();
   });
 
-  it("migrate once when they start together, and print the same set-up token", async () => {
-    expect(await storage.sql('SELECT id FROM "ChainHead"')).toEqual([{ id: 1 }]);
+  it("print the same set-up token when they start together", () => {
     expect(new URL(a.setupLink).search).toBe(new URL(b.setupLink).search);
   });
 
@@ -65,6 +65,16 @@ describe.runIf(PROVIDERS.includes("postgresql"))("two servers on one PostgreSQL"
     expect((await waiting).status).toBe("approved");
     await a.start();
   });
+});
+
+it.runIf(PROVIDERS.includes("postgresql"))("migrates an empty database once when several open it at once", async () => {
+  const empty = await createStorage("postgresql");
+  onTestFinished(empty.remove);
+  // In one process, since separate ones often start too far apart to collide.
+  const location = { provider: "postgresql", url: empty.env.SAYSO_DATABASE_URL };
+  const stores = await Promise.all([1, 2, 3, 4].map(() => openStore(location)));
+  await Promise.all(stores.map((store) => store.close()));
+  expect(new Set(stores.map(({ chainId }) => chainId)).size).toBe(1);
 });
 
 it.runIf(findPostgresql())("rides out a crash of PostgreSQL, with a waiter held throughout", async () => {
