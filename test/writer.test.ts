@@ -33,9 +33,9 @@ describe.each(PROVIDERS)("the writer on %s", (provider) => {
     expect([await first, await failure]).toEqual([1, "StorageFailure"]);
   });
 
-  it("stores quotes, backslashes and any script exactly", async () => {
+  it("stores quotes, backslashes, line breaks and any script exactly", async () => {
     const store = await open();
-    const type = `it's "\\u0000" \\ 😀 $1 ?`;
+    const type = `it's "\\u0000" \\ 😀\n\r\u2028 $1 ?`;
     await store.write((batch) => batch.record({ type, by: SYSTEM, data: { text: `\0${type}` } }));
     const [event] = await store.reader.event.findMany();
     expect([event.type, JSON.parse(event.data).text]).toEqual([type, `\0${type}`]);

@@ -1,6 +1,7 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
-import type { Client, Database } from "./database";
+import type { ChainPosition } from "@/lib/core/audit/chain";
+import type { Client, Database, NewRows } from "./database";
 import { Driver, queryRows } from "./driver";
 import { PrismaClient } from "./generated/postgresql/client";
 import { migrations } from "./generated/postgresql/migrations";
@@ -9,12 +10,35 @@ import { CREATE_LEDGER, dueMigrations, READ_LEDGER } from "./migrations";
 const MIGRATION_LOCK = 0x5a750;
 const TIMEOUTS = { connectionTimeoutMillis: 5000, keepAlive: true };
 
-/** One round trip with five parameters, however many rows there are. */
+const ENVELOPE = ["seq", "at", "type", "actor", "decisionId", "n", "dataHash", "prev", "hash"];
+
+/**
+ * One round trip, however many rows there are. Rows travel as JSON. The two large columns are JSON text already, which
+ * never holds a line break, so they travel as lines: escaping them again was a third of PostgreSQL's work.
+ */
 const APPEND = `
-  WITH "events" AS (INSERT INTO "Event" SELECT * FROM json_populate_recordset(NULL::"Event", $1)),
-    "decisions" AS (INSERT INTO "Decision" SELECT * FROM json_populate_recordset(NULL::"Decision", $2)),
-    "states" AS (INSERT INTO "DecisionState" SELECT * FROM json_populate_recordset(NULL::"DecisionState", $3))
-  UPDATE "ChainHead" SET "seq" = $4, "hash" = $5`;
+  WITH "events" AS (
+    INSERT INTO "Event" ("${ENVELOPE.join('","')}", "data") SELECT "${ENVELOPE.join('","')}", "unnest"
+    FROM ROWS FROM (json_populate_recordset(NULL::"Event", $1), unnest(string_to_array($2, chr(10))))
+  ), "decisions" AS (
+    INSERT INTO "Decision" SELECT * FROM json_populate_recordset(NULL::"Decision", $3)
+  ), "states" AS (
+    INSERT INTO "DecisionState" ("id", "state")
+    SELECT * FROM unnest(string_to_array($4, chr(10)), string_to_array($5, chr(10)))
+  )
+  UPDATE "ChainHead" SET "seq" = $6, "hash" = $7`;
+
+async function append(driver: Driver, rows: NewRows, head: ChainPosition): Promise<void> {
+  await queryRows(driver.transaction, APPEND, [
+    JSON.stringify(rows.Event, ENVELOPE),
+    rows.Event.map(({ data }) => data).join("\n"),
+    JSON.stringify(rows.Decision),
+    rows.DecisionState.map(({ id }) => id).join("\n"),
+    rows.DecisionState.map(({ state }) => state).join("\n"),
+    head.seq,
+    head.hash,
+  ]);
+}
 
 async function migrate(connectionString: string): Promise<void> {
   const connection = new pg.Client({ connectionString, ...TIMEOUTS });
@@ -49,9 +73,6 @@ export async function openPostgresql(connectionString: string): Promise<Database
     readDriver,
     writeClient: new PrismaClient({ adapter: writeDriver.watch(writeAdapter) }) as unknown as Client,
     writeDriver,
-    async append(rows, head) {
-      const tables = [rows.Event, rows.Decision, rows.DecisionState].map((table) => JSON.stringify(table));
-      await queryRows(writeDriver.transaction, APPEND, [...tables, head.seq, head.hash]);
-    },
+    append: (rows, head) => append(writeDriver, rows, head),
   };
 }
