@@ -2,7 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { describe, expect, it, vi } from "vitest";
 import { pruneDeliveries } from "@/lib/notify/outbox";
 import { queueDecisionNotices } from "@/lib/services/notifications/queue-notices";
-import { findDecision } from "@/lib/store/decisions";
+import { findDecision } from "@/lib/store/states";
 import { shell } from "./support/client";
 import { addHttpDestination, eventually } from "./support/notices";
 import { ALLOW_LOOPBACK, type Received } from "./support/receivers";

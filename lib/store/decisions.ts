@@ -1,9 +1,7 @@
-import type { Status } from "@/lib/contract/decision";
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { type DecisionState, secondsBetween } from "@/lib/core/decision/state";
 import type { Batch } from "./batch";
-import type { Client } from "./database";
-import type { Decision as DecisionRow, Prisma } from "./generated/sqlite/client";
+import type { Decision as DecisionRow } from "./generated/sqlite/client";
 import { searchTextOf } from "./search-text";
 
 /** New events of one decision, and the state that they lead to. */
@@ -73,31 +71,4 @@ export async function updateDecision(batch: Batch, change: DecisionChange): Prom
   const where = { id: change.state.id };
   await batch.tx.decision.updateMany({ where, data: changingColumns(change.state) });
   await batch.tx.decisionState.updateMany({ where, data: { state: JSON.stringify(change.state) } });
-}
-
-export async function findDecision(reader: Client, id: string): Promise<DecisionState | null> {
-  const row = await reader.decisionState.findUnique({ where: { id } });
-  return row && JSON.parse(row.state);
-}
-
-/** The states of these rows, in their order. Given a status, it leaves out those that have left it since. */
-export async function statesOf(reader: Client, rows: { id: string }[], status?: Status): Promise<DecisionState[]> {
-  if (rows.length === 0) return [];
-  const stored = await reader.decisionState.findMany({ where: { id: { in: rows.map(({ id }) => id) } } });
-  const byId = new Map(stored.map(({ id, state }) => [id, state]));
-  const states = rows.map(({ id }): DecisionState => {
-    const state = byId.get(id);
-    if (state === undefined) throw new Error(`The decision ${id} has no stored state`);
-    return JSON.parse(state);
-  });
-  return status ? states.filter((state) => state.status === status) : states;
-}
-
-/** Oldest first. */
-export async function findDecisions(
-  reader: Client,
-  where: Omit<Prisma.DecisionWhereInput, "status"> & { status?: Status },
-): Promise<DecisionState[]> {
-  const rows = await reader.decision.findMany({ where, select: { id: true }, orderBy: { seq: "asc" } });
-  return statesOf(reader, rows, where.status);
 }

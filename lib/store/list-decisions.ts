@@ -1,6 +1,6 @@
 import type { DecisionFilter } from "@/lib/contract/listing";
 import type { DecisionState } from "@/lib/core/decision/state";
-import { statesOf } from "./decisions";
+import { statesOf } from "./states";
 import type { Prisma } from "./generated/sqlite/client";
 import { Pacer, SCAN_WINDOW } from "./pacer";
 import { foldForSearch } from "./search-text";

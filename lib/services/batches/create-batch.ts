@@ -11,7 +11,8 @@ import type { App } from "@/lib/services/app";
 import { commitChange } from "@/lib/services/decisions/commit";
 import { findRepeat, idempotencyOf } from "@/lib/services/decisions/create-decision";
 import { draftDecision } from "@/lib/services/decisions/draft-decision";
-import { type DecisionChange, findDecisions } from "@/lib/store/decisions";
+import type { DecisionChange } from "@/lib/store/decisions";
+import { findDecisions } from "@/lib/store/states";
 import { newId } from "@/lib/store/ids";
 import { retryOnConflict } from "@/lib/store/store";
 

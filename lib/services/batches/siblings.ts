@@ -3,7 +3,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { commonQuestions } from "@/lib/core/questions/common-questions";
 import type { App } from "@/lib/services/app";
 import { show } from "@/lib/services/decisions/load-decision";
-import { findDecisions } from "@/lib/store/decisions";
+import { findDecisions } from "@/lib/store/states";
 
 /** The other items of a decision's batch that are asking some of the very same questions now. */
 export async function siblingsOf(

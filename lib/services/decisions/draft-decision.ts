@@ -5,7 +5,8 @@ import { create, type CreateCommand, oldestRememberedDenial } from "@/lib/core/d
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
 import { consultMemory } from "@/lib/services/skills/consult-memory";
-import { type DecisionChange, findDecisions } from "@/lib/store/decisions";
+import type { DecisionChange } from "@/lib/store/decisions";
+import { findDecisions } from "@/lib/store/states";
 import { newId } from "@/lib/store/ids";
 import { surroundingsFor } from "./surroundings";
 

@@ -4,7 +4,7 @@ import { present } from "@/lib/core/decision/present";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
-import { findDecision } from "@/lib/store/decisions";
+import { findDecision } from "@/lib/store/states";
 
 function canSee(actor: Actor, state: DecisionState): boolean {
   return actor.kind === "agent" ? state.agent.id === actor.id : canSeeProject(actor, state.project);

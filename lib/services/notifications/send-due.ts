@@ -7,7 +7,7 @@ import { dueAt, finish, type Job, lease, MAX_JOBS, noteAttempt, type Outcome } f
 import { send } from "@/lib/notify/send";
 import type { App } from "@/lib/services/app";
 import { listMembers } from "@/lib/services/team/members";
-import { findDecisions } from "@/lib/store/decisions";
+import { findDecisions } from "@/lib/store/states";
 import { switchOff } from "./destinations";
 
 const WEBHOOKS_AT_ONCE = 16;

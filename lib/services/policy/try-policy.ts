@@ -7,7 +7,7 @@ import { judge, JUDGE_VERSION, readAction } from "@/lib/core/judge";
 import type { JudgeContext, Ruling } from "@/lib/core/judge/types";
 import type { App } from "@/lib/services/app";
 import { askerFor, draftDecision } from "@/lib/services/decisions/draft-decision";
-import { statesOf } from "@/lib/store/decisions";
+import { statesOf } from "@/lib/store/states";
 import { consultPolicy } from "./consult-policy";
 import { applyChange, currentPolicy } from "./project-policy";
 import { dayBefore } from "./rule-uses";

@@ -8,7 +8,7 @@ import { asList, keyOf } from "@/lib/core/questions/values";
 import { refuseField } from "@/lib/core/refusal";
 import type { App } from "@/lib/services/app";
 import type { Asker } from "@/lib/services/policy/consult-policy";
-import { findDecision } from "@/lib/store/decisions";
+import { findDecision } from "@/lib/store/states";
 import { definitionOf, EVERY_PROJECT, findSkill } from "./find-skill";
 
 /** Only the latest count, so that a menu follows a team's habits as they change. */
