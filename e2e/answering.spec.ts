@@ -193,6 +193,17 @@ test("several cards are answered together, and never a dangerous one", async ({ 
   expect((await agent.decision(dangerous)).status).toBe("pending");
 });
 
+test("the review of several cards shows a long action without a click", async ({ page, agent }) => {
+  const input = { file_path: "/srv/shop/notes.txt", content: "A line of notes\n".repeat(40) };
+  await agent.ask({ title: "Write the notes", action: { tool: "Write", input, cwd: "/srv/shop" }, ask: "always" });
+  await page.goto("/");
+  await cardReady(page);
+  await page.keyboard.type("xr");
+  await expect(page.getByRole("dialog").getByText(input.file_path, { exact: true })).toBeInViewport();
+  await expect(button(page, "Yes to all 1")).toBeInViewport();
+  await expectAccessible(page);
+});
+
 test("an auditor sees a card and cannot answer it", async ({ agent, pageOf }) => {
   const decision = await agent.ask(DEPLOY);
   const page = await pageOf("auditor");

@@ -2,7 +2,6 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { storeDecision } from "@/components/api/pending";
-import { isLongAction } from "@/components/decision/action-parts";
 import { ActionView } from "@/components/decision/action-view";
 import { AgentText } from "@/components/decision/agent-text";
 import { Markdown } from "@/components/decision/markdown";
@@ -18,19 +17,9 @@ import type { Decision } from "@/lib/contract/decision";
 import { GuardedPane } from "./guarded-pane";
 import { useArming } from "./use-arming";
 
-function Folded({ label, children }: { label: string; children: ReactNode }): ReactNode {
-  return (
-    <details className="space-y-2">
-      <summary className="text-muted">{label}</summary>
-      {children}
-    </details>
-  );
-}
-
-/** A card in brief. What is long is folded, so that it cannot push the other cards out of view. */
+/** A card in brief. A long action scrolls and the details fold, so that neither pushes the other cards out of view. */
 function Summary({ decision }: { decision: Decision }): ReactNode {
   const { title, agent, project, action, details, values, stage, verdict, edited } = decision;
-  const actionView = action && <ActionView action={action} verdict={verdict} edited={edited} />;
   const question = stage?.questions[0]?.title ?? title;
   return (
     <article className="space-y-2 py-4 last:pb-0">
@@ -44,12 +33,17 @@ function Summary({ decision }: { decision: Decision }): ReactNode {
         </p>
       </header>
       <Reasons decision={decision} />
-      {action && isLongAction(action) ? <Folded label="The whole action">{actionView}</Folded> : actionView}
+      {action && (
+        <div tabIndex={0} className="max-h-56 overflow-y-auto rounded-lg">
+          <ActionView action={action} verdict={verdict} edited={edited} />
+        </div>
+      )}
       <SettledValues values={values} />
       {details && (
-        <Folded label="Details">
+        <details className="space-y-2">
+          <summary className="text-muted">Details</summary>
           <Markdown text={details} />
-        </Folded>
+        </details>
       )}
     </article>
   );
