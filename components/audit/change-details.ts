@@ -30,7 +30,7 @@ function changesToPerson(data: JsonObject): Details {
 
 function destination(data: JsonObject): Details {
   return [
-    `By ${data.channel} to ${data.host}`,
+    `Sends to ${data.host} (${data.channel})`,
     limit(data),
     data.enabled === false && "Turned off",
     data.secretsChanged === true && "New address or secret",

@@ -31,10 +31,15 @@ function ChangeLine({ event, summary }: EventPage["items"][number]): ReactNode {
             <AgentText>{changeDetails(event)}</AgentText>
           </span>
           <span className="block truncate text-xs text-faint">
+            <span className="md:hidden">{formatShortTime(event.at)} · </span>
             <AgentText>{`${event.data?.actorName ?? event.actor} · event ${event.seq}`}</AgentText>
           </span>
         </span>
-        <time dateTime={event.at} title={formatDateTime(event.at)} className="shrink-0 text-xs text-faint tabular-nums">
+        <time
+          dateTime={event.at}
+          title={formatDateTime(event.at)}
+          className="shrink-0 text-xs text-faint tabular-nums max-md:hidden"
+        >
           {formatShortTime(event.at)}
         </time>
       </button>

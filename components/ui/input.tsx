@@ -14,7 +14,7 @@ export function SearchInput({ className, ...props }: ComponentProps<"input">): R
   return (
     <span className={cn("relative block min-w-0", className)}>
       <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-faint" />
-      <Input type="search" autoComplete="off" className="pl-8" {...props} />
+      <Input type="search" autoComplete="off" className="pl-8 text-ellipsis" {...props} />
     </span>
   );
 }
