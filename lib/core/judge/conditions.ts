@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
 import type { Condition } from "@/lib/contract/policy";
 import { matchesGlob } from "./glob";
 
-/** `null` is "cannot tell": the value is missing, of another type, or differs only in letter case or outer spaces. */
+/** `null` is "cannot tell": the value is missing, given twice, of another type, or differs only in letter case or outer spaces. */
 type Truth = boolean | null;
 
 export function valueAt(root: Json | undefined, path: string): Json | undefined {
@@ -14,6 +14,36 @@ export function valueAt(root: Json | undefined, path: string): Json | undefined 
     if (dot > 0 && Object.hasOwn(members, head)) return valueAt(members[head], path.slice(dot + 1));
   }
   return undefined;
+}
+
+/** Through upper case first, so that `ſ` and the Kelvin sign fold as Go's JSON reader folds them. */
+function foldCase(key: string): string {
+  return key.toUpperCase().toLowerCase();
+}
+
+/** Kept, because an input may have thousands of keys and a policy hundreds of conditions. */
+const foldedMembers = new WeakMap<object, Map<string, Json[]>>();
+
+function membersNamed(root: Json, name: string): Json[] {
+  if (typeof root !== "object" || root === null) return [];
+  let members = foldedMembers.get(root);
+  if (!members) {
+    foldedMembers.set(root, (members = new Map()));
+    for (const [key, value] of Object.entries(root)) {
+      const twins = members.get(foldCase(key));
+      if (twins) twins.push(value);
+      else members.set(foldCase(key), [value]);
+    }
+  }
+  return members.get(foldCase(name)) ?? [];
+}
+
+/** How many values a tool could take for this path: `cents` or `Cents`, and `"a.b"` or `b` inside `a`. */
+function countReadings(root: Json, path: string): number {
+  const dot = path.indexOf(".");
+  const parents = dot > 0 ? membersNamed(root, path.slice(0, dot)) : [];
+  const nested = parents.reduce<number>((sum, parent) => sum + countReadings(parent, path.slice(dot + 1)), 0);
+  return membersNamed(root, path).length + nested;
 }
 
 function compareText(actual: string, expected: string, test: (expected: string, actual: string) => boolean): Truth {
@@ -36,7 +66,7 @@ const ORDERINGS = {
 
 export function evaluateCondition({ path, op, value }: Condition, subject: JsonObject): Truth {
   const actual = valueAt(subject, path);
-  if (actual === undefined) return null;
+  if (actual === undefined || countReadings(subject, path) > 1) return null;
   switch (op) {
     case "==":
       return equals(actual, value);
