@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { evaluateCondition } from "./conditions";
+import { judgeAlone } from "./test-support";
 
 const isSmall = (input) => evaluateCondition({ path: "input.price.cents", op: "<", value: 100 }, { input });
 
@@ -18,4 +19,14 @@ it.each([
   { "price.cents": 5, price: { cents: 999 } },
 ])("cannot tell when a tool could read another value than the rule does: %j", (input) => {
   expect(isSmall(input)).toBeNull();
+});
+
+it.each([
+  [{ then: "allow", op: "<" }, "EXEC_AUTO", "CONFIRM"],
+  [{ then: "deny", op: ">" }, "CONFIRM", "DENY"],
+])("doubts a parameter that the action gives twice: %j", ({ then, op }, once, twice) => {
+  const rule = { id: "cap", then, match: { tool: "refund" }, where: [{ path: "parameters.cents", op, value: 100 }] };
+  const setting = { policy: { rules: [{ ...rule, waives: ["money", "external"] }] }, parameters: { cents: 5 } };
+  const kindFor = (input) => judgeAlone({ action: { tool: "refund", input } }, setting).verdict.kind;
+  expect([kindFor({ cents: 5 }), kindFor({ cents: 5, Cents: 999 })]).toEqual([once, twice]);
 });

@@ -39,7 +39,7 @@ function membersNamed(root: Json, name: string): Json[] {
 }
 
 /** How many values a tool could take for this path: `cents` or `Cents`, and `"a.b"` or `b` inside `a`. */
-function countReadings(root: Json, path: string): number {
+export function countReadings(root: Json, path: string): number {
   const dot = path.indexOf(".");
   const parents = dot > 0 ? membersNamed(root, path.slice(0, dot)) : [];
   const nested = parents.reduce<number>((sum, parent) => sum + countReadings(parent, path.slice(dot + 1)), 0);

@@ -2,7 +2,7 @@ import type { Decider } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
 import { NEVER_WAIVED, type Condition, type Rule } from "@/lib/contract/policy";
 import type { Finding } from "@/lib/contract/verdict";
-import { evaluateCondition, valueAt } from "./conditions";
+import { countReadings, evaluateCondition, valueAt } from "./conditions";
 import { hasEffect, isRoutine } from "./effects";
 import { type Evidence, skillDescribesAction } from "./evidence";
 import { matchesCommand, matchesGlob } from "./glob";
@@ -18,6 +18,13 @@ function isBesideTheAction({ path }: Condition, { request }: JudgeInput): boolea
   const input = request.action?.input ?? {};
   if (!path.startsWith("parameters.") || Object.keys(input).length === 0) return false;
   return valueAt(input, path.slice("parameters.".length)) === undefined;
+}
+
+/** The parameter has one of the values, and the tool may take the other. */
+function isTwiceInTheAction({ path }: Condition, { request }: JudgeInput): boolean {
+  return (
+    path.startsWith("parameters.") && countReadings(request.action?.input ?? {}, path.slice("parameters.".length)) > 1
+  );
 }
 
 /** A parameter that is still to be asked cannot deny yet. The answer is judged afresh. */
@@ -36,6 +43,7 @@ function matchesRequest(rule: Rule, input: JudgeInput): boolean {
   const holds = (condition: Condition): boolean => {
     if (rule.then === "allow" && isBesideTheAction(condition, input)) return false;
     if (rule.then === "deny" && awaitsAnAnswer(condition, input)) return false;
+    if (isTwiceInTheAction(condition, input)) return restricts;
     return evaluateCondition(condition, subject) ?? restricts;
   };
   return (
