@@ -69,6 +69,8 @@ export class Client {
   /** The second half of `authorize`, for a decision that you waited for yourself. `action` is the one you posted. */
   async redeem(decision: Decision, action?: Action, { signal }: CallOptions = {}): Promise<Permit> {
     const permit = permitFor(decision, action);
+    // A claim needs the action. Without one, the permit for routine work holds nothing to run.
+    if (action === undefined && isRoutine(decision)) return permit;
     const path = `${pathOf(decision.id)}/claim`;
     const body = { action: action && { ...action, input: permit.input } };
     await this.#decision({ method: "POST", path, body, idempotencyKey: randomKey(), signal });

@@ -135,6 +135,7 @@ function refuseHidden(key: string, value: unknown): unknown {
 /** JSON turns NaN into `null`, and a Map, a RegExp or a Blob into `{}`: a person would not see what runs. */
 function isHidden(value: unknown): boolean {
   if (typeof value === "number") return !Number.isFinite(value);
+  if (value instanceof Map || value instanceof Set) return true;
   if (!isObject(value) || ArrayBuffer.isView(value)) return false;
   return Object.prototype.toString.call(value) !== "[object Object]" && Object.keys(value).length === 0;
 }

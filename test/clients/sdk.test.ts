@@ -187,6 +187,11 @@ describe("guard", () => {
     await expect(sayso.redeem(decision, shell("git push").action)).rejects.toMatchObject({ code: "action_mismatch" });
   });
 
+  it("redeems a routine decision without its action, and gives nothing to run", async () => {
+    const { sayso } = await newAgent(server);
+    expect((await sayso.redeem(await sayso.ask(shell("git status")))).input).toEqual({});
+  });
+
   it("runs nothing when something other than Sayso answers the claim", async () => {
     const agent = await newAgent(server);
     const gateway: Fetch = async (url, init) =>
@@ -197,7 +202,14 @@ describe("guard", () => {
     expect(run).not.toHaveBeenCalled();
   });
 
-  const HIDDEN = [NaN, new Set(["everyone"]), /.*/, new ArrayBuffer(8), new Blob(["text"])];
+  const HIDDEN = [
+    NaN,
+    new Set(["everyone"]),
+    Object.assign(new Map([["all", 1]]), { label: "team" }),
+    /.*/,
+    new ArrayBuffer(8),
+    new Blob(["text"]),
+  ];
   it.each(HIDDEN)("refuses %s, which a person could not be shown", async (value) => {
     const agent = await newAgent(server);
     await expect(
