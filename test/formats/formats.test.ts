@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import pg from "pg";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { PASSWORD, shell } from "../support/client";
 import { runCli } from "../support/process";
@@ -46,4 +47,23 @@ describe.each(CASES)("what %s stored on %s", (format, provider) => {
       stdout: expect.stringContaining("Still open"),
     });
   });
+});
+
+it.runIf(PROVIDERS.includes("postgresql"))("keeps what an older server commits during the upgrade", async () => {
+  const storage = await createStorage("postgresql");
+  await storage.sql(readFileSync(join(FIXTURES, "format-1/postgresql/dump.sql"), "utf8"));
+  const older = new pg.Client(storage.env.SAYSO_DATABASE_URL);
+  await older.connect();
+  await older.query(`BEGIN; UPDATE "Decision" SET "state" = replace("state", 'Still open', 'Just changed')`);
+
+  const starting = new TestServer().start(storage, FIXTURE_SETTINGS);
+  const blocked = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+  await expect.poll(() => storage.sql(blocked), { timeout: 30_000 }).toHaveLength(1);
+  await older.query("COMMIT");
+  await older.end();
+
+  const server = await starting;
+  onTestFinished(() => server.running.stop().then(storage.remove));
+  const { items } = await (await server.person("admin")).ok("GET", "/decisions?status=pending");
+  expect(items).toMatchObject([{ title: "Just changed" }]);
 });

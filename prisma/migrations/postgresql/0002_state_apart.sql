@@ -1,3 +1,6 @@
+-- A server that is still running must not commit between the copy and the drop.
+LOCK TABLE "Decision" IN ACCESS EXCLUSIVE MODE;
+
 -- CreateTable
 CREATE TABLE "DecisionState" (
     "id" TEXT NOT NULL,
