@@ -144,6 +144,13 @@ describe.each(PROVIDERS)("exports on %s", (provider) => {
     expect(await exportedEvents(server.admin, "from=2000-01-01")).toEqual(all);
   });
 
+  it("finds an edited action by what was approved", async () => {
+    const action = { tool: "invite", input: { team: "wombats" } };
+    const { id } = await (await server.agent()).ask({ action, editable: true });
+    await server.admin.ok("POST", `/decisions/${id}/answer`, { version: 1, input: { team: "numbats" } });
+    expect((await server.admin.ok("GET", "/decisions?q=numbats")).items).toMatchObject([{ id }]);
+  });
+
   it("writes CSV that a spreadsheet opens as UTF-8, with no cell read as a formula", async () => {
     const agent = await server.agent();
     const decision = await agent.ask({ title: 'Größe "A";=1+1', runId: "@run" });

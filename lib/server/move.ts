@@ -5,7 +5,7 @@ import { copyToPostgresql } from "@/lib/store/copy-to-postgresql";
 import { readStorage } from "./config";
 import { withStore } from "./with-store";
 
-/** Copies the SQLite data folder into PostgreSQL, and checks the chain there. The folder is left as it was. */
+/** Copies the SQLite data folder into PostgreSQL, and checks the chain there. The folder keeps its data. */
 export async function moveToPostgresql(url: string): Promise<void> {
   const onSqlite = { ...process.env, SAYSO_DATABASE_URL: undefined };
   const onPostgresql = { ...process.env, SAYSO_DATABASE_URL: url };
