@@ -10,7 +10,8 @@ test("the dashboard's figures open their decisions, and a repeated question open
   await page.goto("/dashboard?days=12");
   await expect(page.getByRole("combobox", { name: "Dates" })).toHaveValue("");
   await expect(page.getByText("No decisions in these dates")).toBeVisible();
-  await seedDecisions(server.storage.env, 800, 20);
+  // Few enough that the busiest day fits on one page of the list, whatever the hour now.
+  await seedDecisions(server.storage.env, 500, 20);
   await page.reload();
   const rows = page.getByRole("list", { name: "Decisions" }).getByRole("listitem");
   const { byStatus, volume } = await admin.ok("GET", "/dashboard");
