@@ -23,7 +23,7 @@ export async function browseEvents(
   const pacer = new Pacer(store.feed);
   const found: AuditEvent[] = [];
   let below = cursor === undefined ? undefined : Number(cursor);
-  do {
+  for (;;) {
     const rows = await store.reader.event.findMany({
       where: { decisionId: null, n: null, seq: { lt: below }, at: { gte: from, lte: to } },
       orderBy: { seq: "desc" },
@@ -31,8 +31,9 @@ export async function browseEvents(
     });
     found.push(...rows.map(toAuditEvent).filter((event) => q === undefined || mentions(event, q)));
     below = rows[WINDOW - 1]?.seq;
+    if (below === undefined || found.length > limit) break;
     await pacer.pause();
-  } while (below !== undefined && found.length <= limit);
+  }
   const items = found.slice(0, limit).map((event) => ({ event, summary: describeLine(event) }));
   return { items, nextCursor: found.length > limit ? String(items.at(-1)?.event.seq) : null };
 }
