@@ -1,5 +1,5 @@
 import type { DecisionEvent } from "@/lib/core/decision/events";
-import { type DecisionState, secondsBetween } from "@/lib/core/decision/state";
+import { type DecisionState, secondsBetween, wasSettledByPerson } from "@/lib/core/decision/state";
 import type { Batch } from "./batch";
 import type { Decision as DecisionRow } from "./generated/sqlite/client";
 import { searchTextOf } from "./search-text";
@@ -23,12 +23,11 @@ type ChangingColumns = Pick<
 >;
 
 function changingColumns(state: DecisionState): ChangingColumns {
-  const deciders = state.settlement?.decidedBy ?? [];
-  const byPerson = deciders.some(({ kind }) => kind === "person");
+  const byPerson = wasSettledByPerson(state);
   return {
     status: state.status,
     risk: state.assessment.verdict.risk.level,
-    decidedBy: byPerson ? "person" : (deciders[0]?.kind ?? null),
+    decidedBy: byPerson ? "person" : (state.settlement?.decidedBy[0]?.kind ?? null),
     outcome: state.outcome?.status ?? null,
     settledAt: state.settlement?.at ?? null,
     answerSeconds: byPerson && state.settlement ? secondsBetween(state.createdAt, state.settlement.at) : null,

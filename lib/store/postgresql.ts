@@ -14,7 +14,7 @@ const ENVELOPE = ["seq", "at", "type", "actor", "decisionId", "n", "dataHash", "
 
 /**
  * One round trip, however many rows there are. Rows travel as JSON. The two large columns are JSON text already, which
- * never holds a line break, so they travel as lines: escaping them again was a third of PostgreSQL's work.
+ * never holds a line break, so they travel as lines: escaping them again would be a third of PostgreSQL's work.
  */
 const APPEND = `
   WITH "events" AS (

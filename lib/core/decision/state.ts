@@ -74,6 +74,10 @@ export function isOverdue(state: DecisionState, now: string): boolean {
   return state.status === "pending" && state.expiresAt !== null && now >= state.expiresAt;
 }
 
+export function wasSettledByPerson({ settlement }: DecisionState): boolean {
+  return settlement?.decidedBy.some(({ kind }) => kind === "person") ?? false;
+}
+
 export function secondsAfter(time: string, seconds: number): string {
   return new Date(Date.parse(time) + seconds * 1000).toISOString();
 }

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Backtest, Policy, PolicyChange, PolicyTrial, Treatment } from "@/lib/contract/policy";
 import type { Person } from "@/lib/core/actor";
 import { judgeInputFor } from "@/lib/core/decision/assess";
-import type { DecisionState } from "@/lib/core/decision/state";
+import { type DecisionState, wasSettledByPerson } from "@/lib/core/decision/state";
 import { judge, JUDGE_VERSION, readAction } from "@/lib/core/judge";
 import type { JudgeContext, Ruling } from "@/lib/core/judge/types";
 import type { App } from "@/lib/services/app";
@@ -83,7 +83,7 @@ export async function backtestPolicy(app: App, project: string, change: PolicyCh
     for (const state of await statesOf(reader, page)) {
       const [saved, draft] = [underSaved(state), underDraft(state)];
       if (saved.kind === draft.kind && saved.approvals === draft.approvals) continue;
-      const wasDeniedByPerson = state.status === "denied" && state.settlement?.decidedBy[0]?.kind === "person";
+      const wasDeniedByPerson = state.status === "denied" && wasSettledByPerson(state);
       changes.unshift({
         id: state.id,
         title: state.title,
