@@ -37,6 +37,9 @@ export const LIMITS = {
   runFiles: 1000,
   /** That a server reads to take up a run which it does not have in memory. */
   runCalls: 20_000,
+  /** Of a run's `task`, in characters. */
+  taskLength: 2000,
+  worktrees: 50,
   waitSeconds: 60,
   /** MCP clients commonly give up on a call at 60 seconds. */
   mcpWaitSeconds: 45,

@@ -4,6 +4,7 @@ import { label, nameSchema, percentSchema, requestObject, word } from "./fields"
 import { jsonObjectSchema, jsonSchema } from "./json";
 import { LIMITS } from "./limits";
 import { candidateSchema, listedQuestionSchema } from "./question";
+import { runContextSchema } from "./run-context";
 
 export const actionSchema = requestObject({
   tool: label(200).describe(
@@ -48,6 +49,7 @@ const decisionRequestShape = {
   template: label(200).optional(),
   transition: requestObject({ from: label(200), to: label(200) }).optional(),
   runId: label(200).optional().describe("Groups a chain of decisions."),
+  run: runContextSchema.optional().describe("Context for its `runId`."),
   parentId: label(100).optional(),
   retryOf: label(100).optional(),
   editable: z.boolean().optional().describe("The caller will honour an edited `action.input`."),

@@ -4,7 +4,7 @@ import { timestampSchema } from "./fields";
 import { RISK_LEVELS } from "./verdict";
 
 /** In characters. */
-export const SUMMARY_LENGTHS = { title: 200, tool: 60, code: 120 } as const;
+export const SUMMARY_LENGTHS = { title: 200, tool: 60, code: 120, task: 120, name: 60 } as const;
 
 const stageSummarySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("questions"), count: z.number() }),
@@ -29,6 +29,11 @@ export const decisionSummarySchema = z
     agent: z.string(),
     project: z.string(),
     runId: z.string().nullable(),
+    run: z
+      .object({ task: z.string(), repo: z.string(), branch: z.string(), subagent: z.string() })
+      .partial()
+      .nullable()
+      .describe("How each begins. With no `repo`, that is the name of the run's `root`."),
     batchId: z.string().nullable(),
     title: z.string().describe(`Cut to ${SUMMARY_LENGTHS.title} characters.`),
     action: z

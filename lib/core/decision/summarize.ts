@@ -1,5 +1,6 @@
 import type { Decision, GateStage } from "@/lib/contract/decision";
 import type { Action } from "@/lib/contract/request";
+import type { RunContext } from "@/lib/contract/run-context";
 import { type DecisionSummary, type GateSummary, SUMMARY_LENGTHS } from "@/lib/contract/summary";
 import { shorten } from "@/lib/core/shorten";
 import { firstText } from "@/lib/core/tool-inputs";
@@ -28,6 +29,16 @@ function summarizeAction({ tool, input }: Action): DecisionSummary["action"] {
   };
 }
 
+function summarizeRun({ task, repo, root, branch, subagent }: RunContext): DecisionSummary["run"] {
+  const name = (text: string | undefined): string | undefined => text && shorten(text, SUMMARY_LENGTHS.name);
+  return {
+    task: task && shorten(task, SUMMARY_LENGTHS.task),
+    repo: name(repo ?? root?.split(/[\\/]/).findLast(Boolean)),
+    branch: name(branch),
+    subagent: name(subagent),
+  };
+}
+
 /** A decision as a row of a list. Nothing in it grows with the request. */
 export function summarize(decision: Decision): DecisionSummary {
   const { id, version, createdAt, expiresAt, status, agent, project, runId, batchId, action } = decision;
@@ -42,6 +53,7 @@ export function summarize(decision: Decision): DecisionSummary {
     agent,
     project,
     runId,
+    run: decision.run && summarizeRun(decision.run),
     batchId,
     title: shorten(decision.title, SUMMARY_LENGTHS.title),
     action: action && summarizeAction(action),

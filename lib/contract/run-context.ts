@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { label, requestObject } from "./fields";
+import { LIMITS } from "./limits";
+
+const folder = z.string().min(1).max(4096);
+
+/** What a caller says of the run that a request belongs to. */
+export const runContextSchema = requestObject({
+  task: z.string().trim().min(1).max(LIMITS.taskLength).optional().describe("The user's latest prompt."),
+  root: folder.optional().describe("The folder of the repository or project that the run works on."),
+  worktrees: z.array(folder).max(LIMITS.worktrees).optional().describe("The repository's other checkouts."),
+  repo: label(500).optional().describe("Such as `github.com/acme/shop`."),
+  branch: label(255).optional(),
+  host: label(255).optional().describe("The machine that the agent runs on."),
+  subagent: label(200).optional(),
+}).meta({ id: "RunContext" });
+
+export type RunContext = z.infer<typeof runContextSchema>;
