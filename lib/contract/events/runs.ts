@@ -31,6 +31,8 @@ export const knownSchema = z.object({
   workspace: z.string().nullable().optional(),
   /** The decision that named it, if the action's `cwd` is not inside it. */
   workspaceFrom: z.string().optional(),
+  /** Further folders that count as workspace, such as the repository's other checkouts. */
+  folders: z.array(z.string()).optional(),
   files: z.array(fileFactSchema).optional(),
   /** Files that the action writes anew and deletes, and that were or may have been there before the run. */
   found: z.array(z.string()).optional(),

@@ -9,7 +9,7 @@ import {
   isSettingsWithTokens,
   mayBeIgnoredForSecrets,
 } from "./file-kinds";
-import { holdsSaysoData, isSaysoData, type Site, zoneOf } from "./paths";
+import { holdsSaysoData, isSaysoData, type Site, workspaceFolderOf, zoneOf } from "./paths";
 import { brief } from "./phrases";
 
 /**
@@ -45,9 +45,8 @@ function deleting({ name, path, isCertain }: FileRef, site: Site, isTree: boolea
 }
 
 /** So that the names of the folders around a project say nothing about its files. */
-function fromProject(path: string, { project }: Site): string {
-  const isInside = project !== null && `${path}/`.toLowerCase().startsWith(`${project}/`.toLowerCase());
-  return isInside ? path.slice(project.length) : path;
+function fromProject(path: string, site: Site): string {
+  return path.slice(workspaceFolderOf(path, site)?.length);
 }
 
 /** Changes in the project are routine because git can take them back. These are the ones that it cannot. */

@@ -32,6 +32,7 @@ export class Consultation {
   private readonly used = new Map<string, FileFact>();
   private readonly forgotten = new Set<FileKinds[number]>();
   private readonly found = new Set<string>();
+  private readonly folders = new Set<string>();
   private usesLinks = false;
 
   constructor(private readonly knowledge: Knowledge = knowledgeOf()) {}
@@ -48,6 +49,13 @@ export class Consultation {
   hasForgotten(kind: FileKinds[number]): boolean {
     if (this.knowledge.forgotten?.includes(kind)) this.forgotten.add(kind);
     return this.forgotten.has(kind);
+  }
+
+  /** The innermost that matches, so that the others have no bearing. */
+  furtherFolder(matches: (folder: string) => boolean): string | undefined {
+    const [folder] = (this.knowledge.folders ?? []).filter(matches).sort((a, b) => b.length - a.length);
+    if (folder !== undefined) this.folders.add(folder);
+    return folder;
   }
 
   wasFound(key: string): boolean {
@@ -85,6 +93,7 @@ export class Consultation {
       known.workspace = workspace;
       if (workspace !== null && workspaceFrom && !isAtOrUnder(folder, workspace)) known.workspaceFrom = workspaceFrom;
     }
+    if (this.folders.size > 0) known.folders = [...this.folders];
     if (this.used.size > 0) known.files = [...this.used.values()];
     if (this.found.size > 0) known.found = [...this.found];
     if (this.forgotten.size > 0) known.forgotten = [...this.forgotten];

@@ -18,6 +18,8 @@ const DISK = anyRow(DISKS);
 export interface Site {
   /** The folder in which ordinary writes are routine, if there is one. */
   project: string | null;
+  /** Picks among the further folders that count as the project, if there are any. */
+  furtherFolder?: (matches: (folder: string) => boolean) => string | undefined;
   home: string;
   /** Only there is a backslash a separator, and letter case of no account. */
   isWindows: boolean;
@@ -83,6 +85,20 @@ function zoneInProject(relative: string): Zone {
   return isBuildOutput(names) ? "build" : "project";
 }
 
+function furtherFolderOf(path: string, { furtherFolder, isWindows }: Site): string | undefined {
+  return furtherFolder?.((folder) =>
+    isWindows ? isWithin(path.toLowerCase(), folder.toLowerCase()) : isWithin(path, folder),
+  );
+}
+
+/** The project or the further folder that holds a path, whatever its letter case. */
+export function workspaceFolderOf(path: string, site: Site): string | undefined {
+  const { project } = site;
+  return project !== null && isWithin(path.toLowerCase(), project.toLowerCase())
+    ? project
+    : furtherFolderOf(path, site);
+}
+
 export function zoneOf(written: string, site: Site): Zone {
   const path = site.isWindows ? written.toLowerCase() : written;
   const project = site.isWindows ? (site.project?.toLowerCase() ?? null) : site.project;
@@ -90,7 +106,10 @@ export function zoneOf(written: string, site: Site): Zone {
   if (DISK.test(path)) return "disk";
   if (project !== null && isWithin(path, project)) return zoneInProject(path.slice(project.length));
   const folder = path.replace(/(?:\/\.?\*+)+$/, "");
-  if (project !== null && isWithin(project, folder)) return "vital";
+  const further = furtherFolderOf(path, site);
+  // A repository may keep its other checkouts inside itself.
+  if (project !== null && isWithin(project, folder) && further?.length !== folder.length) return "vital";
+  if (further !== undefined) return zoneInProject(path.slice(further.length));
   if (TEMPORARY.test(folder) || NOTES.test(folder)) return "temporary";
   return /^(?:\/[^/]*)?$/.test(withTilde(folder)) ? "vital" : "outside";
 }

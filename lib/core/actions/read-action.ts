@@ -63,6 +63,7 @@ function readAsSent(action: Action, context: ReadContext, known: Consultation): 
   if (isBookkeeping(action)) return { parts: [partOf(READS)], runsHere: true, changes: [] };
   const { site, folder } = locate(action.cwd, context.protectedPaths, context.knowledge?.workspace);
   site.ownAddresses = context.ownAddresses;
+  if (context.knowledge?.folders?.length) site.furtherFolder = (matches) => known.furtherFolder(matches);
   const history = new ChangeLog(known);
   const reading = readInScope(action, { site, folders: [folder], variables: new Map(), history }, context);
   if (context.knowledge) reading.changes = changesIn(history, reading.parts, runsInBackground(action));

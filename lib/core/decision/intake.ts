@@ -3,6 +3,7 @@ import { type Knowledge, knowledgeOf } from "@/lib/core/actions/knowledge";
 import { readAction, readContextOf } from "@/lib/core/actions/read-action";
 import { readModelsAction } from "@/lib/core/actions/read-models-action";
 import type { Reading } from "@/lib/core/actions/types";
+import { withCheckouts } from "@/lib/core/actions/workspace";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { hidePasswords } from "@/lib/core/questions/passwords";
 import type { QuestionContext } from "@/lib/core/questions/types";
@@ -54,7 +55,7 @@ export function recordedKnowledge({
   request,
   reading,
 }: Pick<DecisionState, "request" | "reading">): Knowledge | undefined {
-  return request.runId === undefined || reading.fromModel ? undefined : knowledgeOf(reading.known);
+  return (request.runId ?? reading.known) === undefined || reading.fromModel ? undefined : knowledgeOf(reading.known);
 }
 
 /** Reads a decision's action afresh. It cannot once a secret was masked, since the original is gone. */
@@ -72,9 +73,11 @@ export function takeIn(original: DecisionRequest, { skill }: QuestionContext, in
   const { salt, sealKey } = input;
   const { request: hidden, passwords } = hidePasswords(original, skill?.definition.schema ?? original.schema);
   const { request, secrets } = maskRequest(hidden, skill?.definition, passwords);
-  const reading = read(hidden.action, input, secrets);
+  const knowledge = withCheckouts(input.knowledge, request.run, request.action?.cwd);
+  const informed = knowledge === input.knowledge ? input : { ...input, knowledge };
+  const reading = read(hidden.action, informed, secrets);
   const { action } = original;
-  if (hidden.action?.input !== action?.input) requireSameDeed(read(action, input, secrets), reading);
+  if (hidden.action?.input !== action?.input) requireSameDeed(read(action, informed, secrets), reading);
   const masked = request !== original && JSON.stringify(request.action) !== JSON.stringify(action);
   return {
     request,

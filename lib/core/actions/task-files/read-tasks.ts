@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import type { FileFact } from "@/lib/contract/events/runs";
 import { possibleTexts, isAtOrUnder, keyOf } from "@/lib/core/actions/file-changes";
 import { type Found, found } from "@/lib/core/actions/findings";
-import { zoneOf } from "@/lib/core/actions/paths";
+import { workspaceFolderOf, zoneOf } from "@/lib/core/actions/paths";
 import { builds, textsOf } from "@/lib/core/actions/shell/behaviours";
 import { hasOwnEnvironment } from "@/lib/core/actions/shell/environment";
 import { inNewShell } from "@/lib/core/actions/shell/known-scripts";
@@ -131,7 +131,8 @@ function filesFor({ scope, args }: ProgramCall, runner: TaskRunner): FileFact[] 
     isHere(scope) &&
     !isAbove(keyOf(path)) &&
     !args.some(({ text, known }) => !known || NO_PACKAGE.test(`/${text}/`) || text.includes("tmp")) &&
-    (zoneOf(path, scope.site) === "temporary" || NO_PACKAGE.test(path.slice(scope.site.project?.length)));
+    (zoneOf(path, scope.site) === "temporary" ||
+      NO_PACKAGE.test(path.slice(workspaceFolderOf(path, scope.site)?.length)));
   const paths = scope.history
     .taskFiles()
     .filter((path) => runnerOfFile(path) === runner && (goesAnywhere || isNear(keyOf(path))) && !isNoPackage(path));
