@@ -44,7 +44,9 @@ function withTilde(path: string): string {
 }
 
 export function canBeProject(folder: string): boolean {
-  const isHomeOrItsSettings = /^\/~(?:$|\/(?:\.|library(?:\/|$))(?!.*\/worktrees\/.))/.test(withTilde(folder));
+  const isHomeOrItsSettings = /^\/~(?:$|\/(?:\.|library(?:\/|$))(?!(?:.*\/)?(?:\.?[\w-]*-|\.)?worktrees\/.))/.test(
+    withTilde(folder),
+  );
   return !isHomeOrItsSettings && !NO_PROJECT.test(folder);
 }
 

@@ -50,6 +50,9 @@ describe("a run's workspace", () => {
   cases(
     {
       "an edit above the folder that it has moved to": ["ls", bash("echo a > ../notes.md", `${SHOP}/web`)],
+      "work in a checkout that an agent keeps in a hidden folder": [
+        bash("touch a", "/home/ann/.claude-worktrees/shop/fix"),
+      ],
       "work in the first folder that can be a project": [
         bash("ls", "/home/ann"),
         "ls",
@@ -57,6 +60,7 @@ describe("a run's workspace", () => {
       ],
     },
     {
+      "work in the hidden folder of all such checkouts": [bash("touch a", "/home/ann/.claude-worktrees")],
       "another project that it has moved to": ["ls", bash("echo a > notes.md", "/home/ann/blog")],
       "a home of Windows that it began in": [
         bash("ls", "/mnt/c/Users/ann"),
