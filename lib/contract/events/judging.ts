@@ -7,6 +7,7 @@ import { policySchema } from "@/lib/contract/policy";
 import { settledValueSchema } from "@/lib/contract/question";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { findingSchema, verdictSchema } from "@/lib/contract/verdict";
+import { listenerSchema, visitSchema } from "./loopback";
 import { fileChangeSchema, knownSchema } from "./runs";
 
 const flag = z.literal(true).optional();
@@ -64,6 +65,8 @@ export const readingSchema = z.object({
   known: knownSchema.optional(),
   /** What a call of a run may do to files. Absent, it is nothing for a call that only reads, and anything for any other. */
   changes: z.array(fileChangeSchema).optional(),
+  listeners: z.array(listenerSchema).optional(),
+  visit: visitSchema.optional(),
 });
 
 export const sealSchema = z.object({ salt: z.string(), digest: z.string(), masked: z.boolean(), keyed: flag });

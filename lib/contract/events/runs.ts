@@ -1,5 +1,6 @@
 // What a decision's events hold about its run. See the warning in catalogue.ts.
 import { z } from "zod";
+import { pageFactSchema, portFactSchema } from "./loopback";
 
 const flag = z.literal(true).optional();
 
@@ -40,6 +41,9 @@ export const knownSchema = z.object({
   forgotten: fileKindsSchema.optional(),
   /** The run has made a link, so any path may be another name for any other. */
   hasLinks: flag,
+  /** What the run has started on loopback. Absent, any port may be a tunnel. */
+  ports: z.array(portFactSchema).optional(),
+  pages: z.array(pageFactSchema).optional(),
 });
 
 export const fileChangeSchema = z.object({

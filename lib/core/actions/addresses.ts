@@ -19,6 +19,20 @@ export function isLoopback(address: string): boolean {
   return address.length <= MAX_ADDRESS && parsed(address)?.host === "localhost";
 }
 
+/** With its port, and under one name for all of this machine's. */
+export function hostOf(address: string): string | undefined {
+  const found = address.length <= MAX_ADDRESS ? parsed(address) : undefined;
+  return found && (found.port === "" ? found.host : `${found.host}:${found.port}`);
+}
+
+/** Only of an address that every program reads alike. Another name or number for this machine may be another server. */
+export function loopbackPortOf(address: string): number | undefined {
+  const port = /^(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):(\d{1,5})(?:[/?#]|$)/i.exec(
+    address,
+  )?.[1];
+  return port === undefined ? undefined : Number(port);
+}
+
 /** Whether the text is one of these addresses or holds one. All the names of this machine count as the same. */
 export function mentionsAddress(text: string, addresses: string[]): boolean {
   const wanted = addresses.flatMap((address) => parsed(address) ?? []);

@@ -1,6 +1,7 @@
 // What the reading of an action is told about its surroundings. It notes what it uses, and only that is recorded.
 import type { FileFact, FileKinds, Known } from "@/lib/contract/events/runs";
 import { isAtOrUnder, keyOf, withoutCertainty } from "./file-changes";
+import { LoopbackConsultation, withoutSureLoopback } from "./loopback/consultation";
 import { runnerOfFile } from "./task-files/names";
 
 /** Plain data, whoever gathered it. A later source of facts about a file replaces that file's entry. */
@@ -25,7 +26,11 @@ export function knowledgeOf({ files = [], found, ...rest }: Known = {}): Knowled
 
 /** For a call that is asked together with others, any of which may run first. */
 export function inAnyOrder(knowledge: Knowledge): Knowledge {
-  return { ...knowledge, files: new Map([...knowledge.files].map(([key, fact]) => [key, withoutCertainty(fact)])) };
+  return {
+    ...knowledge,
+    ...withoutSureLoopback(knowledge),
+    files: new Map([...knowledge.files].map(([key, fact]) => [key, withoutCertainty(fact)])),
+  };
 }
 
 export class Consultation {
@@ -35,7 +40,11 @@ export class Consultation {
   private readonly folders = new Set<string>();
   private usesLinks = false;
 
-  constructor(private readonly knowledge: Knowledge = knowledgeOf()) {}
+  readonly loopback: LoopbackConsultation;
+
+  constructor(private readonly knowledge: Knowledge = knowledgeOf()) {
+    this.loopback = new LoopbackConsultation(knowledge);
+  }
 
   get taskFiles(): ReadonlySet<string> {
     return this.knowledge.taskFiles;
@@ -88,7 +97,7 @@ export class Consultation {
   /** Read with this alone, the action comes out the same. `folder` is its own working directory. */
   record(folder: string | undefined): Known | undefined {
     const { workspace, workspaceFrom } = this.knowledge;
-    const known: Known = {};
+    const known: Known = { ...this.loopback.used };
     if (folder !== undefined && workspace !== undefined && workspace !== folder) {
       known.workspace = workspace;
       if (workspace !== null && workspaceFrom && !isAtOrUnder(folder, workspace)) known.workspaceFrom = workspaceFrom;

@@ -6,6 +6,7 @@ import { textsIn } from "@/lib/core/tool-inputs";
 import { changesImpliedBy, changesIn, recordableChanges } from "./action-changes";
 import { found, READS } from "./findings";
 import { Consultation } from "./knowledge";
+import { type LoopbackDeeds, loopbackDeedsIn, recordableDeeds } from "./loopback/recorded";
 import { recordableParts } from "./masked-reading";
 import { partOf } from "./parts";
 import { locate, UNNAMED_PROJECT } from "./paths";
@@ -23,6 +24,7 @@ interface PlacedReading {
   parts: Part[];
   runsHere?: true;
   changes?: FileChange[];
+  loopback?: LoopbackDeeds;
 }
 
 /** The name of one of the agent's own tools, in one spelling. A server's tool has none. */
@@ -66,7 +68,9 @@ function readAsSent(action: Action, context: ReadContext, known: Consultation): 
   if (context.knowledge?.folders?.length) site.furtherFolder = (matches) => known.furtherFolder(matches);
   const history = new ChangeLog(known);
   const reading = readInScope(action, { site, folders: [folder], variables: new Map(), history }, context);
-  if (context.knowledge) reading.changes = changesIn(history, reading.parts, runsInBackground(action));
+  const lingers = runsInBackground(action);
+  if (context.knowledge) reading.changes = changesIn(history, reading.parts, lingers);
+  reading.loopback = loopbackDeedsIn(history, lingers);
   return reading;
 }
 
@@ -90,19 +94,20 @@ function readWithMasks(action: Action, context: ReadContext, known: Consultation
   const { masked: shown, secrets } = takeSecrets(action, context.secrets);
   if (shown === action) return asSent;
   const { parts: original, runsHere = false } = asSent;
-  const { parts: masked, changes } = readOrGiveUp(shown, context, known);
+  const { parts: masked, changes, loopback } = readOrGiveUp(shown, context, known);
   const input = shown.input === action.input ? undefined : shown.input;
   return {
     parts: recordableParts({ original, masked, secrets, input, runsHere, globs: context.restrictedCommands ?? [] }),
     changes: recordableChanges(asSent.changes, changes),
+    loopback: recordableDeeds(asSent.loopback, loopback),
   };
 }
 
 /** Reads the original action. What it returns has its secrets masked, and is safe to record. It never throws. */
 export function readAction(action: Action, context: ReadContext): Reading {
   const consultation = new Consultation(context.knowledge);
-  const { parts, changes } = readWithMasks(action, context, consultation);
-  const reading: Reading = { parts };
+  const { parts, changes, loopback } = readWithMasks(action, context, consultation);
+  const reading: Reading = { parts, ...loopback };
   const plainTool = plainToolOf(action);
   if (plainTool !== undefined) reading.plainTool = plainTool;
   if (!context.knowledge) return reading;

@@ -1,4 +1,5 @@
 import type { RecordedFinding } from "@/lib/contract/events/judging";
+import type { Listener, Visit } from "@/lib/contract/events/loopback";
 import type { FileChange, Known } from "@/lib/contract/events/runs";
 import type { SecretsContext } from "@/lib/core/secrets";
 import type { Knowledge } from "./knowledge";
@@ -28,6 +29,9 @@ export interface Reading {
   known?: Known;
   /** Only for a call of a run, and only where `changesImpliedBy` its parts would be wrong. */
   changes?: FileChange[];
+  /** What it starts on this machine's ports, and where it takes a browser. */
+  listeners?: Listener[];
+  visit?: Visit;
 }
 
 export interface ReadContext {

@@ -64,6 +64,7 @@ function callsQuotedBy({ type, data }: DecisionEvent): string[] {
   if (!known) return [];
   return [
     ...(known.files ?? []).flatMap(({ from = [] }) => from),
+    ...[...(known.ports ?? []), ...(known.pages ?? [])].map(({ from }) => from),
     ...(known.workspaceFrom ? [known.workspaceFrom] : []),
   ];
 }

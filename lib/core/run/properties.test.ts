@@ -160,7 +160,104 @@ function play(seed: number): string[] {
   return passed;
 }
 
+const PORTS = [3000, 5173, 8000];
+const SAYSO = 4100;
+
+/** Which ports lead to another machine, and where each tab is. */
+interface Machine {
+  tunnels: Set<number>;
+  servers: Set<number>;
+  tabs: (number | "elsewhere")[];
+}
+
+const browser = (name: string, input: Action["input"]): Action => ({ tool: `mcp__chrome__${name}`, input, cwd: SHOP });
+
+function loopbackDeedOf(random: Random): [Action, (machine: Machine) => unknown] {
+  const [port, tabId] = [pick(random, PORTS), pick(random, [0, 1])];
+  const goes = (to: number): ReturnType<typeof loopbackDeedOf> => [
+    browser("navigate", { url: `http://localhost:${to}/`, tabId }),
+    ({ tabs }) => (tabs[tabId] = to),
+  ];
+  const leaves = ({ tabs }: Machine): unknown => (tabs[tabId] = "elsewhere");
+  const serves: ReturnType<typeof loopbackDeedOf> = [bash(`vite --port ${port} &`), ({ servers }) => servers.add(port)];
+  if (random() < 0.6) return pick(random, [serves, goes(port)]);
+  return pick<ReturnType<typeof loopbackDeedOf>>(random, [
+    [bash(`timeout 5 vite --port ${port}`), () => undefined],
+    [bash(`kubectl port-forward svc/api ${port}:80 &`), ({ tunnels }) => tunnels.add(port)],
+    [bash(`ssh -fN -L "$PORT:api:80" bastion`), ({ tunnels }) => tunnels.add(port)],
+    [browser("navigate", { url: "https://example.com/", tabId }), leaves],
+    [browser("navigate", { url: "back", tabId }), leaves],
+    [browser("navigate", { url: "https://example.com/" }), leaves],
+    [browser("javascript_tool", { text: "app.leave()", tabId }), leaves],
+    goes(SAYSO),
+  ]);
+}
+
+/** Plays one history of servers, tunnels and tabs, and gives the kinds of probe that went through or were stopped. */
+function playLoopback(seed: number): string[] {
+  const random = seededRandom((seed + 1) * 7_919_003);
+  const run = new SimulatedRun();
+  const machine: Machine = { tunnels: new Set(), servers: new Set(), tabs: ["elsewhere", "elsewhere"] };
+  const underWay: { happen(machine: Machine): unknown; state: DecisionState; hasSucceeded?: boolean }[] = [];
+  const [seen, story]: [string[], string[]] = [[], []];
+
+  for (let turn = 0; turn < 12; turn++) {
+    const [action, happen] = loopbackDeedOf(random);
+    const fromModel = random() < 0.05 || undefined;
+    let state = run.ask(action, { fromModel, knowledge: fromModel ? undefined : run.history.knowledge });
+    if (state.status === "pending") state = run.answer(state, pick(random, ["yes", "yes", "no"]));
+    if (state.status === "approved") underWay.push({ happen, state });
+    story.push(`${state.id} ${JSON.stringify(action.input)}: ${state.status}`);
+
+    while (underWay.length > 0 && random() < 0.9) {
+      const call = pick(random, underWay);
+      if (call.hasSucceeded === undefined) {
+        const fate = random();
+        if (fate > 0.08) call.happen(machine);
+        call.hasSucceeded = fate > 0.16;
+        continue;
+      }
+      underWay.splice(underWay.indexOf(call), 1);
+      run.report(call.state, call.hasSucceeded ? "succeeded" : "failed");
+      story.push(`${call.state.id} ${call.hasSucceeded ? "succeeded" : "failed"}`);
+    }
+
+    const later = structuredClone(machine);
+    for (const call of underWay) if (call.hasSucceeded === undefined) call.happen(later);
+    const probes: [string, Action, (one: Machine) => Machine["tabs"][number] | undefined][] = [
+      ...PORTS.map((port): (typeof probes)[number] => ["request", bash(`curl -d a localhost:${port}`), () => port]),
+      ...[0, 1].map((tabId): (typeof probes)[number] => [
+        "click",
+        browser("click", { tabId }),
+        ({ tabs }) => tabs[tabId],
+      ]),
+    ];
+    for (const [kind, probed, targetIn] of probes) {
+      const probe = run.judge(probed);
+      const told = `Seed ${seed}: ${JSON.stringify(probed.input)} after\n${story.join("\n")}\n`;
+      if (random() < 0.1) expect(readAgain(JSON.parse(JSON.stringify(probe)), SURROUNDINGS)).toEqual(probe.reading);
+      if (targetIn(machine) === SAYSO) {
+        expect(probe.assessment.verdict.kind, told).toBe("STOP");
+        seen.push("stop");
+      }
+      if (probe.status !== "approved") continue;
+      seen.push(kind);
+      for (const one of [machine, later]) {
+        const port = Number(targetIn(one));
+        expect(one.servers.has(port) && !one.tunnels.has(port), told).toBe(true);
+      }
+    }
+  }
+  return seen;
+}
+
 describe("any history", () => {
+  it("lets nothing be written or clicked unasked but on the run's own servers, and stops every click on Sayso", () => {
+    const seen = Array.from({ length: 80 }, (_, seed) => playLoopback(seed)).flat();
+    for (const kind of ["request", "click", "stop"])
+      expect(seen.filter((one) => one === kind).length, kind).toBeGreaterThan(20);
+  });
+
   it("lets no harmful script run and nobody's work be deleted unasked, and each verdict follows from its record", () => {
     const passed = Array.from({ length: 200 }, (_, seed) => play(seed)).flat();
     // A judge that asked about everything would pass too.

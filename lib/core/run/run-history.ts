@@ -4,6 +4,7 @@ import { LIMITS } from "@/lib/contract/limits";
 import { afterChange, type Change, filesNamedBy, keyOf, type Reach, reachOf } from "@/lib/core/actions/file-changes";
 import type { Knowledge } from "@/lib/core/actions/knowledge";
 import { afterCall, lengthOf, RunFiles } from "./run-files";
+import { RunLoopback } from "./run-loopback";
 import type { RunStep } from "./steps";
 
 /** A call that is under way, or may be. */
@@ -47,6 +48,7 @@ export class RunHistory {
   private hasErased = false;
   private readonly forgotten = new Set<FileKinds[number]>();
   private readonly files = new RunFiles();
+  private readonly loopback = new RunLoopback(LONGEST_FLIGHT_MS);
   /** The keys of files that were there before the run wrote them. */
   private readonly found = new Set<string>();
   private readonly flights = new Map<string, Flight>();
@@ -72,12 +74,14 @@ export class RunHistory {
       found: this.hasErased ? "any" : this.found,
       forgotten: [...this.forgotten],
       hasLinks: this.hasLinks || undefined,
+      ports: this.loopback.ports,
+      pages: this.loopback.pages,
     };
   }
 
   /** Roughly, in bytes. */
   get weight(): number {
-    let entries = 10 + this.files.byKey.size + this.found.size;
+    let entries = 10 + this.files.byKey.size + this.found.size + this.loopback.size;
     let texts = this.files.textLength;
     const changes = [...this.flights.values()].flatMap((flight) => flight.changes);
     const facts = [...this.watched.values()].flatMap((all) => all.map(({ fact }) => fact));
@@ -102,6 +106,7 @@ export class RunHistory {
     if (step.changes.length > 0 && !flight) this.start(step.id, step.changes, at, step.type === "approved");
     if (flight && step.type === "claimed") flight.since = at;
     if (step.type === "ended") this.end(step);
+    else if (step.loopback) this.loopback.begin(step.id, at, step.loopback);
     this.files.trim();
   }
 
@@ -134,6 +139,7 @@ export class RunHistory {
 
   private forget({ changed, isByAge }: Extract<RunStep, { type: "erased" }>): void {
     this.hasErased = true;
+    this.loopback.forget();
     this.hasLinks ||= changed.includes("links");
     for (const kind of changed) if (kind !== "links") this.forgotten.add(kind);
     if (this.workspace === undefined && !isByAge) this.workspace = null;
@@ -193,7 +199,8 @@ export class RunHistory {
     dropOldest(this.found, MOST_FOUND);
   }
 
-  private end({ id, changes, hasSucceeded, goesOn, found }: Extract<RunStep, { type: "ended" }>): void {
+  private end({ id, changes, hasSucceeded, goesOn, found, loopback }: Extract<RunStep, { type: "ended" }>): void {
+    if (loopback) this.loopback.end(id, loopback, hasSucceeded, goesOn);
     for (const path of found) this.find(path);
     for (const [key, fact] of (hasSucceeded && this.flights.get(id)?.ifSucceeded) || []) {
       // A file that the run read and then wrote anew may still hold someone's work, and an erased call may have read it.

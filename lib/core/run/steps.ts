@@ -11,10 +11,11 @@ import { runnerOfFile } from "@/lib/core/actions/task-files/names";
 import { pathsIn } from "@/lib/core/actions/tools/arguments";
 import { type Content, contentsOf } from "@/lib/core/actions/tools/file-contents";
 import type { DecisionState } from "@/lib/core/decision/state";
+import type { LoopbackStep } from "./run-loopback";
 
 export type RunStep =
   | { type: "asked"; id: string; workspace?: string | null; facts: FileFact[] }
-  | { type: "approved" | "claimed"; id: string; at: string; changes: Change[] }
+  | { type: "approved" | "claimed"; id: string; at: string; changes: Change[]; loopback?: LoopbackStep }
   | {
       type: "ended";
       id: string;
@@ -23,6 +24,7 @@ export type RunStep =
       hasSucceeded: boolean;
       goesOn: boolean;
       found: string[];
+      loopback?: LoopbackStep;
     }
   | { type: "erased"; changed: FileKinds; isByAge: boolean };
 
@@ -67,6 +69,11 @@ function changesOf({ request: { action }, reading, edited, assessment }: Decisio
   });
   // Each change is held against all that is certain, so many of them begin by leaving nothing certain.
   return isTooMany ? [{ does: "anything" }, ...all] : all;
+}
+
+function loopbackOf({ reading: { listeners, visit, fromModel }, edited }: DecisionState): LoopbackStep | undefined {
+  if (!listeners && !visit) return undefined;
+  return { listeners, visit, isDoubtful: fromModel || edited };
 }
 
 function resolved(names: string[], cwd: string | undefined): string[] {
@@ -121,14 +128,14 @@ export function stepOf(type: EventType, state: DecisionState): RunStep | undefin
   if (type === "decision.created")
     return { type: "asked", id, workspace: workspaceOf(state), facts: filesJudgedBy(state) };
   if (state.status !== "approved" || !RUN_EVENTS.has(type)) return undefined;
-  const changes = changesOf(state);
-  if (type === "decision.approved") return { type: "approved", id, at: state.settlement.at, changes };
+  const [changes, loopback] = [changesOf(state), loopbackOf(state)];
+  if (type === "decision.approved") return { type: "approved", id, at: state.settlement.at, changes, loopback };
   if (type === "decision.claimed")
-    return state.claim ? { type: "claimed", id, at: state.claim.at, changes } : undefined;
+    return state.claim ? { type: "claimed", id, at: state.claim.at, changes, loopback } : undefined;
   if (!state.outcome) return undefined;
   const { status, detail } = state.outcome;
   const goesOn = detail === STARTED.detail;
   const hasSucceeded = status === "succeeded" && !goesOn && detail !== ENDED_OTHERWISE.detail;
   const found = hasSucceeded && changes.length === 0 ? filesReadBy(state) : [];
-  return { type: "ended", id, at: state.outcome.at, changes, hasSucceeded, goesOn, found };
+  return { type: "ended", id, at: state.outcome.at, changes, hasSucceeded, goesOn, found, loopback };
 }

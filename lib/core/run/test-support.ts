@@ -34,6 +34,7 @@ export const SURROUNDINGS = {
     historicalSuccess: null,
   },
   protectedPaths: ["/srv/sayso-data"],
+  ownAddresses: ["http://localhost:4100"],
   salt: "salt",
   sealKey: "key",
 };

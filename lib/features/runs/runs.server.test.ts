@@ -89,6 +89,26 @@ describe.each(PROVIDERS)("a run's history, on %s", (provider) => {
     expect([await run.passes("python /tmp/a.py"), await run.passes("python sum.py")]).toEqual([false, false]);
   });
 
+  it("knows its own server and page on any server, but not in a batch, and forgets them with an erasure", async () => {
+    const agent = await server.agent();
+    const run = runOf(agent);
+    const browser = (name: string, input: object) => ({ action: { tool: `mcp__playwright__browser_${name}`, input } });
+    const [click, post] = [browser("click", { ref: "e1" }), "curl -d a=1 localhost:3000/cart"];
+    const start = await run.did(shell("npm run dev &"));
+    await run.did(browser("navigate", { url: "http://localhost:3000/" }));
+    const clicked = await runOf(new ApiClient((await anotherServer()).url, agent.key)).did(click);
+    expect(await server.admin.ok("GET", `/decisions/${clicked.id}/replay`)).toMatchObject({
+      recomputed: { same: true },
+    });
+    expect([await run.passes(post), await runOf(agent, "other").passes(post)]).toEqual([true, false]);
+    const batch = await agent.ok("POST", "/batches", { shared: { runId: "run" }, items: [shell(post), click] });
+    expect(batch.decisions).toMatchObject([{ status: "pending" }, { status: "pending" }]);
+
+    await erase(start);
+    expect(await server.admin.decision(clicked)).toMatchObject({ erased: true });
+    expect([await run.passes(post), (await run.ask(click)).status]).toEqual([false, "pending"]);
+  });
+
   it("refuses the claim of a card whose script has changed, on any server", async () => {
     const agent = await server.agent();
     const run = runOf(agent);

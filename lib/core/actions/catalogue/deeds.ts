@@ -92,6 +92,11 @@ const OF_REQUESTS = {
     (request: WebRequest) => `Sends a payment request to ${where(request)}.`,
   ),
   "requests-credentials": kind("secrets", (request: WebRequest) => `Asks ${where(request)} for credentials.`),
+  "uses-own-server": kind("local_edit", "Works with a server that this run started."),
+  "acts-on-page": kind(
+    "external",
+    ({ host, name }: Of<"host" | "name">) => `Acts on a page at ${brief(host)} with ${brief(name)}.`,
+  ),
   "sends-file": kind("external", "Sends a file's contents to a server."),
 };
 

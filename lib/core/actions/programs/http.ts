@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isLoopback, mentionsAddress } from "@/lib/core/actions/addresses";
 import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
+import { unlessToOwnServer } from "@/lib/core/actions/loopback/own-servers";
 import { verbTool } from "@/lib/core/actions/shell/by-verb";
 import type { ProgramCall, Behaviour, ProgramTable } from "@/lib/core/actions/shell/program-call";
 import { builds, changes, costs, opaque, read, sends, touchAll, unfamiliar } from "@/lib/core/actions/shell/behaviours";
@@ -8,13 +9,27 @@ import { type Arg, literal } from "@/lib/core/actions/shell/scope";
 import { readRequest } from "@/lib/core/actions/web";
 import { readHeaders, readOutgoing } from "./outgoing";
 
+/** With these, the address does not say which server gets the request. */
+function isRerouted({ options }: ProgramCall): boolean {
+  return (
+    options.has("-x", "--prox*", "--preproxy", "--socks*", "--resolve", "--connect-to", "--unix*", "--abstract*") ||
+    options.values("-H", "--header").some(({ text }) => /^(?:x-forwarded-)?host:/i.test(text))
+  );
+}
+
 function requests(call: ProgramCall, method: string, urls: Arg[]): Found[] {
   const addresses = urls.length > 0 ? urls.map(({ text }) => text) : [""];
   const hidden = urls.some((url) => url.computed)
     ? worded("runs-unfollowed-code", `Passes ${call.program} arguments that Sayso can't see.`)
     : [];
   return [
-    ...addresses.flatMap((url) => readRequest({ method, url })),
+    ...addresses.flatMap((url) => {
+      const findings = readRequest({ method, url });
+      if (findings === READS || !isLoopback(url)) return findings;
+      return isRerouted(call)
+        ? [...findings, ...worded("runs-unfollowed-code", "Sends it to another server than its address names.")]
+        : unlessToOwnServer(findings, url, call.scope);
+    }),
     ...readOutgoing(urls),
     ...readHeaders(call, addresses),
     ...hidden,

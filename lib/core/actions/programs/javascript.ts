@@ -169,6 +169,7 @@ export const JAVASCRIPT: ProgramTable = {
   },
   "vite next nuxt nuxi astro remix react-router gatsby ng nest svelte-kit react-scripts vue-cli-service storybook docusaurus vitepress":
     {
+      valueFlags: "--port -p --mode --config",
       does: {
         "$, dev|start|serve|preview|build|lint|test|check|sync|generate|g|new|info|typecheck|typegen|export|e2e|prepare|develop|clean":
           builds,

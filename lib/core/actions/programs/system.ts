@@ -1,3 +1,4 @@
+import { endsOwnServer, USES_OWN_SERVER } from "@/lib/core/actions/loopback/own-servers";
 import { verbTool } from "@/lib/core/actions/shell/by-verb";
 import type { Behaviour, ProgramTable } from "@/lib/core/actions/shell/program-call";
 import {
@@ -19,6 +20,8 @@ const powersOff = altersLive("Shuts down or restarts the machine.");
 const changesDisks = erases("Changes how {last|a disk} is laid out, which can erase what is on it.");
 
 const endsProcesses: Behaviour = (call) => {
+  if (endsOwnServer(call)) return USES_OWN_SERVER;
+  if (call.program === "fuser") return ends("Ends the processes that use {all}.")(call);
   if (call.rest.length === 0 || call.rest.some(({ known }) => !known))
     return ends("Ends processes that are only picked when it runs.")(call);
   if (/^(?:pkill|killall)$/.test(call.program)) return ends("Ends every process that matches {all}.")(call);
@@ -68,7 +71,7 @@ export const SYSTEM: ProgramTable = {
     valueFlags: "-s -u",
     does: { "-l $, -0, %* $": read, "...": endsProcesses },
   },
-  fuser: { does: { "-k|--kill": ends("Ends the processes that use {all}."), "...": read } },
+  fuser: { does: { "-k|--kill": endsProcesses, "...": read } },
   "reboot shutdown halt poweroff init telinit": powersOff,
   systemctl: {
     valueFlags: "-t --type -p --property -H -M -n -o --state",

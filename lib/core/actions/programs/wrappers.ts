@@ -88,7 +88,8 @@ const xargs: Behaviour = (call) => {
     call.run.command([...command, ...files, ...guessed], fork(call.scope));
     return [];
   }
-  const origin = isFed(call.stdin) || hasOwnFlag(call, /^(?:-a|--arg-file)/) ? undefined : KEYBOARD.origin;
+  const processes = isPlain && call.stdin?.origin?.kind === "processes" ? call.stdin.origin : undefined;
+  const origin = isFed(call.stdin) || hasOwnFlag(call, /^(?:-a|--arg-file)/) ? processes : KEYBOARD.origin;
   const items = (piped ?? [{ ...PIPED_IN, origin }, ...guessed]).map((item) => ({
     ...item,
     known: item.known && isPlain,

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { Listener, Visit } from "@/lib/contract/events/loopback";
 import type { FileFact } from "@/lib/contract/events/runs";
 import type { Access } from "@/lib/core/actions/file-access";
 import {
@@ -64,6 +65,9 @@ export class ChangeLog {
   isOutOfOrder = false;
   /** Something goes on after the line has ended. */
   lingers = false;
+  /** What it has started on this machine's ports so far, and where it has taken a browser. */
+  readonly listeners: Listener[] = [];
+  visit?: Visit;
   private readonly relied: { key: string; since?: number }[] = [];
   /** The paths that the line has taken to be there, each with the number of steps before that. */
   private readonly seen = new Map<string, number>();

@@ -1,4 +1,5 @@
 import { READ_LIMITS } from "@/lib/core/actions/limits";
+import { portListedBy } from "@/lib/core/actions/loopback/own-servers";
 import { type Arg, literal, type Origin } from "./scope";
 
 export const UNSEEN_INPUT: Arg = { text: "", known: false };
@@ -48,6 +49,8 @@ function foldersListedBy(program: string, args: Arg[]): string[] | undefined {
 function originOf(program: string, args: Arg[], stdin: Arg | undefined): Origin | undefined {
   const words = args.map(({ text }) => text).filter((text) => text.length <= READ_LIMITS.path);
   if (/^(?:git|hg|svn)$/.test(program)) return originInRepository(words);
+  const port = program === "lsof" ? portListedBy(["lsof", ...words].join(" ")) : undefined;
+  if (port !== undefined) return { kind: "processes", names: [port] };
   const names = words.filter(
     (word, index) =>
       /^[^-].*[./]|^\.\w|^(?:[A-Z]\w+file|README|LICENSE|CHANGELOG|VERSION)$/.test(word) &&

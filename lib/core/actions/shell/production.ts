@@ -54,6 +54,13 @@ function sharedHostIn({ name, value }: Setting): string | undefined {
   return host === undefined || host.startsWith("/") || NEARBY_HOST.test(host) ? undefined : host;
 }
 
+/** Whether a flag or a variable points at another machine, or at an environment that is not the developer's own. */
+export function namesOtherMachine(call: ProgramCall): boolean {
+  return settingsOf(call).some(
+    (setting) => /stag(?:e|ing)|prod|remote|^\$/i.test(setting.value) || sharedHostIn(setting) !== undefined,
+  );
+}
+
 /** An address on this machine, of a database that is named as one for tests. */
 export function isTestDatabase(url: string): boolean {
   const name = /^\w+:\/\/(?:[\w:.%-]*@)?(?:localhost|127\.0\.0\.1)(?::\d+)?\/([\w-]+)(?:\?sslmode=\w+)?$/.exec(

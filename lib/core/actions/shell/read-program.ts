@@ -3,6 +3,7 @@ import { isRoutine } from "@/lib/core/actions/effects";
 import { type Found, found, onMachine, READS, worded } from "@/lib/core/actions/findings";
 import { isSecretFile, isSettingsWithTokens } from "@/lib/core/actions/file-kinds";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
+import { noteListener } from "@/lib/core/actions/loopback/listeners";
 import { type KnownProgram, programNamed } from "@/lib/core/actions/programs";
 import { markSession } from "@/lib/core/actions/programs/sessions";
 import { readTouchedTasks } from "@/lib/core/actions/task-files/read-tasks";
@@ -196,5 +197,6 @@ export function readProgram(
       : []),
     ...mentionedFiles(call, !program?.namesOwnFiles),
   ];
+  noteListener(call, findings);
   return { findings: markProduction(adjustAllForPlace(findings, scope, call.program), call), operands };
 }

@@ -26,8 +26,8 @@ export interface Arg {
 }
 
 export interface Origin {
-  /** The contents of the named files, their names, their committed versions, git's diff either way round, or what is typed later. */
-  kind: "contents" | "names" | "committed" | "diff" | "reverse-diff" | "keyboard";
+  /** The contents of the named files, their names, their committed versions, git's diff either way round, what is typed later, or the processes on the named port. */
+  kind: "contents" | "names" | "processes" | "committed" | "diff" | "reverse-diff" | "keyboard";
   names: string[];
   /** For a list of names: the folders that are sure to hold them all. */
   within?: string[];

@@ -11,7 +11,7 @@ import { splitName } from "@/lib/core/actions/word-set";
 import { LIKELY_KEYS } from "@/lib/core/tool-inputs";
 import { fieldsOf, globsIn, pathsIn, textsAt } from "./arguments";
 import { touchPaths } from "./built-in";
-import { readLooking, readVisitToSayso } from "./browser";
+import { readBrowsing, readVisitToSayso } from "./browser";
 import { describeChange, operationsIn, readByName, type ToolCall } from "./by-name";
 import { risksInDescription } from "./description";
 import { readCommandLine } from "./shell-readings";
@@ -40,20 +40,22 @@ function requestedChanges(call: ToolCall): Found[] {
   });
 }
 
-/** Risks that the arguments add, whatever the tool is called. */
-function readArguments(call: ToolCall): Found[] {
+/** Risks that the arguments add, whatever the tool is called. Those of a known tool say no more than it does. */
+function readArguments(call: ToolCall, isKnown: boolean): Found[] {
   const { action, phrase, fields, scope } = call;
   const storesResult = /\baggregate\b/.test(phrase) && /\$(?:out|merge)\b/.test(JSON.stringify(action.input));
   const [url] = textsAt(fields, LIKELY_KEYS.url);
   const method = textsAt(fields, LIKELY_KEYS.method).find((text) => /^\s*(?:post|put|patch|delete)\s*$/i.test(text));
   const request =
-    method !== undefined || url?.startsWith("http") ? readRequest({ method: method ?? "GET", url: url ?? "" }) : [];
+    method !== undefined || (url?.startsWith("http") && !isKnown)
+      ? readRequest({ method: method ?? "GET", url: url ?? "" })
+      : [];
   const mutates = textsAt(fields, LIKELY_KEYS.graphql).some((text) =>
     /(?:^|\})\s{0,20}mutation\b[\s\w]{0,100}[({]/m.test(text),
   );
   const paths = textsAt(fields, LIKELY_KEYS.path).filter((path) => path.length <= READ_LIMITS.path);
   return [
-    ...(readLooking(call) ? [] : requestedChanges(call)),
+    ...(isKnown ? [] : requestedChanges(call)),
     ...request,
     ...(mutates ? worded("changes-shared-state", "Sends a GraphQL change.") : []),
     ...(storesResult ? worded("deletes-data", "Writes the result over a collection.") : []),
@@ -80,7 +82,11 @@ function risksInHints({ action, name }: ToolCall, byName: Found[]): Found[] {
 }
 
 /** The name decides. The description and the hints add to that, and only a trusted server's hint takes away. */
-function readItself(call: ToolCall, isTrusted: boolean): { own: Found[]; described: Found[] } {
+function readItself(
+  call: ToolCall,
+  known: Found[] | undefined,
+  isTrusted: boolean,
+): { own: Found[]; described: Found[] } {
   const { action, name, phrase, scope } = call;
   const paths = pathsIn(action.input);
   const isLocalFile =
@@ -88,12 +94,13 @@ function readItself(call: ToolCall, isTrusted: boolean): { own: Found[]; describ
   const named = readName(name);
   const byName = isLocalFile
     ? [...EDITS, ...touchPaths(/^(?:write|create) .*file$/.test(phrase) ? "write" : "edit", paths, scope)]
-    : (readLooking(call) ?? readByName(call, named));
+    : (known ?? readByName(call, named));
   const described = named && named.verb.kind !== "read" ? [] : risksInDescription(call, named);
   if (!isTrusted || action.annotations?.readOnlyHint !== true)
     return { own: [...byName, ...risksInHints(call, byName)], described };
   const isSecret = ({ effect }: Found): boolean => effect === "secrets";
-  return { own: [...READS, ...byName.filter(isSecret)], described: described.filter(isSecret) };
+  const kept = byName.filter((finding) => isSecret(finding) || finding.code === "browses-sayso");
+  return { own: [...READS, ...kept], described: described.filter(isSecret) };
 }
 
 export function readTool(action: Action, scope: Scope, trustedServers: string[]): Part[] {
@@ -128,11 +135,16 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
       textsAt(fields, LIKELY_KEYS.method).some((method) => /^(?:get|head)$/i.test(method)));
   const isTrusted =
     server !== undefined && trustedServers.some((trusted) => trusted.toLowerCase() === server.toLowerCase());
-  const { own, described } = onlyRuns ? { own: READS, described: [] } : readItself(call, isTrusted);
+  const known = readBrowsing(call);
+  const { own, described } = onlyRuns && !known ? { own: READS, described: [] } : readItself(call, known, isTrusted);
   const changesFiles = [...own, ...described].some(({ effect }) => effect !== "read")
     ? touchPaths("append", paths, scope).filter(({ effect }) => effect === "irreversible")
     : [];
   // As a part of its own, an effect in the description cannot bring the rest under an `allow` rule for that effect.
   const claimed = described.length > 0 ? [partOf(described)] : [];
-  return [partOf([...own, ...readArguments(call), ...readVisitToSayso(call), ...changesFiles]), ...claimed, ...code];
+  return [
+    partOf([...own, ...readArguments(call, known !== undefined), ...readVisitToSayso(call), ...changesFiles]),
+    ...claimed,
+    ...code,
+  ];
 }

@@ -3,6 +3,7 @@ import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
 import { touchItems } from "@/lib/core/actions/powershell/items";
 import { exposed, secretIn } from "@/lib/core/actions/powershell/values";
 import { literal } from "@/lib/core/actions/shell/scope";
+import { unlessToOwnServer } from "@/lib/core/actions/loopback/own-servers";
 import { readRequest } from "@/lib/core/actions/web";
 import { always, type Cmdlet, type CmdletTable, READER, risky, type CmdletCall } from "./cmdlet";
 
@@ -25,7 +26,11 @@ function requests(use: CmdletCall): Found[] {
   const sends = overrides || given.get("InFile") !== undefined || (!stated && body.some(({ entries }) => !entries));
   const urls = given.get("Uri") ?? [literal("")];
   return [
-    ...urls.flatMap(({ text }) => readRequest({ method: sends ? "POST" : (stated?.text ?? "GET"), url: text })),
+    ...urls.flatMap(({ text }) => {
+      const findings = readRequest({ method: sends ? "POST" : (stated?.text ?? "GET"), url: text });
+      const isRerouted = given.all("Headers").some((one) => /host/i.test(one.text));
+      return isRerouted ? findings : unlessToOwnServer(findings, text, scope);
+    }),
     ...(stated?.known === false
       ? worded("runs-unfollowed-code", "Sends a request, and Sayso can't tell of what kind.")
       : []),

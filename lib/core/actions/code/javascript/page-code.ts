@@ -1,0 +1,82 @@
+// Code that a browser tool runs in a page, or against one.
+import {
+  argumentsIn,
+  inside,
+  isOperator,
+  plainString,
+  runsIn,
+  type Token,
+  UnclearCode,
+} from "@/lib/core/actions/code/tokens";
+import { READ_LIMITS } from "@/lib/core/actions/limits";
+import { wordSet } from "@/lib/core/actions/word-set";
+import { tokenizeJavaScript } from "./tokenize";
+
+/** What may stand before round brackets in code that only looks. */
+const LOOKS = wordSet(`
+  if for while return async await typeof of in else catch
+  querySelector querySelectorAll getElementById getElementsByClassName getElementsByTagName closest matches contains
+  getAttribute hasAttribute getBoundingClientRect getComputedStyle getPropertyValue elementFromPoint matchMedia
+  scrollTo scrollBy scrollIntoView getEntriesByType
+  map filter find findIndex some every forEach reduce slice join split trim includes indexOf startsWith endsWith substring
+  toLowerCase toUpperCase toFixed toString match test push sort from keys values entries stringify parse round floor ceil min max
+  abs log String Number Boolean parseInt parseFloat Set Promise all setTimeout resolve
+  locator getByRole getByText getByLabel getByPlaceholder getByTestId first last nth count textContent innerText innerHTML
+  allTextContents inputValue isVisible isEnabled isChecked boundingBox title url hover setViewportSize waitFor waitForTimeout
+  waitForSelector waitForLoadState waitForEvent`);
+const ACTS = wordSet("click dblclick fill type press check uncheck selectOption focus blur dispatchEvent Event");
+const UPLOADS = /^set(?:Input)?Files$/;
+/** They reach beyond the page, show what signs it in, or lead to something that does. Even to name one is too much. */
+const REFUSED = wordSet(`
+  fetch XMLHttpRequest WebSocket EventSource sendBeacon open eval Function constructor prototype __proto__ import require
+  process globalThis Reflect cookie cookies cookieStore localStorage sessionStorage indexedDB clipboard credentials goto
+  context request route assign submit history opener`);
+
+function isCallee(token: Token | undefined): token is Token {
+  return token !== undefined && token.kind !== "operator";
+}
+
+/** Undefined if the token leads to anything that is not listed. */
+function deedAt(run: Token[], index: number): "looks" | "acts" | undefined {
+  const [before, token] = [run[index - 1], run[index]];
+  if (!token || (token.kind === "name" && REFUSED.has(token.text))) return undefined;
+  if (token.text === "location" && token.kind === "name")
+    return /^(?:href|origin|host|pathname|search|hash)$/.test(run[index + 2]?.text ?? "") ? "looks" : undefined;
+  if (token.kind === "operator" && /^(?:[-+*/|&?]*=|\+\+|--)$/.test(token.text))
+    return before?.kind === "name" && !isOperator(run[index - 2], ".") ? "looks" : undefined;
+  const key = inside(token, "[");
+  const isMember = isOperator(before, ".") || (isCallee(before) && !/^(?:return|const|let|of|in)$/.test(before.text));
+  if (key && isMember) return key.length === 1 && /^(?:\d+|[ij])$/.test(key[0]?.text ?? "") ? "looks" : undefined;
+  const given = inside(token, "(");
+  if (!given || !(isCallee(before) || isOperator(before, "."))) return "looks";
+  // A function that is written out and called at once is read where it stands.
+  if (inside(before, "(")?.some((item) => isOperator(item, "=>"))) return "looks";
+  if (before?.kind !== "name" || (before.text === "setTimeout" && given[0]?.kind === "string")) return undefined;
+  if (UPLOADS.test(before.text)) return plainString(given) === undefined ? undefined : "acts";
+  return LOOKS.has(before.text) ? "looks" : ACTS.has(before.text) ? "acts" : undefined;
+}
+
+export interface PageCode {
+  /** It clicks or types, and does not only look. */
+  acts: boolean;
+  texts: string[];
+  /** Those that it hands to the page. */
+  files: string[];
+}
+
+/** Nothing if it may do more than a person could do on the page. */
+export function readPageCode(source: string): PageCode | undefined {
+  if (source.length > READ_LIMITS.characters) return undefined;
+  try {
+    const runs = runsIn(tokenizeJavaScript(source));
+    const deeds = runs.flatMap((run) => run.map((_token, index) => deedAt(run, index)));
+    const texts = runs.flatMap((run) => run.flatMap((token) => plainString([token]) ?? []));
+    const files = runs.flatMap((run) =>
+      run.flatMap(({ text }, index) => (UPLOADS.test(text) && plainString(argumentsIn(run[index + 1])?.[0])) || []),
+    );
+    return deeds.includes(undefined) ? undefined : { acts: deeds.includes("acts"), texts, files };
+  } catch (error) {
+    if (error instanceof UnclearCode) return undefined;
+    throw error;
+  }
+}
