@@ -35,8 +35,11 @@ const LAUNCHER = {
   splitting: false,
   plugins: [
     {
-      name: "leave out the other commands",
-      setup: ({ onResolve }) => onResolve({ filter: /^\.\/main$/ }, () => ({ path: "./cli.js", external: true })),
+      name: "leave out what a routine call does not need",
+      setup: ({ onResolve }) => {
+        onResolve({ filter: /^\.\/main$/ }, () => ({ path: "./cli.js", external: true }));
+        onResolve({ filter: /^\.\/gather-facts$/ }, () => ({ path: "./facts.js", external: true }));
+      },
     },
   ],
 };
@@ -70,6 +73,7 @@ async function emitTypes() {
 
 await rm(outdir, { recursive: true, force: true });
 await build({ ...COMMON, ...LAUNCHER });
+await build({ ...COMMON, entryPoints: { facts: "lib/cli/facts/gather-facts.ts" }, splitting: false });
 // Built apart, so that the SDK shares no file with the server.
 await build({ ...COMMON, entryPoints: { cli: "lib/cli/main.ts", "task-thread": "lib/server/task-thread.ts" } });
 await build({ ...COMMON, entryPoints: LIBRARIES, chunkNames: "sdk-[hash]" });

@@ -11,6 +11,7 @@ import { isLongAction, partsOf, type ActionPart, type DiffBlock } from "./action
 import { AgentText } from "./agent-text";
 import { concernsOf, markExcerpts } from "./highlight";
 import { MaskLegend } from "./mask-legend";
+import { PushCommits } from "./push-commits";
 
 /** A request may hold megabytes, which would freeze the page if drawn unasked. */
 const DRAWN_AT_ONCE = 20_000;
@@ -87,14 +88,19 @@ function Part({ part, excerpts }: { part: ActionPart; excerpts: string[] }): Rea
   );
 }
 
-interface ActionViewProps extends Pick<Decision, "verdict" | "edited" | "scripts"> {
+function captionOf({ isCertain, fromDisk }: Omit<Decision["scripts"][number], "path" | "text">): string {
+  if (fromDisk) return isCertain ? ", as it was on the disk" : ", as it was on the disk. More than this may run.";
+  return isCertain ? ", as this run wrote it" : ", as last seen. It may have changed since.";
+}
+
+interface ActionViewProps extends Pick<Decision, "verdict" | "edited" | "scripts" | "pushes"> {
   action: Action;
   /** Drawn at the right of the header. */
   controls?: ReactNode;
 }
 
 /** The whole action, with the parts that are the reason for asking highlighted. */
-export function ActionView({ action, verdict, edited, scripts, controls }: ActionViewProps): ReactNode {
+export function ActionView({ action, verdict, edited, scripts, pushes, controls }: ActionViewProps): ReactNode {
   const parts = useMemo(() => partsOf(action), [action]);
   const excerpts = concernsOf(verdict.findings).flatMap(({ excerpt }) => excerpt ?? []);
   const kinds = new Set(parts.map(({ kind }) => kind));
@@ -126,18 +132,21 @@ export function ActionView({ action, verdict, edited, scripts, controls }: Actio
       {parts.map((part, index) => (
         <Part key={index} part={part} excerpts={excerpts} />
       ))}
-      {scripts.map(({ path, text, isCertain }) => (
+      {scripts.map(({ path, text, ...source }) => (
         <div key={path} role="group" aria-label="Script">
           <p className="border-b bg-surface px-3 py-2 text-xs wrap-anywhere text-faint">
             <span className="font-medium text-ink">
               <AgentText>{path}</AgentText>
             </span>
-            {isCertain ? ", as this run wrote it" : ", as last seen. It may have changed since."}
+            {captionOf(source)}
           </p>
           <Part part={{ kind: "code", text }} excerpts={excerpts} />
         </div>
       ))}
-      {holdsMask([action.input, scripts]) && <MaskLegend />}
+      {pushes.map((push, index) => (
+        <PushCommits key={index} push={push} />
+      ))}
+      {holdsMask([action.input, scripts, pushes]) && <MaskLegend />}
       {action.description && (
         <p className="bg-surface px-3 py-2 text-xs wrap-anywhere text-faint">
           The agent says: <AgentText>{action.description}</AgentText>

@@ -35,6 +35,7 @@ export function CardBody({ decision, isLive = false, actionControls, questions }
       verdict={verdict}
       edited={edited}
       scripts={decision.scripts}
+      pushes={decision.pushes}
       controls={actionControls}
     />
   );

@@ -46,7 +46,13 @@ function BriefCard({ decision }: { decision: Decision }): ReactNode {
       <Notes notes={decision.notes} />
       {action && (
         <div tabIndex={0} className="max-h-56 overflow-y-auto rounded-lg">
-          <ActionView action={action} verdict={verdict} edited={edited} scripts={decision.scripts} />
+          <ActionView
+            action={action}
+            verdict={verdict}
+            edited={edited}
+            scripts={decision.scripts}
+            pushes={decision.pushes}
+          />
         </div>
       )}
       <SettledValues values={values} />

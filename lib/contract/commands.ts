@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { decisionSchema } from "./decision";
+import { factsSchema } from "./facts";
 import { label, requestObject, word } from "./fields";
 import { jsonObjectSchema } from "./json";
 import { LIMITS } from "./limits";
@@ -48,7 +49,7 @@ export const bulkResultSchema = z.object({
 
 export const denySchema = requestObject({ note: noteSchema.optional() });
 export const backSchema = requestObject({ version: versionSchema });
-export const claimSchema = requestObject({ action: actionSchema.optional() });
+export const claimSchema = requestObject({ action: actionSchema.optional(), facts: factsSchema.optional() });
 export const reportOutcomeSchema = requestObject({
   status: word(["succeeded", "failed"]),
   detail: noteSchema.optional(),

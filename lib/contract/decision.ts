@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pushSchema } from "./facts";
 import { timestampSchema } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
 import { questionSchema, settledValueSchema } from "./question";
@@ -124,10 +125,13 @@ export const decisionSchema = z
       .array(keptAnswerSchema)
       .describe("The items of its batch that were approved with an answer that has since been taken back here."),
     scripts: z
-      .array(z.object({ path: z.string(), text: z.string(), isCertain: z.boolean() }))
+      .array(z.object({ path: z.string(), text: z.string(), isCertain: z.boolean(), fromDisk: z.boolean() }))
       .describe(
-        "The files whose text it was judged by. One that is not certain may have changed since it was written.",
+        "The files whose text it was judged by, from the client's disk or else as its run wrote them. If one is not certain, something else may run.",
       ),
+    pushes: z
+      .array(pushSchema.extend({ commitsFirst: z.boolean().describe("The action makes more before it pushes.") }))
+      .describe("What each push in it would send, if the client has said."),
     previousError: z.string().nullable().describe("For a retry: why the last attempt failed."),
     agentWaiting: z.boolean().describe("The agent is waiting for the answer, or polled a moment ago."),
     escalatedTo: z.array(z.string()).describe("The emails of the backups that it was escalated to."),

@@ -40,6 +40,13 @@ export const LIMITS = {
   /** Of a run's `task`, in characters. */
   taskLength: 2000,
   worktrees: 50,
+  /** That a client gives with one request. */
+  facts: 100,
+  /** Of all their texts, in characters. */
+  factTextLength: 256 * 1024,
+  /** That one fact lists. */
+  unsavedFiles: 50,
+  pushCommits: 20,
   waitSeconds: 60,
   /** MCP clients commonly give up on a call at 60 seconds. */
   mcpWaitSeconds: 45,

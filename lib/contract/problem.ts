@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { needSchema } from "./facts";
 
 export const PROBLEM_STATUS = {
   invalid_json: 400,
@@ -19,6 +20,7 @@ export const PROBLEM_STATUS = {
   invalid_schema: 422,
   missing_value: 422,
   idempotency_mismatch: 422,
+  facts_needed: 428,
   rate_limited: 429,
   too_many_pending: 429,
   internal: 500,
@@ -38,9 +40,13 @@ export const problemSchema = z
     availableOptions: z.array(z.string()).optional(),
     suggestions: z.array(z.string()).optional(),
     menu: z.string().optional().describe("With `invalid_reply`: the menu again."),
+    needs: z.array(needSchema).optional().describe("With `facts_needed`: what to add to `facts.given`."),
     retryAfterSeconds: z.number().optional().describe("The same as the `Retry-After` header."),
   })
   .meta({ id: "Problem" });
 
 export type Problem = z.infer<typeof problemSchema>;
-export type ProblemHints = Pick<Problem, "errors" | "availableOptions" | "suggestions" | "menu" | "retryAfterSeconds">;
+export type ProblemHints = Pick<
+  Problem,
+  "errors" | "availableOptions" | "suggestions" | "menu" | "needs" | "retryAfterSeconds"
+>;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { EFFECTS } from "./effects";
+import { factsSchema } from "./facts";
 import { label, nameSchema, percentSchema, requestObject, word } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
 import { LIMITS } from "./limits";
@@ -62,22 +63,32 @@ const decisionRequestShape = {
   metadata: jsonSchema.optional().describe("The caller's own, returned unchanged."),
 };
 
-export const decisionRequestSchema = requestObject(decisionRequestShape)
-  .refine(
-    (request) => request.title ?? request.action ?? request.skill ?? request.schema ?? request.questions?.length,
-    {
-      message: "Give at least one of title, action, skill, schema and questions",
-    },
-  )
-  .refine((request) => request.confidence === undefined || request.signals === undefined, {
-    path: ["signals"],
-    message: "Give confidence or signals, not both",
-  })
-  .refine((request) => request.skill === undefined || request.schema === undefined, {
-    path: ["schema"],
-    message: "Give skill or schema, not both",
-  })
-  .meta({ id: "DecisionRequest" });
+type RequestFields = z.infer<z.ZodObject<typeof decisionRequestShape>>;
+
+function coherent<Request extends RequestFields>(schema: z.ZodType<Request>): z.ZodType<Request> {
+  return schema
+    .refine(
+      (request) => request.title ?? request.action ?? request.skill ?? request.schema ?? request.questions?.length,
+      {
+        message: "Give at least one of title, action, skill, schema and questions",
+      },
+    )
+    .refine((request) => request.confidence === undefined || request.signals === undefined, {
+      path: ["signals"],
+      message: "Give confidence or signals, not both",
+    })
+    .refine((request) => request.skill === undefined || request.schema === undefined, {
+      path: ["schema"],
+      message: "Give skill or schema, not both",
+    });
+}
+
+export const decisionRequestSchema = coherent(requestObject(decisionRequestShape)).meta({ id: "DecisionRequest" });
+
+/** Facts travel with a request, and are no part of it: a repeat may bring others, and only those used are recorded. */
+export const requestWithFactsSchema = coherent(
+  requestObject({ ...decisionRequestShape, facts: factsSchema.optional() }),
+).meta({ id: "DecisionRequestWithFacts" });
 
 export type Action = z.infer<typeof actionSchema>;
 export type Cost = z.infer<typeof costSchema>;

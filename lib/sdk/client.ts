@@ -7,6 +7,7 @@ import type { Action, DecisionRequest } from "@/lib/contract/request";
 import { Connection, pause, type ApiRequest, type ConnectionOptions } from "./connection";
 import { NotApprovedError, SaysoError } from "./errors";
 import { putSecretsBack } from "./put-back";
+import { type FactSource, sendWithFacts } from "./with-facts";
 
 /** Short enough for the idle limit of common proxies. */
 const POLL_SECONDS = 25;
@@ -20,14 +21,19 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-export interface AskOptions extends CallOptions {
+export interface FactOptions extends CallOptions {
+  /** Looks at the disk where a verdict turns on it. A decision that was asked with one is claimed with one. */
+  facts?: FactSource;
+}
+
+export interface AskOptions extends FactOptions {
   /** Set this to find the same decision again after your own process restarts. Random by default. */
   idempotencyKey?: string;
   /** Called once, if a person has to answer. `decision.url` is the card in the inbox. */
   onPending?: (decision: Decision) => void;
 }
 
-export interface ClaimOptions extends CallOptions {
+export interface ClaimOptions extends FactOptions {
   /** A repeat of the claim under this key succeeds. Random by default, so that only one claim does. */
   claimKey?: string;
 }
@@ -82,20 +88,18 @@ export class Client {
     const { claimKey: idempotencyKey = randomKey(), signal } = options;
     const path = `${pathOf(decision.id)}/claim`;
     const body = { action: action && { ...action, input: claimed.input } };
-    const { claimedAt } = await this.#decision({ method: "POST", path, body, idempotencyKey, signal });
+    const { claimedAt } = await sendWithFacts(options.facts, undefined, (facts) =>
+      this.#decision({ method: "POST", path, body: { ...body, facts }, idempotencyKey, signal }),
+    );
     return { ...claimed, decision: { ...decision, claimedAt } };
   }
 
   /** Posts a decision and returns at once. */
   async create(request: DecisionRequest, options: Omit<AskOptions, "onPending"> = {}): Promise<Decision> {
     const { idempotencyKey = randomKey(), signal } = options;
-    const decision = await this.#decision({
-      method: "POST",
-      path: "/decisions",
-      body: request,
-      idempotencyKey,
-      signal,
-    });
+    const decision = await sendWithFacts(options.facts, request.action, (facts) =>
+      this.#decision({ method: "POST", path: "/decisions", body: { ...request, facts }, idempotencyKey, signal }),
+    );
     if (decision.status === "pending") this.#requests.set(decision, request);
     return putSecretsBack(decision, request);
   }
@@ -167,9 +171,13 @@ export async function claimFresh(
   client: Client,
   decision: Decision,
   action: Action | undefined,
-  options: CallOptions,
+  options: FactOptions,
 ): Promise<ClaimedApproval> {
-  return isSettledByRules(decision) ? withInput(decision, action) : client.redeem(decision, action, options);
+  // While a call was held, what it was judged by may have changed.
+  const wasHeld = decision.result?.decidedAt !== decision.createdAt;
+  return isSettledByRules(decision) && !wasHeld
+    ? withInput(decision, action)
+    : client.redeem(decision, action, options);
 }
 
 /** Claims what a person approved, for a caller that will act on the word alone. It throws unless that may happen. */
@@ -177,11 +185,12 @@ export async function claimAnswer(
   client: Client,
   decision: Decision,
   { action }: DecisionRequest,
-  { idempotencyKey, signal }: AskOptions = {},
+  { idempotencyKey, signal, facts }: AskOptions = {},
 ): Promise<Decision> {
-  if (idempotencyKey === undefined) return (await claimFresh(client, decision, action, { signal })).decision;
+  if (idempotencyKey === undefined) return (await claimFresh(client, decision, action, { signal, facts })).decision;
   // Under the caller's own key an answer can be read again, as after a crash. An action still runs only once.
-  return (await client.redeem(decision, action, { signal, claimKey: action ? undefined : idempotencyKey })).decision;
+  return (await client.redeem(decision, action, { signal, facts, claimKey: action ? undefined : idempotencyKey }))
+    .decision;
 }
 
 function withInput(decision: Decision, action: Action | undefined): ClaimedApproval {

@@ -1,3 +1,4 @@
+import { factSourceFor } from "@/lib/cli/facts/fact-source";
 import type { Decision } from "@/lib/contract/decision";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { isSettledByRules, claimFresh, type AskOptions, type Client } from "@/lib/sdk/client";
@@ -28,7 +29,7 @@ export async function rule(event: HookEvent, context: HookContext): Promise<Hook
 }
 
 async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<HookRuling> {
-  const { client, dialect, timeoutSeconds, keepLocalPrompts, waiting } = context;
+  const { client, dialect, timeoutSeconds, keepLocalPrompts } = context;
   const { call, conversation, ignoresEdits } = event;
   const { session, id, ...action } = call;
   const request: DecisionRequest = {
@@ -38,7 +39,8 @@ async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<Hoo
     timeoutSeconds,
   };
 
-  const decision = await askUnlessAway(request, event, context);
+  const waiting = { ...context.waiting, facts: factSourceFor(request) };
+  const decision = await askUnlessAway(request, event, { ...context, waiting });
   if (decision instanceof SaysoError) return { kind: "ask-locally", reason: decision.message };
   const { input } = await claimFresh(client, decision, request.action, waiting);
   const pass = { kind: "pass", reason: `Sayso: ${describeDecision(decision)}`, remark: remarkOn(decision) } as const;

@@ -3,7 +3,7 @@ import { claimSchema, reportOutcomeSchema } from "@/lib/contract/commands";
 import { decisionSchema, judgementSchema } from "@/lib/contract/decision";
 import { nameSchema } from "@/lib/contract/fields";
 import { decisionListShape, decisionPageSchema } from "@/lib/contract/listing";
-import { decisionRequestSchema } from "@/lib/contract/request";
+import { decisionRequestSchema, requestWithFactsSchema } from "@/lib/contract/request";
 import { summaryPageSchema } from "@/lib/contract/summary";
 import { type Declaration, idParams } from "./declaration";
 
@@ -17,7 +17,7 @@ export const createDecision = {
   summary: "Ask for a decision",
   access: "agent",
   query: waitQuery,
-  body: decisionRequestSchema,
+  body: requestWithFactsSchema,
   idempotent: true,
   status: 201,
   response: decisionSchema,

@@ -33,6 +33,9 @@ const findingDetailsSchema = z
     remote: z.string(),
     /** In words, such as "main and next" or "the current branch". */
     branches: z.string(),
+    /** Where the client has said what a push does: the one branch that it goes to, at `address`. */
+    destination: z.string(),
+    mayBeDefault: z.boolean(),
     /** Of a tool, task, image, function or variable. */
     name: z.string(),
     language: z.string(),

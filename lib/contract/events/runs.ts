@@ -1,5 +1,6 @@
 // What a decision's events hold about its run. See the warning in catalogue.ts.
 import { z } from "zod";
+import { factSchema } from "@/lib/contract/facts";
 import { pageFactSchema, portFactSchema } from "./loopback";
 
 const flag = z.literal(true).optional();
@@ -44,6 +45,8 @@ export const knownSchema = z.object({
   /** What the run has started on loopback. Absent, any port may be a tunnel. */
   ports: z.array(portFactSchema).optional(),
   pages: z.array(pageFactSchema).optional(),
+  /** What its client found on the disk. With a list, even an empty one, whatever is not in it was asked for in vain. */
+  facts: z.array(factSchema).optional(),
 });
 
 export const fileChangeSchema = z.object({

@@ -36,10 +36,10 @@ describe("the catalogue", () => {
     expect(readChosenWords("overwrite")).toMatchObject([{ code: "choice-admits", effect: "destructive" }]);
   });
 
-  it("has an example of every other kind that takes no failure, misplaced mask or earlier call", () => {
+  it("has an example of every other kind that takes no failure, fact, misplaced mask or earlier call", () => {
     const rest = Object.keys(CATALOGUE).filter((code) => !EXAMPLES.some(([shown]) => shown === code));
     expect(rest.sort().join(" ")).toBe(
-      "acts-on-page cannot-read choice-admits judge-failed mask-hides-effect mask-hides-program too-large",
+      "acts-on-page cannot-read choice-admits judge-failed mask-hides-effect mask-hides-program overwrites-unsaved-file too-large",
     );
   });
 });

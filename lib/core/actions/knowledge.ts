@@ -1,10 +1,11 @@
 // What the reading of an action is told about its surroundings. It notes what it uses, and only that is recorded.
-import type { FileFact, FileKinds, Known } from "@/lib/contract/events/runs";
+import type { FileChange, FileFact, FileKinds, Known } from "@/lib/contract/events/runs";
+import { FactSheet } from "./facts/fact-sheet";
 import { isAtOrUnder, keyOf, withoutCertainty } from "./file-changes";
 import { LoopbackConsultation, withoutSureLoopback } from "./loopback/consultation";
 import { runnerOfFile } from "./task-files/names";
 
-/** Plain data, whoever gathered it. A later source of facts about a file replaces that file's entry. */
+/** Plain data, whoever gathered it. */
 export interface Knowledge extends Omit<Known, "files" | "found"> {
   /** By `keyOf` their paths. */
   files: ReadonlyMap<string, FileFact>;
@@ -12,6 +13,8 @@ export interface Knowledge extends Omit<Known, "files" | "found"> {
   taskFiles: ReadonlySet<string>;
   /** The keys of files that were there before the run wrote them. With `any`, that is no longer known. */
   found?: ReadonlySet<string> | "any";
+  /** What the run's calls that have not ended may change. */
+  underWay?: FileChange[][];
 }
 
 export function knowledgeOf({ files = [], found, ...rest }: Known = {}): Knowledge {
@@ -41,8 +44,11 @@ export class Consultation {
   private usesLinks = false;
 
   readonly loopback: LoopbackConsultation;
+  /** Only where the client can look at the disk. */
+  readonly facts: FactSheet | undefined;
 
   constructor(private readonly knowledge: Knowledge = knowledgeOf()) {
+    this.facts = knowledge.facts && new FactSheet(knowledge.facts, knowledge.underWay);
     this.loopback = new LoopbackConsultation(knowledge);
   }
 
@@ -79,6 +85,19 @@ export class Consultation {
     return fact;
   }
 
+  /** Whether the run has changed a file. Nothing else of it is noted. */
+  isTouched(key: string): boolean {
+    const path = this.knowledge.files.get(key)?.path;
+    if (path !== undefined && !this.used.has(key)) this.used.set(key, { path });
+    return path !== undefined;
+  }
+
+  /** What the run's latest change would leave in a file. It only decides whether a fact is used, and so is not noted. */
+  expectedText(key: string): string | undefined {
+    const fact = this.knowledge.files.get(key);
+    return fact?.changed ? undefined : fact?.maybe?.[0];
+  }
+
   /** It notes nothing, so each file that then bears on the reading has to be looked up. */
   pathsWhere(matches: (key: string) => boolean): string[] {
     const paths: string[] = [];
@@ -90,7 +109,7 @@ export class Consultation {
   made(key: string): FileFact | undefined {
     const { path, made } = this.knowledge.files.get(key) ?? {};
     if (path === undefined || made === undefined) return undefined;
-    if (!this.used.has(key)) this.used.set(key, { path, made });
+    if (!this.used.get(key)?.made) this.used.set(key, { path, made });
     return { path, made };
   }
 
@@ -107,6 +126,8 @@ export class Consultation {
     if (this.found.size > 0) known.found = [...this.found];
     if (this.forgotten.size > 0) known.forgotten = [...this.forgotten];
     if (this.usesLinks) known.hasLinks = true;
+    const facts = this.facts?.record();
+    if (facts) known.facts = facts;
     return Object.keys(known).length > 0 ? known : undefined;
   }
 }

@@ -104,8 +104,11 @@ function readWithMasks(action: Action, context: ReadContext, known: Consultation
 }
 
 /** Reads the original action. What it returns has its secrets masked, and is safe to record. It never throws. */
-export function readAction(action: Action, context: ReadContext): Reading {
-  const consultation = new Consultation(context.knowledge);
+export function readAction(
+  action: Action,
+  context: ReadContext,
+  consultation = new Consultation(context.knowledge),
+): Reading {
   const { parts, changes, loopback } = readWithMasks(action, context, consultation);
   const reading: Reading = { parts, ...loopback };
   const plainTool = plainToolOf(action);

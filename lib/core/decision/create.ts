@@ -8,6 +8,7 @@ import { assess, DENIALS_BEFORE_SILENCE, type Subject } from "./assess";
 import { recordQuestionContext, unlessEmpty } from "./consulted";
 import type { DecisionEvent, Denial, EventOf } from "./events";
 import { evolveAll, initialState } from "./evolve";
+import { askForFacts } from "./facts";
 import { type IntakeInput, takeIn } from "./intake";
 import { requireHarmlessMasks } from "./secret-values";
 import { settleUnasked } from "./settle";
@@ -42,7 +43,7 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
     throw refuseField("invalid_request", "threshold", `Cannot be below the project's, which is ${floor}.`);
 
   // Keys are listed rather than spread: on Node 20, adding keys after a spread costs more than judging the action.
-  const { request, title, fingerprint, reading, seal } = takeIn(command.request, questionContext, command);
+  const { request, title, fingerprint, reading, seal, needs } = takeIn(command.request, questionContext, command);
   const subject: Subject = { request, reading, questionContext, threshold, answered: [], edited: false };
   requireHarmlessMasks(subject, command.request, skill?.definition);
   const denials = command.runDenials
@@ -52,6 +53,9 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
       place === 0 && all.length >= DENIALS_BEFORE_SILENCE ? { at, note, decisionId } : { at },
     );
   const { assessment, mode, consulted } = assess(subject, judgeContext, denials);
+
+  // Whatever rests on a missing fact has been judged with caution, so what goes through regardless needs none.
+  if (needs.length > 0 && !command.facts?.isFinal && assessment.verdict.kind !== "EXEC_AUTO") throw askForFacts(needs);
 
   const created: EventOf<"decision.created"> = {
     type: "decision.created",

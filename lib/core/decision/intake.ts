@@ -1,5 +1,6 @@
+import type { Facts, Need } from "@/lib/contract/facts";
 import type { Action, DecisionRequest } from "@/lib/contract/request";
-import { type Knowledge, knowledgeOf } from "@/lib/core/actions/knowledge";
+import { Consultation, type Knowledge, knowledgeOf } from "@/lib/core/actions/knowledge";
 import { readAction, readContextOf } from "@/lib/core/actions/read-action";
 import { readModelsAction } from "@/lib/core/actions/read-models-action";
 import type { Reading } from "@/lib/core/actions/types";
@@ -7,7 +8,7 @@ import { withCheckouts } from "@/lib/core/actions/workspace";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { hidePasswords } from "@/lib/core/questions/passwords";
 import type { QuestionContext } from "@/lib/core/questions/types";
-import { maskRequest, type SecretsContext } from "@/lib/core/secrets";
+import { maskRequest, type SecretsContext, takeSecrets } from "@/lib/core/secrets";
 import { fingerprintOf, sealOf } from "./seal";
 import { requireSameDeed } from "./secret-values";
 import type { DecisionState, Seal } from "./state";
@@ -28,6 +29,8 @@ export interface IntakeInput extends ReadingInput {
   fromModel?: true;
   /** What its run knows, if it is a call of one. */
   knowledge?: Knowledge;
+  /** Only from a client that can look at the disk. */
+  facts?: Facts;
 }
 
 /** A request in the form that is recorded. The original goes no further. */
@@ -37,17 +40,20 @@ export interface Intake {
   fingerprint: string;
   reading: Reading;
   seal: Seal | null;
+  /** The facts that could change the reading, and that the client has not been asked for. */
+  needs: Need[];
 }
 
 function read(
   action: Action | undefined,
   input: ReadingInput & Pick<IntakeInput, "fromModel" | "knowledge">,
   secrets?: SecretsContext,
+  consultation?: Consultation,
 ): Reading {
   const { judgeContext, protectedPaths, ownAddresses, fromModel, knowledge } = input;
   const context = { ...readContextOf(judgeContext.policy, protectedPaths), ownAddresses, secrets, knowledge };
   if (fromModel) return readModelsAction(action, context);
-  return action ? readAction(action, context) : { parts: [] };
+  return action ? readAction(action, context, consultation) : { parts: [] };
 }
 
 /** All that a decision's reading was told of its run. */
@@ -69,13 +75,27 @@ export function readAgain({ request, seal, reading }: DecisionState, input: Read
       });
 }
 
+/** The client has masked them, and is not relied on for that. Without a `cwd`, no path can be told. */
+function withClientFacts(
+  knowledge: Knowledge | undefined,
+  facts: Facts | undefined,
+  cwd: string | undefined,
+  { known }: SecretsContext,
+): Knowledge | undefined {
+  if (!facts || cwd === undefined) return knowledge;
+  const given = facts.given?.length ? takeSecrets(facts.given, { known }).masked : [];
+  return { ...(knowledge ?? knowledgeOf()), facts: given };
+}
+
 export function takeIn(original: DecisionRequest, { skill }: QuestionContext, input: IntakeInput): Intake {
   const { salt, sealKey } = input;
   const { request: hidden, passwords } = hidePasswords(original, skill?.definition.schema ?? original.schema);
   const { request, secrets } = maskRequest(hidden, skill?.definition, passwords);
-  const knowledge = withCheckouts(input.knowledge, request.run, request.action?.cwd);
+  const { cwd } = request.action ?? {};
+  const knowledge = withClientFacts(withCheckouts(input.knowledge, request.run, cwd), input.facts, cwd, secrets);
   const informed = knowledge === input.knowledge ? input : { ...input, knowledge };
-  const reading = read(hidden.action, informed, secrets);
+  const consultation = new Consultation(knowledge);
+  const reading = read(hidden.action, informed, secrets, consultation);
   const { action } = original;
   if (hidden.action?.input !== action?.input) requireSameDeed(read(action, informed, secrets), reading);
   const masked = request !== original && JSON.stringify(request.action) !== JSON.stringify(action);
@@ -85,5 +105,6 @@ export function takeIn(original: DecisionRequest, { skill }: QuestionContext, in
     fingerprint: fingerprintOf(request),
     reading,
     seal: action ? sealOf(action, masked, salt, sealKey) : null,
+    needs: consultation.facts?.needs ?? [],
   };
 }

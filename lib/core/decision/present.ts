@@ -1,4 +1,6 @@
 import type { Decision, Result } from "@/lib/contract/decision";
+import { pushesIn } from "@/lib/core/actions/facts/pushes";
+import { textsJudgedBy } from "@/lib/core/actions/facts/texts";
 import { keyOf, reachOf } from "@/lib/core/actions/file-changes";
 import { describeStep } from "./describe-event";
 import type { Assessment, DecisionState, SettledDecision } from "./state";
@@ -29,10 +31,10 @@ function resultOf({ status, settlement, assessment, edited, request, steps, eras
 function scriptsOf({ reading }: DecisionState): Decision["scripts"] {
   const changesItself = (path: string): boolean =>
     reading.changes?.some((change) => reachOf(change)(keyOf(path)) === "named") ?? false;
-  return (reading.known?.files ?? []).flatMap(({ path, text, maybe = [] }) => {
-    const shown = text ?? maybe[0];
-    return shown === undefined ? [] : [{ path, text: shown, isCertain: text !== undefined && !changesItself(path) }];
-  });
+  return textsJudgedBy(reading.known).map((file) => ({
+    ...file,
+    isCertain: file.isCertain && !changesItself(file.path),
+  }));
 }
 
 /** A decision as the API gives it. */
@@ -70,6 +72,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     notes: isPending ? state.notes.map(({ by, text }) => ({ by, text })) : [],
     notTakenBack: state.notTakenBack,
     scripts: scriptsOf(state),
+    pushes: pushesIn(state.reading),
     previousError: state.questionContext.retry?.error ?? null,
     agentWaiting: isPending && agentWaiting,
     escalatedTo: state.escalatedTo,

@@ -1,10 +1,12 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
+import type { Facts } from "@/lib/contract/facts";
 import { LIMITS } from "@/lib/contract/limits";
 import type { Action } from "@/lib/contract/request";
 import type { Author } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import type { DecisionEvent } from "./events";
+import { requireSameFacts } from "./facts";
 import type { ReadingInput } from "./intake";
 import { cleanNote } from "./notes";
 import { whyNoLongerApproved } from "./policy-in-force";
@@ -26,6 +28,7 @@ export interface ClaimCommand extends ReadingInput {
   restoredAt?: string;
   /** Its run may have changed a file that it was judged by. */
   filesHaveChanged?: boolean;
+  facts?: Facts;
 }
 
 export interface OutcomeCommand {
@@ -72,6 +75,7 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
   const signers = approval.decidedBy.flatMap(({ id }) => emails.get(id) ?? []);
   const objection = whyNoLongerApproved(state, command, signers);
   if (objection) throw new Refusal("not_approved", objection);
+  requireSameFacts(state.reading, command.facts);
   return [{ type: "decision.claimed", at, by, data: { keyDigest } }];
 }
 

@@ -263,7 +263,7 @@ describe("a script that the run wrote", () => {
     const decision = present(after(write("tidy.py", HARMFUL)).ask(bash("python tidy.py")), "");
     expect(decision.verdict.message).toMatch(/Deletes \/srv\/uploads .*\(in tidy\.py: shutil\.rmtree\(folder\)\)/);
     expect(decision.verdict.findings[0]?.excerpt).toBe("shutil.rmtree(folder)");
-    expect(decision.scripts).toEqual([{ path: `${SHOP}/tidy.py`, text: HARMFUL, isCertain: true }]);
+    expect(decision.scripts).toEqual([{ path: `${SHOP}/tidy.py`, text: HARMFUL, isCertain: true, fromDisk: false }]);
     expect(verdictOf(after(write("ship.sh", "ls\ngit push origin main\n")), "sh ship.sh").findings[0]).toMatchObject({
       code: "pushes-branch",
       sentence: expect.stringMatching(/main.*\(in ship\.sh\)/),

@@ -3,9 +3,10 @@ import type { FileFact, FileKinds } from "@/lib/contract/events/runs";
 import { LIMITS } from "@/lib/contract/limits";
 import { afterChange, type Change, filesNamedBy, keyOf, type Reach, reachOf } from "@/lib/core/actions/file-changes";
 import type { Knowledge } from "@/lib/core/actions/knowledge";
+import type { DecisionState } from "@/lib/core/decision/state";
 import { afterCall, lengthOf, RunFiles } from "./run-files";
 import { RunLoopback } from "./run-loopback";
-import type { RunStep } from "./steps";
+import { filesJudgedBy, type RunStep } from "./steps";
 
 /** A call that is under way, or may be. */
 interface Flight {
@@ -72,6 +73,7 @@ export class RunHistory {
       files: files.byKey,
       taskFiles: files.taskFiles,
       found: this.hasErased ? "any" : this.found,
+      underWay: Array.from(this.flights.values(), ({ changes }) => changes),
       forgotten: [...this.forgotten],
       hasLinks: this.hasLinks || undefined,
       ports: this.loopback.ports,
@@ -92,9 +94,9 @@ export class RunHistory {
     return entries * BYTES_OF_AN_ENTRY + texts;
   }
 
-  /** Whether the files that a decision was judged by are still as they were. */
-  stillHolds(id: string): boolean {
-    return this.watched.has(id);
+  /** Whether the run may have changed a file that a decision was judged by. */
+  hasOutdated(state: DecisionState): boolean {
+    return filesJudgedBy(state).length > 0 && !this.watched.has(state.id);
   }
 
   apply(step: RunStep): void {

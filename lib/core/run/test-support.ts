@@ -1,5 +1,6 @@
 // A run with no server: the core's own commands, for an untrusted agent in a project with no rules.
 import type { Answer } from "@/lib/contract/commands";
+import type { Facts } from "@/lib/contract/facts";
 import { DEFAULT_POLICY } from "@/lib/contract/policy";
 import type { Action } from "@/lib/contract/request";
 import type { Author, Person } from "@/lib/core/actor";
@@ -10,7 +11,7 @@ import { evolveAll } from "@/lib/core/decision/evolve";
 import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
 import { JUDGE_VERSION } from "@/lib/core/policy";
 import { RunHistory } from "./run-history";
-import { filesJudgedBy, stepOf } from "./steps";
+import { stepOf } from "./steps";
 
 const AGENT: Author = { id: "bot", name: "bot", credential: "key" };
 const PERSON: Person = {
@@ -85,8 +86,7 @@ export class SimulatedRun {
     });
   }
 
-  claim(state: DecisionState, action: Action): DecisionState {
-    const filesHaveChanged = filesJudgedBy(state).length > 0 && !this.history.stillHolds(state.id);
+  claim(state: DecisionState, action: Action, facts?: Facts): DecisionState {
     const emails = new Map([[PERSON.id, PERSON.email]]);
     return this.carryOut(state, {
       type: "claim",
@@ -94,7 +94,8 @@ export class SimulatedRun {
       action,
       idempotencyKey: null,
       emails,
-      filesHaveChanged,
+      filesHaveChanged: this.history.hasOutdated(state),
+      facts,
       ...SURROUNDINGS,
     });
   }

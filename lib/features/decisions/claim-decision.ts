@@ -1,7 +1,6 @@
 import type { AgentActor } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { ClaimCommand } from "@/lib/core/decision/use-approval";
-import { filesJudgedBy } from "@/lib/core/run/steps";
 import { listMembers } from "@/lib/features/people/members";
 import { ownPlacesOf } from "@/lib/features/policy/consult-policy";
 import { restoredAt } from "@/lib/features/restores/restores";
@@ -14,17 +13,16 @@ import { loadDecision } from "./load-decision";
 import { decideChange } from "./run-command";
 
 async function haveFilesChanged(app: App, state: DecisionState): Promise<boolean> {
-  const { id, agent, request } = state;
-  const { runId } = request;
-  if (runId === undefined || filesJudgedBy(state).length === 0) return false;
-  return !(await historyOfRun(app, { agentId: agent.id, runId })).stillHolds(id);
+  const { runId, action } = state.request;
+  if (runId === undefined || !action) return false;
+  return (await historyOfRun(app, { agentId: state.agent.id, runId })).hasOutdated(state);
 }
 
 export function claimDecision(
   app: App,
   by: AgentActor,
   id: string,
-  claim: Pick<ClaimCommand, "action" | "idempotencyKey">,
+  claim: Pick<ClaimCommand, "action" | "facts" | "idempotencyKey">,
 ): Promise<DecisionState> {
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);

@@ -43,7 +43,7 @@ export async function gatherForCreate(
   app: App,
   agent: AgentActor,
   request: DecisionRequest,
-  { batchId = null, fromModel }: Partial<Pick<CreateCommand, "batchId" | "fromModel">> = {},
+  { batchId = null, fromModel, facts }: Partial<Pick<CreateCommand, "batchId" | "fromModel" | "facts">> = {},
 ): Promise<CreateCommand> {
   await requireOwnRelatives(app, agent.id, request);
   return {
@@ -55,6 +55,7 @@ export async function gatherForCreate(
     project: agent.project,
     batchId,
     fromModel,
+    facts,
     request,
     judgeContext: await consultPolicy(app, agent, request),
     ...ownPlacesOf(app),
@@ -66,21 +67,21 @@ export async function gatherForCreate(
 
 /** The core's `create`, on another thread if the request is large. Nothing is stored. */
 export function decideCreate(app: App, actor: Actor, command: CreateCommand): Promise<DecisionChange> {
-  return runTask(app, { actor, about: [command.request, command.questionContext] }, "create", command);
+  return runTask(app, { actor, about: [command.request, command.questionContext, command.facts] }, "create", command);
 }
 
 export function createDecision(
   app: App,
   agent: AgentActor,
   request: DecisionRequest,
-  { idempotencyKey, fromModel }: { idempotencyKey?: string; fromModel?: true } = {},
+  { idempotencyKey, fromModel, facts }: { idempotencyKey?: string } & Pick<CreateCommand, "fromModel" | "facts"> = {},
 ): Promise<{ state: DecisionState; isNew: boolean }> {
   const idempotency = idempotencyOf(idempotencyKey, request);
   return retryOnConflict(app.store, async () => {
     const repeat = idempotency && (await findRepeat(app, agent.id, idempotency));
     if (repeat) return { state: await asHandedTo(app, agent, repeat), isNew: false };
 
-    const command = await gatherForCreate(app, agent, request, { fromModel });
+    const command = await gatherForCreate(app, agent, request, { fromModel, facts });
     const change = await decideCreate(app, agent, command);
     await app.store.write((commit) => commitChange(app, commit, change, storedIdempotency(app, idempotency, [change])));
     if (change.state.status === "pending") waitersOf(app).noteAgentWaiting(change.state.id);

@@ -27,7 +27,8 @@ async function showAfterWait(app: App, agent: AgentActor, id: string, wait: Wait
 
 const create = endpoint(declared.createDecision, async ({ app, actor, body, query, idempotencyKey, http, turn }) => {
   await turn.take(await weightOfMemory(app, actor, body));
-  const { state, isNew } = await createDecision(app, actor, body, { idempotencyKey });
+  const { facts, ...request } = body;
+  const { state, isNew } = await createDecision(app, actor, request, { idempotencyKey, facts });
   if (!isNew) http.status(200);
   if (state.status !== "pending" || (isNew && !query.wait)) return show(app, state);
   return showAfterWait(app, actor, state.id, waitOf(http, turn, query.wait));
@@ -47,7 +48,7 @@ const cancel = endpoint(declared.cancelDecision, async ({ app, actor, params }) 
 );
 
 const claim = endpoint(declared.claimDecision, async ({ app, actor, params, body, idempotencyKey = null }) =>
-  show(app, await claimDecision(app, actor, params.id, { action: body.action, idempotencyKey })),
+  show(app, await claimDecision(app, actor, params.id, { ...body, idempotencyKey })),
 );
 
 const outcome = endpoint(declared.reportOutcome, async ({ app, actor, params, body }) =>

@@ -47,6 +47,10 @@ export const FILE_KINDS = {
     "destructive",
     (file) => `Overwrites ${file}, which git is unlikely to have a copy of.`,
   ),
+  "overwrites-unsaved-file": aboutFile(
+    "destructive",
+    (file) => `Overwrites ${file} unread, and git has no copy of what it holds now.`,
+  ),
   "overwrites-matching-files": kind(
     "destructive",
     ({ path }: Of<"path">) => `Overwrites ${/[*?]/.test(path) ? "every file that matches " : ""}${inWords(path)}.`,

@@ -3,7 +3,8 @@ import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
 import type { Runner } from "@/lib/core/actions/shell/program-call";
 import { isSecretVariable } from "@/lib/core/actions/secret-names";
 import { exposedVariables } from "@/lib/core/actions/shell/environment";
-import { type Arg, foldersAfter, literal, LOST, type Scope, touch } from "@/lib/core/actions/shell/scope";
+import { type Arg, foldersAfter, literal, LOST, type Scope } from "@/lib/core/actions/shell/scope";
+import { touch } from "@/lib/core/actions/shell/touch";
 import { setEnvironment } from "@/lib/core/actions/windows/environment";
 import {
   beside,

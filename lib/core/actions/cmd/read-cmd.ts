@@ -12,8 +12,8 @@ import {
   merge,
   pathsOf,
   type Scope,
-  touch,
 } from "@/lib/core/actions/shell/scope";
+import { touch } from "@/lib/core/actions/shell/touch";
 import { runProgram, splitCommandLine } from "@/lib/core/actions/windows/command-line";
 import { environmentValue } from "@/lib/core/actions/windows/environment";
 import { isBuiltIn, runBuiltIn } from "./built-ins";

@@ -1,10 +1,11 @@
 // PowerShell's paths lead to files, and also into the environment, the registry and other stores.
 import type { Access } from "@/lib/core/actions/file-access";
 import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
-import { type Scope, touch } from "@/lib/core/actions/shell/scope";
+import { type Scope } from "@/lib/core/actions/shell/scope";
 import { isSecretInEnvironment, setEnvironment } from "@/lib/core/actions/windows/environment";
 import { slashed } from "@/lib/core/actions/windows/files";
 import { brief } from "@/lib/core/actions/phrases";
+import { touch } from "@/lib/core/actions/shell/touch";
 import type { Item, Value } from "./values";
 
 const FILE_SYSTEM = /^(?:microsoft\.powershell\.core\/)?filesystem::/i;

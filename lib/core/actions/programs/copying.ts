@@ -1,5 +1,6 @@
 // What copying, moving and linking replace.
 import { posix } from "node:path";
+import { canOverwrite } from "@/lib/core/actions/facts/files";
 import type { Access } from "@/lib/core/actions/file-access";
 import { isSecretFile } from "@/lib/core/actions/file-kinds";
 import { EVERY_FILE } from "@/lib/core/actions/file-names";
@@ -95,7 +96,8 @@ function readCollision(call: ProgramCall, sources: Arg[], target: Arg): Found[] 
 function readTemplateOverOwn(call: ProgramCall, [source]: Arg[], target: Arg): Found[] {
   const isOwn = source !== undefined && TEMPLATE.test(source.text) && source.text.replace(TEMPLATE, "") === target.text;
   const isMissing = pathsOf(target.text, call.scope).every((path) => call.scope.absent?.includes(path));
-  return isOwn && !isMissing && !keepsExisting(call) ? found("overwrites-unversioned-file", { path: target.text }) : [];
+  const isAtRisk = isOwn && !isMissing && !keepsExisting(call) && !canOverwrite(target, call.scope);
+  return isAtRisk ? found("overwrites-unversioned-file", { path: target.text }) : [];
 }
 
 /** A template holds no secret, and a secret that is copied to a secret's name beside it is shown to nobody. */
@@ -107,12 +109,14 @@ function staysPrivate({ text }: Arg, target: Arg): boolean {
 export const copies: Behaviour = (call) => {
   const { sources, target } = sourcesAndTarget(call);
   if (!target) return EDITS;
+  // Before the copy itself counts as a change to the target.
+  const overOwn = readTemplateOverOwn(call, sources, target);
   return [
     ...EDITS,
     ...sources.flatMap((source) => touchAll(staysPrivate(source, target) ? "use" : "read", [source], call)),
     ...readArrivals(call, sources, target, keepsExisting(call)),
     ...readCollision(call, sources, target),
-    ...readTemplateOverOwn(call, sources, target),
+    ...overOwn,
   ];
 };
 

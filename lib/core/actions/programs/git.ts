@@ -1,3 +1,4 @@
+import { mayBeDefault, pushOf } from "@/lib/core/actions/facts/pushes";
 import { found } from "@/lib/core/actions/findings";
 import type { Behaviour, ProgramCall, ProgramTable } from "@/lib/core/actions/shell/program-call";
 import {
@@ -23,9 +24,12 @@ import { runsSomewhereInside } from "@/lib/core/actions/shell/wrapping";
 import { listOf } from "@/lib/core/actions/phrases";
 import { wordSet } from "@/lib/core/actions/word-set";
 
-const push: Behaviour = ({ rest, options }) => {
+const push: Behaviour = (call) => {
+  const { rest, options } = call;
+  const sends = pushOf(call);
   const [remote = "the remote", ...refspecs] = textsOf(rest);
   const branches =
+    sends?.branch ||
     listOf(refspecs.map((refspec) => refspec.replace(/^\+?(?:.*:)?/, ""))) ||
     (options.has("--all") ? "all branches" : options.has("--tags") ? "all tags" : "the current branch");
   if (options.has("--mirror", "--prune")) return found("mirrors-to-remote", { remote });
@@ -39,7 +43,8 @@ const push: Behaviour = ({ rest, options }) => {
     return found("deletes-remote-branch", { remote, branches });
   }
   if (/^(?:heroku|dokku|prod|production)$/.test(remote)) return found("pushes-to-deploy", { remote, branches });
-  return found("pushes-branch", { remote, branches });
+  const place = sends && { address: sends.address, destination: sends.branch, mayBeDefault: mayBeDefault(sends) };
+  return found("pushes-branch", { remote, branches, ...place });
 };
 
 const discardsChanges = discards("Throws away the uncommitted changes in {all|files}.");

@@ -6,7 +6,8 @@ import { flatMap } from "@/lib/core/actions/flat-map";
 import { brief, listOf } from "@/lib/core/actions/phrases";
 import type { ProgramCall, Behaviour, Patterns } from "./program-call";
 import { matchPatterns } from "./patterns";
-import { type Arg, touch } from "./scope";
+import { type Arg } from "./scope";
+import { touch } from "./touch";
 
 export const read: Behaviour = () => READS;
 export const edit: Behaviour = () => EDITS;

@@ -128,10 +128,11 @@ export class ChangeLog {
     return this.steps.slice(start);
   }
 
-  fileAt(path: string, from: Standpoint): FileFact | undefined {
+  /** `before` gives the file as it was when the action began. */
+  fileAt(path: string, from: Standpoint, before = () => this.known.file(keyOf(path))): FileFact | undefined {
     // What the line has just replaced has no bearing, and stays out of the record.
     const own = this.follow(path, undefined, from);
-    return own?.text === undefined ? this.follow(path, this.known.file(keyOf(path)), from) : own;
+    return own?.text === undefined ? this.follow(path, before(), from) : own;
   }
 
   /** Whether the run made the file itself, or a folder that is or holds it. */
@@ -146,9 +147,29 @@ export class ChangeLog {
     return undefined;
   }
 
+  /** Whether an earlier call of the run wrote the file whole, and nothing has been put in its place. */
+  hasWritten(path: string, from: Standpoint): boolean {
+    const fact = this.known.made(keyOf(path));
+    return fact !== undefined && this.follow(path, fact, from)?.made === "file";
+  }
+
+  /** Whether the run or the line has changed the file. */
+  hasChanged(path: string): boolean {
+    return this.hasRewritten(path, 0) || this.known.isTouched(keyOf(path));
+  }
+
+  /** Whether either has changed or read it. */
+  hasMet(path: string): boolean {
+    return this.seen.has(path) || this.hasChanged(path) || this.known.wasFound(keyOf(path));
+  }
+
+  /** Those that the line has changed. */
+  ownTaskFiles(): string[] {
+    return this.steps.flatMap(({ change }) => filesNamedBy(change).filter((path) => runnerOfFile(path)));
+  }
+
   taskFiles(): string[] {
-    const own = this.steps.flatMap(({ change }) => filesNamedBy(change).filter((path) => runnerOfFile(path)));
-    const paths = [...this.known.taskFiles, ...own];
+    const paths = [...this.known.taskFiles, ...this.ownTaskFiles()];
     return [...new Map(paths.map((path) => [keyOf(path), path])).values()].sort();
   }
 

@@ -2,6 +2,8 @@
 import { possibleTexts } from "@/lib/core/actions/file-changes";
 import { posix } from "node:path";
 import { gravestFirst, isRoutine } from "@/lib/core/actions/effects";
+import { isStandardModule } from "@/lib/core/actions/facts/python-modules";
+import { fileToRun } from "@/lib/core/actions/facts/texts";
 import { type Found, found, inScript, READS } from "@/lib/core/actions/findings";
 import { ChangeLog } from "./change-log";
 import { hasOwnEnvironment } from "./environment";
@@ -77,13 +79,16 @@ function readCode(
     const folder = posix.dirname(language === "python" ? script.path : file.path);
     for (const { module, paths, isOwnFile } of loadedBy(language, file.text, folder)) {
       call.run.spend(paths.length * 50);
+      // The client checks for a standard module's name with the script itself, and a package is never followed.
+      const isOnDisk = language !== "python" || !(module.includes(".") || isStandardModule(module));
       const facts = paths
-        .flatMap((path) => history.fileAt(path, call.scope) ?? [])
+        .flatMap((path) => (isOnDisk ? fileToRun(path, call.scope) : history.fileAt(path, call.scope)) ?? [])
         .filter(({ made }) => made !== "folder");
       for (const fact of facts) {
         const name = posix.relative(posix.dirname(script.path), fact.path);
         const isSure = fact.text !== undefined && files.length < MOST_LOADED_FILES;
-        if (!isSure && (isOwnFile || fact.maybe)) unseen.push(...found("runs-unread-script", { path: name }));
+        if (!isSure && (isOwnFile || fact.maybe || fact.changed))
+          unseen.push(...found("runs-unread-script", { path: name }));
         if (isSure && isOwnFile) followed.push(module);
         if (seen.has(fact.path) || files.length >= MOST_LOADED_FILES) continue;
         seen.add(fact.path);
@@ -126,7 +131,10 @@ export function readKnownScript(call: ProgramCall, script: Arg, as: RunAs, unsee
   const { history } = scope;
   if (!script.known || scope.host !== undefined) return unseen;
   const paths = pathsOf(script.text, scope);
-  const facts = paths.map((path) => history.fileAt(path, scope));
+  const passesByName = unseen.every(({ effect }) => isRoutine(effect));
+  const isProjects = history.known.facts !== undefined && !paths.some((path) => history.hasChanged(path));
+  const facts = paths.map((path) => (passesByName && isProjects ? undefined : fileToRun(path, scope)));
+  const firstPart = call.run.parts.length;
   const hasForgotten = history.known.hasForgotten("code");
   // A shell looks for a name without a slash on its path first, and under `sudo` the files may be another user's.
   const isPlain = isHere(scope) && !/[*?[]/.test(script.text) && (as !== "source" || script.text.includes("/"));
@@ -139,7 +147,8 @@ export function readKnownScript(call: ProgramCall, script: Arg, as: RunAs, unsee
   const way = as === "source" && !isSure ? "shell" : as;
   const readings = [...texts].map(([text, path]) => readText(call, way, script, path, text));
   const seen = readings.flatMap((findings) => findings ?? []);
-  const passesByName = unseen.every(({ effect }) => isRoutine(effect));
+  // A line that cannot be read in a project's own script is no worse than the whole script unread.
+  if (isProjects) for (const part of call.run.parts.slice(firstPart)) delete part.unread;
   if (hasForgotten && passesByName) return [...seen, ...found("runs-unread-script", { path: script.text })];
   if (isSure) for (const path of paths) history.relyOn(path);
   // A test runner would run it unread, so a test stays a test unless it shows a risk.

@@ -6,7 +6,7 @@ import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { noteListener } from "@/lib/core/actions/loopback/listeners";
 import { type KnownProgram, programNamed } from "@/lib/core/actions/programs";
 import { markSession } from "@/lib/core/actions/programs/sessions";
-import { readTouchedTasks } from "@/lib/core/actions/task-files/read-tasks";
+import { readTasks } from "@/lib/core/actions/task-files/read-tasks";
 import { verbFor } from "@/lib/core/actions/verbs";
 import { windowsProgram } from "@/lib/core/actions/windows/paths";
 import type { ProgramCall, Runner } from "./program-call";
@@ -135,7 +135,7 @@ function readOwnFindings(name: Arg, program: KnownProgram | undefined, call: Pro
   const firstStep = history.steps.length;
   let own: Found[] = [];
   history.during(program ? mannerOf(call.program) : "brings", () => {
-    own = program ? readTouchedTasks(call, readKnownProgram(program, call)) : readUnknownProgram(name, call);
+    own = program ? readTasks(call, readKnownProgram(program, call)) : readUnknownProgram(name, call);
   });
   noteProgram(call, own, firstStep);
   return own;

@@ -1,10 +1,5 @@
-import { type Access, accessFile } from "@/lib/core/actions/file-access";
-import { isRoutine } from "@/lib/core/actions/effects";
-import { hasNoOtherCopy } from "@/lib/core/actions/file-kinds";
-import { EDITS, type Found } from "@/lib/core/actions/findings";
-import { flatMap } from "@/lib/core/actions/flat-map";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
-import { isAbsolute, resolvePath, type Site, zoneOf } from "@/lib/core/actions/paths";
+import { isAbsolute, resolvePath, type Site } from "@/lib/core/actions/paths";
 import type { ChangeLog, Done } from "./change-log";
 
 /** One word of a command, after quotes and known variables are taken out. */
@@ -113,44 +108,4 @@ export function pathsOf(name: string, { folders, site }: Scope): string[] {
 /** Whether its paths are those of the agent's own machine and user, from a folder that can be named. */
 export function isHere({ host, prefix, mayHaveMoved, folders }: Scope): boolean {
   return host === undefined && prefix === undefined && !mayHaveMoved && !folders.includes(LOST);
-}
-
-/** Someone may have put their secrets or their data into a file that the run began. */
-function isRunsOwn(path: string, access: Access, scope: Scope): boolean {
-  if (!isHere(scope) || zoneOf(path, scope.site) !== "project" || hasNoOtherCopy(path)) return false;
-  const made = scope.history.madeAt(path, scope);
-  // A redirection onto a folder fails without ending the line, and a folder may be called `three.js`.
-  return made === "folder" || (made === "file" && access === "delete");
-}
-
-/** What it means to touch a file, from any of the folders that the shell may be in. */
-export function touch(access: Access, file: Arg, scope: Scope): Found[] {
-  const { folders, site, absent, history } = scope;
-  if (file.text.length > READ_LIMITS.path) throw new RangeError("Not a path");
-  const starts = isAbsolute(file.text) ? ["/"] : folders;
-  return flatMap(starts, (folder) => {
-    const path = resolvePath(file.text, folder ?? "/(lost)", site);
-    const isCertain = file.known && folder !== LOST;
-    const findings = accessFile(
-      access === "write" && absent?.includes(path) ? "append" : access,
-      { name: file.text, path, isCertain, isEachMatch: file.varies === "match" },
-      site,
-    );
-    // A pattern can match `..`, and a bracket is a pattern only to a shell.
-    const deletesOwn =
-      findings[0]?.code === "deletes-in-workspace" &&
-      !/[?[]|(?:^|\/)\.[.*]/.test(file.text) &&
-      isRunsOwn(path, access, scope);
-    if (access === "read" || access === "edit" || (access === "write" && history.manner === "brings"))
-      history.saw(path);
-    if (findings.length > 0)
-      history.touched(
-        access,
-        path,
-        isCertain && (scope.host ?? scope.prefix) === undefined,
-        starts.length > 1 ? folders : undefined,
-      );
-    if (deletesOwn) return EDITS;
-    return findings.map((finding) => (isRoutine(finding.effect) ? finding : { ...finding, excerpt: file.text }));
-  });
 }

@@ -16,9 +16,10 @@ import { readOutputFiles } from "./output-files";
 import { PartList } from "./part-list";
 import { mayBlockWrites } from "./program-changes";
 import { adjustAllForPlace, lookUp, programName, readProgram } from "./read-program";
-import { type Arg, fork, LOST, merge, type Scope, touch } from "./scope";
+import { type Arg, fork, LOST, merge, type Scope } from "./scope";
 import { lineOf, spellingsOf } from "./spellings";
 import { evenIfFailed, noteSureChanges } from "./sure-changes";
+import { touch } from "./touch";
 import { printersNotShown } from "./unshown";
 
 type NodeOf<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type }>;

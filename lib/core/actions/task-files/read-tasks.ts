@@ -1,7 +1,10 @@
 // A task is trusted by its name only while the project alone has defined it.
-import { changesNothing } from "@/lib/core/actions/effects";
+import { changesNothing, isRoutine } from "@/lib/core/actions/effects";
 import { posix } from "node:path";
 import type { FileFact } from "@/lib/contract/events/runs";
+import { isStraight } from "@/lib/core/actions/facts/places";
+import { taskFileOnDisk } from "@/lib/core/actions/facts/task-files";
+import { fileToRun } from "@/lib/core/actions/facts/texts";
 import { possibleTexts, isAtOrUnder, keyOf } from "@/lib/core/actions/file-changes";
 import { type Found, found } from "@/lib/core/actions/findings";
 import { workspaceFolderOf, zoneOf } from "@/lib/core/actions/paths";
@@ -10,17 +13,13 @@ import { hasOwnEnvironment } from "@/lib/core/actions/shell/environment";
 import { inNewShell } from "@/lib/core/actions/shell/known-scripts";
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
 import { type Arg, isHere, literal } from "@/lib/core/actions/shell/scope";
-import { wordSet } from "@/lib/core/actions/word-set";
 import { scriptsEditedBy, type Tasks, tasksIn } from "./bodies";
 import { runnerOfFile, runnerOfProgram, type TaskRunner } from "./names";
+import { type PlainTask, plainTask } from "./plain-task";
 
 const INSTALLS = /^(?:install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|rebuild|dedupe|pack|publish|version)$/;
 const LIFECYCLE = ["install", "prepare", "prepublish", "prepublishOnly", "pack", "dependencies"];
 const SHORT_NAMES = new Map([["t", "test"]]);
-/** Without `run`, pnpm or yarn takes these for its own, whatever the scripts are called. */
-const OWN_COMMANDS = wordSet(
-  "deploy setup env server store patch approve-builds plugin policies tag unlink autoclean cache",
-);
 /** A `package.json` there is a copy, or only something that `*.json` could match. */
 const NO_PACKAGE = /\/(?:node_modules|dist|(?:__)?fixtures(?:__)?|testdata|locales|translations)\//;
 const BY_NAME: ReadonlySet<string> = new Set(["unknown-task", "task-names-change", "edits-workspace"]);
@@ -31,18 +30,6 @@ function namesIn(call: ProgramCall, runner: TaskRunner): string[] {
   if (runner !== "npm") return words.filter((word, at) => !(runner === "mise" && at === 0 && /^(?:run|r)$/.test(word)));
   const installs = call.rest.length === 0 || words.some((word) => INSTALLS.test(word));
   return [...words, ...(installs ? LIFECYCLE : [])].flatMap((name) => [`pre${name}`, name, `post${name}`]);
-}
-
-/** The one task of a call that has nothing else to it, and the arguments that its body is given. */
-function plainTask({ program, args }: ProgramCall): { name: string; args: Arg[] } | undefined {
-  if (!/^(?:npm|pnpm|yarn|bun|make|just|mise)$/.test(program)) return undefined;
-  const isRun = program !== "make" && program !== "just" && args[0]?.text === "run";
-  const [task, ...more] = isRun ? args.slice(1) : args;
-  if (!task?.known || (!isRun && /^(?:npm|bun|mise)$/.test(program) && !(program === "npm" && task.text === "test")))
-    return undefined;
-  if (!isRun && /^(?:pnpm|yarn)$/.test(program) && OWN_COMMANDS.has(task.text)) return undefined;
-  const passesOn = /^(?:npm|pnpm|yarn|bun)$/.test(program) && more[0]?.text === "--";
-  return more.length === 0 || passesOn ? { name: task.text, args: more.slice(1) } : undefined;
 }
 
 function quoted({ text, known }: Arg): string {
@@ -136,28 +123,60 @@ function filesFor({ scope, args }: ProgramCall, runner: TaskRunner): FileFact[] 
   const paths = scope.history
     .taskFiles()
     .filter((path) => runnerOfFile(path) === runner && (goesAnywhere || isNear(keyOf(path))) && !isNoPackage(path));
-  return paths.flatMap((path) => scope.history.fileAt(path, scope) ?? []);
+  return paths.flatMap((path) => fileToRun(path, scope) ?? []);
 }
 
-/** `byName` is what the call means while its run has touched no task file. */
-export function readTouchedTasks(call: ProgramCall, byName: Found[]): Found[] {
+/** The file that is sure to define the call's task, and so may speak for it in place of its name. */
+function ownFile(call: ProgramCall, runner: TaskRunner, task: PlainTask, touched: FileFact[]): FileFact | undefined {
+  const { scope } = call;
+  const [folder, ...otherFolders] = scope.folders;
+  if (otherFolders.length > 0 || !isHere(scope) || call.stdin || hasOwnEnvironment(scope)) return undefined;
+  if (scope.history.known.facts) {
+    const isMeant = call.args.every(({ text }) => isStraight(text.replace(/^--[\w-]+=/, ""), scope));
+    return isMeant ? taskFileOnDisk(runner, task.packageName, scope) : undefined;
+  }
+  return touched.find(
+    ({ path }) =>
+      task.packageName === undefined &&
+      posix.dirname(path) === folder &&
+      /\/(?:package\.json|Makefile|justfile|\.?mise\.toml)$/.test(path),
+  );
+}
+
+/**
+ * The project's own task loses its name only if its body is routine. Otherwise it is as unknown as it was, with what
+ * the body is seen to do, so that one answer can still cover it.
+ */
+function readProjectsTask(call: ProgramCall, file: FileFact, runner: TaskRunner): boolean {
+  const { parts } = call.run;
+  const start = parts.length;
+  const isWhole = readFile(call, file, runner);
+  const isHarmless = parts.slice(start).every(({ findings }) => findings.every(({ effect }) => isRoutine(effect)));
+  for (const part of parts.slice(start)) {
+    if (part.opensShell) continue;
+    part.findings = part.findings.filter(({ effect }) => effect !== "unknown");
+    delete part.unread;
+    delete part.grantKey;
+  }
+  return isWhole && isHarmless;
+}
+
+/** `byName` is what the call means while the task's body is not known. */
+export function readTasks(call: ProgramCall, byName: Found[]): Found[] {
   const { scope, program } = call;
   const runner = runnerOfProgram(program);
   const runsNoTask = byName.every(changesNothing);
   if (runner === undefined || runsNoTask || scope.host !== undefined) return byName;
   if (scope.history.known.hasForgotten("tasks")) return [...byName, ...found("runs-changed-task", { program })];
-  const files = filesFor(call, runner);
-  const unclear = files.filter((file) => !readFile(call, file, runner));
+  const touched = filesFor(call, runner);
+  const task = byName.some(({ code, effect }) => BY_NAME.has(code) && !isRoutine(effect)) ? plainTask(call) : undefined;
+  const own = task && ownFile(call, runner, task, touched);
+  const unclear = touched.filter((file) => !readFile(call, file, runner));
   if (unclear[0]) return [...byName, ...found("runs-changed-task", { program, path: posix.basename(unclear[0].path) })];
 
-  const [folder, ...otherFolders] = scope.folders;
-  const own = files.find(
-    ({ path }) => posix.dirname(path) === folder && /\/(?:package\.json|Makefile|justfile|\.?mise\.toml)$/.test(path),
-  );
-  const task = plainTask(call);
-  const isDefined = task && own?.text !== undefined && tasksIn(runner, own.text)?.has(task.name);
-  const isPlain = otherFolders.length === 0 && isHere(scope) && !call.stdin && !hasOwnEnvironment(scope);
-  if (!own || !isDefined || !isPlain) return byName;
+  if (!own || !possibleTexts(own).some((text) => tasksIn(runner, text)?.has(task.name))) return byName;
+  const isRead = touched.some(({ path }) => path === own.path) || readProjectsTask(call, own, runner);
+  if (!isRead || own.text === undefined) return byName;
   scope.history.relyOn(own.path);
   return [...byName.filter(({ code }) => !BY_NAME.has(code)), ...builds(call)];
 }

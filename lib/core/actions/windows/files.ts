@@ -3,8 +3,9 @@ import { posix } from "node:path";
 import { type Found, READS, worded } from "@/lib/core/actions/findings";
 import { zoneOf } from "@/lib/core/actions/paths";
 import type { Runner } from "@/lib/core/actions/shell/program-call";
-import { type Arg, literal, pathsOf, type Scope, touch } from "@/lib/core/actions/shell/scope";
+import { type Arg, literal, pathsOf, type Scope } from "@/lib/core/actions/shell/scope";
 import { brief } from "@/lib/core/actions/phrases";
+import { touch } from "@/lib/core/actions/shell/touch";
 
 const SAME_JOB = [
   ["rm", "remove-item", "del", "erase", "rd", "rmdir"],

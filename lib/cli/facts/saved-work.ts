@@ -1,0 +1,63 @@
+// Whether git can restore a file or a folder: whether the last commit holds these very bytes.
+import { createHash } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import type { FactAbout } from "@/lib/contract/facts";
+import { LIMITS, MIB } from "@/lib/contract/limits";
+import { isBuildOutput, isHookSettings } from "@/lib/core/actions/file-kinds";
+import { bytesOf, workspaceOver } from "./bounds";
+import { git } from "./git";
+import { placeOf, realPathOf, type Surroundings } from "./places";
+
+const MOST_ENTRIES = 2000;
+const MOST_BYTES = 64 * MIB;
+/** Deleting these is asked about whether or not git has them. */
+const GUARDED = /\/\.(?:git|sayso)$/i;
+
+/** What a build makes is left out. Undefined if there are too many, or one is a link or more than a file. */
+function filesIn(folder: string, workspace: string): string[] | undefined {
+  const [folders, files] = [[folder], [] as string[]];
+  for (const at of folders) {
+    for (const entry of readdirSync(at, { withFileTypes: true })) {
+      const path = join(at, entry.name);
+      if (GUARDED.test(path) || isHookSettings(path) || folders.length + files.length > MOST_ENTRIES) return undefined;
+      if (!entry.isFile() && !entry.isDirectory()) return undefined;
+      if (isBuildOutput(relative(workspace, path).toLowerCase().split("/"))) continue;
+      (entry.isFile() ? files : folders).push(path);
+    }
+  }
+  return files;
+}
+
+/** The id of each file at or under a path, by its own path. */
+async function committedAt(real: string): Promise<Map<string, string>> {
+  const listing = (await git(dirname(real), "ls-tree", "-r", "-z", "HEAD", "--", `./${basename(real)}`)) ?? "";
+  const entries = listing.matchAll(/100\d{3} blob (\w+)\t([^\0]+)\0/g);
+  return new Map(Array.from(entries, ([, id = "", name = ""]) => [join(dirname(real), name), id]));
+}
+
+function idOf(bytes: Buffer, like: string): string {
+  const hash = createHash(like.length === 40 ? "sha1" : "sha256");
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+}
+
+export async function gitFact(path: string, surroundings: Surroundings): Promise<FactAbout<"git">> {
+  const real = realPathOf(path);
+  const workspace = workspaceOver(real, surroundings);
+  const fact: FactAbout<"git"> = { about: "git", path, ...placeOf(path, surroundings) };
+  if (workspace === undefined || fact.leadsTo !== undefined) return fact;
+  const files = fact.is === "file" ? [real] : fact.is === "folder" ? filesIn(real, workspace) : undefined;
+  if (!files) return fact;
+  const committed = await committedAt(real);
+  let room = MOST_BYTES;
+  const unsaved = files.filter((file) => {
+    const id = committed.get(file);
+    const bytes = id === undefined ? undefined : bytesOf(file, room);
+    room -= bytes?.length ?? 0;
+    return id === undefined || !bytes || idOf(bytes, id) !== id;
+  });
+  fact.git = unsaved.length === 0 ? "saved" : unsaved.some((file) => committed.has(file)) ? "changed" : "new";
+  if (fact.is === "folder" && fact.git === "new" && unsaved.length <= LIMITS.unsavedFiles)
+    fact.unsaved = unsaved.map((file) => relative(real, file)).sort();
+  return fact;
+}
