@@ -9,6 +9,7 @@ import type { DecisionSummary, SummaryPage } from "@/lib/contract/summary";
 import { summarize } from "@/lib/core/decision/summarize";
 import { api, type Search } from "./client";
 import { decisionQuery, fetchDecision, newerOf } from "./decisions";
+import { outdateEarlierCalls } from "./earlier-calls";
 import { useChanges } from "./live";
 
 const PENDING_LIMIT = 1000;
@@ -111,6 +112,7 @@ async function reloadAll(client: QueryClient): Promise<void> {
 }
 
 async function applyChanges(client: QueryClient, changes: Change[] | null): Promise<void> {
+  outdateEarlierCalls(client, changes);
   const page = client.getQueryData(pendingQuery.queryKey);
   if (!changes || !page) return reloadAll(client);
   const listed = new Set(page.items.map(({ id }) => id));

@@ -2,6 +2,8 @@ import { ScrollText, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
 import { DecisionTitle } from "@/components/decision/decision-title";
+import { Origin } from "@/components/decision/origin";
+import { PromptLine } from "@/components/decision/prompt";
 import { RiskBadge, StatusBadge } from "@/components/decision/status";
 import { formatDateTime } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
@@ -15,7 +17,7 @@ import { OutcomeBadge, whoDecided } from "./outcome";
 import { PagedList } from "./paged-list";
 
 function DecisionLine({ decision }: { decision: DecisionSummary }): ReactNode {
-  const { id, title, agent, project, runId, status, risk, createdAt, action } = decision;
+  const { id, title, runId, run, status, risk, createdAt, action } = decision;
   const code = action?.code;
   return (
     <li>
@@ -34,9 +36,14 @@ function DecisionLine({ decision }: { decision: DecisionSummary }): ReactNode {
               </code>
             )}
           </span>
-          <span className="block truncate text-xs text-faint">
-            <span className="lg:hidden">{formatShortTime(createdAt)} · </span>
-            <AgentText>{[agent, project, runId].filter(Boolean).join(" · ")}</AgentText>
+          <span className="flex gap-x-2 text-xs text-faint max-lg:flex-wrap">
+            <span className="flex max-w-full min-w-0 gap-2">
+              <span className="shrink-0 lg:hidden">{formatShortTime(createdAt)}</span>
+              <Origin decision={decision} />
+            </span>
+            <span className="truncate empty:hidden lg:min-w-24 lg:flex-1">
+              {run?.task ? <PromptLine task={run.task} /> : runId && <AgentText>{runId}</AgentText>}
+            </span>
           </span>
         </span>
         <span className="flex shrink-0 gap-1.5 max-lg:order-1 empty:hidden">

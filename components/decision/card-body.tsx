@@ -10,6 +10,7 @@ import { ErasedNotice } from "./erased-notice";
 import { Markdown } from "./markdown";
 import { Notes } from "./notes";
 import { NotTakenBack } from "./not-taken-back";
+import { Prompt } from "./prompt";
 import { QuestionField } from "./question-field";
 import { Reasons } from "./reasons";
 import { SettledValues } from "./settled-values";
@@ -23,10 +24,17 @@ interface CardBodyProps {
   actionControls?: ReactNode;
   /** The stage's questions, where they can be answered. Otherwise they are drawn read-only. */
   questions?: ReactNode;
+  earlierCalls?: ReactNode;
 }
 
 /** All of a card but its buttons. Long context goes last, so that it cannot push the questions or values out of view. */
-export function CardBody({ decision, isLive = false, actionControls, questions }: CardBodyProps): ReactNode {
+export function CardBody({
+  decision,
+  isLive = false,
+  actionControls,
+  questions,
+  earlierCalls,
+}: CardBodyProps): ReactNode {
   const { action, details, stage, values, previousError, escalatedTo, verdict, edited } = decision;
   const asked = stage?.kind === "questions" ? stage.questions : [];
   const actionView = action && (
@@ -70,6 +78,8 @@ export function CardBody({ decision, isLive = false, actionControls, questions }
       </div>
       {!actionLeads && actionView}
       {!detailsLead && detailsView}
+      {decision.run?.task && <Prompt task={decision.run.task} agent={decision.agent} />}
+      {earlierCalls}
     </div>
   );
 }

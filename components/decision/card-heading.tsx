@@ -9,6 +9,7 @@ import type { Effect } from "@/lib/contract/effects";
 import { formatPrice } from "@/lib/core/actions/phrases";
 import { AgentText } from "./agent-text";
 import { DecisionTitle } from "./decision-title";
+import { namedProject, Places } from "./origin";
 import { RiskBadge } from "./status";
 
 export const EXPIRES_SOON_MS = 5 * 60_000;
@@ -80,10 +81,12 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
     <header className="space-y-2">
       <div className="flex items-start justify-between gap-2">
         <p className="text-sm wrap-anywhere text-faint">
-          <span className="font-medium text-ink">{agent}</span> in {project} · <RelativeTime at={decision.createdAt} />
+          <span className="font-medium text-ink">{agent}</span>
+          {namedProject(project) && ` in ${project}`} · <RelativeTime at={decision.createdAt} />
         </p>
         {stage && isLive && <Presence isWaiting={agentWaiting} />}
       </div>
+      <Places run={decision.run} className="-mt-1" />
       <h2
         className={cn(
           "font-semibold tracking-tight wrap-anywhere",

@@ -18,6 +18,14 @@ export const RISK_LOOKS: Record<RiskLevel, { label: string; tone: Tone }> = {
   high: { label: "High risk", tone: "danger" },
 };
 
+export const TEXT_TONES: Record<Tone, string> = {
+  neutral: "text-faint",
+  accent: "text-accent",
+  success: "text-success",
+  warning: "text-warning",
+  danger: "text-danger",
+};
+
 export function StatusBadge({ status }: { status: Status }): ReactNode {
   const { label, tone, icon: Icon } = STATUS_LOOKS[status];
   return (

@@ -1,7 +1,7 @@
 "use client";
 
 import { Activity as ActivityIcon } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { usePages } from "@/components/api/use-pages";
 import { PageHeader } from "@/components/ui/page";
@@ -14,6 +14,7 @@ import { listSummaries } from "@/lib/contract/endpoints/decisions";
 import { DecisionList } from "./decision-list";
 import { DetailPane } from "./detail-pane";
 import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
+import { groupInOrder } from "./groups";
 import { SplitView, useIsWide } from "./split-view";
 import { useNeighbours } from "./use-neighbours";
 import { IN_QUERY, useSelection } from "./use-selection";
@@ -56,6 +57,7 @@ export function Activity(): ReactNode {
   useLiveRefresh(["activity"], ({ decisionId }) => decisionId !== null);
 
   const decisions = query.data ?? [];
+  const groups = useMemo(() => groupInOrder(query.data ?? []), [query.data]);
   const index = decisions.findIndex(({ id }) => id === selectedId);
   useNeighbours(decisions, index);
   const listKey = JSON.stringify([view.value, filters]);
@@ -98,7 +100,7 @@ export function Activity(): ReactNode {
           decisions.length === 0 ? (
             emptyState
           ) : (
-            <DecisionList label={view.label} decisions={decisions} selectedId={selectedId} onOpen={open}>
+            <DecisionList label={view.label} groups={groups} selectedId={selectedId} onOpen={open}>
               <ShowOlder pages={query} />
             </DecisionList>
           )

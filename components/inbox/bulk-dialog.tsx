@@ -8,10 +8,13 @@ import { ActionView } from "@/components/decision/action-view";
 import { AgentText } from "@/components/decision/agent-text";
 import { Markdown } from "@/components/decision/markdown";
 import { Notes } from "@/components/decision/notes";
+import { namedProject, Places } from "@/components/decision/origin";
+import { Prompt } from "@/components/decision/prompt";
 import { Reasons } from "@/components/decision/reasons";
 import { SettledValues } from "@/components/decision/settled-values";
 import { howItEnded } from "@/components/decision/settlement";
 import { Button } from "@/components/ui/button";
+import { cn } from "@/components/ui/cn";
 import { Modal } from "@/components/ui/dialog";
 import { plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
@@ -26,9 +29,12 @@ import { GuardedPane } from "./guarded-pane";
 import { useArming } from "./use-arming";
 import { useReviewedCards } from "./use-reviewed-cards";
 
-/** A card in brief. A long action scrolls and the details fold, so that neither pushes the other cards out of view. */
+/**
+ * A card in brief. A long action scrolls and the details fold, so that neither pushes the other cards out of view.
+ * A script is drawn in full: its command says nothing, and a box that scrolls would hide the text below it.
+ */
 function BriefCard({ decision }: { decision: Decision }): ReactNode {
-  const { title, agent, project, action, details, values, stage, verdict, edited } = decision;
+  const { title, agent, project, action, details, values, stage, verdict, edited, scripts, run } = decision;
   const { note } = drafts.useRecord(decision.id);
   const question = stage?.questions[0]?.title ?? title;
   return (
@@ -38,24 +44,21 @@ function BriefCard({ decision }: { decision: Decision }): ReactNode {
           <AgentText>{title}</AgentText>
         </h3>
         <p className="text-xs text-faint">
-          {agent} in {project}
+          {agent}
+          {namedProject(project) && ` in ${project}`}
           {question !== title && <AgentText>{` asks: ${question}`}</AgentText>}
         </p>
+        <Places run={run} className="mt-0.5" />
       </header>
       <Reasons decision={decision} />
       <Notes notes={decision.notes} />
       {action && (
-        <div tabIndex={0} className="max-h-56 overflow-y-auto rounded-lg">
-          <ActionView
-            action={action}
-            verdict={verdict}
-            edited={edited}
-            scripts={decision.scripts}
-            pushes={decision.pushes}
-          />
+        <div tabIndex={0} className={cn("rounded-lg", scripts.length === 0 && "max-h-56 overflow-y-auto")}>
+          <ActionView action={action} verdict={verdict} edited={edited} scripts={scripts} pushes={decision.pushes} />
         </div>
       )}
       <SettledValues values={values} />
+      {run?.task && <Prompt task={run.task} agent={agent} />}
       {note && <p className="wrap-anywhere text-muted">Your note goes with it: {note}</p>}
       {details && (
         <details className="space-y-2">

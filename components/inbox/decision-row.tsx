@@ -5,8 +5,9 @@ import { decisionQuery } from "@/components/api/decisions";
 import { AgentText } from "@/components/decision/agent-text";
 import { EXPIRES_SOON_MS } from "@/components/decision/card-heading";
 import { DecisionTitle } from "@/components/decision/decision-title";
+import { Origin } from "@/components/decision/origin";
 import { howItEnded, lacksRun, NO_RUN } from "@/components/decision/settlement";
-import { STATUS_LOOKS } from "@/components/decision/status";
+import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { formatDuration, plural } from "@/components/ui/format";
@@ -17,14 +18,6 @@ import { deliveries } from "./deliveries";
 import { drafts, typedText } from "./drafts";
 
 export const ROW_HEIGHT = 60;
-
-const TEXT_TONES = {
-  neutral: "text-faint",
-  accent: "text-accent",
-  success: "text-success",
-  warning: "text-warning",
-  danger: "text-danger",
-};
 
 /** An icon for the row, and the words that say the same. */
 function lookOf(decision: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
@@ -56,13 +49,13 @@ function Unfinished({ id }: { id: string }): ReactNode {
 }
 
 /** The place of a row that has left the list, kept so that the rows below it stay where they are. */
-export function VacatedRow({ decision, index }: { decision: DecisionSummary; index: number }): ReactNode {
+export function VacatedRow({ decision, top }: { decision: DecisionSummary; top: number }): ReactNode {
   const { data } = useQuery({ ...decisionQuery(decision.id), staleTime: Infinity });
   return (
     <li
       aria-hidden
       className="absolute inset-x-1.5 grid content-center gap-y-0.5 pr-2.5 pl-9 text-faint"
-      style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+      style={{ top, height: ROW_HEIGHT }}
     >
       <span className="truncate line-through">
         <AgentText>{decision.title}</AgentText>
@@ -74,8 +67,10 @@ export function VacatedRow({ decision, index }: { decision: DecisionSummary; ind
 
 interface DecisionRowProps {
   decision: DecisionSummary;
+  top: number;
   index: number;
   count: number;
+  isInGroup: boolean;
   isSelected: boolean;
   /** Undefined where it cannot be answered together with others. */
   isTicked: boolean | undefined;
@@ -85,14 +80,16 @@ interface DecisionRowProps {
 
 export const DecisionRow = memo(function DecisionRow({
   decision,
+  top,
   index,
   count,
+  isInGroup,
   isSelected,
   isTicked,
   onOpen,
   onTick,
 }: DecisionRowProps): ReactNode {
-  const { id, title, agent, project } = decision;
+  const { id, title } = decision;
   const { icon: Icon, tone, label } = lookOf(decision);
   const canTick = isTicked !== undefined;
   return (
@@ -100,7 +97,7 @@ export const DecisionRow = memo(function DecisionRow({
       aria-posinset={index + 1}
       aria-setsize={count}
       className="group/row absolute inset-x-1.5 py-px"
-      style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+      style={{ top, height: ROW_HEIGHT }}
     >
       <a
         href={`/d/${id}`}
@@ -126,9 +123,9 @@ export const DecisionRow = memo(function DecisionRow({
           <Timing decision={decision} />
         </span>
         <span className="col-span-2 col-start-2 flex justify-between gap-2 text-xs text-faint">
-          <span className="truncate">
+          <span className="flex min-w-0 whitespace-pre">
             {decision.stage && <Unfinished id={id} />}
-            {agent} · {project}
+            <Origin decision={decision} isAgentKnown={isInGroup} />
           </span>
           <span className={cn("shrink-0", tone === "danger" && "text-danger")}>{label}</span>
         </span>

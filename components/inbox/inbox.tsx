@@ -1,8 +1,6 @@
 "use client";
 
-import { useQueryClient } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
-import { decisionQuery } from "@/components/api/decisions";
+import { useMemo, useState, type ReactNode } from "react";
 import { useWaitingCount } from "@/components/api/pending";
 import { moveOnFrom } from "@/components/ui/held-acts";
 import { PageHeader } from "@/components/ui/page";
@@ -11,7 +9,6 @@ import { toast } from "@/components/ui/toast";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { CreatedKey } from "@/lib/contract/access";
-import type { Decision } from "@/lib/contract/decision";
 import type { DecisionSummary } from "@/lib/contract/summary";
 import { NotificationsButton } from "./browser-notifications";
 import { BulkBar } from "./bulk-bar";
@@ -20,32 +17,28 @@ import { DecisionList } from "./decision-list";
 import { DetailPane } from "./detail-pane";
 import { EmptyInbox } from "./empty-inbox";
 import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
+import { neighbourOf, rowsOf } from "./groups";
 import { SplitView, useIsWide } from "./split-view";
 import { useNeighbours } from "./use-neighbours";
 import { IN_PATH, useSelection } from "./use-selection";
+import { useSteadyRows } from "./use-steady-rows";
 import { useTicks } from "./use-ticks";
 import { useWaiting } from "./use-waiting";
 
-type Place = Pick<DecisionSummary, "id" | "createdAt">;
-
-/** The row after or before a card that may itself have left the list. Rows are oldest first. */
-function neighbourOf(from: Place | undefined, step: 1 | -1, decisions: DecisionSummary[]): DecisionSummary | undefined {
-  if (!from) return decisions[0];
-  const index = decisions.findIndex(({ id }) => id === from.id);
-  if (index >= 0) return decisions[index + step];
-  const later = decisions.find(({ createdAt }) => createdAt >= from.createdAt);
-  const earlier = decisions.findLast(({ createdAt }) => createdAt < from.createdAt);
-  return step === 1 ? (later ?? earlier) : (earlier ?? later);
-}
-
 export function Inbox(): ReactNode {
-  const client = useQueryClient();
   const isWide = useIsWide();
   const waiting = useWaitingCount();
   const [filters] = useUrlState(FILTER_NAMES);
-  const { query, decisions } = useWaiting(filters);
+  const { query, decisions: oldestFirst } = useWaiting(filters);
   const { selectedId, select, open } = useSelection(IN_PATH);
-  const { ticked, isSelecting, isTicked, toggle, tickAll, clear } = useTicks(decisions);
+  const { isSelecting, isTicked, tickedAmong, toggle, tickAll, clear } = useTicks();
+  const [isPointedAt, setPointedAt] = useState(false);
+  const filterText = Object.values(filters).join("");
+  const groups = useSteadyRows(oldestFirst, filterText, { isHeld: isSelecting || isPointedAt, selectedId });
+  const rows = useMemo(() => rowsOf(groups), [groups]);
+  // From here on, all goes by the order on screen.
+  const decisions = rows.flatMap(({ decision, presence }) => (presence === "listed" ? decision : []));
+  const ticked = tickedAmong(decisions);
   const [reviewing, setReviewing] = useState<DecisionSummary[] | null>(null);
   // Held here because a key is shown only once, and the first arrival replaces the page that shows it.
   const [newKey, setNewKey] = useState<CreatedKey>();
@@ -53,7 +46,6 @@ export function Inbox(): ReactNode {
   const index = decisions.findIndex(({ id }) => id === selectedId);
   const listed = decisions[index];
   useNeighbours(decisions, index);
-  const filterText = Object.values(filters).join("");
   const [lastFilterText, setLastFilterText] = useState(filterText);
   if (filterText !== lastFilterText) {
     setLastFilterText(filterText);
@@ -61,19 +53,15 @@ export function Inbox(): ReactNode {
   }
   if (isWide && !selectedId && decisions[0]) select({ id: decisions[0].id, isAutomatic: true });
 
-  function openCard(): Place | undefined {
-    return listed ?? (selectedId ? client.getQueryData<Decision>(decisionQuery(selectedId).queryKey) : undefined);
-  }
   function move(step: 1 | -1, { isByKey = false } = {}): void {
-    const neighbour = neighbourOf(openCard(), step, decisions);
+    const neighbour = neighbourOf(rows, selectedId, step);
     if (!neighbour) return;
     if (isByKey && selectedId) moveOnFrom(selectedId);
     select({ id: neighbour.id });
   }
   /** Moves on from the open card if it is one of those just answered. */
   function advance(answeredIds: string[]): void {
-    const isLeft = ({ id }: DecisionSummary): boolean => !answeredIds.includes(id);
-    const next = neighbourOf(openCard(), 1, decisions.filter(isLeft));
+    const next = neighbourOf(rows, selectedId, 1, answeredIds);
     select((current) => (current.id && answeredIds.includes(current.id) ? { id: next?.id ?? null } : current));
   }
   function tickOpenCard(): void {
@@ -113,10 +101,10 @@ export function Inbox(): ReactNode {
               <DecisionList
                 key={filterText}
                 label="Waiting"
-                steadiness={isSelecting ? "always" : "pointer"}
-                decisions={decisions}
+                groups={groups}
                 selectedId={selectedId}
                 onOpen={open}
+                onPointedAt={setPointedAt}
                 isTicked={isTicked}
                 onTick={toggle}
               >
@@ -130,7 +118,12 @@ export function Inbox(): ReactNode {
           }}
         </Loaded>
         {isSelecting && (
-          <BulkBar count={ticked.length} onSelectAll={tickAll} onClear={clear} onReview={() => setReviewing(ticked)} />
+          <BulkBar
+            count={ticked.length}
+            onSelectAll={() => tickAll(decisions)}
+            onClear={clear}
+            onReview={() => setReviewing(ticked)}
+          />
         )}
       </SplitView>
       {reviewing && (

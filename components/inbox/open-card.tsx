@@ -21,6 +21,7 @@ import { describeChange, revisionOf } from "./changes";
 import { AuditorFooter, UnsentText } from "./closed-footer";
 import { DenyDialog } from "./deny-dialog";
 import { drafts, typedText } from "./drafts";
+import { EarlierCalls } from "./earlier-calls";
 import { EditDialog } from "./edit-dialog";
 import { canAnswer } from "./eligibility";
 import { onSendKey } from "./enter-sends";
@@ -189,6 +190,7 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
               </Button>
             )
           }
+          earlierCalls={decision.runId !== null && <EarlierCalls decision={decision} />}
           questions={
             mayAnswer ? (
               <>

@@ -6,13 +6,13 @@ import { revisionOf } from "./changes";
 import { canAnswerInBulk } from "./eligibility";
 
 interface Ticks {
-  ticked: DecisionSummary[];
+  tickedAmong: (decisions: DecisionSummary[]) => DecisionSummary[];
   /** True until the person ends the selection, even if all of its cards have dropped out. */
   isSelecting: boolean;
   /** Undefined for a card that must be answered by itself. */
   isTicked: (decision: DecisionSummary) => boolean | undefined;
   toggle: (decision: DecisionSummary) => void;
-  tickAll: () => void;
+  tickAll: (decisions: DecisionSummary[]) => void;
   clear: () => void;
 }
 
@@ -22,11 +22,12 @@ export function tickOf(decision: DecisionSummary): string {
 }
 
 /** The cards chosen to be answered together. */
-export function useTicks(decisions: DecisionSummary[]): Ticks {
+export function useTicks(): Ticks {
   const me = useMe();
   const [ticks, setTicks] = useState<string[]>([]);
-  const eligible = decisions.filter((decision) => canAnswerInBulk(decision, me));
-  const ticked = ticks.length === 0 ? [] : eligible.filter((decision) => ticks.includes(tickOf(decision)));
+  const isEligible = (decision: DecisionSummary): boolean => canAnswerInBulk(decision, me);
+  const isTicked: Ticks["isTicked"] = (decision) =>
+    isEligible(decision) ? ticks.includes(tickOf(decision)) : undefined;
   const toggle = useCallback((decision: DecisionSummary) => {
     const tick = tickOf(decision);
     setTicks((held) =>
@@ -34,11 +35,11 @@ export function useTicks(decisions: DecisionSummary[]): Ticks {
     );
   }, []);
   return {
-    ticked,
+    tickedAmong: (decisions) => (ticks.length === 0 ? [] : decisions.filter(isTicked)),
     isSelecting: ticks.length > 0,
-    isTicked: (decision) => (canAnswerInBulk(decision, me) ? ticks.includes(tickOf(decision)) : undefined),
+    isTicked,
     toggle,
-    tickAll: () => setTicks(eligible.slice(0, LIMITS.batchItems).map(tickOf)),
+    tickAll: (decisions) => setTicks(decisions.filter(isEligible).slice(0, LIMITS.batchItems).map(tickOf)),
     clear: () => setTicks([]),
   };
 }

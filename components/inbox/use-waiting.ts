@@ -11,8 +11,8 @@ function passes(row: DecisionSummary, { risk, agent, project }: Omit<Filters, "q
   return isLike(row.risk, risk) && isLike(row.agent, agent) && isLike(row.project, project);
 }
 
-function mentions({ title, agent, action }: DecisionSummary, words: string): boolean {
-  return fold(`${title} ${agent} ${action?.code ?? ""}`).includes(words);
+function mentions({ title, agent, action, run }: DecisionSummary, words: string): boolean {
+  return fold([title, agent, action?.code, ...Object.values(run ?? {})].join(" ")).includes(words);
 }
 
 /**

@@ -8,7 +8,7 @@ export function card(page: Page): Locator {
 }
 
 export function rows(page: Page): Locator {
-  return page.getByRole("list", { name: "Waiting" }).getByRole("link");
+  return page.getByRole("list", { name: "Waiting" }).locator('a[href^="/d/"]');
 }
 
 export function button(page: Page, name: string | RegExp): Locator {

@@ -6,6 +6,9 @@ import { RISK_LEVELS } from "./verdict";
 /** In characters. */
 export const SUMMARY_LENGTHS = { title: 200, tool: 60, code: 120, task: 120, name: 60 } as const;
 
+/** How many of its run's calls a card shows. */
+export const EARLIER_CALLS = 5;
+
 const stageSummarySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("questions"), count: z.number() }),
   z.object({

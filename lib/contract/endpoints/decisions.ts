@@ -49,6 +49,15 @@ export const listSummaries = {
   response: summaryPageSchema,
 } as const satisfies Declaration;
 
+export const listEarlierCalls = {
+  method: "get",
+  path: "/api/v1/decisions/{id}/earlier",
+  summary: "List the last few calls of a decision's run before it, oldest first",
+  access: "person",
+  params: idParams,
+  response: summaryPageSchema.pick({ items: true }),
+} as const satisfies Declaration;
+
 export const cancelDecision = {
   method: "post",
   path: "/api/v1/decisions/{id}/cancel",

@@ -29,11 +29,17 @@ function summarizeAction({ tool, input }: Action): DecisionSummary["action"] {
   };
 }
 
-function summarizeRun({ task, repo, root, branch, subagent }: RunContext): DecisionSummary["run"] {
+/** A repository with no remote goes by the name of its folder. */
+export function repositoryOf({ repo, root }: RunContext): string | undefined {
+  return repo ?? root?.split(/[\\/]/).findLast(Boolean);
+}
+
+function summarizeRun(run: RunContext): DecisionSummary["run"] {
+  const { task, branch, subagent } = run;
   const name = (text: string | undefined): string | undefined => text && shorten(text, SUMMARY_LENGTHS.name);
   return {
     task: task && shorten(task, SUMMARY_LENGTHS.task),
-    repo: name(repo ?? root?.split(/[\\/]/).findLast(Boolean)),
+    repo: name(repositoryOf(run)),
     branch: name(branch),
     subagent: name(subagent),
   };

@@ -12,6 +12,7 @@ import { showWithSiblings } from "./batches/siblings";
 import { browseDecisions } from "./browse-decisions";
 import { claimDecision } from "./claim-decision";
 import { createDecision } from "./create-decision";
+import { listEarlierCalls } from "./earlier-calls";
 import { show } from "./load-decision";
 import { runCommand } from "./run-command";
 import { type Wait, waitForDecision } from "./wait-for-decision";
@@ -43,6 +44,10 @@ const list = endpoint(declared.listDecisions, ({ app, actor, query, http, turn }
   browseDecisions(app, actor, query, turn, http.req.raw.signal),
 );
 
+const earlier = endpoint(declared.listEarlierCalls, ({ app, actor, params, turn }) =>
+  listEarlierCalls(app, actor, params.id, turn),
+);
+
 const cancel = endpoint(declared.cancelDecision, async ({ app, actor, params }) =>
   show(app, await runCommand(app, actor, params.id, { type: "cancel", by: actor })),
 );
@@ -55,4 +60,4 @@ const outcome = endpoint(declared.reportOutcome, async ({ app, actor, params, bo
   show(app, await runCommand(app, actor, params.id, { type: "report-outcome", by: actor, report: body })),
 );
 
-export const decisionEndpoints = [create, list, get, cancel, claim, outcome];
+export const decisionEndpoints = [create, list, get, earlier, cancel, claim, outcome];

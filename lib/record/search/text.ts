@@ -1,4 +1,5 @@
 import type { DecisionState } from "@/lib/core/decision/state";
+import { repositoryOf } from "@/lib/core/decision/summarize";
 import { leaves } from "@/lib/core/leaves";
 import { signatureOf } from "./signature";
 
@@ -30,10 +31,13 @@ function keysIn(value: unknown, found = new Set<string>()): Set<string> {
 /** All that `q` reads of a decision, but for its id. */
 export function searchTextOf(state: DecisionState): string {
   const { title, notes, request } = state;
+  const { run } = request;
   const rest = leaves([
     notes.map(({ text }) => text),
     state.status === "pending" ? null : state.settlement.note,
     state.status === "approved" ? state.outcome?.detail : null,
+    // Kept for good, a prompt would be stored again with every call of its run.
+    state.status === "pending" && run ? [run.task, repositoryOf(run), run.branch, run.subagent] : null,
     request.skill,
     request.action?.tool,
     request.action?.input,

@@ -1,0 +1,77 @@
+import { Bot, FolderGit2, GitBranch, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { cn } from "@/components/ui/cn";
+import type { RunContext } from "@/lib/contract/run-context";
+import { repositoryOf } from "@/lib/core/decision/summarize";
+import { revealInvisible } from "@/lib/core/invisible";
+import { AgentText } from "./agent-text";
+
+/** A team that has never named a project has only this one, and its name tells them nothing. */
+export function namedProject(project: string): string | undefined {
+  return project === "default" ? undefined : project;
+}
+
+interface Place {
+  label: string;
+  icon: LucideIcon;
+  name: string;
+}
+
+function placesOf(run: RunContext | null): Place[] {
+  if (!run) return [];
+  return [
+    { label: "Repository", icon: FolderGit2, name: repositoryOf(run) },
+    { label: "Branch", icon: GitBranch, name: run.branch },
+    { label: "Subagent", icon: Bot, name: run.subagent },
+  ].filter((place): place is Place => Boolean(place.name));
+}
+
+function PlaceName({ place, shown = place.name }: { place: Place; shown?: string }): ReactNode {
+  const { label, icon: Icon, name } = place;
+  return (
+    <span title={`${label}: ${revealInvisible(name)}`} className="flex max-w-full min-w-0 items-center gap-1">
+      <Icon role="img" aria-label={label} aria-hidden={false} className="size-3 shrink-0" />
+      <bdi className="truncate">
+        <AgentText>{shown}</AgentText>
+      </bdi>
+    </span>
+  );
+}
+
+/** Where a card's run works. No name takes more than a line, so that none can push the action out of view. */
+export function Places({ run, className }: { run: RunContext | null; className?: string }): ReactNode {
+  const places = placesOf(run);
+  if (places.length === 0) return null;
+  return (
+    <p className={cn("flex flex-wrap gap-x-3 gap-y-0.5 text-xs text-muted", className)}>
+      {places.map((place) => (
+        <PlaceName key={place.label} place={place} />
+      ))}
+    </p>
+  );
+}
+
+interface OriginProps {
+  decision: { agent: string; project: string; run: RunContext | null };
+  /** A heading above the row names the agent, which is then repeated only for want of anything else. */
+  isAgentKnown?: boolean;
+}
+
+/** Whose a row is, on one line. Each name gives up room as the line runs short, the longest the most. */
+export function Origin({ decision: { agent, project, run }, isAgentKnown = false }: OriginProps): ReactNode {
+  const places = placesOf(run);
+  const repository = run && repositoryOf(run)?.split("/").findLast(Boolean);
+  const names = [(!isAgentKnown || places.length === 0) && agent, project !== repository && namedProject(project)];
+  return (
+    <span className="flex min-w-0 gap-2">
+      <span className="truncate empty:hidden">{names.filter(Boolean).join(" · ")}</span>
+      {places.map((place) => (
+        <PlaceName
+          key={place.label}
+          place={place}
+          shown={place.label === "Repository" && repository ? repository : undefined}
+        />
+      ))}
+    </span>
+  );
+}
