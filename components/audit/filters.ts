@@ -25,6 +25,8 @@ const exactTime =
 
 const WITHOUT_CONTROL: Partial<Record<FilterName, (value: string) => string | false>> = {
   decidedBy: (value) => (value === "rule" ? "Needed no person" : "Settled by a person"),
+  card: () => "Put to a person",
+  kind: () => "The same kind of card",
   said: (value) => `Said ${value}`,
   flag: (value) => (value === "hasty" ? "High risk, approved within 2 s" : "High risk, approved unopened"),
   fingerprint: () => "The same request",

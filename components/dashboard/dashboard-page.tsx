@@ -15,6 +15,8 @@ import { useClock } from "@/components/ui/use-clock";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Dashboard } from "@/lib/contract/dashboard";
 import { readDashboard } from "@/lib/contract/endpoints/dashboard";
+import { AlwaysApproved } from "./always-approved";
+import { CardRate } from "./card-rate";
 import { Distributions, Headlines } from "./overview";
 import { Tables } from "./tables";
 import { Volume } from "./volume";
@@ -44,6 +46,8 @@ function Figures({ dashboard }: { dashboard: Dashboard }): ReactNode {
         />
       ) : (
         <>
+          <CardRate volume={dashboard.volume} />
+          <AlwaysApproved kinds={dashboard.alwaysApproved} />
           <Volume dashboard={dashboard} />
           <Distributions dashboard={dashboard} />
           <Tables dashboard={dashboard} />

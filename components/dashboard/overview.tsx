@@ -5,6 +5,7 @@ import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { NoRows } from "@/components/ui/rows";
 import type { Band, Dashboard } from "@/lib/contract/dashboard";
+import { cardRate } from "./card-rate";
 import { BarList, FigureLink, share, Stat } from "./figures";
 
 const CONFIDENCE_WORDS = {
@@ -16,7 +17,7 @@ const CONFIDENCE_WORDS = {
 };
 
 export function Headlines({ dashboard }: { dashboard: Dashboard }): ReactNode {
-  const { waiting, total, automatic, timeToAnswer, byRisk } = dashboard;
+  const { waiting, total, cards, timeToAnswer, byRisk } = dashboard;
   const { medianSeconds, p90Seconds } = timeToAnswer;
   return (
     <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
@@ -29,11 +30,11 @@ export function Headlines({ dashboard }: { dashboard: Dashboard }): ReactNode {
           "The inbox is clear"
         )}
       </Stat>
-      <Stat label="Decisions" figure={total}>
+      <Stat label="Calls" figure={total}>
         {byRisk.high.count.toLocaleString("en")} of high risk
       </Stat>
-      <Stat label="Needed no person" figure={automatic} value={share(automatic, total)}>
-        {plural(automatic.count, "decision")}
+      <Stat label="Cards per 100 calls" figure={cards} value={cardRate(dashboard)}>
+        {plural(cards.count, "card")}
       </Stat>
       <Stat
         label="Time to answer"

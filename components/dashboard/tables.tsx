@@ -2,12 +2,13 @@ import type { ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { formatSeconds } from "@/components/audit/format";
 import { AgentText } from "@/components/decision/agent-text";
-import { buttonClass } from "@/components/ui/button";
-import { Link } from "@/components/ui/link";
+import { namedProject } from "@/components/decision/origin";
 import { Section } from "@/components/ui/page";
 import { NoRows } from "@/components/ui/rows";
 import { Table, Td, Th } from "@/components/ui/table";
 import type { Dashboard, Figure } from "@/lib/contract/dashboard";
+import { cardRate } from "./card-rate";
+import { DraftLink } from "./draft-link";
 import { FigureLink, share } from "./figures";
 
 interface FigureTableProps<Row> {
@@ -54,7 +55,7 @@ function FigureTable<Row>({ title, description, empty, rows, columns }: FigureTa
   );
 }
 
-function named(name: string, detail: string): ReactNode {
+function named(name: string, detail?: string): ReactNode {
   return (
     <>
       <span className="font-medium">
@@ -73,19 +74,12 @@ const warned = (figure: Figure): ReactNode => (
   </span>
 );
 
-function DraftLink({ project, draft }: Dashboard["repeats"][number]): ReactNode {
-  if (draft === null) {
-    return (
-      <span className="text-xs text-faint" title="A rule needs a command, a tool or a skill to match.">
-        None fits
-      </span>
-    );
-  }
-  const href = `/policy?${new URLSearchParams({ project, draft: JSON.stringify(draft) })}`;
+function ruleFor({ project, draft }: Dashboard["repeats"][number]): ReactNode {
+  if (draft !== null) return <DraftLink project={project} draft={draft} />;
   return (
-    <Link href={href} className={buttonClass({ size: "sm" })}>
-      Draft {draft.then === "allow" || draft.then === "ask" ? "an" : "a"} {draft.then} rule
-    </Link>
+    <span className="text-xs text-faint" title="A rule needs a command, a tool or a skill to match.">
+      None fits
+    </span>
   );
 }
 
@@ -99,10 +93,10 @@ export function Tables({ dashboard: { repeats, approvers, agents } }: { dashboar
         empty="Nobody has answered the same request twice."
         rows={repeats}
         columns={{
-          Request: ({ title, project }) => named(title, project),
+          Request: ({ title, project }) => named(title, namedProject(project)),
           Answered: ({ total }) => counted(total),
           Approved: ({ approved, total }) => shareOf(approved, total),
-          ...(isAdmin && { Rule: (repeat: Dashboard["repeats"][number]) => <DraftLink {...repeat} /> }),
+          ...(isAdmin && { Rule: ruleFor }),
         }}
       />
       <FigureTable
@@ -128,9 +122,10 @@ export function Tables({ dashboard: { repeats, approvers, agents } }: { dashboar
         empty="No agent has asked anything."
         rows={agents}
         columns={{
-          Agent: ({ agent, project }) => named(agent, project),
-          Decisions: ({ total }) => counted(total),
-          "Needed no person": ({ automatic, total }) => shareOf(automatic, total),
+          Agent: ({ agent, project }) => named(agent, namedProject(project)),
+          Calls: ({ total }) => counted(total),
+          Cards: ({ cards }) => counted(cards),
+          "Per 100 calls": (agent) => <FigureLink figure={agent.cards}>{cardRate(agent)}</FigureLink>,
           Denied: ({ denied }) => counted(denied),
           Failed: ({ failed }) => counted(failed),
         }}

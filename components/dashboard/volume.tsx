@@ -1,13 +1,11 @@
-import dynamic from "next/dynamic";
 import { useState, type ReactNode } from "react";
 import { RISK_LOOKS, STATUS_LOOKS } from "@/components/decision/status";
 import { Section } from "@/components/ui/page";
 import { Tabs } from "@/components/ui/tabs";
 import type { Dashboard } from "@/lib/contract/dashboard";
 import { FigureLink } from "./figures";
-import type { Series } from "./volume-chart";
-
-const VolumeChart = dynamic(() => import("./volume-chart"), { ssr: false });
+import type { Series } from "./period-bars";
+import { PeriodChart } from "./period-chart";
 
 // Most work is approved and of low risk, so that is the quiet colour, and the exceptions stand out against it.
 const ORDINARY = "color-mix(in srgb, var(--color-accent-solid) 45%, var(--color-surface))";
@@ -40,16 +38,10 @@ const TABS = [
   { value: "outcome", label: "By outcome" },
   { value: "risk", label: "By risk" },
 ] as const;
-const PERIOD_NAMES: Record<Dashboard["volume"]["unit"], Intl.DateTimeFormatOptions> = {
-  hour: { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
-  day: { month: "short", day: "numeric" },
-  month: { month: "short", year: "numeric" },
-};
 
 export function Volume({ dashboard }: { dashboard: Dashboard }): ReactNode {
   const [split, setSplit] = useState<keyof typeof SPLITS>("outcome");
-  const { unit, periods } = dashboard.volume;
-  const names = new Intl.DateTimeFormat(undefined, { ...PERIOD_NAMES[unit], timeZone: "UTC" });
+  const { unit } = dashboard.volume;
   return (
     <Section
       title="Volume"
@@ -57,12 +49,7 @@ export function Volume({ dashboard }: { dashboard: Dashboard }): ReactNode {
       actions={<Tabs label="Split" tabs={TABS} value={split} onChange={setSplit} />}
     >
       <div className="h-56">
-        <VolumeChart
-          key={split}
-          periods={periods}
-          series={SPLITS[split]}
-          nameOf={({ start }) => names.format(new Date(start))}
-        />
+        <PeriodChart key={split} title="Decisions over time" volume={dashboard.volume} series={SPLITS[split]} />
       </div>
       <ul className="-mx-2 flex flex-wrap gap-x-1">
         {SPLITS[split].map(({ label, colour, figureOf }) => (

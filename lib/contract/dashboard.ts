@@ -21,6 +21,11 @@ export const ANSWER_TIME_BANDS: Scale = [
   ["Over 8 h", 28_800],
 ];
 
+/** One card that lay over a weekend must not outweigh a hundred. Sums are stored by this too. */
+export const LONGEST_COUNTED_WAIT_SECONDS = 3600;
+/** Fewer approvals than this show no habit. */
+export const ALWAYS_APPROVED_FROM = 5;
+
 const figureSchema = z
   .object({
     count: z.number(),
@@ -30,7 +35,9 @@ const figureSchema = z
 
 const bandSchema = z.object({ label: z.string(), decisions: figureSchema });
 const secondsSchema = z.number().nullable().describe("To two significant figures. Null without any answer.");
+const cardsSchema = figureSchema.describe("Put to a person: all that no rule settled.");
 const splitShape = {
+  cards: cardsSchema,
   byStatus: z.record(z.enum(STATUSES), figureSchema),
   byRisk: z.record(z.enum(RISK_LEVELS), figureSchema),
 };
@@ -60,6 +67,7 @@ export const dashboardSchema = z
         project: z.string(),
         total: figureSchema,
         automatic: figureSchema,
+        cards: cardsSchema,
         denied: figureSchema,
         failed: figureSchema,
       }),
@@ -79,6 +87,19 @@ export const dashboardSchema = z
     flags: z.record(z.enum(FLAGS), figureSchema),
     suggestions: z.array(
       z.object({ confidence: z.enum(CONFIDENCE_LEVELS), total: figureSchema, accepted: figureSchema }),
+    ),
+    alwaysApproved: z.array(
+      z.object({
+        subject: z.string().describe("A program with its subcommands, a tool or a skill."),
+        code: z.string().nullable().describe("Of the finding that the cards were asked for."),
+        reason: z.string().describe("As the latest of them gave it."),
+        project: z.string(),
+        approved: figureSchema,
+        waitedSeconds: z.number().describe("From asking to settling, in all. Each card counts for an hour at most."),
+        askedBy: z.enum(["judge", "rule", "agent"]),
+        rule: z.string().describe("The row of the cascade, or the policy rule, that asked."),
+        draft: ruleSchema.nullable().describe("Null where no `allow` rule would let it through."),
+      }),
     ),
     repeats: z.array(
       z.object({

@@ -93,9 +93,12 @@ export class Commit {
     this.sums = new Sums();
     this.storedPending.clear();
     await this.database.append(this.tx, rows, this.head);
-    // A fingerprint goes with the last decision that had it.
+    // A fingerprint, or the digest of a kind, goes with the last decision that had it.
     const lessened = new Set(rows.DailyRepeat.flatMap(({ day, total }) => (total < 0 ? day : [])));
     if (lessened.size > 0) await this.tx.dailyRepeat.deleteMany({ where: { day: { in: [...lessened] }, total: 0 } });
+    const fewer = new Set(rows.DailySum.flatMap(({ kind, day, count }) => (kind === "kind" && count < 0 ? day : [])));
+    if (fewer.size > 0)
+      await this.tx.dailySum.deleteMany({ where: { kind: "kind", day: { in: [...fewer] }, count: 0 } });
     for (const { seq, type, decisionId } of rows.Event) this.flushed.push({ seq, type: type as EventType, decisionId });
     return this.flushed;
   }

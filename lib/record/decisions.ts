@@ -1,6 +1,7 @@
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { outcomeKindOf } from "@/lib/core/decision/seal";
 import { type DecisionState, isSettled, secondsBetween, wasSettledByPerson } from "@/lib/core/decision/state";
+import { cardKindDigestOf } from "@/lib/core/record/card-kind";
 import type { Commit, NewEvent } from "./commit";
 import type { Decision as DecisionRow } from "./generated/sqlite/client";
 import { type Idempotency, keyDigestOf, shortDigest } from "./idempotency";
@@ -28,6 +29,7 @@ type ChangingColumns = Pick<
   | "settledAt"
   | "answerSeconds"
   | "fingerprint"
+  | "cardKind"
   | "searchText"
   | "searchSignature"
   | "runId"
@@ -47,11 +49,12 @@ function countedOf(state: DecisionState): Counted {
     outcome: state.status === "approved" ? (state.outcome?.status ?? null) : null,
     answerSeconds: byPerson && settlement ? secondsBetween(state.createdAt, settlement.at) : null,
     fingerprint: state.fingerprint,
+    cardKind: byPerson && !state.erasure ? cardKindDigestOf(state) : null,
   };
 }
 
 function changingColumns(state: DecisionState): ChangingColumns {
-  const { status, risk, decidedBy, outcome, answerSeconds, fingerprint } = countedOf(state);
+  const { status, risk, decidedBy, outcome, answerSeconds, fingerprint, cardKind } = countedOf(state);
   return {
     status,
     risk,
@@ -63,6 +66,7 @@ function changingColumns(state: DecisionState): ChangingColumns {
     settledAt: isSettled(state) ? state.settlement.at : null,
     answerSeconds,
     fingerprint,
+    cardKind,
     runId: state.request.runId ?? state.erasure?.run ?? null,
     erasedAt: state.erasure?.at ?? null,
     ...searchColumnsOf(state),

@@ -32,6 +32,11 @@ describe.each(CASES)("what %s stored on %s", (format, provider) => {
       expect([verified, steps.at(-1).state]).toMatchObject([true, decision]);
     }
 
+    const { cards } = await admin.ok("GET", "/dashboard");
+    expect(cards.count).toBe(stored.filter(({ result }) => result?.decidedBy[0]?.kind !== "rule").length);
+    const kinds = await storage.sql(`SELECT "count" FROM "DailySum" WHERE "kind" = 'kind' AND "key" LIKE '%approved%'`);
+    expect(kinds).toMatchObject([{ count: 1 }, { count: 1 }, { count: 1 }]);
+
     const open = stored.find(({ status }) => status === "pending");
     expect((await admin.answer(await admin.answer(open, "1"), "yes")).status).toBe("approved");
     expect((await (await server.agent("release-bot")).ask(shell("terraform destroy x"))).status).toBe("denied");

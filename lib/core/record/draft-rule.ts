@@ -2,17 +2,21 @@ import { isJsonObject, type Json } from "@/lib/contract/json";
 import { type Condition, NEVER_WAIVED, type Rule, ruleSchema } from "@/lib/contract/policy";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { isRoutine } from "@/lib/core/actions/effects";
+import type { CardKind } from "./card-kind";
 
 /** A draft travels in a link. */
 const MAX_DRAFT_LENGTH = 3000;
 const APPROVED_SHARE_TO_ALLOW = 0.9;
+
+type Target = Pick<Rule, "match" | "where">;
 
 function pin(value: Json, path: string): Condition[] {
   if (!isJsonObject(value) && !Array.isArray(value)) return [{ path, op: "==", value }];
   return Object.entries(value).flatMap(([key, item]) => pin(item, `${path}.${key}`));
 }
 
-function singleOut({ agent, request, reading, assessment }: DecisionState): Pick<Rule, "match" | "where"> | null {
+function singleOut({ agent, request, reading, assessment, seal }: DecisionState): Target | null {
+  if (seal?.masked) return null;
   const { action, skill } = request;
   const [part, ...otherParts] = reading.parts;
   if (part?.command && otherParts.length === 0 && !part.command.includes("*")) {
@@ -32,13 +36,44 @@ function treatment(
   return { then: "allow", waives: verdict.effects.filter((effect) => !isRoutine(effect) && effect !== "unknown") };
 }
 
-/** The narrowest rule that says what people keep saying about a request. An admin reviews it before it applies. */
-export function draftRule(state: DecisionState, approvedShare: number): Rule | null {
-  const target = singleOut(state);
-  if (target === null || state.seal?.masked) return null;
+function draftFor(state: DecisionState, name: string, target: Target | null, approvedShare: number): Rule | null {
+  if (target === null) return null;
   const treated = treatment(state, approvedShare);
-  const words = state.title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   const id = [treated.then, ...words.slice(0, 5)].join("-").slice(0, 60);
   const draft = ruleSchema.safeParse({ id, ...treated, ...target });
   return draft.success && JSON.stringify(draft.data).length <= MAX_DRAFT_LENGTH ? draft.data : null;
+}
+
+/** The narrowest rule that says what people keep saying about a request. An admin reviews it before it applies. */
+export function draftRule(state: DecisionState, approvedShare: number): Rule | null {
+  return draftFor(state, state.title, singleOut(state), approvedShare);
+}
+
+/**
+ * All of a kind, whatever its arguments. That is too much where they are the risk: an amount, a live system, or what is
+ * handed to a bare program or to a tool that runs code.
+ */
+function wholeKind(
+  { agent, reading, assessment }: DecisionState,
+  { about, subject, finding }: CardKind,
+): Target | null {
+  const isMild = assessment.verdict.effects.every(
+    (effect) => isRoutine(effect) || effect === "external" || effect === "unknown",
+  );
+  if (!isMild || subject.includes("*")) return null;
+  if (about !== "command") {
+    const runsCode = reading.plainTool === "shell" || reading.plainTool === "sql";
+    return runsCode ? null : { match: { agent: agent.name, [about]: subject } };
+  }
+  const isNamed =
+    finding?.effect === "external" || finding?.code === "unknown-program" || finding?.code === "unknown-task";
+  return isNamed && subject.includes(" ") ? { match: { agent: agent.name, command: `${subject} *` } } : null;
+}
+
+/** An `allow` rule for a kind of card, from the latest of them. Only what the judge itself asked about can be waived. */
+export function draftRuleForKind(state: DecisionState, kind: CardKind): Rule | null {
+  if (kind.rule !== kind.finding?.effect) return null;
+  const draft = draftFor(state, kind.subject, wholeKind(state, kind) ?? singleOut(state), 1);
+  return draft?.then === "allow" ? draft : null;
 }

@@ -83,6 +83,7 @@ describe.each(PROVIDERS)("the dashboard on %s", (provider) => {
     expect(march).toMatchObject({
       total: 14,
       automatic: 3,
+      cards: 11,
       failed: 1,
       byStatus: { pending: 0, approved: 11, denied: 1, expired: 1, cancelled: 1 },
       byRisk: { low: 5, medium: 5, high: 4 },
@@ -109,6 +110,12 @@ describe.each(PROVIDERS)("the dashboard on %s", (provider) => {
     expect(allTime.periods.slice(0, 3).map(({ total }: any) => total)).toEqual([1, 15, 0]);
   });
 
+  it("counts the cards of each day and hour, whether they were answered or not", async () => {
+    expect(march.volume.periods.map(({ cards }: any) => cards)).toEqual([2, 5, 0, 4]);
+    const hours = counts(await load("from=2025-03-01&to=2025-03-01")).volume.periods;
+    expect(hours.slice(0, 6).map(({ cards }: any) => cards)).toEqual([0, 0, 0, 1, 1, 0]);
+  });
+
   it("shows what waits now, whatever the dates", () => {
     expect(march.waiting.total).toBe(2);
     expect(march.waiting.byAge.map(({ decisions }: any) => decisions)).toEqual([0, 1, 1, 0]);
@@ -123,8 +130,8 @@ describe.each(PROVIDERS)("the dashboard on %s", (provider) => {
 
   it("splits by agent and by approver", () => {
     expect(march.agents).toEqual([
-      { agent: "coder", project: "shop", total: 9, automatic: 3, denied: 1, failed: 1 },
-      { agent: "helper", project: "support", total: 5, automatic: 0, denied: 0, failed: 0 },
+      { agent: "coder", project: "shop", total: 9, automatic: 3, cards: 6, denied: 1, failed: 1 },
+      { agent: "helper", project: "support", total: 5, automatic: 0, cards: 5, denied: 0, failed: 0 },
     ]);
     expect(march.approvers).toMatchObject([
       { name: "Careful", total: 5, yes: 2, no: 1, hasty: 0, unopened: 0, medianReadSeconds: 20 },

@@ -3,17 +3,19 @@ import { type DailyRepeat, type DailySum, Prisma } from "@/lib/record/generated/
 import { Pacer } from "@/lib/record/pacer";
 import type { Store } from "@/lib/record/store";
 import { countBlock, type Span, spanOfDay } from "@/lib/record/sums/count-rows";
-import { dayOf, type SumKeys, type SumKind, Sums } from "@/lib/record/sums/sums";
+import { BLOCK, dayOf, type SumKeys, type SumKind, Sums } from "@/lib/record/sums/sums";
 
 export interface Sum<Kind extends SumKind> {
   key: SumKeys[Kind];
   count: number;
   /** Its day or its project, if it was asked for by that. */
   of: string;
+  /** The last day that it has anything from. */
+  lastDay: string;
 }
 
 /** Newest first. */
-export async function blocksOfDay({ reader }: Store, day: string, project?: string): Promise<number[]> {
+async function blocksOfDay({ reader }: Store, day: string, project?: string): Promise<number[]> {
   const rows = await reader.dailySum.findMany({ where: { kind: "block", day, project }, select: { key: true } });
   return [...new Set(rows.map(({ key }) => Number(key)))].sort((a, b) => b - a);
 }
@@ -55,13 +57,33 @@ export class Period {
   /** Of the whole period, or of one `day` in it. A key may come more than once. */
   async sums<Kind extends SumKind>(kind: Kind, by?: "day" | "project", day?: string): Promise<Sum<Kind>[]> {
     const onDay = day === undefined ? Prisma.empty : Prisma.sql`AND "day" = ${day}`;
-    const stored = await this.store.reader.$queryRaw<{ of: string; key: string; count: number | bigint }[]>`
-      SELECT ${Prisma.raw(by ? `"${by}"` : "''")} AS "of", "key", SUM("count") AS "count" FROM "DailySum"
-      WHERE "kind" = ${kind} ${onDay} AND ${this.wholeDays} AND "count" <> 0 GROUP BY 1, 2`;
+    const stored = await this.store.reader.$queryRaw<
+      { of: string; key: string; count: number | bigint; lastDay: string }[]
+    >`
+      SELECT ${Prisma.raw(by ? `"${by}"` : "''")} AS "of", "key", SUM("count") AS "count", MAX("day") AS "lastDay"
+      FROM "DailySum" WHERE "kind" = ${kind} ${onDay} AND ${this.wholeDays} AND "count" <> 0 GROUP BY 1, 2`;
     const counted = this.edges.DailySum.flatMap((row) =>
-      row.kind === kind && row.day === (day ?? row.day) ? { ...row, of: by ? row[by] : "" } : [],
+      row.kind === kind && row.day === (day ?? row.day) ? { ...row, of: by ? row[by] : "", lastDay: row.day } : [],
     );
-    return [...stored, ...counted].map(({ of, key, count }) => ({ of, key: JSON.parse(key), count: Number(count) }));
+    return [...stored, ...counted].map(({ of, key, count, lastDay }) => ({
+      of,
+      key: JSON.parse(key),
+      count: Number(count),
+      lastDay,
+    }));
+  }
+
+  /** The id of the last decision of a day that a person settled, among those that meet a condition on their rows. */
+  async findLatest(day: string, project: string, condition: Prisma.Sql): Promise<string | undefined> {
+    for (const block of await blocksOfDay(this.store, day, project)) {
+      const [found] = await this.store.reader.$queryRaw<{ id: string }[]>`
+        SELECT "id" FROM "Decision"
+        WHERE "seq" >= ${block * BLOCK} AND "seq" < ${(block + 1) * BLOCK} AND "answerSeconds" IS NOT NULL
+          AND "project" = ${project} AND "createdAt" BETWEEN ${this.span.from} AND ${this.span.to} AND ${condition}
+        ORDER BY "seq" DESC LIMIT 1`;
+      if (found) return found.id;
+    }
+    return undefined;
   }
 
   /** Those with a decision, in order. */

@@ -2,8 +2,7 @@ import type { Dashboard } from "@/lib/contract/dashboard";
 import { draftRule } from "@/lib/core/record/draft-rule";
 import { type DailyRepeat, Prisma } from "@/lib/record/generated/sqlite/client";
 import { eachState } from "@/lib/record/state-groups";
-import { BLOCK } from "@/lib/record/sums/sums";
-import { blocksOfDay, type Period } from "./period";
+import type { Period } from "./period";
 import type { Filter } from "./tally";
 
 const SHOWN = 8;
@@ -51,24 +50,15 @@ async function findLeaders(period: Period, dayCount: number): Promise<Repeat[]> 
     .slice(0, SHOWN);
 }
 
-async function findLatest({ store, span }: Period, { fingerprint, project, day }: Repeat): Promise<{ id: string }[]> {
-  for (const block of await blocksOfDay(store, day, project)) {
-    const found = await store.reader.$queryRaw<{ id: string }[]>`
-      SELECT "id" FROM "Decision"
-      WHERE "seq" >= ${block * BLOCK} AND "seq" < ${(block + 1) * BLOCK} AND "answerSeconds" IS NOT NULL
-        AND "project" = ${project} AND "createdAt" BETWEEN ${span.from} AND ${span.to}
-        AND substr("fingerprint", 1, CAST(${fingerprint.length} AS INTEGER)) = ${fingerprint}
-      ORDER BY "seq" DESC LIMIT 1`;
-    if (found.length > 0) return found;
-  }
-  return [];
-}
-
 /** Each is shown as it was last asked. */
 export async function repeatsPanel(period: Period, scope: Filter, dayCount: number): Promise<Dashboard["repeats"]> {
   const latest = new Map<string, Repeat>();
-  for (const repeat of await findLeaders(period, dayCount))
-    for (const { id } of await findLatest(period, repeat)) latest.set(id, repeat);
+  for (const repeat of await findLeaders(period, dayCount)) {
+    const { fingerprint, project, day } = repeat;
+    const isSame = Prisma.sql`substr("fingerprint", 1, CAST(${fingerprint.length} AS INTEGER)) = ${fingerprint}`;
+    const id = await period.findLatest(day, project, isSame);
+    if (id) latest.set(id, repeat);
+  }
 
   const shown: Dashboard["repeats"] = [];
   const rows = [...latest.keys()].map((id) => ({ id }));

@@ -1,11 +1,12 @@
 import type { Dashboard, Figure } from "@/lib/contract/dashboard";
 import { STATUSES } from "@/lib/contract/decision";
 import { RISK_LEVELS } from "@/lib/contract/verdict";
+import type { SumKeys } from "@/lib/record/sums/sums";
 import type { Period } from "./period";
 import { busiestFirst, eachOf, type Filter, Tally } from "./tally";
 
 type Unit = Dashboard["volume"]["unit"];
-type Split = Pick<Dashboard, "total" | "byStatus" | "byRisk">;
+type Split = Pick<Dashboard, "total" | "cards" | "byStatus" | "byRisk">;
 
 const DAY_MS = 86_400_000;
 const START_OF_TIME = "0000-01-01T00:00:00.000Z";
@@ -14,6 +15,7 @@ const PREFIX_LENGTHS: Record<Unit, number> = { hour: 13, day: 10, month: 7 };
 const SHARES = {
   total: {},
   automatic: { decidedBy: "rule" },
+  cards: { card: "true" },
   denied: { status: "denied" },
   failed: { outcome: "failed" },
 };
@@ -32,13 +34,19 @@ function nextStart(start: string, unit: Unit): Date {
 function splitOf(figure: (filter: Filter) => Figure): Split {
   return {
     total: figure({}),
+    cards: figure(SHARES.cards),
     byStatus: eachOf(STATUSES, (status) => figure({ status })),
     byRisk: eachOf(RISK_LEVELS, (risk) => figure({ risk })),
   };
 }
 
-function addSplit(tally: Tally, status: string, risk: string, count: number): void {
-  for (const filter of [{}, { status }, { risk }] as Filter[]) tally.add(filter, count);
+function cardTraits(decidedBy: string | null): Filter[] {
+  return decidedBy === "rule" ? [] : [SHARES.cards];
+}
+
+/** The keys by agent and by hour differ only in what comes first. */
+function addSplit(tally: Tally, [, status, risk, decidedBy]: SumKeys["volume" | "hour"], count: number): void {
+  for (const filter of [{}, { status }, { risk }, ...cardTraits(decidedBy)] as Filter[]) tally.add(filter, count);
 }
 
 /** By the start of each hour, day or month that has a decision. */
@@ -46,11 +54,11 @@ async function talliesBy(unit: Unit, period: Period): Promise<Map<string, Tally>
   const tallies = new Map<string, Tally>();
   const sums = await period.sums(unit === "hour" ? "hour" : "volume", "day");
   for (const { of: day, key, count } of sums) {
-    const [hour, status, risk] = key;
+    const [hour] = key;
     const start = startOf(unit === "hour" ? `${day}T${hour}` : day, unit);
     const tally = tallies.get(start) ?? new Tally({});
     tallies.set(start, tally);
-    addSplit(tally, status, risk, count);
+    addSplit(tally, key, count);
   }
   return tallies;
 }
@@ -95,12 +103,13 @@ export async function volumePanel(
   const all = new Tally(scope);
   const agents = new Map<string, { agent: string; project: string }>();
   for (const { of: project, key, count } of await period.sums("volume", "project")) {
-    const [agent, status, risk, decidedBy, outcome] = key;
+    const [agent, status, , decidedBy, outcome] = key;
     agents.set(`${project} ${agent}`, { agent, project });
-    addSplit(all, status, risk, count);
+    addSplit(all, key, count);
     const traits: Filter[] = [{ decidedBy: decidedBy ?? "" }, { outcome: outcome ?? "" }];
     for (const trait of traits) all.add(trait, count);
-    for (const trait of [{}, { status }, ...traits] as Filter[]) all.add({ agent, project, ...trait }, count);
+    for (const trait of [{}, { status }, ...traits, ...cardTraits(decidedBy)] as Filter[])
+      all.add({ agent, project, ...trait }, count);
   }
 
   return {
@@ -111,7 +120,9 @@ export async function volumePanel(
     agents: busiestFirst(
       [...agents.values()].map((who) => ({
         ...who,
-        ...eachOf(["total", "automatic", "denied", "failed"], (share) => all.figure({ ...who, ...SHARES[share] })),
+        ...eachOf(["total", "automatic", "cards", "denied", "failed"], (share) =>
+          all.figure({ ...who, ...SHARES[share] }),
+        ),
       })),
     ),
   };

@@ -48,6 +48,8 @@ export function decisionWhere(query: DecisionQuery & { q?: undefined }): Prisma.
     decidedBy,
     outcome: outcome === "none" ? null : outcome,
     fingerprint,
+    cardKind: query.kind,
+    OR: query.card && [{ decidedBy: null }, { decidedBy: "person" }],
     answerSeconds: { gte: query.minSeconds, lt: query.maxSeconds },
     answers: answerWhere(query),
     createdAt: { gte: from, lte: to },

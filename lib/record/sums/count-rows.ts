@@ -16,7 +16,8 @@ export function spanOfDay(day: string): Span {
 export async function countBlock(client: Transaction, block: number, { from, to, project = "" }: Span): Promise<Sums> {
   const first = block * BLOCK;
   const decisions = await client.$queryRaw<(Counted & { seq: number })[]>`
-    SELECT "seq", "project", "createdAt", "agentName", "status", "risk", "decidedBy", "outcome", "answerSeconds", "fingerprint"
+    SELECT "seq", "project", "createdAt", "agentName", "status", "risk", "decidedBy", "outcome", "answerSeconds",
+      "fingerprint", "cardKind"
     FROM "Decision"
     WHERE "seq" >= ${first} AND "seq" < ${first + BLOCK} AND "createdAt" BETWEEN ${from} AND ${to} AND ${project} IN ('', "project")`;
   // SQLite takes a cross join in the order written: the block first, and not every answer for each block.

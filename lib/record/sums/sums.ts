@@ -1,5 +1,5 @@
 // What the dashboard adds up, kept by the day on which a decision was asked and by its project.
-import { ANSWER_TIME_BANDS } from "@/lib/contract/dashboard";
+import { ANSWER_TIME_BANDS, LONGEST_COUNTED_WAIT_SECONDS } from "@/lib/contract/dashboard";
 import type { Answer, DailyRepeat, DailySum, Decision } from "@/lib/record/generated/sqlite/client";
 
 /** Decisions are counted by this many events too, which says where in the chain a day lies. */
@@ -9,7 +9,10 @@ const FINGERPRINT_LENGTH = 20;
 
 export type Place = Pick<Decision, "project" | "createdAt">;
 export type Counted = Place &
-  Pick<Decision, "agentName" | "status" | "risk" | "decidedBy" | "outcome" | "answerSeconds" | "fingerprint">;
+  Pick<
+    Decision,
+    "agentName" | "status" | "risk" | "decidedBy" | "outcome" | "answerSeconds" | "fingerprint" | "cardKind"
+  >;
 export type CountedAnswer = Omit<Answer, "decisionId" | "n" | "position">;
 
 /** What each kind of sum is split by. A key is stored as JSON. */
@@ -17,7 +20,9 @@ export interface SumKeys {
   block: number;
   volume: [agent: string, status: string, risk: string, decidedBy: string | null, outcome: string | null];
   /** The hour has two digits. */
-  hour: [hour: string, status: string, risk: string];
+  hour: [hour: string, status: string, risk: string, decidedBy: string | null];
+  /** How many cards of a kind people approved or denied, and how long all of those waited. */
+  kind: [cardKind: string, measure: "approved" | "denied" | "seconds"];
   /** Where its band of answer times begins. */
   band: number;
   /** A filter on answers. A decision counts once under it, however many of its answers match. */
@@ -81,13 +86,18 @@ export class Sums {
   }
 
   private add(decision: Counted, sign: Sign): void {
-    const { project, createdAt, agentName, status, risk, decidedBy, outcome, answerSeconds } = decision;
+    const { project, createdAt, agentName, status, risk, decidedBy, outcome, answerSeconds, cardKind } = decision;
     this.count(decision, "volume", [agentName, status, risk, decidedBy, outcome], sign);
-    this.count(decision, "hour", [createdAt.slice(11, 13), status, risk], sign);
+    this.count(decision, "hour", [createdAt.slice(11, 13), status, risk, decidedBy], sign);
     if (answerSeconds === null) return;
     this.addDuration(decision, "", answerSeconds, sign);
     const band = ANSWER_TIME_BANDS.findLast(([, least]) => answerSeconds >= least);
     if (band) this.count(decision, "band", band[1], sign);
+    if (cardKind !== null) {
+      const waited = Math.round(Math.min(answerSeconds, LONGEST_COUNTED_WAIT_SECONDS));
+      this.count(decision, "kind", [cardKind, status === "approved" ? "approved" : "denied"], sign);
+      this.count(decision, "kind", [cardKind, "seconds"], sign * waited);
+    }
     // An erased decision has no fingerprint, and is like no other.
     if (decision.fingerprint === "") return;
     const fingerprint = decision.fingerprint.slice(0, FINGERPRINT_LENGTH);

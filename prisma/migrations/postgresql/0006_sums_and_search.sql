@@ -23,6 +23,8 @@ CREATE TABLE "DailyRepeat" (
 );
 CREATE INDEX "DailyRepeat_day_total_idx" ON "DailyRepeat"("day", "total");
 
+ALTER TABLE "Decision" ADD COLUMN "cardKind" TEXT;
+
 ALTER TABLE "Decision" DROP COLUMN "searchText";
 ALTER TABLE "Decision" ADD COLUMN "searchText" TEXT;
 ALTER TABLE "Decision" ADD COLUMN "searchSignature" TEXT;

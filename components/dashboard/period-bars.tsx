@@ -9,14 +9,22 @@ type Period = Dashboard["volume"]["periods"][number];
 export interface Series {
   label: string;
   colour: string;
-  figureOf: (split: Pick<Period, "byStatus" | "byRisk">) => Figure;
+  figureOf: (split: Pick<Period, "cards" | "byStatus" | "byRisk">) => Figure;
+  /** The figure's count, unless given. */
+  heightOf?: (period: Period) => number;
 }
 
-interface VolumeChartProps {
-  periods: Period[];
+interface PeriodBarsProps {
+  title: string;
+  volume: Dashboard["volume"];
   series: Series[];
-  nameOf: (period: Period) => string;
 }
+
+const PERIOD_NAMES: Record<Dashboard["volume"]["unit"], Intl.DateTimeFormatOptions> = {
+  hour: { weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
+  day: { month: "short", day: "numeric" },
+  month: { month: "short", year: "numeric" },
+};
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--color-faint)", fontSize: 11 } };
 const TOOLTIP = {
@@ -26,13 +34,13 @@ const TOOLTIP = {
   fontSize: 12,
 };
 
-/** It holds the chart library, so that only the dashboard loads it. */
-export default function VolumeChart({ periods, series, nameOf }: VolumeChartProps): ReactNode {
+export default function PeriodBars({ title, volume: { unit, periods }, series }: PeriodBarsProps): ReactNode {
   const router = useRouter();
+  const names = new Intl.DateTimeFormat(undefined, { ...PERIOD_NAMES[unit], timeZone: "UTC" });
   return (
-    <BarChart responsive data={periods} title="Decisions over time" margin={{ top: 8 }} className="size-full">
+    <BarChart responsive data={periods} title={title} margin={{ top: 8 }} className="size-full">
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis dataKey={nameOf} minTickGap={24} {...AXIS} />
+      <XAxis dataKey={({ start }: Period) => names.format(new Date(start))} minTickGap={24} {...AXIS} />
       <YAxis width={44} allowDecimals={false} {...AXIS} />
       <Tooltip
         isAnimationActive={false}
@@ -40,11 +48,11 @@ export default function VolumeChart({ periods, series, nameOf }: VolumeChartProp
         contentStyle={TOOLTIP}
         itemStyle={{ color: "var(--color-muted)", padding: 0 }}
       />
-      {series.map(({ label, colour, figureOf }) => (
+      {series.map(({ label, colour, figureOf, heightOf }) => (
         <Bar
           key={label}
           name={label}
-          dataKey={(period: Period) => figureOf(period).count}
+          dataKey={(period: Period) => heightOf?.(period) ?? figureOf(period).count}
           stackId="all"
           fill={colour}
           maxBarSize={40}
