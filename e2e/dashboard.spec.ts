@@ -1,3 +1,4 @@
+import { shell } from "../test/support/client";
 import { seedDecisions } from "./support/seed";
 import { expectAccessible } from "./support/accessibility";
 import { expect, PHONE, test } from "./support/fixtures";
@@ -40,4 +41,37 @@ test("the dashboard's figures open their decisions, and a repeated question open
   await page.getByRole("dialog").getByRole("button", { name: "Done" }).click();
   await expect(page.getByRole("region", { name: "Rules" })).toContainText("git push origin release");
   await expect(page.getByText("Not saved yet")).toBeVisible();
+});
+
+test("the dashboard gives the rate of cards, and a kind that is always approved leads to a rule", async ({
+  page,
+  agent,
+  admin,
+}) => {
+  for (let n = 0; n < 14; n++) await agent.ask(shell("git status"));
+  for (let n = 0; n < 5; n++) await admin.answer(await agent.ask(shell(`frobnicate sync --shard ${n}`)), "1");
+  await agent.ask(shell("git push"));
+  await page.goto("/dashboard");
+  await expect(page.getByRole("row", { name: "release-bot" }).getByRole("cell")).toHaveText([
+    "release-bot",
+    ...["20", "6", "30", "0", "0"],
+  ]);
+  const course = page.getByRole("region", { name: "Cards for each hundred calls" });
+  await expect(course.locator(".recharts-bar-rectangle path").first()).toBeVisible();
+
+  const listed = page.getByRole("list", { name: "Decisions" }).getByRole("listitem");
+  await page.getByRole("link", { name: "Cards per 100 calls 30 6 cards" }).click();
+  await expect(listed).toHaveCount(6);
+  await page.goBack();
+  const kind = page.getByRole("region", { name: "Always approved" }).getByRole("listitem");
+  await expect(kind).toContainText("frobnicate sync");
+  await kind.getByRole("link", { name: "5 approved" }).click();
+  await expect(listed).toHaveCount(5);
+  await page.goBack();
+  await page.setViewportSize(PHONE.viewport);
+  await expect(kind).toBeVisible();
+  await expectAccessible(page);
+  await kind.getByRole("link", { name: "Draft an allow rule" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Done" }).click();
+  await expect(page.getByRole("region", { name: "Rules" })).toContainText("frobnicate sync *");
 });

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown, ChevronLeft, ChevronUp, ScrollText, SearchX } from "lucide-react";
+import { ChevronDown, ChevronLeft, ChevronUp, ScrollText, SearchX, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { decisionQuery, newerOf } from "@/components/api/decisions";
 import { EraseButton, selectionOf } from "@/components/erasure/erase-button";
@@ -8,6 +8,7 @@ import { CopyButton } from "@/components/ui/code-block";
 import { Link } from "@/components/ui/link";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import type { Decision } from "@/lib/contract/decision";
+import { runPagePath } from "@/lib/contract/run-page";
 import { deliveries } from "./deliveries";
 import { OpenCard } from "./open-card";
 
@@ -23,6 +24,15 @@ interface DetailPaneProps {
   onMove: (step: 1 | -1) => void;
   onClose: () => void;
   onSettled?: (decision: Decision) => void;
+}
+
+function RunLink({ decision: { runId, agent, project } }: { decision: Decision }): ReactNode {
+  if (runId === null) return null;
+  return (
+    <Link href={runPagePath({ runId, agent, project })} className={buttonClass({ variant: "ghost", size: "sm" })}>
+      <Workflow /> <span className="max-md:sr-only">Run</span>
+    </Link>
+  );
 }
 
 /** Give it the id as its key. */
@@ -43,6 +53,7 @@ export function DetailPane(props: DetailPaneProps): ReactNode {
         </Button>
         <span className="flex-1 text-xs text-faint tabular-nums lg:px-2">{position}</span>
         <EraseButton selection={selectionOf(query.data)}>Erase</EraseButton>
+        {query.data && <RunLink decision={query.data} />}
         {query.data && (
           <Link href={`/audit/${id}`} className={buttonClass({ variant: "ghost", size: "sm" })}>
             <ScrollText /> Record
