@@ -111,22 +111,36 @@ test("rows group by run, the keys follow them, and an arrival moves no row in us
   await cardReady(page, "Deploy a4");
 });
 
-test("a review of several shows the context, and a script from its first line to its last", async ({ page, agent }) => {
-  const content = `import subprocess\n${"print('Working')\n".repeat(20)}subprocess.run(['git', 'push'])\n`;
-  const action = { tool: "Write", input: { file_path: "/srv/shop/ship.py", content }, cwd: "/srv/shop" };
+test("a review of several shows the context, and says yes to no script that has not been in view", async ({
+  page,
+  agent,
+}) => {
+  const content = `${"echo working\n".repeat(15)}git push origin fix/tax\n`;
+  const action = { tool: "Write", input: { file_path: "/srv/shop/ship.sh", content }, cwd: "/srv/shop" };
   const { id } = await agent.ask({ action, runId: "tax", run: RUN });
   await agent.ok("POST", `/decisions/${id}/outcome`, { status: "succeeded" });
-  await openCard(page, await call(agent, "python3 ship.py"));
-  await page.setViewportSize({ width: 1280, height: 1200 });
-  await page.keyboard.type("xr");
+  for (let n = 0; n < 5; n++) await agent.ask(deploy(n));
+  const ship = await call(agent, "bash ship.sh");
+  await openCard(page, ship);
+  await page.keyboard.press("x");
+  await button(page, "Select all").click();
+  await page.keyboard.press("r");
 
   const review = page.getByRole("dialog");
   await expect(review).toContainText(/fix\/tax.*Fix the rounding of tax/s);
   const script = review.getByRole("group", { name: "Script" });
   await expect(script.locator("pre")).toHaveText(content);
-  await expect(script.locator("mark")).toHaveText("subprocess.run(['git', 'push'])");
-  await expect(script).toBeInViewport({ ratio: 0.99 });
+  await expect(script.locator("mark")).toHaveText("git push origin fix/tax");
+  await expect(button(page, "No to all 6")).toBeEnabled();
+  await expect(button(page, "Yes to all 6")).toBeDisabled();
   await expectAccessible(page);
+
+  await button(page, "Go to the next").click();
+  await script.hover();
+  await page.mouse.wheel(0, 200);
+  await expect(script).toBeInViewport({ ratio: 0.99 });
+  await button(page, "Yes to all 6").click();
+  expect((await agent.decision(ship, 30)).status).toBe("approved");
 });
 
 test.describe("on a phone", () => {

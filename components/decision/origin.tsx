@@ -26,10 +26,16 @@ function placesOf(run: RunContext | null): Place[] {
   ].filter((place): place is Place => Boolean(place.name));
 }
 
-function PlaceName({ place, shown = place.name }: { place: Place; shown?: string }): ReactNode {
+interface PlaceNameProps {
+  place: Place;
+  shown?: string;
+  className: string;
+}
+
+function PlaceName({ place, shown = place.name, className }: PlaceNameProps): ReactNode {
   const { label, icon: Icon, name } = place;
   return (
-    <span title={`${label}: ${revealInvisible(name)}`} className="flex max-w-full min-w-0 items-center gap-1">
+    <span title={`${label}: ${revealInvisible(name)}`} className={cn("flex min-w-0 items-center gap-1", className)}>
       <Icon role="img" aria-label={label} aria-hidden={false} className="size-3 shrink-0" />
       <bdi className="truncate">
         <AgentText>{shown}</AgentText>
@@ -45,7 +51,7 @@ export function Places({ run, className }: { run: RunContext | null; className?:
   return (
     <p className={cn("flex flex-wrap gap-x-3 gap-y-0.5 text-xs text-muted", className)}>
       {places.map((place) => (
-        <PlaceName key={place.label} place={place} />
+        <PlaceName key={place.label} place={place} className="max-w-full" />
       ))}
     </p>
   );
@@ -57,18 +63,19 @@ interface OriginProps {
   isAgentKnown?: boolean;
 }
 
-/** Whose a row is, on one line. Each name gives up room as the line runs short, the longest the most. */
+/** Whose a row is, on one line. Where that runs short, the short names stay whole and the long ones share the rest. */
 export function Origin({ decision: { agent, project, run }, isAgentKnown = false }: OriginProps): ReactNode {
   const places = placesOf(run);
   const repository = run && repositoryOf(run)?.split("/").findLast(Boolean);
   const names = [(!isAgentKnown || places.length === 0) && agent, project !== repository && namedProject(project)];
   return (
     <span className="flex min-w-0 gap-2">
-      <span className="truncate empty:hidden">{names.filter(Boolean).join(" · ")}</span>
+      <span className="max-w-fit flex-1 truncate empty:hidden">{names.filter(Boolean).join(" · ")}</span>
       {places.map((place) => (
         <PlaceName
           key={place.label}
           place={place}
+          className="max-w-fit flex-1"
           shown={place.label === "Repository" && repository ? repository : undefined}
         />
       ))}

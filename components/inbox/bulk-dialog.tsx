@@ -1,5 +1,5 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useEffect, useRef, type ReactNode } from "react";
+import { useEffect, useRef, type ReactNode, type Ref } from "react";
 import { api, type ApiError } from "@/components/api/client";
 import { decisionQuery } from "@/components/api/decisions";
 import { noticeRefusedAnswer } from "@/components/api/ended-sign-in";
@@ -28,17 +28,18 @@ import { drafts, hasUnsentDialog } from "./drafts";
 import { GuardedPane } from "./guarded-pane";
 import { useArming } from "./use-arming";
 import { useReviewedCards } from "./use-reviewed-cards";
+import { useUnseenScripts } from "./use-unseen-scripts";
 
 /**
  * A card in brief. A long action scrolls and the details fold, so that neither pushes the other cards out of view.
  * A script is drawn in full: its command says nothing, and a box that scrolls would hide the text below it.
  */
-function BriefCard({ decision }: { decision: Decision }): ReactNode {
+function BriefCard({ decision, scriptEnd }: { decision: Decision; scriptEnd: Ref<HTMLDivElement> }): ReactNode {
   const { title, agent, project, action, details, values, stage, verdict, edited, scripts, run } = decision;
   const { note } = drafts.useRecord(decision.id);
   const question = stage?.questions[0]?.title ?? title;
   return (
-    <article className="space-y-2 py-4 last:pb-0">
+    <article id={`review-${decision.id}`} className="space-y-2 py-4 last:pb-0">
       <header className="wrap-anywhere">
         <h3 className="text-base font-semibold">
           <AgentText>{title}</AgentText>
@@ -55,6 +56,7 @@ function BriefCard({ decision }: { decision: Decision }): ReactNode {
       {action && (
         <div tabIndex={0} className={cn("rounded-lg", scripts.length === 0 && "max-h-56 overflow-y-auto")}>
           <ActionView action={action} verdict={verdict} edited={edited} scripts={scripts} pushes={decision.pushes} />
+          <div ref={scriptEnd} />
         </div>
       )}
       <SettledValues values={values} />
@@ -108,6 +110,7 @@ export function BulkDialog({ decisions: reviewed, waiting, onClose, onAnswered }
   const decisions = cards.data ?? [];
   const count = cards.data?.length ?? reviewed.length;
   const isArmed = useArming(decisions.map(({ id, version }) => `${id} ${version}`).join());
+  const { unseen, watchEndOf } = useUnseenScripts(decisions);
   const isOpen = useRef(true);
   useEffect(() => {
     isOpen.current = true;
@@ -156,6 +159,18 @@ export function BulkDialog({ decisions: reviewed, waiting, onClose, onAnswered }
                 {describeFailure(error)}
               </Notice>
             )}
+            {unseen[0] && (
+              <p className="text-muted">
+                Scroll through {plural(unseen.length, "script")} before you say yes.{" "}
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => document.getElementById(`review-${unseen[0]?.id}`)?.scrollIntoView()}
+                >
+                  Go to the next
+                </button>
+              </p>
+            )}
             <div className="flex items-center gap-2">
               <Button variant="ghost" size="lg" className="md:mr-auto" onClick={onClose}>
                 Cancel
@@ -164,7 +179,7 @@ export function BulkDialog({ decisions: reviewed, waiting, onClose, onAnswered }
                 variant="primary"
                 size="lg"
                 className="max-md:flex-1"
-                disabled={decisions.length === 0}
+                disabled={decisions.length === 0 || unseen.length > 0}
                 loading={isPending && variables === "1"}
                 onClick={() => mutate("1")}
               >
@@ -189,7 +204,11 @@ export function BulkDialog({ decisions: reviewed, waiting, onClose, onAnswered }
             <div className="divide-y">
               {reviewed.map((row) => {
                 const card = decisions.find(({ id }) => id === row.id);
-                return card ? <BriefCard key={row.id} decision={card} /> : <LeftOut key={row.id} decision={row} />;
+                return card ? (
+                  <BriefCard key={row.id} decision={card} scriptEnd={watchEndOf(card)} />
+                ) : (
+                  <LeftOut key={row.id} decision={row} />
+                );
               })}
             </div>
           )}

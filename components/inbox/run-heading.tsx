@@ -4,6 +4,7 @@ import { PromptLine } from "@/components/decision/prompt";
 import { Link } from "@/components/ui/link";
 import { runPagePath } from "@/lib/contract/run-page";
 import type { DecisionSummary } from "@/lib/contract/summary";
+import { revealInvisible } from "@/lib/core/invisible";
 
 export const HEADING_HEIGHT = 34;
 
@@ -16,7 +17,7 @@ export function RunHeading({ decision, top }: { decision: DecisionSummary; top: 
       <h2 className="h-full">
         <Link
           href={runPagePath({ runId, agent, project })}
-          title="Open this run"
+          title={run?.task && revealInvisible(run.task)}
           className="flex h-full items-center gap-3 rounded-md bg-canvas px-2.5 text-xs -outline-offset-2 hover:bg-hover"
         >
           <span className="flex-1 truncate font-medium text-muted">

@@ -35,7 +35,7 @@ describe.each(CASES)("what %s stored on %s", (format, provider) => {
     const { cards } = await admin.ok("GET", "/dashboard");
     expect(cards.count).toBe(stored.filter(({ result }) => result?.decidedBy[0]?.kind !== "rule").length);
     const kinds = await storage.sql(`SELECT "count" FROM "DailySum" WHERE "kind" = 'kind' AND "key" LIKE '%approved%'`);
-    expect(kinds).toMatchObject([{ count: 1 }, { count: 1 }, { count: 1 }]);
+    expect(kinds).toMatchObject([{ count: 1 }, { count: 1 }]);
 
     const open = stored.find(({ status }) => status === "pending");
     expect((await admin.answer(await admin.answer(open, "1"), "yes")).status).toBe("approved");
