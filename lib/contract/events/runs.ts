@@ -58,7 +58,7 @@ export const fileChangeSchema = z.object({
   does: z.enum(["write", "edit", "delete", "mkdir", "arrive", "link", "rewrite", "anything"]),
   /** Absolute. A `*` stands for any run of characters. */
   path: z.string().optional(),
-  /** What a command line writes. A tool's text is in its input. */
+  /** What a command line writes, or with `edit` adds at the end. A tool's text is in its input. */
   text: z.string().optional(),
   /** It has happened if the call succeeds. */
   sure: flag,

@@ -119,6 +119,15 @@ function afterEdit(fact: FileFact, edits: Replacement[] | undefined, isSure: boo
   return { ...doubted(base, guesses), ...(canKeep && !isMasked ? { edits: all } : { changed: true }) };
 }
 
+function afterAppending(fact: FileFact, added: string, isSure: boolean): FileFact {
+  // A text that `echo` wrote is known without its last line's end.
+  const whole = fact.text?.endsWith("\n") ? keepable(fact.path, fact.text + added) : undefined;
+  // Two harmless halves can make a secret.
+  const text = whole && maskSecrets(whole);
+  if (text === undefined || text.includes(MASK)) return { ...doubted(fact, [text ?? added]), changed: true };
+  return isSure ? { ...fact, text } : doubted(fact, [text]);
+}
+
 function afterWrite(fact: FileFact, { path = fact.path, text }: Change, isSure: boolean): FileFact {
   const isWhole = text !== undefined && !text.includes(MASK);
   if (isSure && isWhole) return { path, text, made: "file" };
@@ -140,6 +149,7 @@ export function afterChange(fact: FileFact, change: Change, reach: Reach, isSure
   }
   if (does === "delete") return withoutCertainty(fact);
   if (does === "write") return afterWrite(fact, change, isSure && isThisFile);
+  if (does === "edit" && change.text !== undefined) return afterAppending(fact, change.text, isSure && isThisFile);
   if (does === "edit") return afterEdit(fact, change.edits, isSure && isThisFile);
   return { ...withoutCertainty(fact), changed: true };
 }

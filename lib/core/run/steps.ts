@@ -52,7 +52,11 @@ function withContent(change: Change, { text, edits = [] }: Content): Change {
   const path = change.path ?? "";
   const length = edits.reduce((total, edit) => total + edit.old.length + edit.new.length, 0);
   const keepsEdits = edits.length > 0 && length <= LIMITS.knownTextLength;
-  return { ...change, text: keepable(path, text), edits: keepsEdits ? edits : undefined };
+  return {
+    ...change,
+    text: change.does === "edit" ? undefined : keepable(path, text),
+    edits: keepsEdits ? edits : undefined,
+  };
 }
 
 function changesOf({ request: { action }, reading, edited, assessment }: DecisionState): Change[] {

@@ -1,20 +1,25 @@
 import { posix } from "node:path";
 import type { Access } from "@/lib/core/actions/file-access";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
+import type { WebRequest } from "@/lib/core/actions/web";
 import { runsIn, type Token } from "./tokens";
 import type { Values } from "./values";
 
+const MOST_CALLS = 20;
 const UNSEEN_FOLDER = /^(?:(?:_|~|%s|\{\w*\})?\/)?/;
 const PATH_PART = /^[\w.~%{}/*-]{1,100}$/;
 
 /** What a piece of code was seen to do. */
 export class CodeReading {
-  /** Whether `files` is all that it does outside its own process. */
+  /** Whether `files`, `commands` and `requests` are all that it does outside its own process. */
   isComplete = true;
   /** Whether it has changed a file so far. Code that it loads after that could be code that it wrote. */
   hasWritten = false;
   private readsUnknownFile = false;
   readonly files: { access: Access; path: string }[] = [];
+  /** The words of each program that it starts. */
+  readonly commands: string[][] = [];
+  readonly requests: WebRequest[] = [];
 
   doubt(): void {
     this.isComplete = false;
@@ -33,6 +38,19 @@ export class CodeReading {
       if (isPath && this.files.length < READ_LIMITS.arguments) this.files.push({ access, path });
       else this.doubt();
     }
+  }
+
+  run(words: Values[] = []): void {
+    const isPlain = words.length > 0 && words.every((word) => word?.length === 1);
+    if (!isPlain || this.commands.length >= MOST_CALLS) return this.doubt();
+    this.hasWritten = true;
+    this.commands.push(words.flatMap((word) => word ?? []));
+  }
+
+  /** An address that is put together when the code runs could carry anything out. */
+  request(method: string, urls: Values): void {
+    if (!urls?.every((url) => /^https?:\/\//.test(url)) || this.requests.length >= MOST_CALLS) return this.doubt();
+    this.requests.push(...urls.map((url) => ({ method, url })));
   }
 
   /**

@@ -9,11 +9,13 @@ import type { Surroundings } from "@/lib/core/actions/code/values";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
+import { unlessToOwnServer } from "@/lib/core/actions/loopback/own-servers";
 import { anyRow } from "@/lib/core/actions/pattern-table";
+import { readRequest } from "@/lib/core/actions/web";
 import type { ProgramCall } from "./program-call";
 import { touchAll } from "./behaviours";
 import { DELETES, OPENS_A_SHELL } from "./inline-vocabulary";
-import { type Arg, literal, type Scope } from "./scope";
+import { type Arg, fork, literal, type Scope } from "./scope";
 
 export type Language = "python" | "javascript" | "perl" | "ruby" | "php";
 
@@ -41,16 +43,24 @@ function follow(language: Language, text: string, { folders, site }: Scope): Cod
   return unread;
 }
 
+/** Code may start its programs in any order, and any of them after it has written its files. */
+function readCommands({ run, scope, stdin }: ProgramCall, commands: string[][]): Found[] {
+  if (commands.length === 0) return [];
+  const isSpoiled = scope.history.watch();
+  for (const words of commands) run.command(words.map(literal), fork(scope), stdin);
+  return isSpoiled() ? found("runs-changing-file") : [];
+}
+
 /**
  * Judges code from a command line, or the whole text of a script. It is routine if it only computes, prints, and
- * touches files that a shell command could touch as routinely. A module that is not on a list, the project's own
+ * touches files, starts programs or sends requests that a shell command could as routinely. A module that is not on a list, the project's own
  * included, is code that Sayso cannot see.
  */
 export function readInlineCode(call: ProgramCall, language: Language, code: Arg | undefined): Found[] {
   const { name } = LANGUAGES[language];
   const unknown = found("runs-inline-code", { language: name });
   if (!code) return unknown;
-  const { files, isComplete } = follow(language, code.text, call.scope);
+  const { files, commands, requests, isComplete } = follow(language, code.text, call.scope);
   const text = code.text.normalize("NFKC").replaceAll("\\\n", " ");
   // Any function of a library may read the file that it is given.
   const named = new Set([...text.matchAll(QUOTED_PATH)].map(([, path = ""]) => path));
@@ -64,6 +74,8 @@ export function readInlineCode(call: ProgramCall, language: Language, code: Arg 
     : DELETING.test(text);
   return [
     ...touched.flatMap(({ findings }) => findings),
+    ...(isFollowed ? readCommands(call, commands) : []),
+    ...requests.flatMap((request) => unlessToOwnServer(readRequest(request), request.url, call.scope)),
     ...(deletes ? found("inline-code-deletes", { language: name }) : []),
     ...(isFollowed ? READS : unknown),
     ...touchAll("read", [...named].map(literal), call),

@@ -46,7 +46,7 @@ function withLines(
   const risks = gravestFirst(findings.filter(({ effect }) => !isRoutine(effect)));
   // Reading a part of the text must not use up what may be read, or count as a change.
   const scope = fork(call.scope, { history: new ChangeLog() });
-  const trial = { ...call, scope, run: Object.assign(Object.create(call.run) as Runner, { spend: () => {} }) };
+  const trial = { ...call, scope, run: Object.assign(Object.create(call.run) as Runner, { spend() {}, command() {} }) };
   const lineOf = ({ code, details }: Found): string | undefined => {
     const shows = (start: string): boolean =>
       readInlineCode(trial, language, literal(start)).some(

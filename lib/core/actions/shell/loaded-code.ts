@@ -1,5 +1,8 @@
 // The local files that a script may load.
 import { posix } from "node:path";
+import { importsOf, statementsOf } from "@/lib/core/actions/code/python/statements";
+import { tokenizePython } from "@/lib/core/actions/code/python/tokenize";
+import { UnclearCode } from "@/lib/core/actions/code/tokens";
 import type { Language } from "./inline-code";
 
 /** The languages whose files are read, and not only their one-liners. */
@@ -14,17 +17,19 @@ export interface Loaded {
 }
 
 const MOST_MODULES = 200;
+const MOST_PACKAGES = 20;
 const RELATIVE_MODULE = /(?<=\b(?:require\(|from|import\(?)\s{0,20}["'])\.\.?\/[^"'\n]{1,300}(?=["'])/g;
 
+/** Each with the packages that hold it. Code that cannot be split is asked about anyway. */
 function pythonModules(text: string): string[] {
-  const imports = text.matchAll(
-    /\b(?:from[ \t]+([\w.]{1,200})[ \t]+)?import\b[ \t]*(\([^)]{0,2000}\)|[^\n;#]{0,2000})/g,
-  );
-  return [...imports].flatMap(([, from, list = ""]) => {
-    const names = list.split(",").flatMap((item) => /[\w.]{1,200}/.exec(item)?.[0] ?? []);
-    const dotted = from === undefined ? names : [from, ...names.map((name) => `${from}.${name}`)];
-    return dotted.flatMap((name) => name.split(".").map((_part, at, parts) => parts.slice(0, at + 1).join(".")));
-  });
+  try {
+    const imports = statementsOf(tokenizePython(text)).flatMap((statement) => importsOf(statement) ?? []);
+    const names = imports.map(({ loads }) => loads.split(".", MOST_PACKAGES).filter((part) => /^\w+$/.test(part)));
+    return names.flatMap((parts) => parts.map((_part, at) => parts.slice(0, at + 1).join(".")));
+  } catch (error) {
+    if (error instanceof UnclearCode) return [];
+    throw error;
+  }
 }
 
 export function loadedBy(language: ScriptLanguage, text: string, folder: string): Loaded[] {

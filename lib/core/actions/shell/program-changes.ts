@@ -15,6 +15,9 @@ const MOVES = wordSet("mv git rsync");
 const EXACT = wordSet("mv cp ln perl python python3 node");
 const TEST_RUNNERS = wordSet("pytest py.test unittest jest vitest mocha rspec phpunit");
 const HAS_TEST_COMMAND = wordSet("npm pnpm yarn bun deno go cargo mix dotnet swift make just mise");
+/** They write only their own output, and never a script or a task file. */
+const KEEPS_SOURCES =
+  /^(?:sphinx-build|mkdocs build|go (?:build|mod|get)|cargo (?:build|check|nextest|doc)|mix compile|swift build|gofmt|rustfmt)(?: |$)/;
 const TEST_FILE = /^(?:test_.+|.+[._-](?:test|spec)s?|(?:run[_-]?)?tests?)(?:\.\w+)?$/;
 const GIT_LEAVES_FILES = wordSet("add commit push fetch branch tag");
 const GIT_FILLS_NO_FOLDER = wordSet("init config remote rm");
@@ -39,6 +42,7 @@ export function mannerOf(program: string): Manner {
 function leavesFilesAlone({ program, rest }: ProgramCall): boolean {
   const [first = "", second = ""] = rest.slice(0, 2).map(({ text }) => text);
   if (program === "git") return GIT_LEAVES_FILES.has(first);
+  if (KEEPS_SOURCES.test(`${program} ${first}`)) return true;
   if (HAS_TEST_COMMAND.has(program)) return /^test(?::|$)/.test(first === "run" ? second : first);
   return TEST_RUNNERS.has(program) || isTestFile(/^(?:python[\d.]*|node)$/.test(program) ? first : program);
 }

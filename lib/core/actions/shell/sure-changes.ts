@@ -8,9 +8,9 @@ export function evenIfFailed(done: Done | undefined): Done | undefined {
   return done?.filter(({ change }) => change.does !== "mkdir");
 }
 
-/** Notes what a command has surely done: the files that it replaced with its output, and the folders that it made. */
+/** Notes what a command has surely done: the files that it wrote its output to, and the folders that it made. */
 export function noteSureChanges(
-  { args, redirects }: Command,
+  { name, args, redirects }: Command,
   output: Arg,
   written: Step[],
   made: Step[],
@@ -19,9 +19,12 @@ export function noteSureChanges(
 ): void {
   if (written.length + made.length === 0) return;
   const [only, ...others] = redirects.filter((redirect) => redirect.type === "Redirect");
-  const isWholeOutput = only?.operator === ">" && others.length === 0 && !redirects.some((one) => one.descriptor);
+  const isWholeOutput =
+    /^>>?$/.test(only?.operator ?? "") && others.length === 0 && !redirects.some((one) => one.descriptor);
   const hasPattern = args.some((word) => word.type !== "Word" || word.parts?.some(({ type }) => type === "Glob"));
-  if (isWholeOutput && !hasPattern && output.known && redirects.length <= 2)
+  // `echo` is read without the line's end that it may add, which matters once more text follows.
+  const isExact = only?.operator === ">" || (name?.text === "cat" && redirects.some(({ type }) => type === "HereDoc"));
+  if (isWholeOutput && isExact && !hasPattern && output.known && redirects.length <= 2)
     for (const { change } of written) change.text = output.text;
   if (!history.isOutOfOrder && isHere(scope)) scope.done = [...(scope.done ?? []), ...written, ...made];
 }

@@ -373,8 +373,8 @@ export class ShellWalk extends PartList implements Runner {
         const steps = this.history.during("plain", () =>
           findings.push(...flatMap(files, (file) => touch(access, file, scope))),
         );
-        if (access === "write" && node.operator !== "<>" && files.length === 1 && files[0]?.known)
-          outputs.push(steps.filter(({ change }) => change.does === "write"));
+        if (!isInput && node.operator !== "<>" && files.length === 1 && files[0]?.known)
+          outputs.push(steps.filter(({ change }) => change.path !== undefined));
         this.within(this.textOf(node), () => this.add(adjustAllForPlace(findings, scope, brief(this.textOf(node)))));
         if (isInput) stdin = inputFrom(files);
       }

@@ -56,6 +56,13 @@ class JavaScriptReader {
       this.reading.doubtUnless(!isRefused(name));
       return index;
     }
+    const [address, ...options] = name === "fetch" ? (argumentsIn(run[index + 1]) ?? []) : [];
+    if (address && options.length === 0) {
+      this.reading.request("GET", this.names.valuesOf(address));
+      return index;
+    }
+    const isResolving = name === "require" && isWord(run[index + 2], "resolve") && isOperator(run[index + 1], ".");
+    if (isResolving && inside(run[index + 3], "(")) return index + 3;
     const required = requiredAt(run, index);
     if (required !== undefined) this.load(required);
     if (required?.endsWith(".json")) return index;

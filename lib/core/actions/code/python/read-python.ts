@@ -13,6 +13,7 @@ import type { Surroundings } from "@/lib/core/actions/code/values";
 import type { Access } from "@/lib/core/actions/file-access";
 import { anyRow } from "@/lib/core/actions/pattern-table";
 import { isSecretVariable } from "@/lib/core/actions/secret-names";
+import { isFollowedCallee, namesPicture, readCall } from "./calls";
 import { hasOwnSettings } from "./django";
 import { Names } from "./names";
 import { Arguments, type Import, importsOf, statementsOf } from "./statements";
@@ -98,7 +99,9 @@ class PythonReader {
     const isKnown = words.GUARDED_MODULES.has(root)
       ? name !== "*"
       : (words.PLAIN_MODULES.has(root) || words.LIBRARIES.has(root)) &&
-        (words.HARMLESS_NAMESAKES.has(loads) || members.every((member) => this.isPlainMember(member)));
+        (words.HARMLESS_NAMESAKES.has(loads) ||
+          isFollowedCallee(loads) ||
+          members.every((member) => this.isPlainMember(member)));
     this.reading.doubtUnless(isKnown && !isPrivateHelper(loads) && !this.reading.hasWritten);
   }
 
@@ -147,6 +150,10 @@ class PythonReader {
       if (isWord(run[end + 2], "write") && plainString(given?.at(1, "mode"))?.includes("w"))
         this.reading.doubtUnless(!rereads(given?.at(0, "file") ?? [], run[end + 3]));
       if (isWord(run[end + 1], "as")) this.openFiles.add(run[end + 2]?.text ?? "");
+      return end;
+    }
+    if (this.names.isImported(name) && [qualified, this.names.qualified([name])].some(isFollowedCallee)) {
+      readCall(qualified, callAt(run, end), this.names, this.reading);
       return end;
     }
     if (this.names.isImported(name) && words.GUARDED_MODULES.has(rootOf(qualified))) {
@@ -216,6 +223,8 @@ class PythonReader {
       // A library's `open` takes the path first, and not the mode.
       return this.usesLibrary && !this.names.valuesOf(receiver) ? this.reading.doubt() : this.open(receiver, given, 0);
     }
+    if (member === "save" && given && namesPicture(given)) return this.touch("write", given.at(0));
+    if (this.modules.has("zipfile") && /^(?:extract\w*|write\w*)$/.test(member)) return this.reading.doubt();
     if (words.WRITES_ITS_ARGUMENT.has(member)) {
       const isToText =
         given?.positional.length === 0 && ![...given.named.keys()].some((key) => /path|buf|fname/.test(key));

@@ -16,7 +16,7 @@ export const LIBRARIES = wordSet(`
   numpy scipy pandas sympy mpmath matplotlib mpl_toolkits seaborn sklearn torch jax xarray astropy networkx
   yaml toml tomli dateutil pytz packaging pydantic attr attrs jinja2 markdown bs4 pytest django docutils sphinx pygments
   astroid click rich tabulate tqdm polars statsmodels PIL typing_extensions more_itertools
-  marshmallow hypothesis regex`);
+  marshmallow hypothesis regex jsonschema sqlparse tomlkit libcst pyparsing`);
 
 function membersOf(table: Record<string, string>): ReadonlySet<string> {
   return new Set(Object.entries(table).flatMap(([module, names]) => wordsOf(names).map((name) => `${module}.${name}`)));
@@ -24,7 +24,7 @@ function membersOf(table: Record<string, string>): ReadonlySet<string> {
 
 /** Of these, only the members below may be used. */
 export const GUARDED_MODULES = wordSet(
-  "os sys io gc shutil pathlib tempfile gzip codecs operator urllib importlib signal",
+  "os sys io gc shutil pathlib tempfile gzip codecs operator urllib importlib signal subprocess requests httpx asyncio zipfile sqlite3",
 );
 
 export const HARMLESS_MEMBERS = membersOf({
@@ -48,6 +48,12 @@ export const HARMLESS_MEMBERS = membersOf({
   "urllib.parse":
     "urlparse urlsplit urlunparse urljoin urlencode parse_qs parse_qsl quote quote_plus unquote unquote_plus",
   "importlib.metadata": "version PackageNotFoundError",
+  subprocess: "PIPE STDOUT DEVNULL CalledProcessError TimeoutExpired",
+  requests: "__version__ RequestException ConnectionError HTTPError Timeout",
+  httpx: "__version__ HTTPError",
+  "urllib.error": "HTTPError URLError",
+  asyncio: "run sleep gather wait_for create_task Event Lock Queue Semaphore TaskGroup CancelledError TimeoutError",
+  sqlite3: "sqlite_version sqlite_version_info",
   signal: "SIGINT SIGTERM SIG_IGN SIG_DFL getsignal signal",
 });
 
@@ -108,6 +114,10 @@ export const REFUSED_MEMBERS: PatternTable = {
   "other programs": [
     /^(?:system|popen|Popen|spawn\w*|launch|startfile|(?:\w+_)?main)$/,
     "import pytest; pytest.main()",
+  ],
+  "a connection, or the event loop": [
+    /^(?:get_loop|_loop|_pool|_connection|_transport|fp)$/,
+    "import asyncio; asyncio.create_task(main()).get_loop()",
   ],
   "code made from text": [
     /^(?:eval|exec\w*|compile|get_type_hints|ForwardRef|import_\w+|(?:Code|Function|Lambda|File)Type)$/,
