@@ -33,6 +33,7 @@ const FEATURES = [
   "skills",
   "runs",
   "decisions",
+  "supervision",
   "trials",
   "notifications",
   "mcp",

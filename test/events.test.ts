@@ -64,7 +64,13 @@ async function askWithEverything(admin, agent): Promise<void> {
   await admin.answer(await agent.ask(push), "no", { note: "Not today" });
   await agent.ask(push);
 
-  const leaked = await agent.ask({ ...shell("quux pull"), runId: "erased", parentId: first.id });
+  await admin.ok("POST", "/runs/again/pause");
+  await agent.ask({ ...shell("ls"), runId: "again", run: { task: "Ship it", subagent: "Explore" } });
+  await admin.ok("POST", "/runs/again/stop", { note: "Enough" });
+  await admin.ok("POST", "/runs/again/resume", {});
+
+  const run = { task: "Pull it", root: "/srv/shop", worktrees: ["/srv/next"], repo: "shop", branch: "main", host: "a" };
+  const leaked = await agent.ask({ ...shell("quux pull"), runId: "erased", run, parentId: first.id });
   await admin.answer(leaked, "yes", { remember: true });
   await agent.ok("POST", `/decisions/${leaked.id}/outcome`, { status: "succeeded" });
   await admin.ok("POST", `/decisions/${leaked.id}/erase`, { reason: "A leak" });

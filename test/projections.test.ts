@@ -11,7 +11,7 @@ const SCHEMA = { type: "object", properties: { region: { enum: ["eu", "us"] } },
 const LIMITED = { id: "few-twiddles", then: "allow", match: { command: "twiddle knobs" }, maxPerDay: 3 };
 const TWO_PEOPLE = { id: "two", then: "ask", match: { tool: "refund" }, approvals: 2 };
 const REQUESTS = [
-  shell("git status"),
+  { ...shell("git status"), runId: "release", run: { task: "Release it" } },
   shell("twiddle knobs"),
   shell("frobnicate --all"),
   { action: { tool: "refund", input: { cents: 5 } }, confidence: 70 },
@@ -20,7 +20,18 @@ const REQUESTS = [
 ];
 
 /** What can be wiped and made again whole, each before what it refers to. */
-const TABLES = ["Answer", "Decision", "ConfirmedValue", "RuleUse", "Grant", "Skill", "Escalation"];
+const TABLES = [
+  "Answer",
+  "Decision",
+  "ConfirmedValue",
+  "RuleUse",
+  "Grant",
+  "Skill",
+  "Escalation",
+  "Run",
+  "RunText",
+  "RunHold",
+];
 
 async function start(provider) {
   const server = await new TestServer().start(await createStorage(provider));
@@ -56,6 +67,7 @@ function actsIn({ server, admin, approver, agent }) {
     post(admin, "back", ({ version }) => ({ version })),
     post(agent, "claim", ({ action }) => ({ action })),
     post(agent, "cancel", () => ({})),
+    (n) => admin.post(`/runs/release/${["pause", "stop", "resume", "resume"][n % 4]}`),
     async () => asked.push(...(await agent.ok("POST", "/batches", { items: [REQUESTS[4], REQUESTS[4]] })).decisions),
     (n) => admin.ok("PUT", "/projects/default/policy", { rules: n % 2 ? [LIMITED] : [LIMITED, TWO_PEOPLE] }),
     (n) => admin.ok("PUT", "/skills/deploy", { schema: SCHEMA, effects: ["production"], description: `No. ${n}` }),

@@ -8,7 +8,8 @@ const WHO_MAY_CALL = {
     GET /api/health, GET /api/openapi.json, GET /setup, POST /setup, POST /sign-in,
     POST /links/inspect, POST /join, POST /reset-password`,
   "agent approver auditor admin": `
-    GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name}`,
+    GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name},
+    GET /runs, GET /runs/{runId}`,
   agent: `
     POST /decisions, POST /batches, POST /decisions/{id}/cancel, POST /decisions/{id}/claim,
     POST /decisions/{id}/outcome, GET /api/mcp, POST /api/mcp`,
@@ -19,7 +20,8 @@ const WHO_MAY_CALL = {
     POST /sign-out, POST /me/password`,
   "approver admin": `
     POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
-    POST /answers, DELETE /grants/{id}`,
+    POST /answers, POST /runs/{runId}/pause, POST /runs/{runId}/resume, POST /runs/{runId}/stop,
+    DELETE /grants/{id}`,
   "auditor admin": `
     GET /audit/export, GET /audit/events, GET /audit/people, GET /audit/verify, GET /audit/status,
     GET /audit/checkpoint, GET /audit/checkpoints, GET /audit/keys, GET /dashboard, GET /agents, GET /users,

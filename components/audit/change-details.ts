@@ -67,6 +67,10 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
         `Routine work is kept ${describeDays(data.routineDays)}`,
         `What people were asked is kept ${describeDays(data.answeredDays)}`,
       ];
+    case "run.paused":
+    case "run.resumed":
+    case "run.stopped":
+      return [`Its latest call was ${data.lastCall}`];
     case "user.signed_in":
     case "user.signed_out":
     case "link.revoked":

@@ -4,6 +4,7 @@ import { meQuery } from "@/components/api/me";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { listDestinations, listEscalations } from "@/lib/contract/endpoints/notifications";
 import { listLinks, listMembers } from "@/lib/contract/endpoints/team";
+import { isRunText } from "@/lib/contract/events/catalogue";
 
 export const SETTINGS = "settings";
 /** A delivery is not an event, so nothing would announce that one failed. */
@@ -32,7 +33,7 @@ export const escalationsQuery = queryOptions({
 
 /** Follows what other admins change. */
 export function useLiveSettings(): void {
-  useLiveRefresh([SETTINGS], ({ decisionId }) => decisionId === null);
+  useLiveRefresh([SETTINGS], ({ type, decisionId }) => decisionId === null && !isRunText(type));
 }
 
 /** A change to the settings. `onDone` runs even if the change removes the row that it was made from. */

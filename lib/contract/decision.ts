@@ -4,7 +4,7 @@ import { timestampSchema } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
 import { questionSchema, settledValueSchema } from "./question";
 import { actionSchema, costSchema } from "./request";
-import { runContextSchema } from "./run-context";
+import { shownContextSchema } from "./run-context";
 import { riskSchema, verdictSchema } from "./verdict";
 
 export const STATUSES = ["pending", "approved", "denied", "expired", "cancelled"] as const;
@@ -104,7 +104,7 @@ export const decisionSchema = z
     agent: z.string(),
     project: z.string(),
     runId: z.string().nullable(),
-    run: runContextSchema.nullable(),
+    run: shownContextSchema.nullable().describe("The context that it was asked with, or else its run's latest then."),
     parentId: z.string().nullable(),
     retryOf: z.string().nullable(),
     batchId: z.string().nullable(),

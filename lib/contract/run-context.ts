@@ -16,3 +16,16 @@ export const runContextSchema = requestObject({
 }).meta({ id: "RunContext" });
 
 export type RunContext = z.infer<typeof runContextSchema>;
+
+/** As it is recorded and given back. A mask can be longer than the secret that it hides. */
+export const shownContextSchema = z
+  .object({
+    task: z.string(),
+    root: z.string(),
+    worktrees: z.array(z.string()),
+    repo: z.string(),
+    branch: z.string(),
+    host: z.string(),
+    subagent: z.string(),
+  })
+  .partial();

@@ -1,4 +1,5 @@
 import type { ProblemCode, ProblemHints } from "@/lib/contract/problem";
+import type { RunContext } from "@/lib/contract/run-context";
 import type { SkillDefinition } from "@/lib/contract/skill";
 import { assess } from "@/lib/core/decision/assess";
 import { create } from "@/lib/core/decision/create";
@@ -7,6 +8,7 @@ import { refuseTokens } from "@/lib/core/decision/secret-values";
 import { checkSkill } from "@/lib/core/questions";
 import { listFields } from "@/lib/core/questions/list-fields";
 import { Refusal } from "@/lib/core/refusal";
+import { maskJson } from "@/lib/core/secrets";
 
 function checkNewSkill(definition: SkillDefinition): void {
   refuseTokens(definition);
@@ -14,7 +16,15 @@ function checkNewSkill(definition: SkillDefinition): void {
 }
 
 /** The core's costly functions. They are pure and take plain data, so any thread gives the same result. */
-export const TASKS = { create, decide, assess, checkSkill, checkNewSkill, listFields };
+export const TASKS = {
+  create,
+  decide,
+  assess,
+  checkSkill,
+  checkNewSkill,
+  listFields,
+  maskContext: maskJson<RunContext>,
+};
 
 export type TaskName = keyof typeof TASKS;
 

@@ -11,6 +11,8 @@ export interface Announcements {
   "decision.changed": [commit: Commit, change: DecisionChange];
   /** Whoever keeps anything of their content removes it. */
   "decisions.erased": [commit: Commit, ids: string[]];
+  /** These `run.described` events of these runs were erased, though decisions that are kept may refer to them. */
+  "contexts.erased": [commit: Commit, runIds: string[], seqs: number[]];
   /** An agent's last key was revoked, and whoever did it does not want its cards kept. */
   "agent.shut_out": [commit: Commit, by: Author, agentId: string];
   /** After that commit, for what did not fit in it. */

@@ -1,17 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { Change } from "@/lib/contract/audit";
-import type { EventType, TypedData } from "@/lib/contract/events/catalogue";
+import { type EventType, isRunText, type TypedData } from "@/lib/contract/events/catalogue";
 import type { Author } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { type ChainPosition, digest, hashEvent } from "@/lib/core/record/chain";
 import { packContent } from "./content";
 import type { Database, NewRows, Transaction } from "./database";
+import { RunCounts } from "./runs/run-counts";
 import { Sums } from "./sums/sums";
 
 export type NewEvent = TypedData & { by: Author; at?: string; decision?: { id: string; n: number } };
 
-function noRows(): Pick<NewRows, "Event" | "Content" | "Decision"> {
-  return { Event: [], Content: [], Decision: [] };
+function noRows(): Pick<NewRows, "Event" | "Content" | "Decision" | "RunText"> {
+  return { Event: [], Content: [], Decision: [], RunText: [] };
 }
 
 /** What the jobs of one transaction append. Events and new decisions are inserted together at its end. */
@@ -22,6 +23,12 @@ export class Commit {
   readonly changed = new Map<string, DecisionState>();
   /** What is still to be added to the stored sums. */
   sums = new Sums();
+  runs = new RunCounts();
+  /** The last event before it. */
+  readonly startSeq: number;
+  readonly recordedTypes = new Set<EventType>();
+  /** What to do once it is on disk, before the feed tells of it. */
+  readonly sequels: (() => void)[] = [];
   private rows = noRows();
   private readonly storedPending = new Map<string, number>();
   private readonly revokedKeys = new Map<string, boolean>();
@@ -31,7 +38,9 @@ export class Commit {
     private readonly database: Database,
     readonly tx: Transaction,
     private head: ChainPosition,
-  ) {}
+  ) {
+    this.startSeq = head.seq;
+  }
 
   /** Appends an event to the hash chain, and returns its seq. */
   record({ type, by, data, at = new Date().toISOString(), decision }: NewEvent): number {
@@ -42,11 +51,13 @@ export class Commit {
     const salted = { salt: randomUUID(), actorName: by.name, credential: by.credential, ...data };
     const dataHash = digest(salted);
     const hash = hashEvent({ v: 1, seq, at, type, actor: by.id, decisionId, dataHash, prev });
-    const n = decision?.n ?? null;
+    // Events with no decision and no `n` are looked up together, as the settings, and a run's texts would swamp them.
+    const n = decision?.n ?? (isRunText(type) ? 0 : null);
     const { size, body } = packContent(JSON.stringify(salted));
     this.rows.Event.push({ seq, at, type, actor: by.id, decisionId, n, dataHash, hash });
     this.rows.Content.push({ seq, size, body: body.toString("hex") });
     this.bytes += size;
+    this.recordedTypes.add(type);
     this.head = { seq, hash };
     if (decisionId !== null) this.changed.delete(decisionId);
     if (type === "key.revoked") this.revokedKeys.clear();
@@ -63,6 +74,16 @@ export class Commit {
   insertDecision(row: NewRows["Decision"][number]): void {
     this.rows.Decision.push(row);
     this.sums.addNew(row);
+    this.runs.addNew(row);
+  }
+
+  insertRunText(row: NewRows["RunText"][number]): void {
+    this.rows.RunText.push(row);
+  }
+
+  /** A job may run twice or come to nothing, so this is how it changes anything in memory. */
+  afterwards(sequel: () => void): void {
+    this.sequels.push(sequel);
   }
 
   /** The key's pending decisions, those that this commit is about to insert included. */
@@ -87,10 +108,11 @@ export class Commit {
 
   /** Inserts what has gathered, so that queries see it. Returns every change of the commit so far. */
   async flush(): Promise<Change[]> {
-    const rows = { ...this.rows, ...this.sums.rows() };
+    const rows = { ...this.rows, ...this.sums.rows(), Run: this.runs.rows() };
     if (Object.values(rows).every(({ length }) => length === 0)) return this.flushed;
     this.rows = noRows();
     this.sums = new Sums();
+    this.runs = new RunCounts();
     this.storedPending.clear();
     await this.database.append(this.tx, rows, this.head);
     // A fingerprint, or the digest of a kind, goes with the last decision that had it.

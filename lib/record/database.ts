@@ -1,5 +1,16 @@
 import type { ChainPosition } from "@/lib/core/record/chain";
-import type { Content, DailyRepeat, DailySum, Decision, Event, Prisma, PrismaClient } from "./generated/sqlite/client";
+import type {
+  Content,
+  DailyRepeat,
+  DailySum,
+  Decision,
+  Event,
+  Prisma,
+  PrismaClient,
+  Run,
+  RunText,
+} from "./generated/sqlite/client";
+import { RUN_COUNTS } from "./runs/run-counts";
 
 // Both clients are generated from one set of models, so SQLite's types serve for PostgreSQL's too.
 export type Client = PrismaClient;
@@ -18,15 +29,20 @@ export interface NewRows {
   Event: InHex<Event>[];
   Content: InHex<Content>[];
   Decision: InHex<Decision>[];
-  /** These two are added to the row with the same key, if there is one. */
+  RunText: RunText[];
+  /** These are added to the row with the same key, if there is one. */
   DailySum: DailySum[];
   DailyRepeat: DailyRepeat[];
+  Run: Run[];
 }
 
-export const ADD_TO_EXISTING = {
+export const ADD_TO_EXISTING: Partial<Record<string, string>> = {
   DailySum: `ON CONFLICT ("kind", "day", "project", "key") DO UPDATE SET "count" = "DailySum"."count" + excluded."count"`,
   DailyRepeat: `ON CONFLICT ("fingerprint", "day", "project") DO UPDATE
     SET "total" = "DailyRepeat"."total" + excluded."total", "approved" = "DailyRepeat"."approved" + excluded."approved"`,
+  Run: `ON CONFLICT ("runId", "agentId") DO UPDATE
+    SET ${RUN_COUNTS.map((count) => `"${count}" = "Run"."${count}" + excluded."${count}"`).join()},
+    "lastSeq" = CASE WHEN excluded."lastSeq" > 0 THEN excluded."lastSeq" ELSE "Run"."lastSeq" END`,
 };
 
 export const BYTE_COLUMNS = new Set(["dataHash", "hash", "body", "keyDigest", "requestDigest"]);

@@ -6,6 +6,7 @@ import type { Commit, NewEvent } from "./commit";
 import type { Decision as DecisionRow } from "./generated/sqlite/client";
 import { type Idempotency, keyDigestOf, shortDigest } from "./idempotency";
 import type { DecisionTable } from "./projections/projection";
+import type { CountedCall } from "./runs/run-counts";
 import { searchColumnsOf } from "./search/text";
 import type { Counted } from "./sums/sums";
 
@@ -34,15 +35,19 @@ type ChangingColumns = Pick<
   | "searchSignature"
   | "runId"
   | "erasedAt"
+  | "contextSeq"
 >;
 
-function countedOf(state: DecisionState): Counted {
+function countedOf(state: DecisionState): Counted & CountedCall {
   const byPerson = wasSettledByPerson(state);
   const settlement = isSettled(state) ? state.settlement : null;
   return {
     project: state.project,
     createdAt: state.createdAt,
+    agentId: state.agent.id,
     agentName: state.agent.name,
+    runId: state.request.runId ?? state.erasure?.run ?? null,
+    erasedAt: state.erasure?.at ?? null,
     status: state.status,
     risk: state.assessment.verdict.risk.level,
     decidedBy: byPerson ? "person" : (settlement?.decidedBy[0]?.kind ?? null),
@@ -54,7 +59,7 @@ function countedOf(state: DecisionState): Counted {
 }
 
 function changingColumns(state: DecisionState): ChangingColumns {
-  const { status, risk, decidedBy, outcome, answerSeconds, fingerprint, cardKind } = countedOf(state);
+  const { status, risk, decidedBy, outcome, answerSeconds, fingerprint, cardKind, runId, erasedAt } = countedOf(state);
   return {
     status,
     risk,
@@ -67,10 +72,16 @@ function changingColumns(state: DecisionState): ChangingColumns {
     answerSeconds,
     fingerprint,
     cardKind,
-    runId: state.request.runId ?? state.erasure?.run ?? null,
-    erasedAt: state.erasure?.at ?? null,
+    runId,
+    erasedAt,
+    contextSeq: state.contextSeq ?? null,
     ...searchColumnsOf(state),
   };
+}
+
+function recount(commit: Commit, before: Counted & CountedCall, after: Counted & CountedCall): void {
+  commit.sums.change(before, after);
+  commit.runs.change(before, after);
 }
 
 function recordEvents(commit: Commit, { events, state }: DecisionChange): number[] {
@@ -114,7 +125,7 @@ export function insertDecision(commit: Commit, change: DecisionChange, idempoten
 export async function updateDecision(commit: Commit, change: DecisionChange): Promise<void> {
   const { state, events, before } = change;
   if (!before) throw new Error(`A change of ${state.id} must say what it changes`);
-  commit.sums.change(countedOf(before), countedOf(state));
+  recount(commit, countedOf(before), countedOf(state));
   const outcomeSeq = recordEvents(commit, change)[events.findIndex(({ type }) => type === "outcome.reported")];
   commit.changed.set(state.id, state);
   await commit.tx.decision.updateMany({ where: { id: state.id }, data: { ...changingColumns(state), outcomeSeq } });
@@ -125,7 +136,7 @@ export async function eraseDecision(commit: Commit, change: Required<DecisionCha
   const { state, before } = change;
   const { id, batchId } = state;
   recordEvents(commit, change);
-  commit.sums.change(countedOf(before), countedOf(state));
+  recount(commit, countedOf(before), countedOf(state));
   const data = { ...changingColumns(state), outcomeSeq: null, requestDigest: null };
   await commit.tx.decision.updateMany({ where: { id }, data });
   // The first item of a batch holds the digest of them all.
@@ -139,7 +150,7 @@ export async function eraseDecision(commit: Commit, change: Required<DecisionCha
 /** For a pending decision that is damaged, and so can take no event. */
 export async function cancelRow(commit: Commit, id: string): Promise<void> {
   const row = await commit.tx.decision.update({ where: { id }, data: { status: "cancelled" } });
-  commit.sums.change({ ...row, status: "pending" }, row);
+  recount(commit, { ...row, status: "pending" }, row);
 }
 
 export const DECISION_ROWS: DecisionTable<"Decision"> = {

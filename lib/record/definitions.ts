@@ -34,11 +34,14 @@ export class Definitions {
 
   /** Undefined if its event is gone, or does not match its digest. */
   find<Type extends DefiningType>(reference: Reference<Type>): Promise<Defined<Type> | undefined> {
-    return this.cached.fetch(reference.name, { context: reference }) as Promise<Defined<Type> | undefined>;
+    // What is referred to by its seq can be erased, so it is not kept.
+    const found =
+      reference.seq === undefined ? this.cached.fetch(reference.name, { context: reference }) : this.read(reference);
+    return found as Promise<Defined<Type> | undefined>;
   }
 
   private async read(reference: Reference): Promise<Defined | undefined> {
-    const seq = this.seqs.get(reference.name) ?? (await this.searchInTurn(reference));
+    const seq = reference.seq ?? this.seqs.get(reference.name) ?? (await this.searchInTurn(reference));
     const [event] = seq === undefined ? [] : await readEvents(this.reader, [seq]);
     if (!event || definedBy(event)?.name !== reference.name || !holdsItsData(event)) return undefined;
     return { seq: event.seq, definition: event.data as object as Definition };

@@ -82,7 +82,7 @@ export function readEventsOfDecisions(client: Transaction, ids: string[], afterS
   return readWhere(client, Prisma.sql`e."decisionId" IN (${Prisma.join(ids)}) AND e."seq" + 0 > ${afterSeq}`);
 }
 
-/** Only in the commit of a `decision.erased` that lists them, or the record no longer verifies. */
+/** Only in the commit of a `decision.erased` or a `run.erased` that lists them, or the record no longer verifies. */
 export async function deleteContent(tx: Transaction, seqs: number[]): Promise<void> {
   for (let at = 0; at < seqs.length; at += SEQS_IN_A_QUERY)
     await tx.content.deleteMany({ where: { seq: { in: seqs.slice(at, at + SEQS_IN_A_QUERY) } } });
@@ -138,7 +138,7 @@ export async function* scanThroughErasures(
   }
   if (!lacksData) return;
   const erasure = await store.reader.event.findFirst({
-    where: { seq: { gt: lastSeq }, type: "decision.erased" },
+    where: { seq: { gt: lastSeq }, type: { in: ["decision.erased", "run.erased"] } },
     select: { seq: true },
     orderBy: { seq: "desc" },
   });

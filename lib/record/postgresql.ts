@@ -58,7 +58,7 @@ function asRecords(rows: Record<string, unknown>[]): string {
 async function append(tx: Transaction, rows: NewRows, head: ChainPosition): Promise<void> {
   const tables = (Object.entries(rows) as [string, Record<string, unknown>[]][]).filter(([, some]) => some.length > 0);
   const inserts = tables.map(([table], at) => {
-    const orAdd = table === "DailySum" || table === "DailyRepeat" ? ADD_TO_EXISTING[table] : "";
+    const orAdd = ADD_TO_EXISTING[table] ?? "";
     return `"new${table}" AS (
       INSERT INTO "${table}" SELECT * FROM json_populate_recordset(NULL::"${table}", $${at + 3}::json) ${orAdd}
     )`;

@@ -26,7 +26,11 @@ export class RecentStates {
       cache: false,
       maxBatchSize: IDS_IN_A_QUERY,
     });
-    feed.subscribe(({ decisionId }) => decisionId !== null && this.kept.delete(decisionId));
+    feed.subscribe(({ type, decisionId }) => {
+      if (decisionId !== null) this.kept.delete(decisionId);
+      // A decision can lose its context with no event of its own.
+      if (type === "run.erased") this.kept.clear();
+    });
   }
 
   /** Calls in one tick share a query. */

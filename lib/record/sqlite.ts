@@ -56,7 +56,7 @@ async function append(tx: Transaction, rowsByTable: NewRows, head: ChainPosition
     const columns = Object.keys(rows[0]);
     const values = columns.map((column, at) => (BYTE_COLUMNS.has(column) ? `unhex(value->>${at})` : `value->>${at}`));
     // Without a WHERE, SQLite would read the ON as that of a join.
-    const orAdd = table === "DailySum" || table === "DailyRepeat" ? `WHERE true ${ADD_TO_EXISTING[table]}` : "";
+    const orAdd = table in ADD_TO_EXISTING ? `WHERE true ${ADD_TO_EXISTING[table]}` : "";
     await tx.$executeRawUnsafe(
       `INSERT INTO "${table}" ("${columns.join('","')}") SELECT ${values.join()} FROM jsonb_each(?) ${orAdd}`,
       JSON.stringify(rows.map(Object.values)),

@@ -3,7 +3,7 @@ import type { Status } from "@/lib/contract/decision";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { Client, Transaction } from "./database";
 import { Prisma } from "./generated/sqlite/client";
-import { statesOf } from "./states";
+import { ofContext, statesOf } from "./states";
 
 /** Once parsed, a state can take twenty times its stored size. */
 const GROUP_BYTES = 2 * 1024 ** 2;
@@ -11,10 +11,11 @@ const GROUP_BYTES = 2 * 1024 ** 2;
 const REST_MS = 15;
 export const IDS_IN_A_QUERY = 500;
 
-/** The length of each decision's events, unpacked. */
+/** The length of each decision's events and context, unpacked. */
 export async function sizesOf(reader: Transaction, ids: readonly string[]): Promise<Map<string, number>> {
   const rows = await reader.$queryRaw<{ id: string; bytes: number | bigint | null }[]>`
-    SELECT "decisionId" AS "id", SUM((SELECT "size" FROM "Content" c WHERE c."seq" = e."seq")) AS "bytes"
+    SELECT "decisionId" AS "id",
+      SUM(COALESCE((SELECT "size" FROM "Content" c WHERE c."seq" = e."seq"), 0) + COALESCE(${ofContext("size")}, 0)) AS "bytes"
     FROM "Event" e WHERE "decisionId" IN (${Prisma.join(ids)}) GROUP BY "decisionId"`;
   return new Map(rows.map(({ id, bytes }) => [id, Number(bytes)]));
 }

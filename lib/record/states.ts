@@ -1,5 +1,7 @@
 import type { Status } from "@/lib/contract/decision";
 import type { EventType } from "@/lib/contract/events/catalogue";
+import { isJsonObject } from "@/lib/contract/json";
+import { withContext } from "@/lib/core/decision/run-context";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { historyOf } from "@/lib/core/record/history";
 import { Refusal } from "@/lib/core/refusal";
@@ -14,13 +16,22 @@ type StoredEvent = Pick<EventRow, "seq" | "at" | "actor"> & {
   decisionId: string;
   n: number;
   body: Uint8Array | null;
+  /** With a decision's first event: the data of the context that it refers to. */
+  context: Uint8Array | null;
 };
+
+/** A column of that context, for an event called `e`. It comes by way of the decision's row, which spares a second query. */
+export function ofContext(column: "body" | "size"): Prisma.Sql {
+  return Prisma.raw(`(SELECT c."${column}" FROM "Content" c
+    WHERE e."n" = 0 AND c."seq" = (SELECT d."contextSeq" FROM "Decision" d WHERE d."seq" = e."seq"))`);
+}
 
 async function readHistories(client: Transaction, ids: readonly string[]): Promise<Map<string, StoredEvent[]>> {
   const histories = new Map<string, StoredEvent[]>();
   for (let at = 0; at < ids.length; at += IDS_IN_A_QUERY) {
     const rows = await client.$queryRaw<StoredEvent[]>`
-      SELECT "seq", "decisionId", "n", "at", "type", "actor", (SELECT "body" FROM "Content" c WHERE c."seq" = e."seq") AS "body"
+      SELECT "seq", "decisionId", "n", "at", "type", "actor", (SELECT "body" FROM "Content" c WHERE c."seq" = e."seq") AS "body",
+        ${ofContext("body")} AS "context"
       FROM "Event" e WHERE "decisionId" IN (${Prisma.join(ids.slice(at, at + IDS_IN_A_QUERY))}) ORDER BY "decisionId", "n"`;
     for (const row of rows) {
       const history = histories.get(row.decisionId);
@@ -41,7 +52,11 @@ function fold(id: string, stored: StoredEvent[]): DecisionState | null {
     actor,
     data: body && unpackContent(body),
   }));
-  return historyOf(id, lines)?.state ?? null;
+  const state = historyOf(id, lines)?.state ?? null;
+  const packed = stored[0]?.context;
+  if (!state || !packed) return state;
+  const { runId, context } = unpackContent(packed);
+  return runId === state.request.runId && isJsonObject(context) ? withContext(state, context) : state;
 }
 
 /** Nothing can be shown or decided on half a history. */

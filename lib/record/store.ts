@@ -57,7 +57,9 @@ export async function openStore(location: DatabaseLocation): Promise<Store> {
   const writer = new Writer(database, (changes, changed) => {
     feed.publish(changes);
     // The agents that these changes wake then need no query. If the feed stands elsewhere, another process has written.
-    if (feed.seq === changes.at(-1)?.seq) for (const state of changed) states.keep(state);
+    // A state may also hold a context that a later job of the same commit erased.
+    const isCurrent = feed.seq === changes.at(-1)?.seq && !changes.some(({ type }) => type === "run.erased");
+    if (isCurrent) for (const state of changed) states.keep(state);
   });
   return {
     provider,

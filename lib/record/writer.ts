@@ -75,7 +75,7 @@ export class Writer {
   private async commitGroup(group: Queued[]): Promise<void> {
     const results: unknown[] = [];
     let jobAtFault = false;
-    let committed: [changes: Change[], changed: DecisionState[]];
+    let committed: { changes: Change[]; commit: Commit };
     try {
       committed = await this.database.writeClient.$transaction(async (tx) => {
         const [head] = await this.database.lockHead(tx);
@@ -91,7 +91,7 @@ export class Writer {
         const appended = await flushing;
         // A commit that fails may still have landed, so from here on nothing is run again.
         jobAtFault = false;
-        return [appended, [...commit.changed.values()]];
+        return { changes: appended, commit };
       }, TRANSACTION_LIMITS);
     } catch (error) {
       if (isDiskFailure(error)) this.diskFailedAt = performance.now();
@@ -100,7 +100,8 @@ export class Writer {
       return;
     }
     this.diskFailedAt = null;
-    this.onCommit(...committed);
+    for (const sequel of committed.commit.sequels) sequel();
+    this.onCommit(committed.changes, [...committed.commit.changed.values()]);
     this.reply(() => group.forEach(({ resolve }, index) => resolve(results[index])));
   }
 

@@ -16,6 +16,7 @@ import { notificationEndpoints } from "@/lib/features/notifications/routes";
 import { operationEndpoints } from "@/lib/features/operations/routes";
 import { policyEndpoints } from "@/lib/features/policy/routes";
 import { replayEndpoints } from "@/lib/features/audit/replay-routes";
+import { runEndpoints } from "@/lib/features/supervision/routes";
 import { skillEndpoints } from "@/lib/features/skills/routes";
 import { teamEndpoints } from "@/lib/features/people/team-routes";
 
@@ -29,6 +30,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...decisionEndpoints,
   ...answerEndpoints,
   ...batchEndpoints,
+  ...runEndpoints,
   ...skillEndpoints,
   ...policyEndpoints,
   ...trialEndpoints,

@@ -4,17 +4,30 @@ import { ESCALATION_ROWS } from "@/lib/features/notifications/projections";
 import { USER_ROWS } from "@/lib/features/people/projections";
 import { GRANT_ROWS, PROJECT_ROWS } from "@/lib/features/policy/projections";
 import { RULE_USE_ROWS } from "@/lib/features/policy/rule-uses";
+import { RUN_HOLD_ROWS } from "@/lib/features/runs/standing";
 import { SKILL_ROWS } from "@/lib/features/skills/projections";
 import { CONFIRMED_VALUE_ROWS } from "@/lib/features/skills/remember-values";
 import { ANSWER_ROWS } from "@/lib/record/answers";
 import { DECISION_ROWS } from "@/lib/record/decisions";
 import type { Projections } from "@/lib/record/projections/projection";
+import { RUN_ROWS } from "@/lib/record/runs/check-runs";
+import { RUN_TEXT_ROWS } from "@/lib/record/runs/run-texts";
 import { ASKED_INDEX } from "@/lib/record/search/check-index";
 import { DAILY_SUMS } from "@/lib/record/sums/check-sums";
 
 /** Every table that follows from the events. A change to how its rows follow needs a migration that asks for a rebuild. */
 export const PROJECTIONS: Projections = {
-  settings: [USER_ROWS, PROJECT_ROWS, AGENT_ROWS, KEY_ROWS, SKILL_ROWS, GRANT_ROWS, ESCALATION_ROWS, RETENTION_ROWS],
+  settings: [
+    USER_ROWS,
+    PROJECT_ROWS,
+    AGENT_ROWS,
+    KEY_ROWS,
+    SKILL_ROWS,
+    GRANT_ROWS,
+    ESCALATION_ROWS,
+    RETENTION_ROWS,
+    RUN_HOLD_ROWS,
+  ],
   decisions: [DECISION_ROWS, ANSWER_ROWS, CONFIRMED_VALUE_ROWS, RULE_USE_ROWS],
-  summaries: [DAILY_SUMS, ASKED_INDEX],
+  summaries: [DAILY_SUMS, ASKED_INDEX, RUN_ROWS, RUN_TEXT_ROWS],
 };

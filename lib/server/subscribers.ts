@@ -4,6 +4,7 @@ import { requireLendersUnerased } from "@/lib/features/erasure/require-lenders";
 import { resealDestinations } from "@/lib/features/notifications/destinations";
 import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/features/notifications/queue-notices";
 import { blankDeliveries, skipUnsent } from "@/lib/features/notifications/sending/outbox";
+import { stripContexts } from "@/lib/features/notifications/sending/strip-contexts";
 import { endAllSignIns, revokeAllLinks } from "@/lib/features/people/end-access";
 import { revokeAllGrants } from "@/lib/features/policy/grants";
 import { recordPrecedents } from "@/lib/features/policy/record-precedents";
@@ -24,6 +25,7 @@ const SUBSCRIBERS: Subscribers = {
     queueDecisionNotices,
   ],
   "decisions.erased": [forgetValues, blankDeliveries],
+  "contexts.erased": [stripContexts],
   "agent.shut_out": [withdrawCardsOfAgent],
   "agent.was_shut_out": [withdrawOtherCardsOfAgent],
   // Any of these may have been used, ended or sent since the backup, and each is cheap to get again. Keys are not.

@@ -37,6 +37,11 @@ describe.each(CASES)("what %s stored on %s", (format, provider) => {
     const kinds = await storage.sql(`SELECT "count" FROM "DailySum" WHERE "kind" = 'kind' AND "key" LIKE '%approved%'`);
     expect(kinds).toMatchObject([{ count: 1 }, { count: 1 }]);
 
+    const runIds = stored.flatMap(({ runId }) => runId ?? []);
+    const runs = (await admin.ok("GET", "/runs")).items;
+    expect(runs.map(({ runId }) => runId)).toEqual([...new Set(runIds)]);
+    expect(runs[0].counts.calls).toBe(runIds.filter((runId) => runId === runs[0].runId).length);
+
     const open = stored.find(({ status }) => status === "pending");
     expect((await admin.answer(await admin.answer(open, "1"), "yes")).status).toBe("approved");
     expect((await (await server.agent("release-bot")).ask(shell("terraform destroy x"))).status).toBe("denied");

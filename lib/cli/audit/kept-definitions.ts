@@ -5,7 +5,7 @@ import { type AtHand, copiedSkill, definedBy, type Reference } from "@/lib/core/
 
 const UNPACKED_BYTES = 32_000_000;
 
-/** The policies and skills that an export has defined so far. Any may be needed again, so all are kept, packed. */
+/** The policies, skills and contexts that an export has defined so far. Any may be needed again, so all are kept, packed. */
 export class KeptDefinitions implements AtHand {
   private readonly packed = new Map<string, Buffer>();
   private readonly unpacked = new LRUCache<string, object>({ maxSize: UNPACKED_BYTES });

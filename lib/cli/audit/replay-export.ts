@@ -26,6 +26,9 @@ function print(text: string): void {
 
 function printStep({ seq, at, type, data }: AuditEvent, { state, summary }: ReplayedStep): void {
   print(`${at}  #${seq}  ${state.id}  ${String(data?.actorName)}: ${summary.replaceAll("\n", " ")}`);
+  const { task, repo, branch, subagent } = (type === "decision.created" && state.run) || {};
+  const context = [repo, branch, subagent, task].filter(Boolean).join(" · ");
+  if (context) print(`    > ${context.replaceAll("\n", " ")}`);
   const menu = (type === "decision.created" || type === "decision.assessed") && state.assessment.stage?.text;
   if (menu) print(menu.replace(/^/gm, "    | "));
   if (state.erasure)

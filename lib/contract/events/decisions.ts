@@ -4,6 +4,7 @@ import { deciderSchema, keptAnswerSchema, MODES, outcomeSchema } from "@/lib/con
 import { timestampSchema } from "@/lib/contract/fields";
 import { jsonObjectSchema } from "@/lib/contract/json";
 import { decisionRequestSchema } from "@/lib/contract/request";
+import { shownContextSchema } from "@/lib/contract/run-context";
 import { erasedSchema } from "./erasure";
 import {
   assessmentSchema,
@@ -31,7 +32,11 @@ const settled = z.object({
 export const DECISION_EVENTS = {
   "decision.created": z.object({
     title: z.string(),
+    /** Without its `run`, which is the next two together. */
     request: decisionRequestSchema,
+    /** The `run.described` that holds what it shares with other calls. */
+    contextSeq: z.int().optional(),
+    run: shownContextSchema.optional(),
     fingerprint: z.string(),
     reading: readingSchema,
     seal: sealSchema.nullable(),

@@ -8,6 +8,7 @@ import { settledValueSchema } from "@/lib/contract/question";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { findingSchema, verdictSchema } from "@/lib/contract/verdict";
 import { listenerSchema, visitSchema } from "./loopback";
+import { steeringSchema } from "./run-events";
 import { fileChangeSchema, knownSchema } from "./runs";
 
 const flag = z.literal(true).optional();
@@ -101,6 +102,7 @@ export const judgeContextSchema = z.object({
   ruleUses: z.record(z.string(), z.int()).optional(),
   failedLastTime: z.boolean().optional(),
   historicalSuccess: z.number().nullable().optional(),
+  steering: steeringSchema.optional(),
   /** A copy, which only formats 1 and 2 made. */
   policy: policySchema.optional(),
 });

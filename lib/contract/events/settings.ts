@@ -7,6 +7,7 @@ import { destinationSchema, escalationSchema } from "@/lib/contract/notification
 import { policySchema } from "@/lib/contract/policy";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { linkSchema, selectionSchema } from "@/lib/contract/team";
+import { STEERING_EVENTS } from "./run-events";
 
 const nothing = z.object({});
 const user = z.object({ userId: z.string(), email: z.string(), name: z.string() });
@@ -52,6 +53,8 @@ export const SETTINGS_EVENTS = {
   "grant.created": grant.extend({ expiresAt: timestampSchema, fromDecision: z.string() }),
   /** `fromDecision` is an approved action that may have changed the script. */
   "grant.revoked": grant.extend({ fromDecision: z.string().optional() }),
+
+  ...STEERING_EVENTS,
 
   "destination.created": destination,
   "destination.updated": destination.extend({ secretsChanged: z.boolean() }),

@@ -10,6 +10,7 @@ import { planQuestions, renderMenu } from "@/lib/core/questions";
 import type { Plan } from "@/lib/core/questions/types";
 import type { Denial } from "./events";
 import type { Assessment, DecisionState } from "./state";
+import { underSteering } from "./steering";
 
 /** All that an assessment depends on, besides the judge's context. */
 export type Subject = Pick<
@@ -109,7 +110,7 @@ export function assess(
 ): { assessment: Assessment; mode: Mode; consulted: RecordedJudgeContext } {
   const plan = planFor(subject, context);
   const input = judgeInputFor(subject, context, plan);
-  const { verdict, gate, decidedBy } = judge(input);
+  const { verdict, gate, decidedBy } = underSteering(judge(input), input);
   const isDenied = verdict.kind === "DENY";
   const stage = isDenied ? null : nextStage(subject, plan, gate);
   const judged = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };

@@ -32,6 +32,7 @@ export function recordJudgeContext(input: JudgeInput, verdict: Verdict): Recorde
     ruleUses: spent.length > 0 ? Object.fromEntries(spent) : undefined,
     failedLastTime: failedLastTime || undefined,
     historicalSuccess: historicalSuccess ?? undefined,
+    steering: input.context.steering,
   };
 }
 

@@ -10,6 +10,7 @@ import type { DecisionEvent, Denial, EventOf } from "./events";
 import { evolveAll, initialState } from "./evolve";
 import { askForFacts } from "./facts";
 import { type IntakeInput, takeIn } from "./intake";
+import { joinContext, withoutSecrets } from "./run-context";
 import { requireHarmlessMasks } from "./secret-values";
 import { settleUnasked } from "./settle";
 import { type DecisionState, secondsAfter } from "./state";
@@ -43,7 +44,12 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
     throw refuseField("invalid_request", "threshold", `Cannot be below the project's, which is ${floor}.`);
 
   // Keys are listed rather than spread: on Node 20, adding keys after a spread costs more than judging the action.
-  const { request, title, fingerprint, reading, seal, needs } = takeIn(command.request, questionContext, command);
+  const { request, title, fingerprint, reading, seal, needs, secrets } = takeIn(
+    command.request,
+    questionContext,
+    command,
+  );
+  const context = withoutSecrets(command.context ?? {}, secrets);
   const subject: Subject = { request, reading, questionContext, threshold, answered: [], edited: false };
   requireHarmlessMasks(subject, command.request, skill?.definition);
   const denials = command.runDenials
@@ -64,6 +70,8 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
     data: {
       title,
       request,
+      contextSeq: context.contextSeq,
+      run: context.own,
       fingerprint,
       reading,
       seal,
@@ -79,6 +87,7 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
     },
   };
   const state = initialState(id, created);
+  state.run = joinContext(context);
   const ending = settleUnasked(state, now);
   return { events: [created, ...ending], state: evolveAll(state, ending) };
 }

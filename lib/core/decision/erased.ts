@@ -47,6 +47,8 @@ export function erasedState(id: string, event: EventOf<"decision.erased">): Sett
     batchId: data.batchId ?? null,
     mode: data.mode,
     request: { skill, parentId, retryOf },
+    run: null,
+    contextSeq: undefined,
     edited: false,
     seal: null,
     fingerprint: "",

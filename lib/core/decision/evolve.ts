@@ -31,6 +31,8 @@ export function initialState(id: string, event: EventOf<"decision.created">): Pe
     expiresAt: data.expiresAt,
     mode: data.mode,
     request: data.request,
+    run: data.run ?? null,
+    contextSeq: data.contextSeq,
     seal: data.seal,
     fingerprint: data.fingerprint,
     reading: data.reading,

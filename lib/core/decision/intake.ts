@@ -9,6 +9,7 @@ import type { JudgeContext } from "@/lib/core/policy/types";
 import { hidePasswords } from "@/lib/core/questions/passwords";
 import type { QuestionContext } from "@/lib/core/questions/types";
 import { maskRequest, type SecretsContext, takeSecrets } from "@/lib/core/secrets";
+import type { GivenContext } from "./run-context";
 import { fingerprintOf, sealOf } from "./seal";
 import { requireSameDeed } from "./secret-values";
 import type { DecisionState, Seal } from "./state";
@@ -31,6 +32,8 @@ export interface IntakeInput extends ReadingInput {
   knowledge?: Knowledge;
   /** Only from a client that can look at the disk. */
   facts?: Facts;
+  /** What is recorded and shown in the place of the request's `run`. */
+  context?: GivenContext;
 }
 
 /** A request in the form that is recorded. The original goes no further. */
@@ -42,6 +45,8 @@ export interface Intake {
   seal: Seal | null;
   /** The facts that could change the reading, and that the client has not been asked for. */
   needs: Need[];
+  /** What was masked, for its context to be rid of too. */
+  secrets?: string[];
 }
 
 function read(
@@ -87,12 +92,16 @@ function withClientFacts(
   return { ...(knowledge ?? knowledgeOf()), facts: given };
 }
 
-export function takeIn(original: DecisionRequest, { skill }: QuestionContext, input: IntakeInput): Intake {
-  const { salt, sealKey } = input;
+export function takeIn(given: DecisionRequest, { skill }: QuestionContext, input: IntakeInput): Intake {
+  const { salt, sealKey, context } = input;
+  // A secret in a prompt must not mask a word of the action, which would change how that is judged.
+  const { run, ...original } = given;
+  // The judge reads folders as they are recorded, and only those that this call gave itself.
+  const checkouts = (run?.root ?? run?.worktrees) ? (context?.shared ?? context?.own ?? run) : undefined;
   const { request: hidden, passwords } = hidePasswords(original, skill?.definition.schema ?? original.schema);
   const { request, secrets } = maskRequest(hidden, skill?.definition, passwords);
   const { cwd } = request.action ?? {};
-  const knowledge = withClientFacts(withCheckouts(input.knowledge, request.run, cwd), input.facts, cwd, secrets);
+  const knowledge = withClientFacts(withCheckouts(input.knowledge, checkouts, cwd), input.facts, cwd, secrets);
   const informed = knowledge === input.knowledge ? input : { ...input, knowledge };
   const consultation = new Consultation(knowledge);
   const reading = read(hidden.action, informed, secrets, consultation);
@@ -106,5 +115,6 @@ export function takeIn(original: DecisionRequest, { skill }: QuestionContext, in
     reading,
     seal: action ? sealOf(action, masked, salt, sealKey) : null,
     needs: consultation.facts?.needs ?? [],
+    secrets: secrets.known,
   };
 }

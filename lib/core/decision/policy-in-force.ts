@@ -8,6 +8,7 @@ import { evolve } from "./evolve";
 import { readAgain, type ReadingInput } from "./intake";
 import { settleUnasked } from "./settle";
 import type { ApprovedDecision, WaitingDecision } from "./state";
+import { isHeld } from "./steering";
 
 /** Whether someone could pass the gate that is shown, and not the one that is now demanded. */
 function asksMore(demanded: GateStage, shown: GateStage): boolean {
@@ -24,11 +25,13 @@ function isOutdated(shown: Stage, demanded: Stage | null): boolean {
 
 /**
  * Denies a waiting decision that the policy now denies, and shows its gate afresh if the policy now asks more of it.
- * Nothing that waits for a person goes through because the policy has eased.
+ * Nothing that waits for a person goes through because the policy has eased. What a pause held is judged afresh once it ends.
  */
 export function followPolicy(state: WaitingDecision, judgeContext: JudgeContext, at: string): DecisionEvent[] {
   const { assessment, consulted } = assess(state, judgeContext);
-  if (assessment.verdict.kind !== "DENY" && !isOutdated(state.assessment.stage, assessment.stage)) return [];
+  const isLetGo = isHeld(state.assessment) && !isHeld(assessment);
+  if (assessment.verdict.kind !== "DENY" && !isLetGo && !isOutdated(state.assessment.stage, assessment.stage))
+    return [];
   const data = { judgeContext: consulted, assessment };
   const assessed: DecisionEvent = { type: "decision.assessed", at, by: SYSTEM, data };
   return [assessed, ...settleUnasked(evolve(state, assessed), at)];

@@ -53,7 +53,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     agent: state.agent.name,
     project: state.project,
     runId: request.runId ?? null,
-    run: request.run ?? null,
+    run: state.run,
     parentId: request.parentId ?? null,
     retryOf: request.retryOf ?? null,
     batchId: state.batchId,

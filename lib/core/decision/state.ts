@@ -3,6 +3,7 @@ import type { FileKinds } from "@/lib/contract/events/runs";
 import type { JsonObject } from "@/lib/contract/json";
 import type { SettledValue } from "@/lib/contract/question";
 import type { DecisionRequest } from "@/lib/contract/request";
+import type { RunContext } from "@/lib/contract/run-context";
 import type { Verdict } from "@/lib/contract/verdict";
 import type { Author } from "@/lib/core/actor";
 import type { Reading } from "@/lib/core/actions/types";
@@ -73,6 +74,9 @@ interface DecisionBase {
   mode: Mode;
   /** Secrets are masked, and any edit is applied. */
   request: DecisionRequest;
+  /** Only to be shown. Its events hold no more than its own part: `withContext` adds what `contextSeq` refers to. */
+  run: RunContext | null;
+  contextSeq: number | undefined;
   edited: boolean;
   seal: Seal | null;
   fingerprint: string;

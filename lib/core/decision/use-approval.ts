@@ -13,6 +13,7 @@ import { whyNoLongerApproved } from "./policy-in-force";
 import { MAY_HAVE_BEEN_USED, predatesRestore } from "./restored";
 import { matchesSeal } from "./seal";
 import { type ApprovedDecision, secondsAfter } from "./state";
+import { type Standing, whyCutOff } from "./steering";
 
 export interface ClaimCommand extends ReadingInput {
   type: "claim";
@@ -26,6 +27,8 @@ export interface ClaimCommand extends ReadingInput {
   emails: Map<string, string>;
   /** When the database was last restored from a backup. */
   restoredAt?: string;
+  /** Of its run. */
+  standing?: Standing;
   /** Its run may have changed a file that it was judged by. */
   filesHaveChanged?: boolean;
   facts?: Facts;
@@ -64,6 +67,8 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
     throw new Refusal("already_claimed", `This approval was already used by ${state.agent.name} at ${state.claim.at}.`);
   }
   if (isVoid) throw new Refusal("not_approved", MAY_HAVE_BEEN_USED);
+  const cutOff = whyCutOff(state, command.standing);
+  if (cutOff) throw new Refusal("not_approved", cutOff);
   if (at >= secondsAfter(approval.at, LIMITS.claimSeconds)) {
     throw new Refusal(
       "expired",

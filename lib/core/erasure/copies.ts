@@ -17,6 +17,8 @@ export type Reach =
 export interface Loan {
   tag: string;
   reach: Reach;
+  /** Both took it from elsewhere, so a holder may come before the lender. */
+  isMutual?: true;
 }
 
 /** Tells whether a value says anything that the known text does not. */
@@ -69,6 +71,13 @@ function callsQuotedBy({ type, data }: DecisionEvent): string[] {
   ];
 }
 
+/** The `run.noted` events whose note it was denied with. */
+export function stopNotesQuotedBy({ events }: History): number[] {
+  return events.flatMap(({ type, data }) =>
+    type === "decision.created" || type === "decision.assessed" ? (data.judgeContext.steering?.noteSeq ?? []) : [],
+  );
+}
+
 /** What others may have taken from a decision. */
 export function loansOf(history: History, definition?: SkillDefinition): Loan[] {
   const { state, events } = history;
@@ -84,13 +93,16 @@ export function loansOf(history: History, definition?: SkillDefinition): Loan[] 
   }
   if (request.runId !== undefined && request.action)
     loans.push({ tag: `call ${id}`, reach: { agentId: agent.id, runId: request.runId } });
+  for (const seq of stopNotesQuotedBy(history))
+    loans.push({ tag: `stop ${seq}`, reach: { agentId: agent.id, runId: request.runId ?? "" }, isMutual: true });
   if (state.status === "approved" && state.outcome?.status === "failed" && state.outcome.detail)
     loans.push({ tag: `error ${id}`, reach: { agentId: agent.id } });
   return [...loans, ...grantKeysOf(history).map((key) => ({ tag: `grant ${project} ${key}`, reach: { project } }))];
 }
 
 /** The tags of all that a decision has taken from others. */
-export function borrowingsOf({ state, events }: History, definition?: SkillDefinition): string[] {
+export function borrowingsOf(holder: History, definition?: SkillDefinition): string[] {
+  const { state, events } = holder;
   if (state.erasure) return [];
   const { id, project, request, reading, questionContext, notTakenBack } = state;
   const { history, carried, retry } = questionContext;
@@ -99,6 +111,7 @@ export function borrowingsOf({ state, events }: History, definition?: SkillDefin
     ...carried.flatMap(({ value, decisionId }) => (isCopy(value) ? `values ${decisionId}` : [])),
     ...history.flatMap(({ value }) => (isCopy(value) ? `pick ${project} ${request.skill} ${keyOf(value)}` : [])),
     ...notTakenBack.map((item) => `title ${item.id}`),
+    ...stopNotesQuotedBy(holder).map((seq) => `stop ${seq}`),
   ];
   if (retry?.error) tags.push(`error ${retry.decisionId}`);
   if (retry && isCopy(retry.parameters)) tags.push(`values ${retry.decisionId}`);

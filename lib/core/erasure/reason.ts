@@ -11,11 +11,11 @@ function fold(text: string): string {
   return text.normalize("NFKC").toLowerCase();
 }
 
-/** The words of a reason that could be a secret, being no plain words, and that a decision holds. */
-export function quotedIn(reason: string, { state, events }: History): string[] {
+/** The words of a reason that could be a secret, being no plain words, and that a decision or its context holds. */
+export function quotedIn(reason: string, { state, events }: History, context?: object): string[] {
   const odd = (reason.match(WORD) ?? []).filter((word) => word.length >= SHORTEST_SECRET && !PLAIN_WORD.test(word));
   if (odd.length === 0) return [];
-  const content = leaves(events.map(({ data }) => data)).map(fold);
+  const content = leaves([context, events.map(({ data }) => data)]).map(fold);
   return odd.filter((word) => word !== state.project && content.some((text) => text.includes(fold(word))));
 }
 

@@ -1,5 +1,6 @@
 import type { Decider } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
+import type { Steering } from "@/lib/contract/events/run-events";
 import type { JsonObject } from "@/lib/contract/json";
 import type { Policy } from "@/lib/contract/policy";
 import type { DecisionRequest } from "@/lib/contract/request";
@@ -27,6 +28,8 @@ export interface JudgeContext {
   failedLastTime: boolean;
   /** The share of recorded outcomes that succeeded, once there are five. */
   historicalSuccess: number | null;
+  /** Set while its run is paused or stopped. */
+  steering?: Steering;
   /** The version of its skill that a decision names, if it names one. */
   skillDefinition?: SkillDefinition;
 }

@@ -4,6 +4,7 @@
 import type { AuditEvent } from "@/lib/contract/audit";
 import { asTyped, type EventData, type EventType } from "@/lib/contract/events/catalogue";
 import { DEFAULT_POLICY } from "@/lib/contract/policy";
+import type { RunContext } from "@/lib/contract/run-context";
 import type { NamedSkill } from "@/lib/core/decision/consulted";
 import type { JudgedEvent } from "@/lib/core/decision/events";
 import type { DecisionState } from "@/lib/core/decision/state";
@@ -13,6 +14,8 @@ import type { JudgeContext } from "@/lib/core/policy/types";
 interface Definitions {
   "policy.updated": Pick<EventData<"policy.updated">, "policy">;
   "skill.registered": Pick<EventData<"skill.registered">, "definition">;
+  /** No verdict needs it, and it may have been erased. */
+  "run.described": Pick<EventData<"run.described">, "context">;
 }
 
 export type DefiningType = keyof Definitions;
@@ -23,6 +26,8 @@ export interface Reference<Type extends DefiningType = DefiningType> {
   type: Type;
   /** Unique in a record, and fit for a sentence. */
   name: string;
+  /** Of that event, where it is referred to by that. */
+  seq?: number;
 }
 
 /** Gives the data of a definition by its name. */
@@ -45,10 +50,20 @@ export function skillReference(
   };
 }
 
+function contextReference(seq: number): Reference<"run.described"> {
+  return { type: "run.described", name: `the context in event ${seq}`, seq };
+}
+
+export function contextAt({ contextSeq }: DecisionState, atHand: AtHand): RunContext | undefined {
+  if (contextSeq === undefined) return undefined;
+  return (atHand.get(contextReference(contextSeq).name) as Definition<"run.described"> | undefined)?.context;
+}
+
 /** What a line of the record defines, if anything. */
 export function definedBy(line: AuditEvent): Reference | null {
   if (line.data === null) return null;
   const { type, data } = asTyped<EventType>(line);
+  if (type === "run.described") return contextReference(line.seq);
   if (type === "policy.updated") return policyReference(data.project, data.version);
   return type === "skill.registered" ? skillReference(data.project, { ...data, byAdmin: data.project === null }) : null;
 }
@@ -68,7 +83,9 @@ export function referencesOf(line: AuditEvent, project: string): Reference[] {
     const { type, data } = asTyped<JudgedEvent["type"]>(line);
     const { policy, policyVersion } = data.judgeContext;
     const skill = type === "decision.created" ? data.questionContext?.skill : null;
+    const contextSeq = type === "decision.created" ? data.contextSeq : undefined;
     return [
+      ...(typeof contextSeq === "number" ? [contextReference(contextSeq)] : []),
       ...(policy || policyVersion === 0 ? [] : [policyReference(project, policyVersion)]),
       ...(skill ? [skillReference(project, skill)] : []),
     ];
@@ -104,6 +121,7 @@ export function judgeContextAt(state: DecisionState, { type, data }: JudgedEvent
     ruleUses: recorded.ruleUses ?? {},
     failedLastTime: recorded.failedLastTime ?? false,
     historicalSuccess: recorded.historicalSuccess ?? null,
+    steering: recorded.steering,
     skillDefinition: skill ? (copied ?? need(skillReference(state.project, skill)).definition) : undefined,
   };
 }

@@ -1,9 +1,14 @@
 import type { AuditEvent } from "@/lib/contract/audit";
-import { asTyped, type SettingsEventType, type TypedData } from "@/lib/contract/events/catalogue";
+import {
+  asTyped,
+  type RunTextEventType,
+  type SettingsEventType,
+  type TypedData,
+} from "@/lib/contract/events/catalogue";
 import { describeEvent } from "@/lib/core/decision/describe-event";
 import { toDecisionEvent } from "@/lib/core/decision/events";
 
-type SettingsEvent = TypedData<SettingsEventType>;
+type SettingsEvent = TypedData<SettingsEventType | RunTextEventType>;
 
 function inProject(project: string | null): string | null {
   return project && `project ${project}`;
@@ -40,6 +45,16 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
     case "destination.updated":
     case "destination.removed":
       return [data.name];
+    case "run.paused":
+    case "run.resumed":
+    case "run.stopped":
+      return [data.agent, inProject(data.project)];
+    case "run.described":
+      return [data.runId, data.context.repo ?? null, data.context.branch ?? null];
+    case "run.noted":
+      return [data.runId];
+    case "run.erased":
+      return [`contexts and notes: ${data.erases.length}`];
     case "record.rebuilt":
       return [`rows put right: ${data.rows}`];
     case "user.signed_in":
@@ -70,7 +85,7 @@ export function describeLine(event: AuditEvent): string {
   if (event.data === null) return `${inWords(event.type)} (content removed)`;
   try {
     return event.decisionId === null
-      ? describeSetting(asTyped<SettingsEventType>(event))
+      ? describeSetting(asTyped<SettingsEvent["type"]>(event))
       : describeEvent(toDecisionEvent(event));
   } catch {
     return "Unreadable: its data was altered";

@@ -1,11 +1,12 @@
 import type { VersionedPolicy } from "@/lib/contract/policy";
-import { type AtHand, judgeContextAt, MissingDefinition, type Reference } from "./definitions";
+import { type AtHand, contextAt, judgeContextAt, MissingDefinition, type Reference } from "./definitions";
 import type { AuditEvent, Difference } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
 import { describeEvent } from "@/lib/core/decision/describe-event";
 import { type DecisionEvent, toDecisionEvent } from "@/lib/core/decision/events";
 import { evolve, MisplacedEvent, stateFrom } from "@/lib/core/decision/evolve";
 import { present } from "@/lib/core/decision/present";
+import { withContext } from "@/lib/core/decision/run-context";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { checkApproval, recompute } from "./recompute";
 import { type Fault, faultAt } from "./verify";
@@ -49,8 +50,9 @@ export function replayEvent(
 ): ReplayedStep | Fault {
   const event = toDecisionEvent(line);
   try {
-    const state = before ? evolve(before, event) : stateFrom(line.decisionId ?? "", event);
-    if (!state) return faultAt(line.seq, `belongs to ${line.decisionId}, whose first event is missing`);
+    const next = before ? evolve(before, event) : stateFrom(line.decisionId ?? "", event);
+    if (!next) return faultAt(line.seq, `belongs to ${line.decisionId}, whose first event is missing`);
+    const state = before ? next : withContext(next, contextAt(next, atHand));
     return {
       state,
       shown: present(state, publicUrl),

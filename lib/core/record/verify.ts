@@ -39,6 +39,7 @@ export function lacksData(seq: number): Fault {
 
 /** The seqs of the events whose data this one says that it erased. */
 export function erasedBy(event: AuditEvent): number[] {
+  if (event.type === "run.erased" && event.data !== null) return asTyped<"run.erased">(event).data.erases;
   if (event.type !== "decision.erased" || event.data === null) return [];
   const { erases, erasesGrants = [] } = asTyped<"decision.erased">(event).data;
   return [erases, erasesGrants].flat();

@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { AuditEvent } from "@/lib/contract/audit";
+import { isRunText } from "@/lib/contract/events/catalogue";
 import { isJsonObject } from "@/lib/contract/json";
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { definedBy } from "@/lib/core/record/definitions";
@@ -75,6 +76,8 @@ function isKept(
 ): boolean {
   const { decisionId, at } = event;
   if (decisionId !== null) return matches.has(decisionId);
+  // Under any filter, a context comes only with a decision that refers to it.
+  if (isRunText(event.type) && (only ?? from ?? to) !== undefined) return false;
   if (q !== undefined && !(only === "changes" && mentions(event, q))) return false;
   return Object.keys(rest).length === 0 && at >= (from ?? at) && at <= (to ?? at);
 }
@@ -113,9 +116,14 @@ export async function* exportJsonLines(app: App, filter: ExportFilter, stretch: 
 }
 
 function toRow(event: AuditEvent, decision: DecisionColumns | undefined): object {
-  const { actorName, note, detail, request, input } = event.data ?? {};
+  const { actorName, note, detail, context, request, input } = event.data ?? {};
+  const task = isJsonObject(context) ? context.task : undefined;
   const action = isJsonObject(request) ? request.action : input && { input };
-  const cells = { summary: describeLine(event), note: note ?? detail, action: action && JSON.stringify(action) };
+  const cells = {
+    summary: describeLine(event),
+    note: note ?? detail ?? task,
+    action: action && JSON.stringify(action),
+  };
   // A yes only permits an action: the agent's own client may still have refused it.
   const outcome = decision?.outcome ?? (decision?.status === "approved" ? "not reported" : null);
   return { ...decision, ...event, outcome, actorName, ...cells };

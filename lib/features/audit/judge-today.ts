@@ -11,7 +11,8 @@ import { loadDecision } from "@/lib/features/decisions/load-decision";
 export async function judgeToday(app: App, person: Person, id: string): Promise<Today> {
   const state = await loadDecision(app, person, id);
   if (state.erasure) throw new Refusal("conflict", "This decision was erased, so it cannot be judged again.");
-  const judgeContext = await judgeContextOf(app, state);
+  // Whether its run is paused or stopped now says nothing of the policy.
+  const judgeContext = { ...(await judgeContextOf(app, state)), steering: undefined };
   const { mode, assessment } = assess({ ...state, reading: readOffline(state, judgeContext) }, judgeContext);
   return { mode, verdict: assessment.verdict, stage: assessment.stage, policyVersion: judgeContext.policyVersion };
 }

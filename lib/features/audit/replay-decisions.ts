@@ -43,6 +43,8 @@ interface Replayed extends Pick<Replay, "steps" | "policies"> {
 /** What the decisions of one replay refer to. Many share it, so each is checked once and sent once. */
 class Referred {
   readonly definingSeqs = new Set<number>();
+  /** Those that an erasure may have left without their data. */
+  readonly erasableSeqs = new Set<number>();
   private readonly policies = new Set<string>();
 
   isNewPolicy(project: string, version: number): boolean {
@@ -60,10 +62,11 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
   for (const event of events.filter(({ seq }) => !erased.has(seq))) {
     if (event.data === null) return { ...replayed, faults: [...replayed.faults, lacksData(event.seq)] };
     for (const reference of referencesOf(event, state?.project ?? String(event.data?.project))) {
+      if (reference.seq !== undefined) referred.erasableSeqs.add(reference.seq);
       const found = await app.store.definitions.find(reference);
       if (!found) continue;
       atHand.set(reference.name, found.definition);
-      referred.definingSeqs.add(found.seq);
+      if (reference.seq === undefined) referred.definingSeqs.add(found.seq);
     }
     const step = replayEvent(state, event, atHand, app.config.publicUrl);
     if ("firstBad" in step) return { ...replayed, faults: [...replayed.faults, step] };
@@ -83,10 +86,10 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
 }
 
 /** A verdict is proved only if what it was recomputed from is in the chain too, so those events are checked as well. */
-async function checkDefinitions(app: App, { definingSeqs }: Referred): Promise<Fault[]> {
+async function checkDefinitions(app: App, { definingSeqs, erasableSeqs }: Referred): Promise<Fault[]> {
   const faults: Fault[] = [];
   const lost = new Set(definingSeqs);
-  for await (const events of readInTurn(app.store.reader, [...definingSeqs])) {
+  for await (const events of readInTurn(app.store.reader, [...definingSeqs, ...erasableSeqs])) {
     faults.push(...(await checkLinks(app, events)));
     for (const { seq, data } of events) if (data !== null) lost.delete(seq);
   }

@@ -5,6 +5,7 @@ import { listMembers } from "@/lib/features/people/members";
 import { ownPlacesOf } from "@/lib/features/policy/consult-policy";
 import { restoredAt } from "@/lib/features/restores/restores";
 import { historyOfRun } from "@/lib/features/runs/open-runs";
+import { standingOfCall } from "@/lib/features/runs/standing";
 import type { App } from "@/lib/http/app";
 import { retryOnConflict } from "@/lib/record/store";
 import { commitChanges } from "./commit";
@@ -12,7 +13,7 @@ import { judgeContextOf } from "./judge-context";
 import { loadDecision } from "./load-decision";
 import { decideChange } from "./run-command";
 
-async function haveFilesChanged(app: App, state: DecisionState): Promise<boolean> {
+export async function haveFilesChanged(app: App, state: DecisionState): Promise<boolean> {
   const { runId, action } = state.request;
   if (runId === undefined || !action) return false;
   return (await historyOfRun(app, { agentId: state.agent.id, runId })).hasOutdated(state);
@@ -32,6 +33,7 @@ export function claimDecision(
       ...claim,
       emails: new Map((await listMembers(app.store)).map(({ id, email }) => [id, email])),
       restoredAt: await restoredAt(app.store),
+      standing: await standingOfCall(app, before),
       judgeContext: await judgeContextOf(app, before),
       ...ownPlacesOf(app),
       sealKey: app.config.secret,

@@ -1,5 +1,7 @@
 import type { EventType } from "@/lib/contract/events/catalogue";
 import { requireUnrevoked } from "@/lib/features/people/standing-credentials";
+import { withStoredContext } from "@/lib/features/runs/contexts";
+import { requireSameStanding } from "@/lib/features/runs/standing";
 import type { App } from "@/lib/http/app";
 import { insertAnswers } from "@/lib/record/answers";
 import type { Commit } from "@/lib/record/commit";
@@ -14,9 +16,11 @@ const NEED_A_LIVE_KEY: EventType[] = ["stage.answered", "action.edited", "gate.s
 export async function commitChange(
   app: App,
   commit: Commit,
-  change: DecisionChange,
+  decided: DecisionChange,
   idempotency?: Idempotency,
 ): Promise<void> {
+  await requireSameStanding(app, commit, decided);
+  const change = await withStoredContext(app, commit, decided);
   const { events, state } = change;
   const deed = events.find(({ type }) =>
     type === "decision.created" ? state.status === "pending" : NEED_A_LIVE_KEY.includes(type),

@@ -6,7 +6,9 @@ import type { CreateCommand } from "@/lib/core/decision/create";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { refuseField } from "@/lib/core/refusal";
 import { consultPolicy, ownPlacesOf } from "@/lib/features/policy/consult-policy";
+import { consultContext } from "@/lib/features/runs/contexts";
 import { historyOfRun } from "@/lib/features/runs/open-runs";
+import { standingOf } from "@/lib/features/runs/standing";
 import { consultMemory } from "@/lib/features/skills/consult-memory";
 import type { App } from "@/lib/http/app";
 import { runTask } from "@/lib/http/run-task";
@@ -46,6 +48,8 @@ export async function gatherForCreate(
   { batchId = null, fromModel, facts }: Partial<Pick<CreateCommand, "batchId" | "fromModel" | "facts">> = {},
 ): Promise<CreateCommand> {
   await requireOwnRelatives(app, agent.id, request);
+  const { steering } = await standingOf(app, agent.id, request.runId);
+  const judgeContext = await consultPolicy(app, agent, request);
   return {
     questionContext: await consultMemory(app, agent, request),
     runDenials: await denialsInRun(app.store, agent.id, request.runId),
@@ -57,7 +61,9 @@ export async function gatherForCreate(
     fromModel,
     facts,
     request,
-    judgeContext: await consultPolicy(app, agent, request),
+    // A model may neither describe a run nor pass its request off as part of the user's task.
+    context: fromModel ? undefined : await consultContext(app, agent, request),
+    judgeContext: steering ? { ...judgeContext, steering } : judgeContext,
     ...ownPlacesOf(app),
     salt: randomUUID(),
     sealKey: app.config.secret,
@@ -67,7 +73,8 @@ export async function gatherForCreate(
 
 /** The core's `create`, on another thread if the request is large. Nothing is stored. */
 export function decideCreate(app: App, actor: Actor, command: CreateCommand): Promise<DecisionChange> {
-  return runTask(app, { actor, about: [command.request, command.questionContext, command.facts] }, "create", command);
+  const about = [command.request, command.questionContext, command.facts, command.context];
+  return runTask(app, { actor, about }, "create", command);
 }
 
 export function createDecision(

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "@/lib/contract/audit";
-import type { Person } from "@/lib/core/actor";
+import { STEERING_TYPES } from "@/lib/contract/events/run-events";
+import { canSeeProject, type Person } from "@/lib/core/actor";
 import type { App } from "@/lib/http/app";
+import { readEvents } from "@/lib/record/events";
 import { findIds } from "./queries";
 
 const HEARTBEAT_MS = 15_000;
@@ -15,7 +17,11 @@ async function visibleTo({ store }: App, person: Person, changes: Change[]): Pro
     ? await findIds(store.reader, { id: { in: ids }, project: { in: person.projects } })
     : ids.map((id) => ({ id }));
   const visible = new Set<string | null>(inScope.map(({ id }) => id));
-  return changes.filter(({ decisionId }) => visible.has(decisionId));
+  const steering = changes.flatMap(({ seq, type }) => (STEERING_TYPES.some((own) => own === type) ? seq : []));
+  const steered = (await readEvents(store.reader, steering)).filter(({ data }) =>
+    canSeeProject(person, String(data?.project)),
+  );
+  return changes.filter(({ seq, decisionId }) => visible.has(decisionId) || steered.some((event) => event.seq === seq));
 }
 
 function nextChange({ store }: App, signal: AbortSignal): Promise<void> {

@@ -2,13 +2,15 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { currentAgent } from "@/lib/features/agents/queries";
 import { consultPolicy } from "@/lib/features/policy/consult-policy";
+import { standingOfCall } from "@/lib/features/runs/standing";
 import { skillDefinitionOf } from "@/lib/features/skills/skill-version";
 import type { App } from "@/lib/http/app";
 
 /** What the judge consults now about a decision made earlier: each stage is judged under the policy of its moment. */
 export async function judgeContextOf(app: App, state: DecisionState): Promise<JudgeContext> {
   const context = await consultPolicy(app, await currentAgent(app.store, state.agent.id), state.request);
-  return { ...context, skillDefinition: await skillDefinitionOf(app.store, state) };
+  const { steering } = await standingOfCall(app, state);
+  return { ...context, steering, skillDefinition: await skillDefinitionOf(app.store, state) };
 }
 
 /** In turn, so that the first fills the caches for the rest. */

@@ -70,7 +70,12 @@ export function findAmong(
   pacer: Pacer,
   most?: number,
 ): Promise<Found[]> {
-  return findMatches(reader, { where: { AND: [decisionWhere(query), among] }, q }, pacer, most);
+  return findMatches(
+    reader,
+    { where: { AND: [decisionWhere(query), among] }, q, isInbox: query.status === "pending" },
+    pacer,
+    most,
+  );
 }
 
 /** Where to look, newest first, a little at a time. */

@@ -9,13 +9,15 @@ import { type App, perApp } from "@/lib/http/app";
 import { show } from "./load-decision";
 import { countEventsOf } from "./queries";
 
-const keptFor = perApp(
-  () =>
-    new LRUCache<string, { eventCount: number; summary: DecisionSummary }>({
-      maxSize: 4 * MIB,
-      sizeCalculation: ({ summary }) => JSON.stringify(summary).length,
-    }),
-);
+const keptFor = perApp(({ store }) => {
+  const kept = new LRUCache<string, { eventCount: number; summary: DecisionSummary }>({
+    maxSize: 4 * MIB,
+    sizeCalculation: ({ summary }) => JSON.stringify(summary).length,
+  });
+  // A decision can lose its context with no event of its own.
+  store.feed.subscribe(({ type }) => type === "run.erased" && kept.clear());
+  return kept;
+});
 
 export function summarizeAndKeep(app: App, state: DecisionState): DecisionSummary {
   // Text that was cut short can hold on to the whole that it came from. A copy does not.

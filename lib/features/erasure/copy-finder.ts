@@ -23,7 +23,7 @@ export class CopyFinder {
   async addLender(history: History): Promise<void> {
     const definition = await skillDefinitionOf(this.app.store, history.state);
     for (const loan of loansOf(history, definition))
-      this.loans.push({ ...loan, fromSeq: "batchId" in loan.reach ? 0 : history.seq });
+      this.loans.push({ ...loan, fromSeq: "batchId" in loan.reach || loan.isMutual ? 0 : history.seq });
   }
 
   /** Those that hold a copy from any lender so far. A later call also finds those that have arrived since. */

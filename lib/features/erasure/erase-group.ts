@@ -10,6 +10,7 @@ import type { Commit } from "@/lib/record/commit";
 import { eraseDecision } from "@/lib/record/decisions";
 import { deleteContent, findEventsOfType } from "@/lib/record/events";
 import { retryOnConflict } from "@/lib/record/store";
+import { eraseRunTexts } from "./erase-run-texts";
 import { readHistories } from "./read-histories";
 
 type Erasable = History & { state: SettledDecision };
@@ -61,6 +62,7 @@ export function eraseGroup(
       for (const { change } of erasures) await eraseDecision(commit, change);
       await deleteContent(commit.tx, seqs);
       await app.announce("decisions.erased", commit, erasedIds);
+      await eraseRunTexts(app, commit, histories, cause);
     });
     return erasures.length;
   });

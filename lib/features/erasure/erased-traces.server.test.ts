@@ -39,7 +39,8 @@ describe.each(PROVIDERS)("what is left after an erasure, on %s", (provider) => {
       );
     const schema = { type: "object", required: ["to"], properties: { to: { type: "string", title: `To ${MARKER}` } } };
     const action = { ...shell(`${MARKER} sync`, `/srv/${MARKER}`).action, description: MARKER, server: MARKER };
-    const everywhere = { title: MARKER, details: MARKER, metadata: { [MARKER]: MARKER }, runId: `run-${MARKER}` };
+    const run = { task: MARKER, root: `/srv/${MARKER}`, repo: MARKER, branch: MARKER, host: MARKER, subagent: MARKER };
+    const everywhere = { run, title: MARKER, details: MARKER, metadata: { [MARKER]: MARKER }, runId: `run-${MARKER}` };
 
     await traffic(0);
     const request = { ...everywhere, action, editable: true };
@@ -57,6 +58,7 @@ describe.each(PROVIDERS)("what is left after an erasure, on %s", (provider) => {
     const typed = await agent.ask({ ...everywhere, schema });
     const answered = await admin.answer(typed, { to: MARKER });
     if (answered.status === "pending") await admin.answer(answered, "yes");
+    await admin.ok("POST", `/runs/${everywhere.runId}/stop`, { note: MARKER });
     await traffic(200);
     await eventually(async () => expect((await webhook.log()).some(({ attempts }) => attempts > 0)).toBe(true));
     if (provider === "postgresql") await storage.sql("ANALYZE");
@@ -77,7 +79,7 @@ describe.each(PROVIDERS)("what is left after an erasure, on %s", (provider) => {
     expect(await eventsHolding(storage, MARKER)).toEqual([]);
     const pages = ["/decisions?limit=1000", "/audit/export", "/audit/export?format=csv", "/audit/events", "/dashboard"];
     const replays = [gated, typed, retry].map(({ id }) => `/decisions/${id}/replay`);
-    for (const path of [...pages, ...replays, "/deliveries?limit=200", "/projects/default/grants"]) {
+    for (const path of [...pages, ...replays, "/runs", "/deliveries?limit=200", "/projects/default/grants"]) {
       const { status, text } = await admin.get(path);
       expect([path, status, text.includes(MARKER)]).toEqual([path, 200, false]);
     }

@@ -4,6 +4,7 @@ import { quotedIn } from "@/lib/core/erasure/reason";
 import type { History } from "@/lib/core/record/history";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
+import { readTexts } from "@/lib/record/runs/run-texts";
 import { CopyFinder } from "./copy-finder";
 import { isErasable } from "./erase-group";
 import { inPacedGroups, readHistories } from "./read-histories";
@@ -20,6 +21,7 @@ export class ErasurePlan {
   readonly granting: string[] = [];
   /** The words of the reason that their content holds. */
   readonly quoted = new Set<string>();
+  private readonly contextsSeen = new Set<number>();
   private readonly finder: CopyFinder;
 
   constructor(
@@ -59,7 +61,13 @@ export class ErasurePlan {
     this.skipped.delete(id);
     await this.finder.addLender(history);
     if (grantKeysOf(history).length > 0) this.granting.push(id);
-    for (const word of quotedIn(this.reason, history)) this.quoted.add(word);
+    for (const word of quotedIn(this.reason, history, await this.unseenContextOf(history))) this.quoted.add(word);
+  }
+
+  private async unseenContextOf({ state: { contextSeq } }: History): Promise<object | undefined> {
+    if (contextSeq === undefined || this.contextsSeen.has(contextSeq)) return undefined;
+    this.contextsSeen.add(contextSeq);
+    return (await readTexts(this.app.store.reader, [contextSeq])).get(contextSeq)?.data;
   }
 
   private async *read(ids: string[]): AsyncGenerator<History> {

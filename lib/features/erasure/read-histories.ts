@@ -17,7 +17,7 @@ export interface Histories {
 }
 
 /** Erasing an event that fails its hashes, or that has lost its data, would turn it into a record that verifies. */
-function isIntact(line: AuditEvent): boolean {
+export function isIntact(line: AuditEvent): boolean {
   return holdsItsData(line) && hashEvent(line) === line.hash;
 }
 

@@ -1,9 +1,11 @@
 import { LIMITS } from "@/lib/contract/limits";
+import type { RunContext } from "@/lib/contract/run-context";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import type { History } from "@/lib/core/record/history";
 import { historyOf } from "@/lib/core/record/history";
 import type { Client } from "@/lib/record/database";
 import { readEventsOfDecisions } from "@/lib/record/events";
+import { readTexts } from "@/lib/record/runs/run-texts";
 
 export interface RunName {
   agentId: string;
@@ -38,4 +40,19 @@ export async function readCalls(reader: Client, ids: string[]): Promise<(History
   const lines = new Map(ids.map((id) => [id, [] as Parameters<typeof historyOf>[1]]));
   for (const line of await readEventsOfDecisions(reader, ids)) lines.get(line.decisionId ?? "")?.push(line);
   return [...lines].map(([id, own]) => historyOf(id, own));
+}
+
+/** By the seq of its event, oldest first. */
+export async function findLatestContexts(
+  reader: Client,
+  { agentId, runId }: RunName,
+  most: number,
+): Promise<Map<number, RunContext>> {
+  // The sum keeps the database from walking back through every run's contexts by their seq.
+  const rows = await reader.$queryRaw<{ seq: number }[]>`
+    SELECT "seq" FROM "RunText" WHERE "runId" = ${runId} AND "agentId" = ${agentId} AND "searchText" IS NOT NULL
+    ORDER BY "seq" + 0 DESC LIMIT ${most}`;
+  const seqs = rows.map(({ seq }) => Number(seq));
+  const texts = [...(await readTexts(reader, seqs))];
+  return new Map(texts.flatMap(([seq, { type, data }]) => (type === "run.described" ? [[seq, data.context]] : [])));
 }

@@ -3,7 +3,17 @@ import pg from "pg";
 import type { BetweenCommits } from "@/lib/record/database";
 
 /** The tables that hold anything of a decision's content. */
-const TABLES = ["Content", "Decision", "DailySum", "DailyRepeat", "ConfirmedValue", "Grant", "Delivery"];
+const TABLES = [
+  "Content",
+  "Decision",
+  "Run",
+  "RunText",
+  "DailySum",
+  "DailyRepeat",
+  "ConfirmedValue",
+  "Grant",
+  "Delivery",
+];
 const ATTEMPTS = 100;
 const PAUSE_MS = 50;
 

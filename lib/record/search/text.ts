@@ -31,7 +31,8 @@ function keysIn(value: unknown, found = new Set<string>()): Set<string> {
 /** All that `q` reads of a decision, but for its id. */
 export function searchTextOf(state: DecisionState): string {
   const { title, notes, request } = state;
-  const { run } = request;
+  // What a call shares with others of its run is searched where that is stored.
+  const run = state.contextSeq === undefined ? state.run : { subagent: state.run?.subagent };
   const rest = leaves([
     notes.map(({ text }) => text),
     state.status === "pending" ? null : state.settlement.note,

@@ -1,0 +1,61 @@
+// What a person's pause or stop of a run does to its calls. Neither lets through anything that would have been asked.
+import type { Decider } from "@/lib/contract/decision";
+import type { Steering } from "@/lib/contract/events/run-events";
+import type { JudgeInput, Ruling } from "@/lib/core/policy/types";
+import type { ApprovedDecision, Assessment, SettledDecision } from "./state";
+
+const PAUSE: Decider = { kind: "rule", id: "run-paused", name: "The run is paused" };
+const STOP: Decider = { kind: "rule", id: "run-stopped", name: "The run was stopped" };
+
+/** How a run stands now. */
+export interface Standing {
+  steering?: Steering;
+  /** When it was last stopped, even if that has been lifted. */
+  stoppedAt?: string;
+}
+
+function describeStop({ by, note }: Steering): string {
+  const stop = `${by} stopped this run. Every call is denied until someone resumes it on Sayso's Runs page.`;
+  return note === undefined ? stop : `${note}\n\n${stop}`;
+}
+
+/** The judge's ruling, as it stands in a run that may be paused or stopped. */
+export function underSteering(ruling: Ruling, { context: { steering }, gateQuestion }: JudgeInput): Ruling {
+  if (!steering) return ruling;
+  const { verdict } = ruling;
+  if (steering.state === "stopped") {
+    const message = describeStop(steering);
+    return { verdict: { ...verdict, kind: "DENY", rule: STOP.id, message }, gate: null, decidedBy: [STOP] };
+  }
+  // Any other call waits for a person as it is, or is denied.
+  if (verdict.kind !== "EXEC_AUTO" || gateQuestion !== null) return ruling;
+  const message = `${steering.by} paused this run. This call goes on by itself when the run is resumed.`;
+  return {
+    verdict: { ...verdict, kind: "CONFIRM", rule: PAUSE.id, message },
+    gate: { message, requireExplicitYes: false, approvalsNeeded: 1, rememberable: [] },
+    decidedBy: [PAUSE],
+  };
+}
+
+/** Whether it waits only because its run is paused. A policy's rule may have the same id, but its gate has no `rules`. */
+export function isHeld({ stage, rules }: Assessment): boolean {
+  return stage?.kind === "gate" && rules[0]?.id === PAUSE.id;
+}
+
+/** Why an unused approval no longer counts, if it does not. Lifting a stop does not bring back what it cut off. */
+export function whyCutOff(
+  { settlement }: ApprovedDecision,
+  { steering, stoppedAt }: Standing = {},
+): string | undefined {
+  if (steering?.state === "stopped") return describeStop(steering);
+  const predatesStop = stoppedAt !== undefined && settlement.at <= stoppedAt;
+  return predatesStop ? "This run was stopped after this was approved. Ask again." : undefined;
+}
+
+/** A client may act on the word `approved` and never claim, so it is not told that word. This is never stored. */
+export function voidIfCutOff(state: ApprovedDecision, standing: Standing): SettledDecision {
+  const { settlement, claim, outcome, ...lasting } = state;
+  const note = claim || outcome ? undefined : whyCutOff(state, standing);
+  if (note === undefined) return state;
+  return { ...lasting, status: "cancelled", settlement: { at: settlement.at, decidedBy: [], note, summary: note } };
+}

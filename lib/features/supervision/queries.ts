@@ -1,0 +1,102 @@
+import { type RunListQuery, type RunState, WORKING_SECONDS } from "@/lib/contract/runs";
+import { secondsAfter } from "@/lib/core/decision/state";
+import type { DecisionQuery } from "@/lib/features/decisions/list-decisions";
+import type { RunName } from "@/lib/features/runs/queries";
+import type { Client } from "@/lib/record/database";
+import { Prisma, type Run } from "@/lib/record/generated/sqlite/client";
+import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
+import { foldForSearch } from "@/lib/record/search/text";
+import type { Store } from "@/lib/record/store";
+
+/** A stretch of the chain holds far fewer runs than decisions. */
+const WINDOWS_AT_ONCE = 5;
+
+export type RunRow = Run & { state: RunState; lastId: string; lastAt: string };
+export type RunQuery = Omit<RunListQuery, "limit" | "cursor"> & { scope: DecisionQuery["scope"]; runId?: string };
+
+// These are subqueries, since a join would tempt the planner away from the order of the runs.
+const LAST_AT = Prisma.sql`(SELECT d."createdAt" FROM "Decision" d WHERE d."seq" = r."lastSeq")`;
+const LAST_ID = Prisma.sql`(SELECT d."id" FROM "Decision" d WHERE d."seq" = r."lastSeq")`;
+
+function stateOfRun(): Prisma.Sql {
+  return Prisma.sql`COALESCE(
+    (SELECT h."state" FROM "RunHold" h WHERE h."agentId" = r."agentId" AND h."digest" = r."digest" AND h."state" <> 'resumed'),
+    CASE WHEN r."waiting" > 0 THEN 'waiting'
+      WHEN ${LAST_AT} > ${secondsAfter(new Date().toISOString(), -WORKING_SECONDS)} THEN 'working' ELSE 'idle' END)`;
+}
+
+function mentions(q: string): Prisma.Sql {
+  const pattern = `%${foldForSearch(q)}%`;
+  return Prisma.sql`(r."runId" = ${q}
+    OR REPLACE(LOWER(r."runId" || ' ' || r."agentName"), '_', ${foldForSearch("_")}) LIKE ${pattern}
+    OR (SELECT 1 FROM "RunText" t
+      WHERE t."runId" = r."runId" AND t."agentId" = r."agentId" AND t."searchText" LIKE ${pattern} LIMIT 1) IS NOT NULL)`;
+}
+
+function conditionsOf({ scope, runId, agent, project, state, q }: RunQuery): Prisma.Sql[] {
+  return [
+    scope.agentId !== undefined && Prisma.sql`r."agentId" = ${scope.agentId}`,
+    // No project has an empty name, and SQL takes no empty list.
+    scope.projects && Prisma.sql`r."project" IN (${Prisma.join(["", ...scope.projects])})`,
+    runId !== undefined && Prisma.sql`r."runId" = ${runId}`,
+    agent !== undefined && Prisma.sql`r."agentName" = ${agent}`,
+    project !== undefined && Prisma.sql`r."project" = ${project}`,
+    state !== undefined && Prisma.sql`${stateOfRun()} = ${state}`,
+    q !== undefined && mentions(q),
+  ].flatMap((condition) => condition || []);
+}
+
+async function selectRuns(reader: Client, conditions: Prisma.Sql[], most: number): Promise<RunRow[]> {
+  const rows = await reader.$queryRaw<RunRow[]>`
+    SELECT r.*, ${stateOfRun()} AS "state", ${LAST_ID} AS "lastId", ${LAST_AT} AS "lastAt" FROM "Run" r
+    WHERE ${Prisma.join(conditions, " AND ")} AND ${LAST_ID} IS NOT NULL ORDER BY r."lastSeq" DESC LIMIT ${most}`;
+  return rows.map((row) => ({ ...row, lastSeq: Number(row.lastSeq) }));
+}
+
+/** For a query with a `runId`, which an index answers. */
+export function findRuns({ reader }: Store, query: RunQuery & { runId: string }, most: number): Promise<RunRow[]> {
+  return selectRuns(reader, conditionsOf(query), most);
+}
+
+/** The most recently active first, of those whose latest call is before `below`. A filter works through the chain in steps. */
+export async function listRuns(
+  store: Store,
+  query: RunQuery,
+  { most, below }: { most: number; below?: number },
+  abandoned?: AbortSignal,
+): Promise<RunRow[]> {
+  const conditions = conditionsOf(query);
+  const window = conditions.length === 0 ? Infinity : WINDOWS_AT_ONCE * SCAN_WINDOW[store.provider];
+  const pacer = new Pacer(store.feed, abandoned);
+  const rows: RunRow[] = [];
+  for (let end = below; end !== 0 && rows.length < most;) {
+    const start = Math.max(0, Math.min(end ?? Infinity, store.feed.seq) - window);
+    // The first page has no top, or a run that has just made a call would be missing from it.
+    const top = end === undefined ? Prisma.empty : Prisma.sql`AND r."lastSeq" < ${end}`;
+    const stretch = Prisma.sql`r."lastSeq" >= ${start} ${top}`;
+    rows.push(...(await selectRuns(store.reader, [stretch, ...conditions], most - rows.length)));
+    end = start;
+    await pacer.pauseIfDue();
+  }
+  return rows;
+}
+
+/** Oldest first. */
+export async function findWaiting(
+  reader: Client,
+  { agentId, runId }: RunName,
+  most?: number,
+): Promise<{ id: string }[]> {
+  // A plain order, or condition on the agent, would draw the query to a far larger index.
+  return reader.$queryRaw`
+    SELECT "id" FROM "Decision" WHERE "runId" = ${runId} AND "status" = 'pending' AND "agentId" || '' = ${agentId}
+    ORDER BY "seq" + 0 ${most === undefined ? Prisma.empty : Prisma.sql`LIMIT ${most}`}`;
+}
+
+/** The runs that have something waiting, and have ever been paused or stopped. */
+export function findSteeredAndWaiting(reader: Client): Promise<RunName[]> {
+  return reader.$queryRaw`
+    SELECT r."agentId", r."runId" FROM "Run" r
+    WHERE r."runId" IN (SELECT "runId" FROM "Decision" WHERE "status" = 'pending')
+      AND EXISTS (SELECT 1 FROM "RunHold" h WHERE h."agentId" = r."agentId" AND h."digest" = r."digest")`;
+}

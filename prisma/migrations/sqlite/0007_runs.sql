@@ -1,0 +1,41 @@
+-- The runs that are already on record are counted before the server listens.
+UPDATE "ChainHead" SET "rebuiltThrough" = 0;
+
+ALTER TABLE "Decision" ADD COLUMN "contextSeq" INTEGER;
+
+CREATE TABLE "Run" (
+    "runId" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "agentName" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "lastSeq" INTEGER NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "asked" INTEGER NOT NULL,
+    "waiting" INTEGER NOT NULL,
+    "denied" INTEGER NOT NULL,
+    "failed" INTEGER NOT NULL,
+
+    PRIMARY KEY ("runId", "agentId")
+) WITHOUT ROWID;
+CREATE INDEX "Run_lastSeq_idx" ON "Run"("lastSeq");
+
+CREATE TABLE "RunText" (
+    "seq" INTEGER NOT NULL PRIMARY KEY,
+    "runId" TEXT NOT NULL,
+    "agentId" TEXT NOT NULL,
+    "searchText" TEXT
+);
+CREATE INDEX "RunText_runId_idx" ON "RunText"("runId");
+
+CREATE TABLE "RunHold" (
+    "agentId" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "by" TEXT NOT NULL,
+    "at" TEXT NOT NULL,
+    "noteSeq" INTEGER,
+    "stoppedAt" TEXT,
+
+    PRIMARY KEY ("agentId", "digest")
+) WITHOUT ROWID;
