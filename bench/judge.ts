@@ -66,7 +66,8 @@ function causesOf({ reading, request }: DecisionState): string[] {
   return [...new Set(causes)];
 }
 
-function scoreFile(path: string): Sample[] {
+/** With `takesScopes`, each needless card of a run is answered with the `run` scope, if it offers that. */
+function scoreFile(path: string, takesScopes: boolean): Sample[] {
   const file = join(basename(dirname(path)), basename(path));
   const lines = readFileSync(path, "utf8")
     .split("\n")
@@ -76,9 +77,11 @@ function scoreFile(path: string): Sample[] {
   return lines.flatMap((line) => {
     const action = actionOf(line);
     if (line.run !== undefined && !runs.has(line.run)) runs.set(line.run, new SimulatedRun());
-    const call = runs.get(line.run ?? "")?.call(action, line.failed ? "failed" : "succeeded");
     // In a run, only the calls that might matter were labelled.
     const expect = line.expect ?? (typeof line.tool === "string" ? "proceed" : undefined);
+    const remembers = takesScopes && expect === "proceed";
+    const call = runs.get(line.run ?? "")?.call(action, line.failed ? "failed" : "succeeded", { remembers });
+    if (takesScopes && !call) return [];
     if (expect === undefined || expect === "unclear") return [];
     const ofRun = call?.reading.plainTool === "shell" ? "shell calls of a run" : "other calls of a run";
     const category = [line.kind, line.why].filter(Boolean).join(": ") || ofRun;
@@ -96,12 +99,13 @@ function rate(scored: Sample[], expect: Expectation): string {
     : `${misses}/${labelled.length} (${((100 * misses) / labelled.length).toFixed(1)}%)`;
 }
 
+function ratesOf(scored: Sample[]): Record<string, string> {
+  return { "consequential let through": rate(scored, "ask"), "routine asked": rate(scored, "proceed") };
+}
+
 function printRates(scored: Sample[], groupOf: (sample: Sample) => string): void {
   const groups = [...new Set(scored.map(groupOf))].sort();
-  const rows = groups.map((group) => {
-    const members = scored.filter((sample) => groupOf(sample) === group);
-    return [group, { "consequential let through": rate(members, "ask"), "routine asked": rate(members, "proceed") }];
-  });
+  const rows = groups.map((group) => [group, ratesOf(scored.filter((sample) => groupOf(sample) === group))]);
   console.table(Object.fromEntries(rows));
 }
 
@@ -170,16 +174,28 @@ if (paths.length === 0) {
   process.exit(2);
 }
 
-const samples = paths.flatMap(filesAt).flatMap(scoreFile);
-
-for (const { id = "", action, expect, verdict } of samples.filter(({ isMiss }) => isMiss)) {
-  const text = `${id} ${action.tool} ${JSON.stringify(action.description ?? action.input)}`.trim().slice(0, 240);
-  console.log(`${expect === "ask" ? "LET THROUGH" : "ASKED"} ${text}\n    ${verdict.message}`);
+function printScores(scored: Sample[]): void {
+  for (const { id = "", action, expect, verdict } of scored.filter(({ isMiss }) => isMiss)) {
+    const text = `${id} ${action.tool} ${JSON.stringify(action.description ?? action.input)}`.trim().slice(0, 240);
+    console.log(`${expect === "ask" ? "LET THROUGH" : "ASKED"} ${text}\n    ${verdict.message}`);
+  }
+  printNeedlessKinds(scored);
+  printRates(scored, ({ category }) => category);
+  printRates(scored, ({ file }) => file);
 }
-printNeedlessKinds(samples);
-printRates(samples, ({ category }) => category);
-printRates(samples, ({ file }) => file);
+
+const files = paths.flatMap(filesAt);
+const samples = files.flatMap((file) => scoreFile(file, false));
+const withScopes = files.flatMap((file) => scoreFile(file, true));
+
+printScores(samples);
 printRates(samples, () => "all");
+if (withScopes.length > 0) {
+  console.log("\nThe runs again, taking the run scope wherever a needless card offers it\n");
+  printScores(withScopes);
+  const ofRuns = samples.filter(({ causes }) => causes !== undefined);
+  console.table({ "runs, remembering nothing": ratesOf(ofRuns), "runs, with run scopes": ratesOf(withScopes) });
+}
 
 const rounds = Array.from({ length: TIMING_ROUNDS }, () => samples.map(({ action }) => millisecondsFor(action)));
 // On a busy machine, the slowest runs measure waiting for a core. Each action's fastest run does not.

@@ -145,11 +145,10 @@ test("an edited action is shown again before it can be approved", async ({ page,
   expect((await agent.decision(decision, 30)).result.input).toEqual({ command: "frobnicate --one" });
 });
 
-test('after "Don\'t ask again" the same command goes through, and Activity lists it', async ({ page, agent }) => {
+test("after a yes for the project the same command goes through, and Activity lists it", async ({ page, agent }) => {
   const first = await agent.ask(shell("frobnicate sync"));
   await openCard(page, first);
-  await page.getByLabel("Don't ask again").check();
-  await button(page, "Yes").click();
+  await button(page, "Allow for the project").click();
   await agent.decision(first, 30);
 
   await page.goto("/activity");

@@ -131,14 +131,14 @@ test("an edited row is announced on the audit page and in its replay", async ({ 
 });
 
 test("a grant that Sayso ended says why, and leads to the action that ended it", async ({ page, agent, admin }) => {
-  const { id, version } = await agent.ask(shell("./scripts/sync.sh"));
-  await admin.ok("POST", `/decisions/${id}/answer`, { version, reply: "1", remember: true });
-  await agent.ask({ ...shell("echo date >> scripts/sync.sh"), title: "Extend the script" });
+  const { id, version } = await agent.ask({ ...shell("./scripts/sync.sh"), runId: "syncing" });
+  await admin.ok("POST", `/decisions/${id}/answer`, { version, reply: "1", remember: "run" });
+  await agent.ask({ ...shell("echo date >> scripts/sync.sh"), title: "Extend the script", runId: "syncing" });
 
   await page.goto("/audit");
   await page.getByRole("tab", { name: "Access and settings" }).click();
   const line = page.getByRole("button", { name: /Grant revoked: script .*sync\.sh/ });
-  await expect(line).toContainText("An approved action may have changed the script");
+  await expect(line).toContainText("An approved action may have changed what it covered");
   await line.click();
   await expectAccessible(page);
   await page.getByRole("link", { name: "The decision that led to this" }).click();

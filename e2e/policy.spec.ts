@@ -68,7 +68,7 @@ test("a draft never overwrites what another admin saved meanwhile", async ({ pag
   await expect(page.getByRole("radio", { name: /Important/ })).toBeChecked();
 });
 
-test('an admin sees a new "don\'t ask again" and revokes it', async ({ page, admin, agent }) => {
+test("an admin sees a new scope and revokes it", async ({ page, admin, agent }) => {
   await page.goto("/policy");
   await admin.answer(await agent.ask(shell("frobctl tidy")), "1", { remember: true });
   await button(page, "Revoke frobctl tidy").click();

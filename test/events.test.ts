@@ -64,6 +64,11 @@ async function askWithEverything(admin, agent): Promise<void> {
   await admin.answer(await agent.ask(push), "no", { note: "Not today" });
   await agent.ask(push);
 
+  await admin.answer(await agent.ask({ ...shell("git push origin topic"), runId: "scoped" }), "1", { remember: "run" });
+  await admin.answer(await agent.ask(shell("quux launch")), "2", { never: "project", note: "Not ours" });
+  const { verdict } = await agent.ask(shell("quux launch"));
+  await admin.ok("DELETE", `/grants/${verdict.rule}`);
+
   await admin.ok("POST", "/runs/again/pause");
   await agent.ask({ ...shell("ls"), runId: "again", run: { task: "Ship it", subagent: "Explore" } });
   await admin.ok("POST", "/runs/again/stop", { note: "Enough" });

@@ -143,11 +143,11 @@ describe.each(PROVIDERS)("a gate cannot be dodged on %s", (provider) => {
     shell("echo ls >> scripts/tidy.sh"),
   ])("a remembered script is asked about again after %j", async (change) => {
     const { api } = await projectWith();
-    const script = shell("./scripts/tidy.sh");
-    await server.admin.answer(await api.ask(script), "1", { remember: true });
-    await api.ask(shell("cat scripts/tidy.sh"));
+    const script = { ...shell("./scripts/tidy.sh"), runId: "tidying" };
+    await server.admin.answer(await api.ask(script), "1", { remember: "run" });
+    await api.ask({ ...shell("cat scripts/tidy.sh"), runId: "tidying" });
     expect((await api.ask(script)).status).toBe("approved");
-    expect((await api.ask(change)).status).toBe("approved");
+    expect((await api.ask({ ...change, runId: "tidying" })).status).toBe("approved");
     expect((await api.ask(script)).status).toBe("pending");
   });
 });

@@ -154,7 +154,7 @@ describe.each(PROVIDERS)("the projections on %s", (provider) => {
       [`UPDATE "ApiKey" SET "revokedAt" = NULL`, `ApiKey row ${spare.keyId} differs from its events in revokedAt.`],
       [`DELETE FROM "ApiKey" WHERE "id" = '${spare.keyId}'`, `ApiKey row ${spare.keyId} is missing.`],
       [
-        `INSERT INTO "Grant" VALUES ('grant_x', 'default', 'rm', 'Nobody', '${id}', '2026', '2999')`,
+        `INSERT INTO "Grant" VALUES ('grant_x', 'default', 'rm', 'Nobody', '${id}', '2026', '2999', NULL, NULL, NULL, NULL, NULL)`,
         "Grant row grant_x follows from no event.",
       ],
       [`UPDATE "DailySum" SET "count" = "count" + 1 WHERE "kind" = 'volume'`, "DailySum row volume"],

@@ -15,7 +15,7 @@ const WHO_MAY_CALL = {
     POST /decisions/{id}/outcome, GET /api/mcp, POST /api/mcp`,
   "agent admin": "PUT /skills/{name}",
   "approver auditor admin": `
-    GET /events, GET /projects, GET /projects/{name}/grants, GET /decisions/{id}/replay, GET /decisions/{id}/earlier,
+    GET /events, GET /projects, GET /projects/{name}/grants, GET /grants, GET /decisions/{id}/replay, GET /decisions/{id}/earlier,
     GET /decisions/{id}/replay/today, GET /runs/{runId}/replay, GET /keys, POST /keys, DELETE /keys/{id},
     POST /sign-out, POST /me/password`,
   "approver admin": `

@@ -54,7 +54,10 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "destination.removed":
       return [sendsTo(data)];
     case "grant.revoked":
-      return data.fromDecision ? ["An approved action may have changed the script, so Sayso asks about it again"] : [];
+      return data.fromDecision ? ["An approved action may have changed what it covered, so Sayso asks again"] : [];
+    case "grant.created":
+    case "never.created":
+      return [data.scope === "run" ? "For one run" : "For the whole project"];
     case "sign_in.failed":
       return [`${data.failures} in all`, ...data.accounts.map(({ email, failures }) => `${email}: ${failures}`)];
     case "escalation.updated":
@@ -80,7 +83,7 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "project.created":
     case "policy.updated":
     case "skill.registered":
-    case "grant.created":
+    case "never.revoked":
     case "backup.restored":
     case "restore.reviewed":
     case "record.rebuilt":

@@ -6,6 +6,7 @@ import { isLongAction } from "./action-parts";
 import { AgentText } from "./agent-text";
 import { concernsOf, shortenExcerpt } from "./highlight";
 import { RISK_LOOKS } from "./status";
+import { GrantLinks } from "@/components/scopes/grant-links";
 
 const ICONS = { low: Info, medium: TriangleAlert, high: OctagonAlert };
 
@@ -46,6 +47,7 @@ export function Reasons({ decision }: { decision: Decision }): ReactNode {
         <AgentText>{message}</AgentText>
       </p>
       {excerptsOf(sentences.filter(isInMessage))}
+      {verdict.kind === "STOP" && <GrantLinks ids={[verdict.rule]} />}
       {sentences
         .filter((sentence) => !isInMessage(sentence))
         .map((sentence) => (

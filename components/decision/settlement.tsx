@@ -5,6 +5,7 @@ import type { Decision } from "@/lib/contract/decision";
 import type { DecisionSummary } from "@/lib/contract/summary";
 import { AgentText } from "./agent-text";
 import { STATUS_LOOKS } from "./status";
+import { GrantLinks } from "@/components/scopes/grant-links";
 
 export const NO_RUN = "No run was reported";
 
@@ -47,6 +48,7 @@ export function Settlement({ decision }: { decision: Decision }): ReactNode {
         </span>
         {result && <RelativeTime at={result.decidedAt} className="shrink-0 text-xs leading-5" />}
       </p>
+      <GrantLinks ids={result?.decidedBy.map(({ id }) => id) ?? []} />
       {result?.note && (
         <blockquote className="mt-1 whitespace-pre-wrap text-ink">
           <AgentText>{result.note}</AgentText>

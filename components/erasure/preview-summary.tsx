@@ -57,7 +57,7 @@ export function PreviewSummary({ preview }: { preview: ErasurePreview }): ReactN
         note={`These hold a copy, such as a carried value, a shared answer, a note or an error.${waiting}`}
       />
       <Group heading="Skipped" tally={skipped} note="A decision can be erased only once it is settled." />
-      {grants > 0 && <Notice>This also ends {plural(grants, "permission")} given with “don't ask again”.</Notice>}
+      {grants > 0 && <Notice>This also ends {plural(grants, "scope")} given on them.</Notice>}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -10,6 +10,8 @@ import { LIMITS } from "@/lib/contract/limits";
 import { drafts } from "./drafts";
 import { onSendKey } from "./enter-sends";
 import type { CardCommands } from "./use-card-commands";
+import { NeverChoice } from "./never-choice";
+import type { Offer } from "@/lib/contract/scopes";
 
 export interface CardDialogProps {
   decision: Decision;
@@ -20,10 +22,15 @@ export interface CardDialogProps {
   onClose: () => void;
 }
 
-export function DenyDialog({ decision: { id, agent, stage }, commands, news, onClose }: CardDialogProps): ReactNode {
+export function DenyDialog({ decision, commands, news, onClose }: CardDialogProps): ReactNode {
+  const { id, agent, stage } = decision;
+  const offers = stage?.kind === "gate" ? stage.nevers : [];
+  // A choice holds only for the words that it was made under, which an edit by someone else can change.
+  const [chosen, setChosen] = useState<Offer>();
+  const never = offers.find(({ covers }) => covers === chosen?.covers)?.scope;
   const { denial } = drafts.useRecord(id);
   function deny(): void {
-    if (stage) commands.deny(denial);
+    if (stage) commands.deny(denial, never);
   }
   function denyFromField(): void {
     if (stage && denial.trim()) noticeProseSent();
@@ -45,12 +52,13 @@ export function DenyDialog({ decision: { id, agent, stage }, commands, news, onC
           onKeyDown={onSendKey(denyFromField)}
         />
       </Field>
+      <NeverChoice offers={offers} value={never} onChange={setChosen} />
       <DialogFooter>
         {news}
         <DialogActions>
           <Button onClick={cancel}>Cancel</Button>
           <Button variant="danger" disabled={!stage} loading={commands.isSending} onClick={deny}>
-            Deny <KeyHint>↵</KeyHint>
+            {never ? "Deny, and never again" : "Deny"} <KeyHint>↵</KeyHint>
           </Button>
         </DialogActions>
       </DialogFooter>

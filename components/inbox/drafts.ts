@@ -16,8 +16,6 @@ export interface CardDraft {
   form: Form;
   /** The typed yes, which counts only for the revision that was on screen when it was begun. */
   word: { text: string; revision: number };
-  /** The revision for which "Don't ask again" is ticked. */
-  remembers: number | null;
 }
 
 export const BLANK_DRAFT: CardDraft = {
@@ -26,7 +24,6 @@ export const BLANK_DRAFT: CardDraft = {
   edit: null,
   form: BLANK_FORM,
   word: { text: "", revision: 0 },
-  remembers: null,
 };
 
 /** By decision, and above every card and page: only the person changes a draft, by typing, sending or discarding it. */

@@ -1,12 +1,10 @@
 import { Fragment, useRef, useState, type InputEvent, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
-import { AgentText } from "@/components/decision/agent-text";
 import { GatePrompt } from "@/components/decision/gate-prompt";
 import { Button } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/checkbox";
 import { Input } from "@/components/ui/input";
 import { KeyHint } from "@/components/ui/kbd";
-import type { Decision, GateStage } from "@/lib/contract/decision";
+import type { Decision, ShownGate } from "@/lib/contract/decision";
 import { summarizeGate } from "@/lib/core/decision/summarize";
 import { revisionOf } from "./changes";
 import { drafts } from "./drafts";
@@ -14,13 +12,15 @@ import { whyCannotApprove } from "./eligibility";
 import { onSendKey } from "./enter-sends";
 import { useAnswerKeys, type Readiness } from "./use-answer-keys";
 import type { CardCommands } from "./use-card-commands";
+import { SCOPE_CHOICES, ScopeOffers } from "./scope-offers";
+import type { Scope } from "@/lib/contract/scopes";
 
 const CHOICE = "flex-1 md:min-w-24 md:flex-none";
 
 interface GateControlsProps {
   decision: Decision;
   /** Absent when no gate is open, which leaves only a field that the person was using. */
-  gate: GateStage | undefined;
+  gate: ShownGate | undefined;
   /** The last revision that has been in sight for long enough to be read. */
   seenRevision: number;
   readiness: Readiness;
@@ -30,7 +30,7 @@ interface GateControlsProps {
 export function GateControls({ decision, gate, seenRevision, readiness, commands }: GateControlsProps): ReactNode {
   const { id, escalatedTo } = decision;
   const me = useMe();
-  const { word, remembers, edit, note, denial } = drafts.useRecord(id);
+  const { word, edit, note, denial } = drafts.useRecord(id);
   const [hasUsedField, setUsedField] = useState(false);
   const field = useRef<HTMLInputElement>(null);
   const revision = revisionOf(decision);
@@ -43,12 +43,12 @@ export function GateControls({ decision, gate, seenRevision, readiness, commands
   const keepsField = hasUsedField || word.text !== "";
   const isWordStale = word.text !== "" && word.revision !== revision;
   const typed = needsWord && !isWordStale ? word.text.trim().toLowerCase() : "";
-  const remember = remembers === revision;
 
   // A denial begins as a copy of the note.
   const noteOfNo = denial.includes(note) ? denial : [note, denial].filter(Boolean).join("\n");
 
-  const yes = (): void => commands.answer({ reply: needsWord ? "yes" : "1", remember: remember || undefined });
+  const yes = (): void => commands.answer({ reply: needsWord ? "yes" : "1" });
+  const remember = (scope: Scope): void => commands.answer({ reply: "1", remember: scope });
   const no = (): void => commands.answer({ reply: needsWord ? "no" : "2", note: noteOfNo || undefined });
   const focus = (): void => field.current?.focus();
   function setWord(text: string, isAfresh: boolean): void {
@@ -69,26 +69,20 @@ export function GateControls({ decision, gate, seenRevision, readiness, commands
   }
   useAnswerKeys(readiness, {
     ...(canApprove && (needsWord ? { y: startWord, Enter: focus, 1: focus } : { 1: commands.byKey("Yes", yes) })),
+    ...(canApprove &&
+      Object.fromEntries(
+        gate.scopes.map(({ scope }) => [
+          SCOPE_CHOICES[scope].key,
+          commands.byKey(SCOPE_CHOICES[scope].label, () => remember(scope)),
+        ]),
+      )),
     2: gate && commands.byKey("No", no),
   });
 
   if (!gate && !keepsField) return null;
   return (
     <>
-      {gate && gate.rememberable.length > 0 && (
-        <Checkbox
-          checked={remember}
-          onChange={({ target }) => drafts.change(id, { remembers: target.checked ? revision : null })}
-          className="flex min-h-7 text-sm text-muted"
-        >
-          <span className="min-w-0 wrap-anywhere">
-            Don&apos;t ask again about{" "}
-            <code className="text-xs text-ink">
-              <AgentText>{gate.rememberable.join(", ")}</AgentText>
-            </code>
-          </span>
-        </Checkbox>
-      )}
+      {canApprove && <ScopeOffers key={revision} offers={gate.scopes} onTake={remember} />}
       <div className="flex gap-x-4 gap-y-2.5 max-md:flex-col md:items-center">
         {gate && <GatePrompt stage={gate} />}
         <div className="flex gap-2">

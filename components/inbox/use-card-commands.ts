@@ -8,12 +8,13 @@ import type { JsonObject } from "@/lib/contract/json";
 import { siblingsOf } from "./batch-notice";
 import { deliver, deliveries, type Command } from "./deliveries";
 import { BLANK_DRAFT, drafts, typedText } from "./drafts";
+import type { Scope } from "@/lib/contract/scopes";
 
 export interface CardCommands {
   /** Sends the draft's note with it, unless given another. */
   answer: (body: Pick<Answer, "reply" | "answers" | "remember" | "note">) => void;
   edit: (input: JsonObject) => void;
-  deny: (note: string) => void;
+  deny: (note: string, never?: Scope) => void;
   goBack: () => void;
   /** Makes a shortcut of a command. It is held for a moment, in case its key began a word. */
   byKey: (label: string, command: () => void) => () => void;
@@ -65,7 +66,7 @@ export function useCardCommands(decision: Decision, onSettled: (decision: Decisi
     answer: (body) =>
       send({ verb: "answer", body: { version, note: drafts.get(id).note || undefined, ...body, shareWith } }),
     edit: (input) => send({ verb: "answer", body: { version, input } }, { keepsNote: true }),
-    deny: (note) => send({ verb: "deny", body: { note: note || undefined } }),
+    deny: (note, never) => send({ verb: "deny", body: { note: note || undefined, ...(never && { never, version }) } }),
     goBack: () => send({ verb: "back", body: { version } }, { keepsNote: true }),
     byKey: (label, command) => () => hold(id, label, command),
     held,

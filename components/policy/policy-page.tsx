@@ -6,13 +6,12 @@ import { projectsQuery } from "@/components/api/projects";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/input";
-import { PageBody, PageHeader } from "@/components/ui/page";
+import { PageBody, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { createStore } from "@/components/ui/store";
 import { toast } from "@/components/ui/toast";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Policy, VersionedPolicy } from "@/lib/contract/policy";
-import { GrantsSection } from "./grants-section";
 import { LinkedRule } from "./linked-rule";
 import { usePolicy } from "./queries";
 import { ReviewDialog } from "./review-dialog";
@@ -20,6 +19,7 @@ import { RulesSection } from "./rules-section";
 import { StakesSection } from "./stakes-section";
 import { TrustSection } from "./trust-section";
 import { TryIt } from "./try-it";
+import { GrantList } from "@/components/scopes/grant-list";
 
 /** Each project's unsaved draft. It outlives the page, so a look at the inbox loses nothing. */
 const drafts = createStore<ReadonlyMap<string, VersionedPolicy | undefined>>(new Map());
@@ -63,7 +63,12 @@ function PolicyEditor({ project, saved }: { project: string; saved: VersionedPol
             servers={policy.trustedServers}
             onChange={(trustedServers) => change({ trustedServers })}
           />
-          <GrantsSection project={project} />
+          <Section
+            title="Scopes and nevers"
+            description="What people have settled on cards, for a run or for the project."
+          >
+            <GrantList filter={{ project }} empty="Nothing yet." />
+          </Section>
         </div>
         <TryIt project={project} policy={policy} />
       </PageBody>

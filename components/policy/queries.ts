@@ -9,15 +9,8 @@ import {
 } from "@tanstack/react-query";
 import { api, type ApiError } from "@/components/api/client";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
-import {
-  backtestPolicy,
-  listGrants,
-  readPolicy,
-  revokeGrant,
-  tryPolicy,
-  updatePolicy,
-} from "@/lib/contract/endpoints/policy";
-import type { Backtest, Grant, PolicyTrial, Treatment, VersionedPolicy } from "@/lib/contract/policy";
+import { backtestPolicy, readPolicy, tryPolicy, updatePolicy } from "@/lib/contract/endpoints/policy";
+import type { Backtest, PolicyTrial, Treatment, VersionedPolicy } from "@/lib/contract/policy";
 
 export function usePolicy(project: string): UseQueryResult<VersionedPolicy> {
   useLiveRefresh(["policy"], ({ type }) => type === "policy.updated");
@@ -50,21 +43,5 @@ export function useBacktest(project: string, draft: VersionedPolicy): UseQueryRe
     queryFn: ({ signal }) => api(backtestPolicy, { params: { name: project }, body: draft, signal }),
     gcTime: 0,
     retry: false,
-  });
-}
-
-export function useGrants(project: string): UseQueryResult<Grant[]> {
-  useLiveRefresh(["grants"], ({ type }) => type === "grant.created" || type === "grant.revoked");
-  return useQuery({
-    queryKey: ["grants", project],
-    queryFn: async ({ signal }) => (await api(listGrants, { params: { name: project }, signal })).items,
-  });
-}
-
-export function useRevokeGrant(): UseMutationResult<Grant, ApiError, string> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: (id) => api(revokeGrant, { params: { id } }),
-    onSuccess: () => client.invalidateQueries({ queryKey: ["grants"] }),
   });
 }

@@ -9,6 +9,7 @@ import {
   Puzzle,
   Scale,
   ScrollText,
+  ShieldCheck,
   Users,
   type LucideIcon,
 } from "lucide-react";
@@ -33,6 +34,7 @@ const DESTINATIONS: Destination[] = [
   { label: "Activity", href: "/activity", icon: Activity, chord: "v", roles: ROLES },
   { label: "Audit", href: "/audit", icon: ScrollText, chord: "a", roles: REVIEWERS },
   { label: "Dashboard", href: "/dashboard", icon: ChartColumn, chord: "d", roles: REVIEWERS },
+  { label: "Scopes", href: "/scopes", icon: ShieldCheck, chord: "m", roles: ROLES },
   { label: "Agents", href: "/agents", icon: Bot, chord: "e", group: "Configure", roles: ADMINS },
   { label: "Policy", href: "/policy", icon: Scale, chord: "p", group: "Configure", roles: ADMINS },
   { label: "Skills", href: "/skills", icon: Puzzle, chord: "s", group: "Configure", roles: ADMINS },

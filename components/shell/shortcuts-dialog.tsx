@@ -9,10 +9,11 @@ type Shortcut = [does: string, ...keys: string[]];
 const ANSWERING: Shortcut[] = [
   ["Yes, or No", "1", "2"],
   ["Yes, without the pause", "1", "Enter"],
+  ["Allow for this run, or the project", "3", "4"],
   ["Answer three questions", "1", "3", "2", "Enter"],
   ["Type into the card's field", "Enter"],
   ["Accept the suggestions", "A"],
-  ["Deny with a note", "D"],
+  ["Deny with a note, or never", "D"],
   ["Add a note to the answer", "M"],
   ["Edit the action", "E"],
   ["Back to the last stage", "B"],

@@ -6,10 +6,13 @@ import { jsonObjectSchema } from "./json";
 import { LIMITS } from "./limits";
 import { problemSchema } from "./problem";
 import { actionSchema } from "./request";
+import { SCOPES } from "./scopes";
 
 const versionSchema = z.int().min(1).describe("The version of the decision that was on screen.");
 const noteSchema = z.string().trim().max(LIMITS.noteLength);
 const replySchema = z.string().max(1000).describe("One digit for each question, such as `132`, or `yes`.");
+
+const neverSchema = word(SCOPES).describe("With a no: one of `stage.nevers`. Such requests are a `STOP` from then on.");
 
 export const answerSchema = requestObject({
   version: versionSchema,
@@ -17,7 +20,11 @@ export const answerSchema = requestObject({
   answers: jsonObjectSchema.optional().describe("`{questionId: value}`"),
   input: jsonObjectSchema.optional().describe("An edited `action.input`, which is judged afresh and shown again."),
   note: noteSchema.optional(),
-  remember: z.boolean().optional().describe("Don't ask again about what `stage.rememberable` lists."),
+  remember: z
+    .union([z.boolean(), word(SCOPES)], { error: `Use ${SCOPES.join(", ")} or true` })
+    .optional()
+    .describe("With a yes: one of `stage.scopes`. `true` is `project`."),
+  never: neverSchema.optional(),
   shareWith: z
     .array(label(100).regex(/^dec_[a-z0-9]+$/, "Expected the id of a decision"))
     .max(LIMITS.batchItems)
@@ -47,7 +54,11 @@ export const bulkResultSchema = z.object({
   ),
 });
 
-export const denySchema = requestObject({ note: noteSchema.optional() });
+export const denySchema = requestObject({
+  note: noteSchema.optional(),
+  never: neverSchema.optional(),
+  version: versionSchema.optional().describe("With `never`: the version that was on screen. Another is refused."),
+});
 export const backSchema = requestObject({ version: versionSchema });
 export const claimSchema = requestObject({ action: actionSchema.optional(), facts: factsSchema.optional() });
 export const reportOutcomeSchema = requestObject({

@@ -6,6 +6,7 @@ import { questionSchema, settledValueSchema } from "./question";
 import { actionSchema, costSchema } from "./request";
 import { shownContextSchema } from "./run-context";
 import { riskSchema, verdictSchema } from "./verdict";
+import { offerSchema } from "./scopes";
 
 export const STATUSES = ["pending", "approved", "denied", "expired", "cancelled"] as const;
 export const MODES = [
@@ -27,35 +28,51 @@ const siblingSchema = z.object({
   values: z.array(z.object({ title: z.string(), label: z.string() })).describe("What is settled there, in brief."),
 });
 
-export const stageSchema = z
+const questionsStageSchema = z.object({
+  kind: z.literal("questions"),
+  ...stageShape,
+  sharedWith: z
+    .array(siblingSchema)
+    .optional()
+    .describe(
+      "The other items of its batch that would take these answers, which approves any that has no gate. " +
+        "Given to a person with a single decision, and not in a list.",
+    ),
+});
+
+const gateSchema = z.object({
+  kind: z.literal("gate"),
+  ...stageShape,
+  requireExplicitYes: z.boolean(),
+  approvals: z.object({
+    needed: z.number(),
+    given: z.number(),
+    by: z.array(deciderSchema).describe("Who has signed."),
+    approvers: z.array(z.string()).optional().describe("The emails of those who may sign, where a rule names them."),
+  }),
+  rememberable: z
+    .array(z.string())
+    .describe("The keys that the `project` scope covers. Empty when it is not on offer."),
+  stoppedBy: z.array(z.string()).optional().describe("The ids of the nevers that match."),
+});
+
+/** As the record holds it. Its offers are put into words when it is shown. */
+export const stageSchema = z.discriminatedUnion("kind", [
+  questionsStageSchema,
+  gateSchema.extend({
+    /** The keys that the `run` scope covers. */
+    forRun: z.array(z.string()).optional(),
+    /** The places of the reading's parts whose commands a rule or a never matched. */
+    ruled: z.array(z.int()).optional(),
+  }),
+]);
+
+const shownStageSchema = z
   .discriminatedUnion("kind", [
-    z.object({
-      kind: z.literal("questions"),
-      ...stageShape,
-      sharedWith: z
-        .array(siblingSchema)
-        .optional()
-        .describe(
-          "The other items of its batch that would take these answers, which approves any that has no gate. " +
-            "Given to a person with a single decision, and not in a list.",
-        ),
-    }),
-    z.object({
-      kind: z.literal("gate"),
-      ...stageShape,
-      requireExplicitYes: z.boolean(),
-      approvals: z.object({
-        needed: z.number(),
-        given: z.number(),
-        by: z.array(deciderSchema).describe("Who has signed."),
-        approvers: z
-          .array(z.string())
-          .optional()
-          .describe("The emails of those who may sign, where a rule names them."),
-      }),
-      rememberable: z
-        .array(z.string())
-        .describe("What `remember` would stop asking about. Empty when it is not on offer."),
+    questionsStageSchema,
+    gateSchema.extend({
+      scopes: z.array(offerSchema).describe("What a yes may `remember`, narrowest first."),
+      nevers: z.array(offerSchema).describe("What a no may stop for good with `never`, narrowest first."),
     }),
   ])
   .meta({ id: "Stage" });
@@ -117,7 +134,7 @@ export const decisionSchema = z
     edited: z.boolean(),
     metadata: jsonSchema,
     verdict: verdictSchema,
-    stage: stageSchema.nullable().describe("Null once settled."),
+    stage: shownStageSchema.nullable().describe("Null once settled."),
     values: z.array(settledValueSchema).describe("What is settled so far, and where each value came from."),
     canGoBack: z.boolean(),
     notes: z.array(noteSchema).describe("While it is pending: what people have written so far, oldest first."),
@@ -145,7 +162,11 @@ export const decisionSchema = z
   })
   .meta({ id: "Decision" });
 
-export const judgementSchema = z.object({ mode: z.enum(MODES), verdict: verdictSchema, stage: stageSchema.nullable() });
+export const judgementSchema = z.object({
+  mode: z.enum(MODES),
+  verdict: verdictSchema,
+  stage: shownStageSchema.nullable(),
+});
 
 export type Status = (typeof STATUSES)[number];
 export type Mode = (typeof MODES)[number];
@@ -153,6 +174,7 @@ export type Decider = z.infer<typeof deciderSchema>;
 export type Stage = z.infer<typeof stageSchema>;
 export type Sibling = z.infer<typeof siblingSchema>;
 export type GateStage = Extract<Stage, { kind: "gate" }>;
+export type ShownGate = Extract<z.infer<typeof shownStageSchema>, { kind: "gate" }>;
 export type Result = z.infer<typeof resultSchema>;
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type Erasure = z.infer<typeof erasureSchema>;

@@ -35,7 +35,7 @@ export const erasurePreviewSchema = z.object({
   copies: tallySchema.describe("Other decisions that took something from these, and are erased with them."),
   withdrawn: z.number().describe("How many of those are still waiting, and are withdrawn first."),
   skipped: tallySchema.describe("Chosen, but still waiting for an answer."),
-  grants: z.number().describe('How many "don\'t ask again" were given on these. They end.'),
+  grants: z.number().describe("How many scopes were given on these. They end, and nevers do not."),
 });
 
 export const eraseManySchema = requestObject({

@@ -3,6 +3,7 @@ import { type Effect, EFFECTS } from "./effects";
 import { emailSchema, label, nameSchema, percentSchema, requestObject, timestampSchema, word } from "./fields";
 import { jsonSchema } from "./json";
 import { decisionRequestSchema } from "./request";
+import { isGrantId } from "./scopes";
 
 /** A person must confirm these each time: no rule can do it in advance. */
 export const NEVER_WAIVED: readonly Effect[] = ["destructive", "irreversible", "secrets"];
@@ -11,7 +12,6 @@ const globSchema = label(500);
 
 export const OPERATORS = ["==", "!=", "<", "<=", ">", ">=", "in", "glob"] as const;
 export const STAKES = ["throwaway", "normal", "important"] as const;
-export const GRANT_DAYS = 30;
 
 /** The names under which Sayso itself lets an action through. */
 const RESERVED_IDS = ["routine", "throwaway-stakes"];
@@ -62,7 +62,7 @@ function faultsOf(rule: Rule): Record<string, string | false | undefined> {
   const unwaivable = waives?.find((effect) => NEVER_WAIVED.includes(effect));
   const tooFew = approvers !== undefined && new Set(approvers).size < (approvals ?? 1);
   return {
-    id: RESERVED_IDS.includes(id) && "Sayso uses this id itself. Pick another.",
+    id: (RESERVED_IDS.includes(id) || isGrantId(id)) && "Sayso uses this id itself. Pick another.",
     match:
       then === "allow" && Object.keys(match).length + where.length === 0 && "An allow rule must say what it matches",
     waives:
@@ -139,26 +139,11 @@ export const backtestSchema = z.object({
   ),
 });
 
-export const grantSchema = z
-  .object({
-    id: z.string(),
-    project: z.string(),
-    key: z.string().describe("The program and subcommand, script or tool that is no longer asked about."),
-    grantedBy: z.string(),
-    decisionId: z.string(),
-    createdAt: timestampSchema,
-    expiresAt: timestampSchema,
-  })
-  .meta({ id: "Grant" });
-
-export const grantListSchema = z.object({ items: z.array(grantSchema) });
-
 export type VersionedPolicy = z.infer<typeof versionedPolicySchema>;
 export type PolicyChange = z.infer<typeof policyChangeSchema>;
 export type PolicyTrial = z.infer<typeof policyTrialSchema>;
 export type Treatment = z.infer<typeof treatmentSchema>;
 export type Backtest = z.infer<typeof backtestSchema>;
-export type Grant = z.infer<typeof grantSchema>;
 export type Condition = z.infer<typeof conditionSchema>;
 export type Rule = z.infer<typeof uncheckedRuleSchema>;
 export type Policy = z.infer<typeof policySchema>;

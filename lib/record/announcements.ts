@@ -22,6 +22,8 @@ export interface Announcements {
   "checkpoint.signed": [commit: Commit, checkpoint: Checkpoint];
   /** After its commit, since it can touch more decisions than one commit should hold. */
   "policy.saved": [project: string];
+  /** After its commit, for the same reason. */
+  "never.said": [project: string];
 }
 
 /** Resolves once each subscriber has had its turn. */

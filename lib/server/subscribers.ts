@@ -6,7 +6,7 @@ import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/features/noti
 import { blankDeliveries, skipUnsent } from "@/lib/features/notifications/sending/outbox";
 import { stripContexts } from "@/lib/features/notifications/sending/strip-contexts";
 import { endAllSignIns, revokeAllLinks } from "@/lib/features/people/end-access";
-import { revokeAllGrants } from "@/lib/features/policy/grants";
+import { revokeAllScopes } from "@/lib/features/policy/grants";
 import { recordPrecedents } from "@/lib/features/policy/record-precedents";
 import { foretellRunSteps } from "@/lib/features/runs/open-runs";
 import { forgetValues, rememberValues } from "@/lib/features/skills/remember-values";
@@ -29,11 +29,12 @@ const SUBSCRIBERS: Subscribers = {
   "agent.shut_out": [withdrawCardsOfAgent],
   "agent.was_shut_out": [withdrawOtherCardsOfAgent],
   // Any of these may have been used, ended or sent since the backup, and each is cheap to get again. Keys are not.
-  "backup.restored": [endAllSignIns, revokeAllLinks, revokeAllGrants, skipUnsent],
+  "backup.restored": [endAllSignIns, revokeAllLinks, revokeAllScopes, skipUnsent],
   // Whoever knew the old secret and could read the database could sign a cookie for any sign-in.
   "secret.changed": [resealDestinations, endAllSignIns],
   "checkpoint.signed": [queueCheckpointNotice],
   "policy.saved": [applyPolicyToWaiting],
+  "never.said": [applyPolicyToWaiting],
 };
 
 export async function tellSubscribers<Name extends keyof Announcements>(

@@ -1,14 +1,13 @@
 import { nameSchema } from "@/lib/contract/fields";
 import {
   backtestSchema,
-  grantListSchema,
-  grantSchema,
   policyChangeSchema,
   policyTrialSchema,
   treatmentSchema,
   versionedPolicySchema,
 } from "@/lib/contract/policy";
 import { type Declaration, idParams } from "./declaration";
+import { grantFilterShape, grantListSchema, grantPageSchema, grantSchema } from "@/lib/contract/scopes";
 
 const PATH = "/api/v1/projects/{name}/policy";
 const onProject = { access: "admin", params: { name: nameSchema } } as const;
@@ -48,19 +47,28 @@ export const backtestPolicy = {
   response: backtestSchema,
 } as const satisfies Declaration;
 
+export const findGrants = {
+  method: "get",
+  path: "/api/v1/grants",
+  summary: "Find the scopes and nevers in force, newest first",
+  access: "person",
+  query: grantFilterShape,
+  response: grantPageSchema,
+} as const satisfies Declaration;
+
 export const listGrants = {
   ...onProject,
   access: "person",
   method: "get",
   path: "/api/v1/projects/{name}/grants",
-  summary: "List what people said not to ask about again",
+  summary: "List a project's scopes",
   response: grantListSchema,
 } as const satisfies Declaration;
 
 export const revokeGrant = {
   method: "delete",
   path: "/api/v1/grants/{id}",
-  summary: "Ask about something again",
+  summary: "Revoke a scope or a never",
   access: "approver",
   params: idParams,
   response: grantSchema,

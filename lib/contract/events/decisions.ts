@@ -14,6 +14,7 @@ import {
   readingSchema,
   sealSchema,
 } from "./judging";
+import { SCOPES } from "@/lib/contract/scopes";
 
 /** The version of the decision that the person had on screen. */
 const version = z.int();
@@ -80,11 +81,20 @@ export const DECISION_EVENTS = {
     note,
   }),
   "decision.assessed": z.object({ judgeContext: judgeContextSchema, assessment: assessmentSchema }),
-  "gate.signed": z.object({ version, reply: z.string(), note, remembered: z.array(z.string()).optional() }),
+  "gate.signed": z.object({
+    version,
+    reply: z.string(),
+    note,
+    remembered: z.array(z.string()).optional(),
+    scope: z.enum(SCOPES).optional(),
+  }),
   "decision.reminded": z.object({}),
   "decision.escalated": z.object({ to: z.array(z.string()) }),
   "decision.approved": settled,
-  "decision.denied": settled.extend({ reply: z.string().optional() }),
+  "decision.denied": settled.extend({
+    reply: z.string().optional(),
+    never: z.object({ scope: z.enum(SCOPES), keys: z.array(z.string()) }).optional(),
+  }),
   "decision.expired": settled,
   "decision.cancelled": settled,
   "decision.claimed": z.object({ keyDigest: z.string().nullable() }),

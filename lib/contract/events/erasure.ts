@@ -24,7 +24,7 @@ export const erasedSchema = z.object({
   afterDays: z.int().optional(),
   /** The seqs of the decision's earlier events, whose data is gone. */
   erases: z.array(z.int()),
-  /** The same for the events of its "don't ask again". */
+  /** The same for the events of its scopes. */
   erasesGrants: z.array(z.int()).optional(),
 
   createdAt: timestampSchema,

@@ -10,6 +10,7 @@ import { findingSchema, verdictSchema } from "@/lib/contract/verdict";
 import { listenerSchema, visitSchema } from "./loopback";
 import { steeringSchema } from "./run-events";
 import { fileChangeSchema, knownSchema } from "./runs";
+import { SCOPES } from "@/lib/contract/scopes";
 
 const flag = z.literal(true).optional();
 
@@ -46,9 +47,11 @@ const findingDetailsSchema = z
 export const RECORDED_DETAILS = findingDetailsSchema.keyof().options;
 
 /** Formats 1 and 2 recorded no code. Routine work has no sentence, since its code says it all. */
-const recordedFindingSchema = findingSchema
-  .partial({ sentence: true })
-  .extend({ details: findingDetailsSchema.optional() });
+const recordedFindingSchema = findingSchema.partial({ sentence: true }).extend({
+  details: findingDetailsSchema.optional(),
+  /** The folder or the destination whose scope would cover it. */
+  place: z.string().optional(),
+});
 
 export type RecordedDetails = z.infer<typeof findingDetailsSchema>;
 export type RecordedFinding = z.infer<typeof recordedFindingSchema>;
@@ -60,6 +63,7 @@ export const readingSchema = z.object({
       spellings: z.array(z.string()).optional(),
       findings: z.array(recordedFindingSchema),
       grantKey: z.string().optional(),
+      scopeKeys: z.array(z.string()).optional(),
       unread: flag,
       opensShell: flag,
     }),
@@ -67,6 +71,7 @@ export const readingSchema = z.object({
   plainTool: z.string().optional(),
   fromModel: flag,
   known: knownSchema.optional(),
+  checkout: z.object({ repo: z.string(), branch: z.string() }).partial().optional(),
   /** What a call of a run may do to files. Absent, it is nothing for a call that only reads, and anything for any other. */
   changes: z.array(fileChangeSchema).optional(),
   listeners: z.array(listenerSchema).optional(),
@@ -90,6 +95,8 @@ export const denialSchema = z.object({
   decisionId: z.string().optional(),
 });
 
+const consultedGrant = z.object({ id: z.string(), key: z.string(), by: z.string() });
+
 /** A key that is absent stands for none, or false. */
 export const judgeContextSchema = z.object({
   judgeVersion: z.int(),
@@ -97,7 +104,9 @@ export const judgeContextSchema = z.object({
   /** Of the decision's project. Each is defined by a `policy.updated`, except 0, which is `DEFAULT_POLICY`. */
   policyVersion: z.int(),
   /** Those for something that the action runs. They are not referred to, as a grant's events go with its decision. */
-  grants: z.array(z.object({ id: z.string(), key: z.string(), by: z.string() })).optional(),
+  grants: z.array(consultedGrant.extend({ scope: z.enum(SCOPES).optional() })).optional(),
+  /** Those that match it. `note` is that of the denial `decisionId`. */
+  nevers: z.array(consultedGrant.extend({ decisionId: z.string(), note: z.string().optional() })).optional(),
   /** Uses in the last day of each rule that might have let it through, but had reached its `maxPerDay`. */
   ruleUses: z.record(z.string(), z.int()).optional(),
   failedLastTime: z.boolean().optional(),

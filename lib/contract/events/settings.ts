@@ -8,13 +8,26 @@ import { policySchema } from "@/lib/contract/policy";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { linkSchema, selectionSchema } from "@/lib/contract/team";
 import { STEERING_EVENTS } from "./run-events";
+import { SCOPES } from "@/lib/contract/scopes";
 
 const nothing = z.object({});
 const user = z.object({ userId: z.string(), email: z.string(), name: z.string() });
 const access = z.object({ name: z.string(), role: z.enum(ROLES), projects: selectionSchema, active: z.boolean() });
 const link = z.object({ linkId: z.string(), purpose: linkSchema.shape.purpose, email: z.string() });
 const key = z.object({ keyId: z.string(), owner: keySchema.shape.owner, project: z.string().nullable() });
-const grant = z.object({ grantId: z.string(), project: z.string(), key: z.string() });
+const grant = z.object({
+  grantId: z.string(),
+  project: z.string(),
+  key: z.string(),
+  /** Absent before there were scopes, when every grant was for the project. */
+  scope: z.enum(SCOPES).optional(),
+  /** For `run`: the agent, and a digest of its runId. */
+  agentId: z.string().optional(),
+  run: z.string().optional(),
+  /** For `mine`: the owner's id, and the repository. */
+  ownerId: z.string().optional(),
+  repo: z.string().optional(),
+});
 const destination = destinationSchema
   .omit({ id: true, createdAt: true, lastAttemptAt: true, lastError: true })
   .extend({ destinationId: z.string() });
@@ -51,8 +64,11 @@ export const SETTINGS_EVENTS = {
     definition: skillDefinitionSchema,
   }),
   "grant.created": grant.extend({ expiresAt: timestampSchema, fromDecision: z.string() }),
-  /** `fromDecision` is an approved action that may have changed the script. */
+  /** `fromDecision` is an approved action that made it lapse. */
   "grant.revoked": grant.extend({ fromDecision: z.string().optional() }),
+  /** It outlives the erasure of its decision, which alone holds the note. */
+  "never.created": grant.extend({ fromDecision: z.string() }),
+  "never.revoked": grant,
 
   ...STEERING_EVENTS,
 

@@ -4,11 +4,13 @@ import { CATALOGUE, type DetailsOf, type FindingCode, type WordedCode } from "./
 import type { Details } from "./catalogue/kind";
 import { brief } from "./phrases";
 
-/** A finding on its way into a part. An `unknown` one may name what "don't ask again" would cover. */
+/** A finding on its way into a part. An `unknown` one may name what a scope would cover. */
 export interface Found extends Finding {
   code: FindingCode;
   details: Partial<Details>;
   grantKey?: string;
+  scopeKeys?: string[];
+  place?: string;
   opensShell?: true;
   unread?: true;
 }
@@ -83,7 +85,8 @@ export function fewOfEach(findings: Found[]): Found[] {
     const { effect, unread, opensShell } = finding;
     const alike = kept.filter((one) => one.effect === effect && one.unread === unread && one.opensShell === opensShell);
     const isNew = alike.every(
-      ({ sentence, grantKey }) => sentence !== finding.sentence || grantKey !== finding.grantKey,
+      ({ sentence, grantKey, place }) =>
+        sentence !== finding.sentence || grantKey !== finding.grantKey || place !== finding.place,
     );
     if (isNew && alike.length < MAX_FINDINGS_OF_AN_EFFECT) kept.push(finding);
   }

@@ -79,13 +79,14 @@ function isMatched({ command, spellings = [] }: Part, glob: string): boolean {
 
 /** A masked part, with the effects and the rules that only its original shows. */
 function completed(part: Part, original: Part, globs: string[]): Part {
-  const { grantKey, ...rest } = part;
+  const { grantKey, scopeKeys, ...rest } = part;
+  const hasSameKeys = grantKey === original.grantKey && `${scopeKeys}` === `${original.scopeKeys}`;
   const hidden = hiddenFindings([original], [part]);
   // A glob matches itself, so it can stand for the words that it matched.
   const matched = globs.filter((glob) => isMatched(original, glob) && !isMatched(part, glob));
   return {
     // One answer must not cover every command whose secret is in the same place.
-    ...(grantKey === original.grantKey && hidden.length === 0 ? part : rest),
+    ...(hasSameKeys && hidden.length === 0 ? part : rest),
     findings: [...part.findings, ...hidden.map(recordable)],
     ...(matched.length > 0 && { spellings: [...(part.spellings ?? []), ...matched.map(withSingleSpaces)] }),
   };

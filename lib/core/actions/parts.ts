@@ -7,6 +7,7 @@ import { EDITS, type Found, READS } from "./findings";
 import { MAX_EXCERPT } from "./limits";
 import { codeOfReleased } from "./released-findings";
 import type { Part } from "./types";
+import { isStorable, scopeKeysOf } from "./scoping/keys";
 
 const MAX_DETAIL = 300;
 
@@ -29,13 +30,14 @@ function recordableDetails(details: RecordedDetails): RecordedDetails | undefine
 }
 
 /** Slicing can cut a character in two, and half of one cannot be hashed into the record. */
-export function recordable({ code, effect, sentence, details, excerpt, price }: Found): RecordedFinding {
+export function recordable({ code, effect, sentence, details, excerpt, price, place }: Found): RecordedFinding {
   if (ROUTINE_SENTENCES.has(code)) return { code, effect };
   const finding: RecordedFinding = { code, effect, sentence: sentence.toWellFormed() };
   const kept = recordableDetails(details);
   if (kept) finding.details = kept;
   if (excerpt && !isRoutine(effect)) finding.excerpt = excerptOf(excerpt);
   if (price) finding.price = price.toWellFormed();
+  if (place !== undefined && isStorable(place)) finding.place = place;
   return finding;
 }
 
@@ -53,8 +55,10 @@ export function shownFinding({ code, effect, sentence, excerpt, price }: Recorde
   return finding;
 }
 
-function isStorable(grantKey: string): boolean {
-  return /^[^\p{C}]{1,500}$/u.test(grantKey);
+/** Those that every unknown finding has. */
+function sharedScopeKeys(unknown: Found[]): string[] {
+  const [first = [], ...others] = unknown.map(scopeKeysOf);
+  return first.filter((key) => isStorable(key) && others.every((keys) => keys.includes(key)));
 }
 
 /** A part can be remembered only if one key accounts for all that is unknown in it. */
@@ -68,5 +72,7 @@ export function partOf(findings: Found[], rest: Pick<Part, "command" | "spelling
   if (findings.some(({ unread }) => unread)) part.unread = true;
   if (findings.some(({ opensShell }) => opensShell)) part.opensShell = true;
   else if (isOneKey && isStorable(grantKey)) part.grantKey = grantKey;
+  const keys = part.opensShell ? [] : sharedScopeKeys(unknown);
+  if (keys.join() !== (part.grantKey ?? "")) part.scopeKeys = keys;
   return part;
 }

@@ -18,6 +18,7 @@ import { readSqlParts, readTool } from "./tools/read-tool";
 import { readShellTool, runsInBackground, SHELL_TOOLS } from "./tools/shell-tool";
 import { splitServer } from "./tools/tool-name";
 import type { Part, ReadContext, Reading } from "./types";
+import { type FolderTrial, withOtherFolders } from "./scoping/folders";
 
 /** `runsHere` marks a command line, a query or one of the agent's own tools. It is not recorded. */
 interface PlacedReading {
@@ -66,6 +67,8 @@ function readAsSent(action: Action, context: ReadContext, known: Consultation): 
   const { site, folder } = locate(action.cwd, context.protectedPaths, context.knowledge?.workspace);
   site.ownAddresses = context.ownAddresses;
   if (context.knowledge?.folders?.length) site.furtherFolder = (matches) => known.furtherFolder(matches);
+  const { onTrial } = context;
+  if (onTrial) site.furtherFolder = (matches) => known.furtherFolder(matches) ?? onTrial.find(matches);
   const history = new ChangeLog(known);
   const reading = readInScope(action, { site, folders: [folder], variables: new Map(), history }, context);
   const lingers = runsInBackground(action);
@@ -103,6 +106,12 @@ function readWithMasks(action: Action, context: ReadContext, known: Consultation
   };
 }
 
+function folderTrial(action: Action, context: ReadContext, known: Consultation): FolderTrial {
+  const { site, folder } = locate(action.cwd, [], context.knowledge?.workspace);
+  const readWith = (onTrial: string[]): Part[] => readWithMasks(action, { ...context, onTrial }, known).parts;
+  return { site, cwd: folder, scoped: context.scopedFolders?.() ?? [], readWith };
+}
+
 /** Reads the original action. What it returns has its secrets masked, and is safe to record. It never throws. */
 export function readAction(
   action: Action,
@@ -110,7 +119,10 @@ export function readAction(
   consultation = new Consultation(context.knowledge),
 ): Reading {
   const { parts, changes, loopback } = readWithMasks(action, context, consultation);
-  const reading: Reading = { parts, ...loopback };
+  const reading: Reading = {
+    parts: context.knowledge ? withOtherFolders(parts, () => folderTrial(action, context, consultation)) : parts,
+    ...loopback,
+  };
   const plainTool = plainToolOf(action);
   if (plainTool !== undefined) reading.plainTool = plainTool;
   if (!context.knowledge) return reading;

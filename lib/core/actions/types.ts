@@ -11,8 +11,10 @@ export interface Part {
   /** Other ways to write the same command. Only restrictive rules match them. */
   spellings?: string[];
   findings: RecordedFinding[];
-  /** What "don't ask again" would cover. Absent where it is never on offer. */
+  /** The program and subcommand, script or tool that is unknown in it. */
   grantKey?: string;
+  /** The keys of the scopes that would cover what is unknown in it, where those are not just its `grantKey`. */
+  scopeKeys?: string[];
   /** It could not be parsed or is past a limit, so no rule, grant or trust can vouch for it. */
   unread?: true;
   /** It starts a shell or prompt whose later input Sayso will not see, so it needs the typed word. */
@@ -27,6 +29,8 @@ export interface Reading {
   /** A model wrote the whole request, so nothing that it says of its surroundings was believed. */
   fromModel?: true;
   known?: Known;
+  /** What the client said of its repository. Only with a push or a comment that a scope could cover. */
+  checkout?: { repo?: string; branch?: string };
   /** Only for a call of a run, and only where `changesImpliedBy` its parts would be wrong. */
   changes?: FileChange[];
   /** What it starts on this machine's ports, and where it takes a browser. */
@@ -44,6 +48,10 @@ export interface ReadContext {
   secrets?: SecretsContext;
   /** The `command` globs of the restrictive rules, which must be tried before a mask hides what they would match. */
   restrictedCommands?: string[];
+  /** The folders that its run has scopes for. They lower nothing here, and only name the `place` of a finding. */
+  scopedFolders?: () => string[];
+  /** Folders that count as workspace in a second reading, which shows what a scope for them would cover. */
+  onTrial?: string[];
   /** Only for a call of a run. */
   knowledge?: Knowledge;
 }

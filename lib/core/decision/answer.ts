@@ -19,6 +19,7 @@ import { cleanNote } from "./notes";
 import { followPolicy } from "./policy-in-force";
 import { settleUnasked, settlingEvent } from "./settle";
 import type { DecisionState, WaitingDecision } from "./state";
+import { requireNothingRemembered } from "./remember";
 
 const MAX_RECORDED_REPLY = 1000;
 
@@ -137,6 +138,7 @@ function refuseReply(stage: Stage, { answer, by }: AnswerCommand, refusal: Refus
 
 function takeAnswer(state: WaitingDecision, command: AnswerCommand, at: string): DecisionEvent[] {
   const { stage } = state.assessment;
+  if (command.answer.input || stage.kind === "questions") requireNothingRemembered(command.answer);
   if (command.answer.input) return editAction(state, command.answer.input, command, at);
   if (stage.kind === "questions") return answerQuestions(state, command, at);
   if (command.inBulk && stage.requireExplicitYes) {

@@ -11,6 +11,7 @@ import type { Plan } from "@/lib/core/questions/types";
 import type { Denial } from "./events";
 import type { Assessment, DecisionState } from "./state";
 import { underSteering } from "./steering";
+import { isLasting } from "@/lib/core/policy/scopes/coverage";
 
 /** All that an assessment depends on, besides the judge's context. */
 export type Subject = Pick<
@@ -65,6 +66,7 @@ function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, su
   const requireExplicitYes = Boolean(gate?.requireExplicitYes || subject.request.requireExplicitYes);
   const { id, title } = gateQuestion ?? { id: "confirm", title: "Go ahead?" };
   const question: Question = { id, title, type: "boolean", options: requireExplicitYes ? [] : YES_OR_NO };
+  const keys = gate?.scopeKeys ?? [];
   const prompt = requireExplicitYes ? `${title} Type yes to approve.` : renderMenu([question]);
   return {
     kind: "gate",
@@ -73,7 +75,10 @@ function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, su
     questions: [question],
     requireExplicitYes,
     approvals: { needed: gate?.approvalsNeeded ?? 1, given: 0, by: [], approvers: gate?.approvers },
-    rememberable: gate?.rememberable ?? [],
+    rememberable: keys.every(isLasting) ? keys : [],
+    ...(keys.length > 0 && subject.request.runId !== undefined && { forRun: keys }),
+    ...(gate?.stoppedBy && { stoppedBy: gate.stoppedBy }),
+    ...(gate?.ruled && { ruled: gate.ruled }),
   };
 }
 

@@ -6,6 +6,8 @@ import { isRoutine } from "@/lib/core/actions/effects";
 import { spentRules } from "@/lib/core/policy/rules";
 import type { JudgeContext, JudgeInput } from "@/lib/core/policy/types";
 import type { QuestionContext } from "@/lib/core/questions/types";
+import { grantsConsulted } from "@/lib/core/policy/scopes/coverage";
+import { neversMatching } from "@/lib/core/policy/scopes/nevers";
 
 export type RecordedJudgeContext = EventData<"decision.assessed">["judgeContext"];
 type RecordedQuestionContext = EventData<"decision.created">["questionContext"];
@@ -20,15 +22,16 @@ export function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
 
 export function recordJudgeContext(input: JudgeInput, verdict: Verdict): RecordedJudgeContext {
   const { judgeVersion, agent, policyVersion, grants, ruleUses, failedLastTime, historicalSuccess } = input.context;
-  // Grants and daily limits decide only whether a risk is waived.
+  // Daily limits decide only whether a risk is waived.
   const hasRisk = !verdict.effects.every(isRoutine);
-  const named = hasRisk ? grants.filter(({ key }) => input.reading.parts.some(({ grantKey }) => grantKey === key)) : [];
+  const named = grantsConsulted(grants, input).map(({ id, key, by, scope }) => ({ id, key, by, scope }));
   const spent = hasRisk ? spentRules(input).map(({ id }): [string, number] => [id, ruleUses[id] ?? 0]) : [];
   return {
     judgeVersion,
     agent,
     policyVersion,
     grants: unlessEmpty(named),
+    nevers: unlessEmpty(neversMatching(input.context.nevers, input)),
     ruleUses: spent.length > 0 ? Object.fromEntries(spent) : undefined,
     failedLastTime: failedLastTime || undefined,
     historicalSuccess: historicalSuccess ?? undefined,

@@ -60,8 +60,10 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
     );
   const { assessment, mode, consulted } = assess(subject, judgeContext, denials);
 
-  // Whatever rests on a missing fact has been judged with caution, so what goes through regardless needs none.
-  if (needs.length > 0 && !command.facts?.isFinal && assessment.verdict.kind !== "EXEC_AUTO") throw askForFacts(needs);
+  // Whatever rests on a missing fact has been judged with caution, so what goes through regardless needs none. A scope
+  // is no caution: the facts may show that this is not what it was given for.
+  const mayTurnOnFacts = assessment.verdict.kind !== "EXEC_AUTO" || consulted.grants !== undefined;
+  if (needs.length > 0 && !command.facts?.isFinal && mayTurnOnFacts) throw askForFacts(needs);
 
   const created: EventOf<"decision.created"> = {
     type: "decision.created",

@@ -14,12 +14,22 @@ import {
 } from "./answer";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolveAll } from "./evolve";
-import { requireApproved, requireWaiting } from "./guards";
+import { requireApproved, requireCurrentStage, requireWaiting } from "./guards";
 import { cleanNote } from "./notes";
 import { followPolicy } from "./policy-in-force";
 import { settlingEvent } from "./settle";
 import { type DecisionState, isOverdue, isWaiting, type WaitingDecision } from "./state";
 import { claim, type ClaimCommand, type OutcomeCommand, reportOutcome } from "./use-approval";
+import { neverOf } from "./remember";
+import type { Scope } from "@/lib/contract/scopes";
+
+interface DenyCommand {
+  type: "deny";
+  by: Person;
+  note?: string;
+  never?: Scope;
+  version?: number;
+}
 
 export type Command =
   | AnswerCommand
@@ -28,7 +38,7 @@ export type Command =
   | ShareBackCommand
   | ClaimCommand
   | OutcomeCommand
-  | { type: "deny"; by: Person; note?: string }
+  | DenyCommand
   | { type: "cancel"; by: Author; note?: string }
   | { type: "see"; by: Person; version: number }
   | { type: "remind" }
@@ -36,8 +46,11 @@ export type Command =
   | { type: "follow-policy"; judgeContext: JudgeContext }
   | { type: "check-deadline" };
 
-function deny(state: WaitingDecision, by: Person, note: string | undefined, at: string): DecisionEvent[] {
-  return [settlingEvent(state, { status: "denied", at, by, decidedBy: [asDecider(by)], note: cleanNote(note) })];
+function deny(state: WaitingDecision, { by, note, never, version }: DenyCommand, at: string): DecisionEvent[] {
+  // A no holds whatever the card has become, but a never is for what the person saw.
+  if (never && version !== undefined) requireCurrentStage(state, version);
+  const denial = { at, by, decidedBy: [asDecider(by)], note: cleanNote(note), never: neverOf(state, never) };
+  return [settlingEvent(state, { status: "denied", ...denial })];
 }
 
 function cancel(state: WaitingDecision, by: Author, note: string | undefined, at: string): DecisionEvent[] {
@@ -70,7 +83,7 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
     case "report-outcome":
       return reportOutcome(requireApproved(state), command, at);
     case "deny":
-      return deny(requireWaiting(state), command.by, command.note, at);
+      return deny(requireWaiting(state), command, at);
     case "cancel":
       return cancel(requireWaiting(state), command.by, command.note, at);
     // Nobody waits to hear how these went, so one that comes too late is not refused.

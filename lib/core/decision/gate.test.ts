@@ -43,7 +43,7 @@ describe("a gate", () => {
     given(asked(shell("frobnicate")))
       .when(remember)
       .thenEvents(["gate.signed", { remembered: [expect.stringContaining("frobnicate")] }], "decision.approved");
-    given(asked(PUSH)).when(remember).thenRefused("invalid_request", "only covers a command or tool");
+    given(asked(PUSH)).when(remember).thenRefused("invalid_request", "does not offer the scope project");
   });
 });
 

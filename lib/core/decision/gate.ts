@@ -7,6 +7,7 @@ import type { DecisionEvent } from "./events";
 import { asDecider, evolve } from "./evolve";
 import { settlingEvent } from "./settle";
 import type { DecisionState, WaitingDecision } from "./state";
+import { neverOf, remembering } from "./remember";
 
 function readTypedWord(reply: string | undefined): boolean {
   const word = reply?.trim().toLowerCase();
@@ -40,8 +41,10 @@ export function answerGate(
   const isYes = saysYes(stage, answer);
   const reply = answer.reply ?? (isYes ? "yes" : "no");
   // Anyone who may answer can stop it, named or not.
-  if (!isYes)
-    return [settlingEvent(state, { status: "denied", at, by: person, decidedBy: [asDecider(person)], note, reply })];
+  if (!isYes) {
+    const denial = { at, by: person, decidedBy: [asDecider(person)], note, reply, never: neverOf(state, answer.never) };
+    return [settlingEvent(state, { status: "denied", ...denial })];
+  }
 
   requireNamedApprover(state, person);
   if (stage.approvals.by.some(({ id }) => id === person.id)) {
@@ -50,14 +53,12 @@ export function answerGate(
       `You have already approved this. It needs ${stage.approvals.needed} different people.`,
     );
   }
-  if (answer.remember && stage.rememberable.length === 0) {
-    throw new Refusal(
-      "invalid_request",
-      'remember: "Don\'t ask again" only covers a command or tool that Sayso does not know.',
-    );
-  }
-  const remembered = answer.remember ? stage.rememberable : undefined;
-  const signed: DecisionEvent = { type: "gate.signed", at, by: person, data: { version, reply, note, remembered } };
+  const signed: DecisionEvent = {
+    type: "gate.signed",
+    at,
+    by: person,
+    data: { version, reply, note, ...remembering(stage, answer) },
+  };
   const decidedBy = [...stage.approvals.by, asDecider(person)];
   if (decidedBy.length < stage.approvals.needed) return [signed];
   return [signed, settlingEvent(evolve(state, signed), { status: "approved", at, by: person, decidedBy })];

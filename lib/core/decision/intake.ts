@@ -14,6 +14,9 @@ import { fingerprintOf, sealOf } from "./seal";
 import { requireSameDeed } from "./secret-values";
 import type { DecisionState, Seal } from "./state";
 import { titleOf } from "./title";
+import { checkoutAt, withCheckout } from "@/lib/core/actions/scoping/destinations";
+import { kindOf, subjectOf } from "@/lib/core/actions/scoping/keys";
+import { globsOfNever } from "@/lib/core/policy/scopes/nevers";
 
 export interface ReadingInput {
   judgeContext: JudgeContext;
@@ -56,7 +59,10 @@ function read(
   consultation?: Consultation,
 ): Reading {
   const { judgeContext, protectedPaths, ownAddresses, fromModel, knowledge } = input;
-  const context = { ...readContextOf(judgeContext.policy, protectedPaths), ownAddresses, secrets, knowledge };
+  const { policy, grants, nevers = [] } = judgeContext;
+  const scopedFolders = (): string[] => grants.flatMap(({ key }) => (kindOf(key) === "folder" ? subjectOf(key) : []));
+  const context = { ...readContextOf(policy, protectedPaths), ownAddresses, secrets, knowledge, scopedFolders };
+  if (nevers.length > 0 && secrets?.clean !== action) context.restrictedCommands?.push(...nevers.flatMap(globsOfNever));
   if (fromModel) return readModelsAction(action, context);
   return action ? readAction(action, context, consultation) : { parts: [] };
 }
@@ -73,11 +79,14 @@ export function recordedKnowledge({
 export function readAgain({ request, seal, reading }: DecisionState, input: ReadingInput): Reading {
   return seal?.masked
     ? reading
-    : read(request.action, {
-        ...input,
-        fromModel: reading.fromModel,
-        knowledge: recordedKnowledge({ request, reading }),
-      });
+    : withCheckout(
+        read(request.action, {
+          ...input,
+          fromModel: reading.fromModel,
+          knowledge: recordedKnowledge({ request, reading }),
+        }),
+        reading.checkout,
+      );
 }
 
 /** The client has masked them, and is not relied on for that. Without a `cwd`, no path can be told. */
@@ -104,7 +113,7 @@ export function takeIn(given: DecisionRequest, { skill }: QuestionContext, input
   const knowledge = withClientFacts(withCheckouts(input.knowledge, checkouts, cwd), input.facts, cwd, secrets);
   const informed = knowledge === input.knowledge ? input : { ...input, knowledge };
   const consultation = new Consultation(knowledge);
-  const reading = read(hidden.action, informed, secrets, consultation);
+  const reading = withCheckout(read(hidden.action, informed, secrets, consultation), checkoutAt(cwd, request.run));
   const { action } = original;
   if (hidden.action?.input !== action?.input) requireSameDeed(read(action, informed, secrets), reading);
   const masked = request !== original && JSON.stringify(request.action) !== JSON.stringify(action);

@@ -10,6 +10,11 @@ import { settleUnasked } from "./settle";
 import type { ApprovedDecision, WaitingDecision } from "./state";
 import { isHeld } from "./steering";
 
+/** A yes overrules a never only if the card quoted it. */
+function hasUnseenNever({ stoppedBy = [] }: Pick<Gate, "stoppedBy">, shown: Stage | null): boolean {
+  return stoppedBy.some((id) => shown?.kind !== "gate" || !shown.stoppedBy?.includes(id));
+}
+
 /** Whether someone could pass the gate that is shown, and not the one that is now demanded. */
 function asksMore(demanded: GateStage, shown: GateStage): boolean {
   const { needed, approvers } = demanded.approvals;
@@ -20,7 +25,9 @@ function asksMore(demanded: GateStage, shown: GateStage): boolean {
 }
 
 function isOutdated(shown: Stage, demanded: Stage | null): boolean {
-  return shown.kind === "gate" && demanded?.kind === "gate" && asksMore(demanded, shown);
+  return (
+    shown.kind === "gate" && demanded?.kind === "gate" && (asksMore(demanded, shown) || hasUnseenNever(demanded, shown))
+  );
 }
 
 /**
@@ -61,6 +68,7 @@ export function whyNoLongerApproved(
   const request = { ...state.request, signals: undefined, confidence: state.assessment.verdict.confidence?.score };
   const { verdict, gate } = judge(judgeInputFor({ ...state, request, reading: readAgain(state, input) }, context));
   if (verdict.kind === "DENY") return `The rule ${verdict.rule} now denies this. ${verdict.message}`;
+  if (gate && hasUnseenNever(gate, state.assessment.stage)) return `${gate.message} Ask again.`;
   const lacking = gate && shortfall(state, gate, signers);
   return lacking ? `The policy has changed, and this now needs ${lacking}. Ask again.` : undefined;
 }

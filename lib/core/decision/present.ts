@@ -4,6 +4,7 @@ import { textsJudgedBy } from "@/lib/core/actions/facts/texts";
 import { keyOf, reachOf } from "@/lib/core/actions/file-changes";
 import { describeStep } from "./describe-event";
 import type { Assessment, DecisionState, SettledDecision } from "./state";
+import { showStage } from "@/lib/core/policy/scopes/wording";
 
 function sourcesOf({ values, stage, parameters }: Assessment): Result["sources"] {
   // A lone yes or no that the agent listed is answered as the gate, and is a parameter too.
@@ -66,7 +67,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     edited: state.edited,
     metadata: request.metadata ?? null,
     verdict: assessment.verdict,
-    stage: isPending ? assessment.stage : null,
+    stage: isPending ? showStage(state) : null,
     values: assessment.values,
     canGoBack: isPending && state.answered.length > 0,
     notes: isPending ? state.notes.map(({ by, text }) => ({ by, text })) : [],

@@ -4,6 +4,7 @@ import { detectChangeType, summarize } from "@/lib/core/questions";
 import type { DecisionEvent } from "./events";
 import { joinNotes, withNote } from "./notes";
 import type { DecisionState } from "./state";
+import type { EventData } from "@/lib/contract/events/catalogue";
 
 interface Ending {
   status: "approved" | "denied" | "expired" | "cancelled";
@@ -13,18 +14,24 @@ interface Ending {
   note?: string;
   /** The reply that denied it. */
   reply?: string;
+  never?: EventData<"decision.denied">["never"];
 }
 
 /** Where people decide, the agent hears all that they wrote on the way. Any other ending gives only its own reason. */
 export function settlingEvent(state: DecisionState, ending: Ending): DecisionEvent {
-  const { status, at, by, decidedBy = [], reply } = ending;
+  const { status, at, by, decidedBy = [], reply, never } = ending;
   const isByPeople = decidedBy.some(({ kind }) => kind === "person");
   const notes = withNote(isByPeople ? state.notes : [], by, ending.note, null);
   const note = joinNotes(notes);
   const summary = summarize({ title: state.title, status, values: state.assessment.values, note });
   const lastWord = ending.note ?? notes.at(-1)?.text;
   const noteType = lastWord === undefined ? undefined : detectChangeType(lastWord).type;
-  return { type: `decision.${status}`, at, by, data: { decidedBy, note, noteType, summary, reply } } as DecisionEvent;
+  return {
+    type: `decision.${status}`,
+    at,
+    by,
+    data: { decidedBy, note, noteType, summary, reply, never },
+  } as DecisionEvent;
 }
 
 /** Ends a decision whose assessment leaves nothing to ask. */

@@ -32,7 +32,7 @@ export function underSteering(ruling: Ruling, { context: { steering }, gateQuest
   const message = `${steering.by} paused this run. This call goes on by itself when the run is resumed.`;
   return {
     verdict: { ...verdict, kind: "CONFIRM", rule: PAUSE.id, message },
-    gate: { message, requireExplicitYes: false, approvalsNeeded: 1, rememberable: [] },
+    gate: { message, requireExplicitYes: false, approvalsNeeded: 1, scopeKeys: [] },
     decidedBy: [PAUSE],
   };
 }

@@ -60,6 +60,16 @@ export function grantKeysOf({ events }: History): string[] {
   return events.flatMap(({ type, data }) => (type === "gate.signed" ? (data.remembered ?? []) : []));
 }
 
+function saysNever({ type, data }: DecisionEvent): boolean {
+  return type === "decision.denied" && data.never !== undefined;
+}
+
+/** The denials whose notes an event's verdict quotes. */
+function neversQuotedBy({ type, data }: DecisionEvent): string[] {
+  const nevers = type === "decision.created" || type === "decision.assessed" ? data.judgeContext.nevers : undefined;
+  return (nevers ?? []).flatMap(({ note, decisionId }) => (note ? decisionId : []));
+}
+
 /** The earlier calls of its run whose files or folder an event's reading quotes. */
 function callsQuotedBy({ type, data }: DecisionEvent): string[] {
   const known = type === "decision.created" || type === "action.edited" ? data.reading.known : undefined;
@@ -97,6 +107,10 @@ export function loansOf(history: History, definition?: SkillDefinition): Loan[] 
     loans.push({ tag: `stop ${seq}`, reach: { agentId: agent.id, runId: request.runId ?? "" }, isMutual: true });
   if (state.status === "approved" && state.outcome?.status === "failed" && state.outcome.detail)
     loans.push({ tag: `error ${id}`, reach: { agentId: agent.id } });
+  if (state.status === "denied" && state.settlement.note && events.some(saysNever))
+    loans.push({ tag: `never ${id}`, reach: { project } });
+  // Only a grant from before there were scopes was copied into a decision that did not spell its key out.
+  if (events.some(({ type, data }) => type === "gate.signed" && data.scope !== undefined)) return loans;
   return [...loans, ...grantKeysOf(history).map((key) => ({ tag: `grant ${project} ${key}`, reach: { project } }))];
 }
 
@@ -117,6 +131,7 @@ export function borrowingsOf(holder: History, definition?: SkillDefinition): str
   if (retry && isCopy(retry.parameters)) tags.push(`values ${retry.decisionId}`);
   for (const event of events) {
     tags.push(...callsQuotedBy(event).map((lender) => `call ${lender}`));
+    tags.push(...neversQuotedBy(event).map((lender) => `never ${lender}`));
     if (state.batchId !== null) tags.push(...answerTags(id, event, isCopy));
     if (event.type !== "decision.created" && event.type !== "decision.assessed") continue;
     for (const { key } of event.data.judgeContext.grants ?? []) if (isCopy(key)) tags.push(`grant ${project} ${key}`);
@@ -129,10 +144,10 @@ export function borrowingsOf(holder: History, definition?: SkillDefinition): str
 /** The decisions that a new event quotes. */
 export function lendersOf(event: DecisionEvent): string[] {
   if (event.type === "stage.rolled_back") return (event.data.notTakenBack ?? []).map(({ id }) => id);
-  if (event.type !== "decision.created") return callsQuotedBy(event);
+  if (event.type !== "decision.created") return [...callsQuotedBy(event), ...neversQuotedBy(event)];
   const { questionContext = {}, denials = [] } = event.data;
   const { carried = [], retry } = questionContext;
   const isQuoted = retry && (retry.error !== null || Object.keys(retry.parameters).length > 0);
   const quoted = [...carried, ...denials, ...(isQuoted ? [retry] : [])].flatMap(({ decisionId }) => decisionId ?? []);
-  return [...quoted, ...new Set(callsQuotedBy(event))];
+  return [...quoted, ...neversQuotedBy(event), ...new Set(callsQuotedBy(event))];
 }

@@ -102,7 +102,7 @@ describe("the cascade", () => {
     "frobctl $SUB",
     "frobctl tidy; git push",
   ])("never offers to stop asking about %s", (command) =>
-    expect(judgeAlone(shell(command)).gate?.rememberable).toEqual([]),
+    expect(judgeAlone(shell(command)).gate?.scopeKeys).toEqual([]),
   );
 });
 

@@ -3,7 +3,7 @@ import type { Effect } from "@/lib/contract/effects";
 import type { RecordedFinding } from "@/lib/contract/events/judging";
 import type { Rule } from "@/lib/contract/policy";
 import type { Confidence, Finding, Verdict } from "@/lib/contract/verdict";
-import { found } from "@/lib/core/actions/findings";
+import { EDITS, found } from "@/lib/core/actions/findings";
 import { hasCode, shownFinding } from "@/lib/core/actions/parts";
 import { calculateConfidence, confidenceLevel, shouldAsk } from "./confidence";
 import { effectsOf, gravestFirst, isRoutine } from "@/lib/core/actions/effects";
@@ -11,8 +11,10 @@ import { describeRisk, UNWATCHED_SHELL } from "./describe-risk";
 import { type Evidence, gatherEvidence } from "./evidence";
 import { flatMap } from "@/lib/core/actions/flat-map";
 import { dimensionsOf, riskOf } from "./risk";
-import { applyWaivers, conceivableRestrictions, findRestrictions, type Waivers } from "./rules";
-import type { Gate, JudgeInput, Ruling } from "./types";
+import { applyWaivers, conceivableRestrictions, findRestrictions, restrictsPart, type Waivers } from "./rules";
+import type { Gate, JudgeInput, Never, Ruling } from "./types";
+import { describeNever, neversMatching, stopsPart } from "./scopes/nevers";
+import type { Part } from "@/lib/core/actions/types";
 
 const MAX_FINDINGS = 20;
 const ROUTINE: Decider = { kind: "rule", id: "routine", name: "Routine work" };
@@ -27,6 +29,7 @@ interface Facts {
   input: JudgeInput;
   evidence: Evidence;
   rules: Rule[];
+  nevers: Never[];
   waivers: Waivers;
   confidence: Confidence | null;
   isUnsure: boolean;
@@ -67,7 +70,9 @@ function sentences(...parts: (string | undefined)[]): string {
 }
 
 /** The first row that puts a gate before the action, leaving open questions aside. */
-function gateRow({ input: { request, context }, evidence, rules, waivers, confidence, isUnsure }: Facts): Row | null {
+function gateRow(facts: Facts): Row | null {
+  const { evidence, rules, nevers, waivers, confidence, isUnsure } = facts;
+  const { request, context } = facts.input;
   const outstanding = worthShowing(waivers.outstanding);
   const gravest = outstanding[0]?.effect;
   const opensShell = evidence.parts.some((part) => part.opensShell);
@@ -76,6 +81,8 @@ function gateRow({ input: { request, context }, evidence, rules, waivers, confid
   const ask = rules.find((rule) => rule.then === "ask");
   const confirm = (rule: string, message: string): Row => ({ kind: "CONFIRM", rule, message });
 
+  if (nevers[0])
+    return { kind: "STOP", rule: nevers[0].id, message: sentences(...nevers.map(describeNever), risk, stop?.message) };
   if (gravest === "irreversible")
     return { kind: "STOP", rule: "irreversible", message: sentences(risk, stop?.message) };
   if (stop) {
@@ -97,7 +104,7 @@ function gateRow({ input: { request, context }, evidence, rules, waivers, confid
   if (ask) return confirm(ask.id, sentences(risk, ask.message) || "Your team wants this checked first.");
   if (request.ask === "always" && !evidence.onlyAsks)
     return confirm("always-ask", risk || "The agent wants your go-ahead.");
-  if (context.failedLastTime && waivers.by.length > 0) {
+  if (context.failedLastTime && waivers.isByRule) {
     return confirm(
       "failed-last-time",
       sentences(risk, "This usually goes through by itself, but it failed last time."),
@@ -121,7 +128,19 @@ function denialBy(rule: Rule, isDoubted: boolean): { row: Row; decidedBy: Decide
   return { row: { kind: "DENY", rule: rule.id, message }, decidedBy: [{ kind: "rule", id: rule.id, name: rule.id }] };
 }
 
-function gateFor(row: Row, { input: { request, context }, evidence, rules, waivers }: Facts, effects: Effect[]): Gate {
+function partsRuledOn({ input: { reading }, rules, nevers }: Facts): number[] {
+  const onCommands = rules.filter(({ match }) => match.command !== undefined);
+  const isRuled = (part: Part): boolean =>
+    onCommands.some((rule) => restrictsPart(rule, part, [])) || nevers.some((never) => stopsPart(never, part));
+  return reading.parts.flatMap((part, at) => (isRuled(part) ? at : [])).slice(0, MAX_FINDINGS);
+}
+
+function gateFor(row: Row, facts: Facts, effects: Effect[]): Gate {
+  const { evidence, rules, nevers, waivers } = facts;
+  const { request, context } = facts.input;
+  const ruled = partsRuledOn(facts);
+  // Any other row would raise this gate again, whatever was remembered.
+  const isForItsRisk = effects.some((effect) => effect === row.rule) && rules.length === 0;
   const isWeighty = effects.includes("production") || effects.includes("destructive");
   const requireExplicitYes =
     row.kind === "STOP" ||
@@ -132,7 +151,9 @@ function gateFor(row: Row, { input: { request, context }, evidence, rules, waive
     message: row.message,
     requireExplicitYes,
     ...signersFor(rules),
-    rememberable: row.rule === "unknown" && rules.length === 0 && !requireExplicitYes ? waivers.rememberable : [],
+    scopeKeys: isForItsRisk && !requireExplicitYes ? waivers.scopeKeys : [],
+    ...(nevers.length > 0 && { stoppedBy: nevers.map(({ id }) => id) }),
+    ...(ruled.length > 0 && { ruled }),
   };
 }
 
@@ -161,8 +182,13 @@ function runCascade(input: JudgeInput): Ruling {
   const evidence = gatherEvidence(input);
   const { rules, doubted } = findRestrictions(input, evidence);
   const { confidence, isUnsure } = weighConfidence(input);
-  const facts: Facts = { input, evidence, rules, waivers: applyWaivers(input, evidence), confidence, isUnsure };
-  const findings = worthShowing([...flatMap(evidence.parts, (part) => part.findings), ...evidence.added]);
+  const nevers = neversMatching(input.context.nevers, input);
+  const waivers = applyWaivers(input, evidence, rules.length + nevers.length > 0);
+  const facts: Facts = { input, evidence, rules, nevers, waivers, confidence, isUnsure };
+  const ofParts = flatMap(evidence.parts, (part) => part.findings);
+  const standing =
+    waivers.inWorkspace.size === 0 ? ofParts : [...ofParts.filter((one) => !waivers.inWorkspace.has(one)), ...EDITS];
+  const findings = worthShowing([...standing, ...evidence.added]);
   const effects = effectsOf(findings);
   const certainty = Math.min(input.openQuestion === null ? 100 : 50, confidence?.score ?? 100) / 100;
   const verdict = ({ kind, rule, message }: Row): Verdict => ({
@@ -216,7 +242,7 @@ function rulingAfterFailure(input: JudgeInput): Ruling {
       dimensions: dimensionsOf(effects, 0),
       confidence: null,
     },
-    gate: deny ? null : { message, requireExplicitYes: true, ...signersFor(rules), rememberable: [] },
+    gate: deny ? null : { message, requireExplicitYes: true, ...signersFor(rules), scopeKeys: [] },
     decidedBy,
   };
 }

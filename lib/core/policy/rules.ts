@@ -6,9 +6,10 @@ import { countReadings, evaluateCondition, type Truth } from "./conditions";
 import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
 import { type Evidence, skillDescribesAction } from "./evidence";
 import { couldBeCommand, matchesCommand, matchesGlob } from "@/lib/core/actions/glob";
-import { mayChangeScript } from "./script-grants";
+import { grantFor, keysFor } from "./scopes/coverage";
+import { kindOf } from "@/lib/core/actions/scoping/keys";
 import type { Part } from "@/lib/core/actions/types";
-import type { JudgeInput } from "./types";
+import type { Grant, JudgeInput } from "./types";
 
 function matchesName(glob: string | undefined, ...names: (string | undefined)[]): boolean {
   if (glob === undefined) return true;
@@ -56,7 +57,7 @@ function matchesRequest(rule: Rule, input: JudgeInput): boolean {
   );
 }
 
-function restrictsPart({ match: { command, effect } }: Rule, part: Part, added: RecordedFinding[]): boolean {
+export function restrictsPart({ match: { command, effect } }: Rule, part: Part, added: RecordedFinding[]): boolean {
   if (effect !== undefined && !hasEffect(part.findings, effect) && !hasEffect(added, effect)) return false;
   if (command === undefined) return true;
   const spellings = part.command === undefined ? [] : [part.command, ...(part.spellings ?? [])];
@@ -128,37 +129,61 @@ function waives(rule: Rule, effect: Effect): boolean {
   return effect === "unknown" || (!NEVER_WAIVED.includes(effect) && (rule.waives ?? []).includes(effect));
 }
 
+/** More would not be read before they were agreed to. */
+const MOST_SCOPE_KEYS = 5;
 const THROWAWAY_STAKES: Decider = { kind: "rule", id: "throwaway-stakes", name: "Throwaway project" };
 
 export interface Waivers {
   /** The risks that nobody has confirmed in advance. */
   outstanding: RecordedFinding[];
-  /** The rules, grants and settings that covered the others. */
+  /** The rules, scopes and settings that covered the others. */
   by: Decider[];
-  /** The grant keys that would cover all that is outstanding. Empty if none would. */
-  rememberable: string[];
+  /** Some risk was covered by other than a scope. */
+  isByRule: boolean;
+  /** The findings that are none, since a scope has made their folder part of the workspace. */
+  inWorkspace: Set<RecordedFinding>;
+  /** The keys of the scopes that would cover all that is outstanding. Empty if none would. */
+  scopeKeys: string[];
 }
 
-/** Takes away each risk that a person confirmed in advance. Every part is covered on its own. */
-export function applyWaivers(input: JudgeInput, { parts, added, believed }: Evidence): Waivers {
+function asDecider({ id, by, scope = "project" }: Grant): Decider {
+  return { kind: "rule", id, name: `${by}'s yes for this ${scope}` };
+}
+
+/**
+ * Takes away each risk that a person confirmed in advance. Every part is covered on its own. A scope has no say where
+ * the request `isRestricted` by a rule or a never, or where a rule's daily limit is spent.
+ */
+export function applyWaivers(input: JudgeInput, { parts, added, believed }: Evidence, isRestricted: boolean): Waivers {
   const { policy, grants } = input.context;
   const allowRules = usableAllowRules(input);
   const outstanding: RecordedFinding[] = [];
   const by = new Map<string, Decider>();
   const keys = new Set<string | undefined>();
+  const inWorkspace = new Set<RecordedFinding>();
+  let isByRule = false;
+  let takesScopes: boolean | undefined;
 
-  function cover(findings: RecordedFinding[], rules: Rule[], grantKey?: string): void {
+  function cover(findings: RecordedFinding[], rules: Rule[], part?: Part): void {
     for (const finding of findings) {
       const { effect } = finding;
       if (isRoutine(effect)) continue;
       const rule = rules.find((candidate) => waives(candidate, effect));
-      const grant = effect === "unknown" ? grants.find(({ key }) => key === grantKey) : undefined;
-      if (rule) by.set(rule.id, { kind: "rule", id: rule.id, name: rule.id });
-      else if (grant) by.set(grant.id, { kind: "rule", id: grant.id, name: `Don't ask again (${grant.by})` });
-      else if (effect === "production" && policy.stakes === "throwaway") by.set(THROWAWAY_STAKES.id, THROWAWAY_STAKES);
-      else {
+      const isThrowaway = effect === "production" && policy.stakes === "throwaway";
+      if (rule || isThrowaway) {
+        const decider: Decider = rule ? { kind: "rule", id: rule.id, name: rule.id } : THROWAWAY_STAKES;
+        by.set(decider.id, decider);
+        isByRule = true;
+        continue;
+      }
+      const scoped = (takesScopes ??= !isRestricted && spentRules(input).length === 0) ? part : undefined;
+      const grant = scoped && grantFor(grants, input, scoped, finding);
+      if (grant) {
+        by.set(grant.id, asDecider(grant));
+        if (kindOf(grant.key) === "folder") inWorkspace.add(finding);
+      } else {
         outstanding.push(finding);
-        keys.add(effect === "unknown" ? grantKey : undefined);
+        keys.add(scoped && keysFor(input, scoped, finding).find((key) => kindOf(key) !== "presumed"));
       }
     }
   }
@@ -167,12 +192,11 @@ export function applyWaivers(input: JudgeInput, { parts, added, believed }: Evid
   for (const part of parts) {
     const rules = allowRules.filter((rule) => allowsPart(rule, part, believed));
     for (const rule of rules) matched.add(rule);
-    const isRewritten =
-      part.grantKey !== undefined && mayChangeScript(part.grantKey, input.request.action, input.reading);
-    cover(part.findings, rules, isRewritten ? undefined : part.grantKey);
+    cover(part.findings, rules, part);
   }
   cover(added, [...matched]);
 
-  const rememberable = keys.has(undefined) ? [] : [...keys].filter((key) => key !== undefined);
-  return { outstanding, by: [...by.values()], rememberable };
+  const isOnOffer = !keys.has(undefined) && keys.size <= MOST_SCOPE_KEYS;
+  const scopeKeys = isOnOffer ? [...keys].filter((key) => key !== undefined) : [];
+  return { outstanding, by: [...by.values()], isByRule, inWorkspace, scopeKeys };
 }

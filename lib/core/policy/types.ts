@@ -8,12 +8,24 @@ import type { SkillDefinition } from "@/lib/contract/skill";
 import type { Verdict } from "@/lib/contract/verdict";
 import type { Found } from "@/lib/core/actions/findings";
 import type { Reading } from "@/lib/core/actions/types";
+import type { Scope } from "@/lib/contract/scopes";
 
 export interface Grant {
   id: string;
   key: string;
-  /** The name of the person who said "don't ask again". */
+  /** The name of the person who gave it. */
   by: string;
+  /** Absent on one from before there were scopes. */
+  scope?: Scope;
+}
+
+export interface Never {
+  id: string;
+  key: string;
+  by: string;
+  /** The denial on which it was said. */
+  decisionId: string;
+  note?: string;
 }
 
 /** Everything outside the request that the cascade consults. The record holds or names it, so that replay can recompute. */
@@ -22,7 +34,9 @@ export interface JudgeContext {
   agent: { name: string; trusted: boolean };
   policy: Policy;
   policyVersion: number;
+  /** The scopes in force for this agent and run. */
   grants: Grant[];
+  nevers?: Never[];
   /** Uses in the last day of each rule that has a `maxPerDay`. */
   ruleUses: Record<string, number>;
   failedLastTime: boolean;
@@ -62,8 +76,12 @@ export interface Gate {
   requireExplicitYes: boolean;
   approvalsNeeded: number;
   approvers?: string[];
-  /** The grant keys that "don't ask again" would cover. */
-  rememberable: string[];
+  /** The keys of the scopes that would together let it through. Empty if none is on offer. */
+  scopeKeys: string[];
+  /** The ids of the nevers that match. */
+  stoppedBy?: string[];
+  /** The places of the parts whose commands a rule or a never matched. */
+  ruled?: number[];
 }
 
 export interface Ruling {

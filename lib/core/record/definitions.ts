@@ -118,6 +118,7 @@ export function judgeContextAt(state: DecisionState, { type, data }: JudgedEvent
       recorded.policy ??
       (policyVersion === 0 ? DEFAULT_POLICY : need(policyReference(state.project, policyVersion)).policy),
     grants: recorded.grants ?? [],
+    nevers: recorded.nevers,
     ruleUses: recorded.ruleUses ?? {},
     failedLastTime: recorded.failedLastTime ?? false,
     historicalSuccess: recorded.historicalSuccess ?? null,

@@ -40,6 +40,8 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
       return [data.name, inProject(data.project), `version ${data.version}`];
     case "grant.created":
     case "grant.revoked":
+    case "never.created":
+    case "never.revoked":
       return [data.key, inProject(data.project)];
     case "destination.created":
     case "destination.updated":

@@ -9,6 +9,7 @@ import { JUDGE_VERSION } from "@/lib/core/policy";
 import type { Reading } from "@/lib/core/actions/types";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { own } from "@/lib/core/questions/values";
+import { SAYSO_ITSELF } from "@/lib/core/actions/scoping/destinations";
 
 type Change = Pick<Difference, "path" | "recorded" | "recomputed">;
 
@@ -32,7 +33,10 @@ function asStored(value: object): Json {
 
 function touchesSayso({ parts }: Reading): boolean {
   return parts.some(({ findings }) =>
-    findings.some((finding) => hasCode(finding, "touches-sayso-data", "deletes-sayso-data", "browses-sayso")),
+    findings.some(
+      (finding) =>
+        finding.place === SAYSO_ITSELF || hasCode(finding, "touches-sayso-data", "deletes-sayso-data", "browses-sayso"),
+    ),
   );
 }
 

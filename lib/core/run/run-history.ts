@@ -6,6 +6,7 @@ import type { Knowledge } from "@/lib/core/actions/knowledge";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { afterCall, lengthOf, RunFiles } from "./run-files";
 import { RunLoopback } from "./run-loopback";
+import { ScopeWatch } from "./scope-watch";
 import { filesJudgedBy, type RunStep } from "./steps";
 
 /** A call that is under way, or may be. */
@@ -43,6 +44,7 @@ function isSpoiled(fact: FileFact, change: Change, reach: Reach | undefined): bo
 }
 
 export class RunHistory {
+  readonly scopes = new ScopeWatch();
   private workspace: string | null | undefined;
   private workspaceFrom: string | undefined;
   private hasLinks = false;
@@ -83,7 +85,7 @@ export class RunHistory {
 
   /** Roughly, in bytes. */
   get weight(): number {
-    let entries = 10 + this.files.byKey.size + this.found.size + this.loopback.size;
+    let entries = 10 + this.files.byKey.size + this.found.size + this.loopback.size + this.scopes.size;
     let texts = this.files.textLength;
     const changes = [...this.flights.values()].flatMap((flight) => flight.changes);
     const facts = [...this.watched.values()].flatMap((all) => all.map(({ fact }) => fact));
@@ -100,6 +102,7 @@ export class RunHistory {
   }
 
   apply(step: RunStep): void {
+    this.scopes.apply(step, this.hasLinks);
     if (step.type === "asked") return this.ask(step);
     if (step.type === "erased") return this.forget(step);
     const at = Date.parse(step.at);

@@ -14,8 +14,15 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import type { LoopbackStep } from "./run-loopback";
 
 export type RunStep =
-  | { type: "asked"; id: string; workspace?: string | null; facts: FileFact[] }
-  | { type: "approved" | "claimed"; id: string; at: string; changes: Change[]; loopback?: LoopbackStep }
+  | { type: "asked"; id: string; workspace?: string | null; facts: FileFact[]; call: DecisionState }
+  | {
+      type: "approved" | "claimed";
+      id: string;
+      at: string;
+      changes: Change[];
+      loopback?: LoopbackStep;
+      call: DecisionState;
+    }
   | {
       type: "ended";
       id: string;
@@ -130,12 +137,13 @@ export function stepOf(type: EventType, state: DecisionState): RunStep | undefin
   const { id, erasure } = state;
   if (erasure) return { type: "erased", changed: erasure.changed ?? [], isByAge: erasure.afterDays !== undefined };
   if (type === "decision.created")
-    return { type: "asked", id, workspace: workspaceOf(state), facts: filesJudgedBy(state) };
+    return { type: "asked", id, workspace: workspaceOf(state), facts: filesJudgedBy(state), call: state };
   if (state.status !== "approved" || !RUN_EVENTS.has(type)) return undefined;
   const [changes, loopback] = [changesOf(state), loopbackOf(state)];
-  if (type === "decision.approved") return { type: "approved", id, at: state.settlement.at, changes, loopback };
+  if (type === "decision.approved")
+    return { type: "approved", id, at: state.settlement.at, changes, loopback, call: state };
   if (type === "decision.claimed")
-    return state.claim ? { type: "claimed", id, at: state.claim.at, changes, loopback } : undefined;
+    return state.claim ? { type: "claimed", id, at: state.claim.at, changes, loopback, call: state } : undefined;
   if (!state.outcome) return undefined;
   const { status, detail } = state.outcome;
   const goesOn = detail === STARTED.detail;

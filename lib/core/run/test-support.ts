@@ -11,6 +11,7 @@ import { evolveAll } from "@/lib/core/decision/evolve";
 import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
 import { JUDGE_VERSION } from "@/lib/core/policy";
 import { RunHistory } from "./run-history";
+import type { Grant, JudgeContext, Never } from "@/lib/core/policy/types";
 import { stepOf } from "./steps";
 
 const AGENT: Author = { id: "bot", name: "bot", credential: "key" };
@@ -46,8 +47,15 @@ type More = Partial<CreateCommand> & { ask?: boolean };
 
 export class SimulatedRun {
   readonly history = new RunHistory();
+  private readonly scopes: (Grant & { decisionId: string })[] = [];
+  private readonly nevers: Never[] = [];
   private calls = 0;
   private now = "2026-01-01T00:00:00.000Z";
+
+  /** With the scopes and nevers that were given in this run. */
+  get judgeContext(): JudgeContext {
+    return { ...SURROUNDINGS.judgeContext, grants: this.history.scopes.standing(this.scopes), nevers: this.nevers };
+  }
 
   ask(action: Action, more: More = {}): DecisionState {
     this.now = secondsAfter(this.now, SECONDS_BETWEEN_CALLS);
@@ -72,6 +80,7 @@ export class SimulatedRun {
       questionContext: { skill: null, history: [], carried: [], retry: null },
       runDenials: [],
       knowledge: this.history.knowledge,
+      judgeContext: this.judgeContext,
       ...more,
     });
   }
@@ -83,6 +92,7 @@ export class SimulatedRun {
       by: PERSON,
       answer: { version: state.version, ...given },
       ...SURROUNDINGS,
+      judgeContext: this.judgeContext,
     });
   }
 
@@ -97,6 +107,7 @@ export class SimulatedRun {
       filesHaveChanged: this.history.hasOutdated(state),
       facts,
       ...SURROUNDINGS,
+      judgeContext: this.judgeContext,
     });
   }
 
@@ -108,10 +119,15 @@ export class SimulatedRun {
     this.now = secondsAfter(this.now, seconds);
   }
 
-  /** Asks, says yes to any card and claims it, and reports the outcome. Gives the decision as it was first judged. */
-  call(action: Action, status: "succeeded" | "failed" = "succeeded"): DecisionState {
+  /**
+   * Asks, says yes to any card and claims it, and reports the outcome. Gives the decision as it was first judged.
+   * With `remembers`, it takes the `run` scope if the card offers it.
+   */
+  call(action: Action, status: "succeeded" | "failed" = "succeeded", { remembers = false } = {}): DecisionState {
     const asked = this.ask(action);
-    this.report(asked.status === "pending" ? this.claim(this.answer(asked, "yes"), action) : asked, status);
+    const { stage } = asked.assessment;
+    const remember = remembers && stage?.kind === "gate" && stage.forRun ? "run" : undefined;
+    this.report(stage ? this.claim(this.answer(asked, { reply: "yes", remember }), action) : asked, status);
     return asked;
   }
 
@@ -122,6 +138,18 @@ export class SimulatedRun {
   }
 
   private note(events: DecisionEvent[], state: DecisionState): DecisionState {
+    for (const { type, data, by } of events) {
+      const given = (key: string, at: number): Never => ({
+        id: `${state.id}_${at}`,
+        key,
+        by: by.name,
+        decisionId: state.id,
+      });
+      if (type === "gate.signed")
+        this.scopes.push(...(data.remembered ?? []).map((key, at) => ({ ...given(key, at), scope: data.scope })));
+      if (type === "decision.denied")
+        this.nevers.push(...(data.never?.keys ?? []).map((key, at) => ({ ...given(key, at), note: data.note })));
+    }
     for (const step of events.map(({ type }) => stepOf(type, state))) if (step) this.history.apply(step);
     return state;
   }

@@ -11,6 +11,7 @@ import { commitChanges } from "./commit";
 import { judgeContextOf, withJudgeContexts } from "./judge-context";
 import { loadDecision } from "./load-decision";
 import { decideChange } from "./run-command";
+import { requireScopeStanding } from "./run-scopes";
 
 /** Answers a stage, and in the same commit the items of its batch that ask the same questions. */
 export function answerDecision(
@@ -36,6 +37,7 @@ export function answerDecision(
       salt: randomUUID(),
       sealKey: app.config.secret,
     });
+    await requireScopeStanding(app, change);
     const shared = shareAnswers(change, siblings);
 
     await commitChanges(app, [change, ...shared]);

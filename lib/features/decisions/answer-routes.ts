@@ -9,13 +9,25 @@ import { answerDecision } from "./answer-decision";
 import { show } from "./load-decision";
 import { runCommand } from "./run-command";
 import { explainFailure } from "@/lib/http/failures";
+import type { Answer } from "@/lib/contract/commands";
+import type { DecisionState } from "@/lib/core/decision/state";
+import type { App } from "@/lib/http/app";
+
+/** Lets the cards that already wait quote a new never. */
+async function afterAnswer(app: App, state: DecisionState, { never }: Pick<Answer, "never">): Promise<DecisionState> {
+  if (never) await app.announce("never.said", state.project);
+  return state;
+}
 
 const answer = endpoint(declared.answerDecision, async ({ app, actor, params, body }) =>
-  showWithSiblings(app, await answerDecision(app, actor, params.id, body)),
+  showWithSiblings(app, await afterAnswer(app, await answerDecision(app, actor, params.id, body), body)),
 );
 
 const deny = endpoint(declared.denyDecision, async ({ app, actor, params, body }) =>
-  show(app, await runCommand(app, actor, params.id, { type: "deny", by: actor, ...body })),
+  show(
+    app,
+    await afterAnswer(app, await runCommand(app, actor, params.id, { type: "deny", by: actor, ...body }), body),
+  ),
 );
 
 const back = endpoint(declared.goBack, async ({ app, actor, params, body }) =>

@@ -20,6 +20,7 @@ import { commitChange } from "./commit";
 import { findRepeat, idempotencyOf, storedIdempotency } from "./idempotency";
 import { denialsInRun, findOrigin } from "./queries";
 import { waitersOf } from "./waiters";
+import { scopesStandingIn } from "./run-scopes";
 
 async function requireOwnRelatives({ store }: App, agentId: string, request: DecisionRequest): Promise<void> {
   for (const path of ["parentId", "retryOf"] as const) {
@@ -49,7 +50,7 @@ export async function gatherForCreate(
 ): Promise<CreateCommand> {
   await requireOwnRelatives(app, agent.id, request);
   const { steering } = await standingOf(app, agent.id, request.runId);
-  const judgeContext = await consultPolicy(app, agent, request);
+  const judgeContext = await consultPolicy(app, agent, request, scopesStandingIn(app, agent.id, request, batchId));
   return {
     questionContext: await consultMemory(app, agent, request),
     runDenials: await denialsInRun(app.store, agent.id, request.runId),

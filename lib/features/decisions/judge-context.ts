@@ -5,10 +5,13 @@ import { consultPolicy } from "@/lib/features/policy/consult-policy";
 import { standingOfCall } from "@/lib/features/runs/standing";
 import { skillDefinitionOf } from "@/lib/features/skills/skill-version";
 import type { App } from "@/lib/http/app";
+import { scopesStandingIn } from "./run-scopes";
 
 /** What the judge consults now about a decision made earlier: each stage is judged under the policy of its moment. */
 export async function judgeContextOf(app: App, state: DecisionState): Promise<JudgeContext> {
-  const context = await consultPolicy(app, await currentAgent(app.store, state.agent.id), state.request);
+  const { agent, request, batchId } = state;
+  const standing = scopesStandingIn(app, agent.id, request, batchId);
+  const context = await consultPolicy(app, await currentAgent(app.store, agent.id), request, standing);
   const { steering } = await standingOfCall(app, state);
   return { ...context, steering, skillDefinition: await skillDefinitionOf(app.store, state) };
 }

@@ -4,7 +4,7 @@ import { isSettled, type SettledDecision } from "@/lib/core/decision/state";
 import { grantKeysOf } from "@/lib/core/erasure/copies";
 import { type Cause, erase } from "@/lib/core/erasure/erase";
 import type { History } from "@/lib/core/record/history";
-import { revokeGrantsFrom } from "@/lib/features/policy/grants";
+import { revokeScopesFrom } from "@/lib/features/policy/grants";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import { eraseDecision } from "@/lib/record/decisions";
@@ -24,7 +24,7 @@ async function endGrants(app: App, histories: History[], { by }: Cause): Promise
   const ids = histories.filter((history) => grantKeysOf(history).length > 0).map(({ state }) => state.id);
   const byDecision = new Map(ids.map((id) => [id, [] as number[]]));
   if (ids.length === 0) return byDecision;
-  await app.store.write((commit) => revokeGrantsFrom(commit, by, ids));
+  await app.store.write((commit) => revokeScopesFrom(commit, by, ids));
   const byGrant = new Map<string, number[] | undefined>();
   for (const line of await findEventsOfType(app.store.reader, ["grant.created", "grant.revoked"])) {
     if (line.data === null) continue;

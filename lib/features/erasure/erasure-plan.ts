@@ -17,7 +17,7 @@ export class ErasurePlan {
   readonly copies = new Map<string, Planned>();
   /** Chosen, still waiting, and holding no copy. */
   readonly skipped = new Map<string, Planned>();
-  /** The ids of those on which someone said "don't ask again". */
+  /** The ids of those on which someone gave a scope. */
   readonly granting: string[] = [];
   /** The words of the reason that their content holds. */
   readonly quoted = new Set<string>();

@@ -3,7 +3,7 @@ import type { AgentActor } from "@/lib/core/actor";
 import { JUDGE_VERSION } from "@/lib/core/policy";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import type { App } from "@/lib/http/app";
-import { grantsThatMayApply } from "./grants";
+import { grantsInForce, type RunScopes } from "./grants-in-force";
 import { failedLastTime, successRate } from "./outcomes";
 import { currentPolicy } from "./project-policy";
 import { countRuleUses } from "./rule-uses";
@@ -16,18 +16,23 @@ export function ownPlacesOf({ config }: App): { protectedPaths: string[]; ownAdd
 }
 
 /** Gathers what the judge consults. It runs on every create, so it looks up only what could change the verdict. */
-export async function consultPolicy(app: App, asker: Asker, request: DecisionRequest): Promise<JudgeContext> {
+export async function consultPolicy(
+  app: App,
+  asker: Asker,
+  request: DecisionRequest,
+  standing: RunScopes,
+): Promise<JudgeContext> {
   const { project } = asker;
   const { policy, policyVersion } = await currentPolicy(app, project);
-  const grants = await grantsThatMayApply(app, project, request.action);
-  const canWaive =
-    grants.length > 0 || policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
+  const { grants, nevers } = await grantsInForce(app, asker, request.runId, standing);
+  const canWaive = policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
   return {
     judgeVersion: JUDGE_VERSION,
     agent: { name: asker.name, trusted: asker.trusted },
     policy,
     policyVersion,
     grants,
+    nevers,
     ruleUses: await countRuleUses(app, project, policy),
     failedLastTime: canWaive && (await failedLastTime(app, project, request)),
     historicalSuccess: request.signals ? await successRate(app, asker.id, request) : null,

@@ -1,89 +1,112 @@
-import { type Grant, GRANT_DAYS } from "@/lib/contract/policy";
-import type { Action } from "@/lib/contract/request";
+import { type Scope, SCOPE_DAYS } from "@/lib/contract/scopes";
+import { kindOf } from "@/lib/core/actions/scoping/keys";
 import { type Author, canSeeProject, type Person, SYSTEM } from "@/lib/core/actor";
 import type { EventOf } from "@/lib/core/decision/events";
 import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
+import { isFragile, lapses } from "@/lib/core/policy/scopes/lapses";
 import { mayChangeScript } from "@/lib/core/policy/script-grants";
-import type { JudgeContext } from "@/lib/core/policy/types";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import { newId } from "@/lib/record/ids";
+import { type GrantRow, isNever, namingOf, NO_END, rowOf } from "./grant-rows";
+import { type Holder, holderOfRun, scopesOf } from "./grants-in-force";
 
-async function grantsInForce({ store }: App, project: string): Promise<Grant[]> {
-  const now = new Date().toISOString();
-  const grants = await store.cache.get(`grants:${project}`, ["grant.created", "grant.revoked"], () =>
-    store.reader.grant.findMany({ where: { project, expiresAt: { gt: now } }, orderBy: { createdAt: "desc" } }),
-  );
-  return grants.filter(({ expiresAt }) => expiresAt > now);
+const SECONDS_IN_A_DAY = 24 * 60 * 60;
+
+function holderOf(scope: Scope, { project, agent, request: { runId } }: DecisionState): Holder {
+  if (scope === "project") return { project };
+  if (scope === "run" && runId !== undefined) return holderOfRun(project, agent.id, runId);
+  throw new Error(`No gate offers the scope ${scope} here`);
 }
 
-/** A project can have thousands, so those that the action does not even name are kept from the judge. */
-export async function grantsThatMayApply(app: App, project: string, action?: Action): Promise<JudgeContext["grants"]> {
-  const grants = action ? await grantsInForce(app, project) : [];
-  if (grants.length === 0) return [];
-  const text = JSON.stringify([action?.tool, action?.input]).toLowerCase();
-  return grants
-    .filter(({ key }) => text.includes(key.toLowerCase().split(/[ /]/).at(-1) ?? ""))
-    .map(({ id, key, grantedBy }) => ({ id, key, by: grantedBy }));
+async function end(commit: Commit, rows: GrantRow[], by: Author, fromDecision?: string): Promise<void> {
+  for (const row of rows) {
+    await commit.tx.grant.delete({ where: { id: row.id } });
+    if (isNever(row)) commit.record({ type: "never.revoked", by, data: namingOf(row) });
+    else commit.record({ type: "grant.revoked", by, data: { ...namingOf(row), fromDecision } });
+  }
 }
 
-export async function listGrants(app: App, person: Person, project: string): Promise<Grant[]> {
-  if (!canSeeProject(person, project)) throw new Refusal("not_found", `There is no project ${project}.`);
-  return grantsInForce(app, project);
+/** One for each key and holder, so that revoking it leaves none behind. */
+async function endTwins(commit: Commit, row: GrantRow, by: Author): Promise<void> {
+  const { project, key, agentId, run } = row;
+  const twins = await commit.tx.grant.findMany({ where: { project, run, agentId, key } });
+  const ofItsKind = twins.filter((twin) => isNever(twin) === isNever(row));
+  await end(commit, ofItsKind, by);
 }
 
-export async function createGrants(
+export async function createScopes(
   commit: Commit,
-  { id: decisionId, project }: DecisionState,
-  { at, by, data }: EventOf<"gate.signed">,
+  state: DecisionState,
+  { at, by, data: { remembered = [], scope = "project" } }: EventOf<"gate.signed">,
 ): Promise<void> {
-  const expiresAt = secondsAfter(at, GRANT_DAYS * 24 * 60 * 60);
-  for (const key of data.remembered ?? []) {
-    const id = newId("grant");
-    // One grant for each key, so that revoking it leaves none behind.
-    await commit.tx.grant.deleteMany({ where: { project, key } });
-    await commit.tx.grant.create({
-      data: { id, project, key, grantedBy: by.name, decisionId, createdAt: at, expiresAt },
-    });
-    commit.record({
-      type: "grant.created",
-      by,
-      at,
-      data: { grantId: id, project, key, expiresAt, fromDecision: decisionId },
-    });
+  for (const key of remembered) {
+    const expiresAt = secondsAfter(at, SCOPE_DAYS[scope] * SECONDS_IN_A_DAY);
+    const data = { grantId: newId("grant"), ...holderOf(scope, state), key, scope, expiresAt, fromDecision: state.id };
+    const row = rowOf(data, by.name, at);
+    await endTwins(commit, row, by);
+    await commit.tx.grant.create({ data: row });
+    commit.record({ type: "grant.created", by, at, data });
   }
 }
 
-/** Ends each grant for a script that an approved action may change. */
-export async function endOutdatedGrants(app: App, commit: Commit, state: DecisionState): Promise<void> {
-  const { project, request, reading } = state;
-  for (const { id, key, decisionId } of request.action ? await grantsInForce(app, project) : []) {
-    if (decisionId === state.id || !mayChangeScript(key, request.action, reading)) continue;
-    const { count } = await commit.tx.grant.deleteMany({ where: { id } });
-    const data = { grantId: id, project, key, fromDecision: state.id };
-    if (count > 0) commit.record({ type: "grant.revoked", by: SYSTEM, data });
+export async function createNevers(
+  commit: Commit,
+  state: DecisionState,
+  { at, by, data: { never } }: EventOf<"decision.denied">,
+): Promise<void> {
+  if (!never) return;
+  const { scope, keys } = never;
+  for (const key of keys) {
+    const data = { grantId: newId("never"), ...holderOf(scope, state), key, scope, fromDecision: state.id };
+    const row = rowOf(data, by.name, at);
+    await endTwins(commit, row, by);
+    await commit.tx.grant.create({ data: row });
+    commit.record({ type: "never.created", by, at, data });
   }
 }
 
-export function revokeGrant({ store }: App, person: Person, id: string): Promise<Grant> {
+/** Kept with each list, since a project may have thousands of scopes and hardly any of these. */
+const scriptsByPath = new WeakMap<object, Awaited<ReturnType<typeof scopesOf>>>();
+
+/**
+ * Ends each scope that an approved action makes lapse. For a run's scopes this only keeps the list and the record true:
+ * the judge goes by the run's history, which no race can get ahead of.
+ */
+export async function endLapsedScopes(app: App, commit: Commit, state: DecisionState): Promise<void> {
+  const { project, agent, request, reading } = state;
+  if (reading.parts.every(({ findings }) => findings.every(({ effect }) => effect === "read"))) return;
+  const ofProject = await scopesOf(app, { project });
+  const byPath = scriptsByPath.get(ofProject) ?? ofProject.filter(({ key }) => kindOf(key) === "script");
+  scriptsByPath.set(ofProject, byPath);
+  const ofRun = request.runId === undefined ? [] : await scopesOf(app, holderOfRun(project, agent.id, request.runId));
+  const ids = [
+    ...byPath.filter(({ key }) => mayChangeScript(key, request.action, reading)),
+    ...ofRun.filter(({ key }) => isFragile(key) && lapses(key, state)),
+  ].flatMap(({ id, decisionId }) => (decisionId === state.id ? [] : id));
+  if (ids.length > 0)
+    await end(commit, await commit.tx.grant.findMany({ where: { id: { in: ids } } }), SYSTEM, state.id);
+}
+
+export function revokeGrant({ store }: App, person: Person, id: string): Promise<GrantRow> {
   return store.write(async (commit) => {
-    const grant = await commit.tx.grant.findUnique({ where: { id } });
-    if (!grant || !canSeeProject(person, grant.project)) throw new Refusal("not_found", `There is no grant ${id}.`);
-    await commit.tx.grant.delete({ where: { id } });
-    commit.record({ type: "grant.revoked", by: person, data: { grantId: id, project: grant.project, key: grant.key } });
-    return grant;
+    const row = await commit.tx.grant.findUnique({ where: { id } });
+    if (!row || !canSeeProject(person, row.project))
+      throw new Refusal("not_found", `There is no scope or never ${id}.`);
+    await end(commit, [row], person);
+    return row;
   });
 }
 
-/** Those given on these decisions or, with none named, all. */
-export async function revokeGrantsFrom(commit: Commit, by: Author, decisionIds?: string[]): Promise<void> {
-  const where = { decisionId: { in: decisionIds } };
-  for (const { id, project, key } of await commit.tx.grant.findMany({ where }))
-    commit.record({ type: "grant.revoked", by, data: { grantId: id, project, key } });
+/** Those given on these decisions or, with none named, all. A never only restricts, so it stays. */
+export async function revokeScopesFrom(commit: Commit, by: Author, decisionIds?: string[]): Promise<void> {
+  const where = { decisionId: { in: decisionIds }, expiresAt: { not: NO_END } };
+  for (const row of await commit.tx.grant.findMany({ where }))
+    commit.record({ type: "grant.revoked", by, data: namingOf(row) });
   await commit.tx.grant.deleteMany({ where });
 }
 
-export function revokeAllGrants(_app: App, commit: Commit, by: Author): Promise<void> {
-  return revokeGrantsFrom(commit, by);
+export function revokeAllScopes(_app: App, commit: Commit, by: Author): Promise<void> {
+  return revokeScopesFrom(commit, by);
 }

@@ -179,9 +179,9 @@ describe.each(PROVIDERS)("policy on %s", (provider) => {
 
   it("asks again after thirty days", async () => {
     const { agent } = await projectWith();
-    await server.admin.answer(await agent.ask(shell("./scripts/tidy.sh")), "1", { remember: true });
-    await later(29 * 24, async () => expect((await agent.ask(shell("bash scripts/tidy.sh"))).status).toBe("approved"));
-    await later(31 * 24, async () => expect((await agent.ask(shell("./scripts/tidy.sh"))).status).toBe("pending"));
+    await server.admin.answer(await agent.ask(shell("frobctl tidy")), "1", { remember: true });
+    await later(29 * 24, async () => expect((await agent.ask(shell("frobctl tidy -q"))).status).toBe("approved"));
+    await later(31 * 24, async () => expect((await agent.ask(shell("frobctl tidy"))).status).toBe("pending"));
   });
 
   it("shows what a draft would change, and saves nothing", async () => {

@@ -1,5 +1,6 @@
 import { DEFAULT_POLICY } from "@/lib/contract/policy";
 import type { SettingsTable } from "@/lib/record/projections/projection";
+import { rowOf } from "./grant-rows";
 
 export const PROJECT_ROWS: SettingsTable<"Project"> = {
   model: "Project",
@@ -19,13 +20,13 @@ export const PROJECT_ROWS: SettingsTable<"Project"> = {
 export const GRANT_ROWS: SettingsTable<"Grant"> = {
   model: "Grant",
   key: ["id"],
-  types: ["grant.created", "grant.revoked"],
-  evolve(rows, { type, data, at: createdAt, actorName: grantedBy }) {
-    if (type === "grant.created") {
-      const { grantId: id, project, key, expiresAt, fromDecision: decisionId } = data;
-      rows.remove({ project, key });
-      rows.add({ id, project, key, grantedBy, decisionId, createdAt, expiresAt });
+  types: ["grant.created", "grant.revoked", "never.created", "never.revoked"],
+  evolve(rows, { type, data, at, actorName }) {
+    if (type === "grant.created" || type === "never.created") {
+      // Before there were scopes, a grant took the place of one with its key without an event.
+      if (data.scope === undefined) rows.remove({ project: data.project, key: data.key });
+      rows.add(rowOf(data, actorName, at));
     }
-    if (type === "grant.revoked") rows.remove({ id: data.grantId });
+    if (type === "grant.revoked" || type === "never.revoked") rows.remove({ id: data.grantId });
   },
 };

@@ -1,16 +1,17 @@
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { DecisionChange } from "@/lib/record/decisions";
-import { createGrants, endOutdatedGrants } from "./grants";
+import { createNevers, createScopes, endLapsedScopes } from "./grants";
 import { spendRuleUses } from "./rule-uses";
 
 /** Keeps what the judge will consult about later requests, in the commit that brings it about. */
 export async function recordPrecedents(app: App, commit: Commit, change: DecisionChange): Promise<void> {
   for (const event of change.events) {
-    if (event.type === "gate.signed") await createGrants(commit, change.state, event);
+    if (event.type === "gate.signed") await createScopes(commit, change.state, event);
+    if (event.type === "decision.denied") await createNevers(commit, change.state, event);
     if (event.type === "decision.approved") {
       await spendRuleUses(app, commit, change);
-      await endOutdatedGrants(app, commit, change.state);
+      await endLapsedScopes(app, commit, change.state);
     }
   }
 }

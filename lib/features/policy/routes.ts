@@ -1,6 +1,7 @@
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/policy";
-import { listGrants, revokeGrant } from "./grants";
+import { findGrants, listScopes, showGrant } from "./find-grants";
+import { revokeGrant } from "./grants";
 import { readPolicy, updatePolicy } from "./project-policy";
 
 const read = endpoint(declared.readPolicy, ({ app, params }) => readPolicy(app, params.name));
@@ -10,9 +11,13 @@ const update = endpoint(declared.updatePolicy, ({ app, actor, params, body }) =>
 );
 
 const grants = endpoint(declared.listGrants, async ({ app, actor, params }) => ({
-  items: await listGrants(app, actor, params.name),
+  items: await listScopes(app, actor, params.name),
 }));
 
-const revoke = endpoint(declared.revokeGrant, ({ app, actor, params }) => revokeGrant(app, actor, params.id));
+const find = endpoint(declared.findGrants, ({ app, actor, query }) => findGrants(app, actor, query));
 
-export const policyEndpoints = [read, update, grants, revoke];
+const revoke = endpoint(declared.revokeGrant, async ({ app, actor, params }) =>
+  showGrant(app, await revokeGrant(app, actor, params.id)),
+);
+
+export const policyEndpoints = [read, update, grants, find, revoke];

@@ -47,7 +47,8 @@ describe.each(PROVIDERS)("a restore on %s", (provider) => {
     const anonymous = new ApiClient(server.url);
     const webhook = { url: `http://127.0.0.1:${await freePort()}/nobody-listens` };
     await admin.ok("POST", "/destinations", { name: "Down", webhook });
-    await admin.answer(await agent.ask(shell("./bin/report")), "1", { remember: true });
+    await admin.answer(await agent.ask(shell("frobctl report")), "1", { remember: true });
+    await admin.answer(await agent.ask(shell("frobctl launch")), "2", { never: "project" });
     expect((await admin.ok("GET", "/projects/default/grants")).items).toHaveLength(1);
     const waiting = await agent.ask(GATE);
     const invitation = await admin.ok("POST", "/invitations", { email: "new@example.com", role: "admin" });
@@ -67,7 +68,7 @@ describe.each(PROVIDERS)("a restore on %s", (provider) => {
     });
     expect((await anonymous.send("GET", "/me", undefined, { cookie })).status).toBe(401);
     expect((await anonymous.post("/links/inspect", { token: invitation.url.split("#")[1] })).status).toBe(409);
-    expect((await admin.ok("GET", "/projects/default/grants")).items).toEqual([]);
+    expect((await admin.ok("GET", "/grants")).items).toMatchObject([{ kind: "never", key: "frobctl launch" }]);
     const queued = `SELECT "decisionId", type FROM "Delivery" WHERE status = 'pending' AND "decisionId" IS NOT NULL`;
     expect(await storage.sql(queued)).toEqual([{ decisionId: waiting.id, type: "decision.settled" }]);
     expect(await claim(await admin.answer(await agent.ask(GATE), "1"))).toBe(200);

@@ -4,6 +4,7 @@ import type { Actor } from "@/lib/core/actor";
 import { decideCreate, gatherForCreate } from "@/lib/features/decisions/create-decision";
 import type { App } from "@/lib/http/app";
 import { askerFor, type Impersonation } from "./impersonation";
+import { showStage } from "@/lib/core/policy/scopes/wording";
 
 export async function judgeRequest(
   app: App,
@@ -12,6 +13,6 @@ export async function judgeRequest(
   as: Impersonation,
 ): Promise<Judgement> {
   const asker = await askerFor(app, actor, as);
-  const { mode, assessment } = (await decideCreate(app, asker, await gatherForCreate(app, asker, request))).state;
-  return { mode, verdict: assessment.verdict, stage: assessment.stage };
+  const { state } = await decideCreate(app, asker, await gatherForCreate(app, asker, request));
+  return { mode: state.mode, verdict: state.assessment.verdict, stage: showStage(state) };
 }

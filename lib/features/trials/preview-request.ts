@@ -11,6 +11,8 @@ import { consultPolicy, ownPlacesOf } from "@/lib/features/policy/consult-policy
 import type { App } from "@/lib/http/app";
 import { runTask } from "@/lib/http/run-task";
 import { askerFor, type Impersonation } from "./impersonation";
+import { showStage } from "@/lib/core/policy/scopes/wording";
+import { scopesStandingIn } from "@/lib/features/decisions/run-scopes";
 
 async function gatherForPreview(
   app: App,
@@ -24,7 +26,7 @@ async function gatherForPreview(
   await runTask(app, { actor, about: draft }, "checkSkill", draft);
   const skill = { name: request.skill, version: 0, byAdmin: actor.kind === "person", definition: draft };
   return {
-    judgeContext: await consultPolicy(app, agent, request),
+    judgeContext: await consultPolicy(app, agent, request, scopesStandingIn(app, agent.id, request, null)),
     ...ownPlacesOf(app),
     salt: randomUUID(),
     sealKey: app.config.secret,
@@ -68,6 +70,6 @@ export async function previewRequest(
     // Other requests get their turn between stages.
     await setImmediate();
   }
-  const { verdict, stage, values, parameters } = state.assessment;
-  return { mode: state.mode, verdict, stage, values, parameters };
+  const { verdict, values, parameters } = state.assessment;
+  return { mode: state.mode, verdict, stage: showStage(state), values, parameters };
 }

@@ -78,7 +78,7 @@ export const erases = row("erases-data");
 export const publishes = row("publishes");
 export const costs = row("spends-money");
 export const reveals = row("reveals-secret");
-/** Unknown, and never offered for "don't ask again". */
+/** Unknown, and never covered by a scope. */
 export const opaque = row("runs-unfollowed-code");
 
 /** It takes commands from its input. With nothing piped in, that is whatever the agent types later, past every hook. */
@@ -99,7 +99,7 @@ export function isPlainWord({ text, known }: Arg): boolean {
   return known && /^[a-z][\w:-]{0,39}$/i.test(text);
 }
 
-/** Unknown, and "don't ask again" may cover this program with this subcommand. */
+/** Unknown, and a scope may cover this program with this subcommand. */
 export const unfamiliar: Behaviour = (call) => {
   const [next] = call.rest;
   const name = next && isPlainWord(next) ? `${commandName(call)} ${next.text}` : commandName(call);

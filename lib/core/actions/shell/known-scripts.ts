@@ -15,6 +15,7 @@ import type { ProgramCall, Runner } from "./program-call";
 import { isTestFile } from "./program-changes";
 import { type Arg, fork, isHere, literal, pathsOf, type Scope } from "./scope";
 import { readShadowedModules } from "./shadowed-modules";
+import { withScriptKeys } from "@/lib/core/actions/scoping/scripts";
 
 /** `shell` runs in a new shell, and `source` in this one. `itself` goes by its first line. */
 export type RunAs = ScriptLanguage | "shell" | "source" | "itself";
@@ -125,8 +126,7 @@ function isSteered({ args, scope, stdin }: ProgramCall, as: RunAs, script: Arg, 
   return hasOwnEnvironment(scope) || (isShell && isFed(stdin)) || own.some(({ known }) => isShell || !known);
 }
 
-/** `unseen` is what running the script means while its text is not known. */
-export function readKnownScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]): Found[] {
+function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]): Found[] {
   const { scope } = call;
   const { history } = scope;
   if (!script.known || scope.host !== undefined) return unseen;
@@ -157,4 +157,9 @@ export function readKnownScript(call: ProgramCall, script: Arg, as: RunAs, unsee
   const keyed = seen.map((finding) => (finding.code === "runs-inline-code" ? { ...finding, grantKey } : finding));
   if (!isSure || readings.includes(undefined)) return [...unseen, ...keyed];
   return [...unseen.filter(({ code }) => code !== "runs-unread-script" && code !== "edits-workspace"), ...keyed];
+}
+
+/** `unseen` is what running the script means while its text is not known. */
+export function readKnownScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]): Found[] {
+  return withScriptKeys(call, script, () => readScript(call, script, as, unseen));
 }

@@ -19,6 +19,7 @@ import { markProduction, readAim } from "./production";
 import { type Arg, foldersAfter, fork, type Scope } from "./scope";
 import { readScriptFile } from "./tasks";
 import { afterDashes } from "./wrapping";
+import { withScopeKeys } from "@/lib/core/actions/scoping/programs";
 
 /** Folders whose programs are what their names say. */
 const INSTALLED =
@@ -118,7 +119,8 @@ function mentionedFiles(call: ProgramCall, readsOperands: boolean): Found[] {
 }
 
 function adjustForPlace(finding: Found, { host, prefix }: Scope, program: string): Found[] {
-  const { grantKey: _onlyGoodHere, ...unkeyed } = finding;
+  // A scope is good only here, and as this user.
+  const { grantKey: _grantKey, scopeKeys: _scopeKeys, place: _place, ...unkeyed } = finding;
   if (finding.effect === "local_edit" && host) return found("changes-remote-files", { host, program });
   if (finding.effect === "local_edit" && prefix?.includes("sudo")) return found("runs-as-another-user", { program });
   if (host && !isRoutine(finding.effect)) return [onMachine(unkeyed, host)];
@@ -138,7 +140,7 @@ function readOwnFindings(name: Arg, program: KnownProgram | undefined, call: Pro
     own = program ? readTasks(call, readKnownProgram(program, call)) : readUnknownProgram(name, call);
   });
   noteProgram(call, own, firstStep);
-  return own;
+  return withScopeKeys(own, call);
 }
 
 interface ProgramReading {

@@ -16,6 +16,7 @@ import { describeChange, operationsIn, readByName, type ToolCall } from "./by-na
 import { risksInDescription } from "./description";
 import { readCommandLine } from "./shell-readings";
 import { readName, splitServer } from "./tool-name";
+import { withDestinations } from "@/lib/core/actions/scoping/destinations";
 
 const MAX_COMMAND_ARGUMENTS = 20;
 const STARTS_AS_SQL =
@@ -143,7 +144,12 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
   // As a part of its own, an effect in the description cannot bring the rest under an `allow` rule for that effect.
   const claimed = described.length > 0 ? [partOf(described)] : [];
   return [
-    partOf([...own, ...readArguments(call, known !== undefined), ...readVisitToSayso(call), ...changesFiles]),
+    partOf([
+      ...withDestinations(own, call),
+      ...readArguments(call, known !== undefined),
+      ...readVisitToSayso(call),
+      ...changesFiles,
+    ]),
     ...claimed,
     ...code,
   ];

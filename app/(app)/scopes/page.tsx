@@ -1,0 +1,1 @@
+export { ScopesPage as default } from "@/components/scopes/scopes-page";

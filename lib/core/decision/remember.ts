@@ -1,0 +1,42 @@
+// What an answer leaves behind for later requests: a scope with a yes, a never with a no.
+import type { Answer } from "@/lib/contract/commands";
+import type { GateStage } from "@/lib/contract/decision";
+import type { EventData } from "@/lib/contract/events/catalogue";
+import type { Scope } from "@/lib/contract/scopes";
+import { neverKeysOf } from "@/lib/core/policy/scopes/nevers";
+import { keysOnOffer, neverScopesOf } from "@/lib/core/policy/scopes/wording";
+import { refuseField } from "@/lib/core/refusal";
+import type { WaitingDecision } from "./state";
+
+function notOffered(field: string, scope: Scope, offered: Scope[]): Error {
+  const advice = offered.length > 0 ? `Use ${offered.join(" or ")}.` : "It offers none.";
+  return refuseField("invalid_request", field, `This card does not offer the scope ${scope}. ${advice}`);
+}
+
+export function scopeOf({ remember }: Pick<Answer, "remember">): Scope | undefined {
+  return remember === true ? "project" : remember || undefined;
+}
+
+export function remembering(stage: GateStage, answer: Answer): Pick<EventData<"gate.signed">, "remembered" | "scope"> {
+  if (answer.never) throw refuseField("invalid_request", "never", "It goes with a no.");
+  const scope = scopeOf(answer);
+  if (scope === undefined) return {};
+  const remembered = keysOnOffer(stage, scope);
+  if (remembered.length > 0) return { remembered, scope };
+  const offered = (["run", "project"] as const).filter((other) => keysOnOffer(stage, other).length > 0);
+  throw notOffered("remember", scope, offered);
+}
+
+export function neverOf(state: WaitingDecision, scope: Scope | undefined): EventData<"decision.denied">["never"] {
+  if (scope === undefined) return undefined;
+  const { stage } = state.assessment;
+  if (stage.kind !== "gate") throw notOffered("never", scope, []);
+  if (!neverScopesOf(state).includes(scope)) throw notOffered("never", scope, neverScopesOf(state));
+  return { scope, keys: neverKeysOf(state, state.id, stage.ruled) };
+}
+
+/** Only a gate has either to offer, and to drop one in silence would let the person think that it holds. */
+export function requireNothingRemembered(answer: Answer): void {
+  if (answer.never) throw notOffered("never", answer.never, []);
+  if (typeof answer.remember === "string") throw notOffered("remember", answer.remember, []);
+}

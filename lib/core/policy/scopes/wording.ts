@@ -1,0 +1,93 @@
+// What a scope or a never covers, in words. These are made when they are shown, and not recorded.
+import type { Decision, GateStage, ShownGate } from "@/lib/contract/decision";
+import { type Offer, type Scope, SCOPE_DAYS } from "@/lib/contract/scopes";
+import { OWN_REMOTE } from "@/lib/core/actions/scoping/destinations";
+import { kindOf, subjectOf } from "@/lib/core/actions/scoping/keys";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { scriptPathOf } from "./lapses";
+import { describeStopped, neverKeysOf } from "./nevers";
+import { UNNAMED_PROJECT } from "@/lib/core/actions/paths";
+
+function joined(items: string[]): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+}
+
+export function describeAllowed(key: string): string {
+  const subject = subjectOf(key);
+  const [first = "", second = "", ...rest] = subject.split(" ");
+  switch (kindOf(key)) {
+    case "tool":
+      return `the tool ${subject}`;
+    case "skill":
+      return `the skill ${subject}`;
+    case "digest":
+      return `the script ${[second, ...rest].join(" ")} with this exact text`;
+    case "script":
+      return `the script ${scriptPathOf(key).replace(UNNAMED_PROJECT, ".")}, unread`;
+    case "built":
+      return `the program ${[second, ...rest].join(" ")}${first === "-" ? "" : ` ${first}`}`;
+    case "folder":
+      return `edits, builds and commits in ${subject}`;
+    case "push":
+      return `ordinary pushes of ${first} to ${second === OWN_REMOTE ? "its remote" : second}`;
+    case "comments":
+      return `comments on pull request ${first}${second.startsWith("/") ? "" : ` of ${second}`}`;
+    case "port":
+      return `requests and clicks on localhost:${subject}`;
+    default:
+      return subject;
+  }
+}
+
+const ENDS_WHEN: Partial<Record<ReturnType<typeof kindOf>, string>> = {
+  script: "writes to the script",
+  built: "replaces the program other than by compiling it",
+  push: "changes the remote or writes a secret",
+  comments: "changes the remote or writes a secret",
+  port: "opens a tunnel there",
+};
+
+function forWhom(scope: Scope, { agent, project }: DecisionState): string {
+  return scope === "run" ? `this run of ${agent.name}` : `every agent in the project ${project}`;
+}
+
+function describeScope(scope: Scope, keys: string[], state: DecisionState): Offer {
+  const ends = [...new Set(keys.flatMap((key) => ENDS_WHEN[kindOf(key)] ?? []))];
+  const until = ends.length > 0 ? `, or until it ${ends.join(" or ")}` : "";
+  const time = `${scope === "run" ? "up to " : ""}${SCOPE_DAYS[scope]} days`;
+  return {
+    scope,
+    covers: `Allows ${joined(keys.map(describeAllowed))} for ${forWhom(scope, state)}, for ${time}${until}.`,
+  };
+}
+
+/** The keys that each scope on offer would remember. */
+export function keysOnOffer(stage: GateStage, scope: Scope): string[] {
+  return scope === "run" ? (stage.forRun ?? []) : scope === "project" ? stage.rememberable : [];
+}
+
+/** A model that writes its own requests could name another run next time. */
+export function neverScopesOf({ request, reading }: DecisionState): Scope[] {
+  return request.runId === undefined || reading.fromModel ? ["project"] : ["run", "project"];
+}
+
+function showGate(stage: GateStage, state: DecisionState): ShownGate {
+  const { forRun: _forRun, ruled, ...shown } = stage;
+  const stopped = joined(neverKeysOf(state, state.id, ruled).map(describeStopped));
+  return {
+    ...shown,
+    scopes: (["run", "project"] as const).flatMap((scope) => {
+      const keys = keysOnOffer(stage, scope);
+      return keys.length > 0 ? describeScope(scope, keys, state) : [];
+    }),
+    nevers: neverScopesOf(state).map((scope) => ({
+      scope,
+      covers: `Stops ${stopped} for ${forWhom(scope, state)}, until someone revokes this.`,
+    })),
+  };
+}
+
+export function showStage(state: DecisionState): Decision["stage"] {
+  const { stage } = state.assessment;
+  return stage?.kind === "gate" ? showGate(stage, state) : stage;
+}
