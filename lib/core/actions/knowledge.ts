@@ -92,6 +92,12 @@ export class Consultation {
     return path !== undefined;
   }
 
+  /** As `isTouched`, for a file whose text is recorded from the disk: erasing a call that wrote it must find this copy. */
+  noteSourcesOf(key: string): void {
+    const { path, from } = this.knowledge.files.get(key) ?? {};
+    if (path !== undefined) this.used.set(key, { ...this.used.get(key), path, ...(from && { from }) });
+  }
+
   /** What the run's latest change would leave in a file. It only decides whether a fact is used, and so is not noted. */
   expectedText(key: string): string | undefined {
     const fact = this.knowledge.files.get(key);
@@ -109,7 +115,7 @@ export class Consultation {
   made(key: string): FileFact | undefined {
     const { path, made } = this.knowledge.files.get(key) ?? {};
     if (path === undefined || made === undefined) return undefined;
-    if (!this.used.get(key)?.made) this.used.set(key, { path, made });
+    if (!this.used.get(key)?.made) this.used.set(key, { ...this.used.get(key), path, made });
     return { path, made };
   }
 

@@ -42,7 +42,7 @@ function readFromDisk(path: string, scope: Scope): FileFact | undefined {
   if (!fact) return unanswered();
   facts.hasGivenText ||= fact.text !== undefined;
   if (fact.text === undefined && fact.is !== "missing" && fact.is !== "folder") return unanswered();
-  known.isTouched(key);
+  known.noteSourcesOf(key);
   return fileOf(fact);
 }
 

@@ -2,6 +2,7 @@
 import { possibleTexts } from "@/lib/core/actions/file-changes";
 import { posix } from "node:path";
 import { gravestFirst, isRoutine } from "@/lib/core/actions/effects";
+import { isStraight } from "@/lib/core/actions/facts/places";
 import { isStandardModule } from "@/lib/core/actions/facts/python-modules";
 import { fileToRun } from "@/lib/core/actions/facts/texts";
 import { type Found, found, inScript, READS } from "@/lib/core/actions/findings";
@@ -140,7 +141,8 @@ function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]):
   const isPlain = isHere(scope) && !/[*?[]/.test(script.text) && (as !== "source" || script.text.includes("/"));
   const isShell = (text: string): boolean => /^(?:shell|source)$/.test((as === "itself" ? languageOf(text) : as) ?? "");
   const decides = (text?: string): boolean => text !== undefined && !isSteered(call, as, script, isShell(text));
-  const isSure = isPlain && !hasForgotten && facts.every((fact) => decides(fact?.text));
+  const isMeant = !history.known.facts || facts.every((fact) => !fact) || isStraight(script.text, scope);
+  const isSure = isPlain && isMeant && !hasForgotten && facts.every((fact) => decides(fact?.text));
   const texts = new Map(
     facts.flatMap((fact) => (fact ? possibleTexts(fact) : []).map((text) => [text, fact?.path ?? ""])),
   );

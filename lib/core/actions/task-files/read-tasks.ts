@@ -72,13 +72,15 @@ function readBodies(
   const patterns = names.filter((name) => name.includes("*")).map((name) => name.replace(/\*[^]*/, ""));
   for (const name of tasks.keys()) if (patterns.some((start) => name.startsWith(start))) wanted.add(name);
   let isWhole = true;
+  const isSpoiled = call.scope.history.watch();
   for (const name of wanted) {
     const task = tasks.get(name);
     if (task === null || (task === undefined && runner === "mise" && !names.includes(name))) isWhole = false;
     for (const command of task?.commands ?? []) readBody(call, file, name, command);
     for (const needed of task?.needs ?? []) wanted.add(needed);
   }
-  return isWhole;
+  // What a task needs is read after it, and runs before it.
+  return isWhole && (runner === "npm" || wanted.size === 1 || !isSpoiled());
 }
 
 function readFile(call: ProgramCall, file: FileFact, runner: TaskRunner): boolean {
