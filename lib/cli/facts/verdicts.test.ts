@@ -239,6 +239,11 @@ describe("a call in a repository", () => {
     );
   });
 
+  it("names the line whose risk only a fact shows", async () => {
+    const { assessment } = await new RunOnDisk(repository.root).ask("python tools/report.py");
+    expect(assessment.verdict.message).toContain('(in tools/report.py: open("data/only.csv", "w")');
+  });
+
   it.each(["./tools/chosen.sh", "npm run odd"])("needs no typed word for what was only unknown: %s", async (call) => {
     expect((await new RunOnDisk(repository.root).ask(call)).assessment.verdict.kind).toBe("CONFIRM");
   });

@@ -47,7 +47,7 @@ function withLines(
 ): Found[] {
   const risks = gravestFirst(findings.filter(({ effect }) => !isRoutine(effect)));
   // Reading a part of the text must not use up what may be read, or count as a change.
-  const scope = fork(call.scope, { history: new ChangeLog() });
+  const scope = fork(call.scope, { history: new ChangeLog(call.scope.history.known) });
   const trial = { ...call, scope, run: Object.assign(Object.create(call.run) as Runner, { spend() {}, command() {} }) };
   const lineOf = ({ code, details }: Found): string | undefined => {
     const shows = (start: string): boolean =>
