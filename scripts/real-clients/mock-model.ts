@@ -6,6 +6,8 @@ import { text } from "node:stream/consumers";
 export interface ScriptedCall {
   name: string;
   input: object;
+  /** Codex keeps some tools in one. */
+  namespace?: string;
 }
 
 /** A call, or a way to make one from the request that asks for it. */
@@ -59,7 +61,7 @@ const responses: Turn = (id, call) => [
   {
     type: "response.output_item.done",
     item: call
-      ? { type: "function_call", call_id: `call_${id}`, name: call.name, arguments: JSON.stringify(call.input) }
+      ? { type: "function_call", call_id: `call_${id}`, name: call.name, namespace: call.namespace, arguments: JSON.stringify(call.input) }
       : { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done" }] },
   },
   { type: "response.completed", response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } } },
