@@ -27,10 +27,15 @@ export function howItEnded({ status, result, agent }: Decision): string {
   return `${label} automatically${deciders.length > 0 ? `: ${deciders.map(({ name }) => name).join(", ")}` : ""}`;
 }
 
+const ENDINGS = { unknown: "started, and not how it ended", otherwise: "ended, but perhaps not as asked" };
+
 function whatFollowed(decision: Decision): string | undefined {
   const { status, outcome, claimedAt } = decision;
   if (status === "expired" || status === "cancelled") return "Nothing was approved.";
-  if (outcome) return `The agent reports that it ${outcome.status}${outcome.detail ? `: ${outcome.detail}` : "."}`;
+  if (outcome) {
+    const went = outcome.ending ? ENDINGS[outcome.ending] : outcome.status;
+    return `The agent reports that it ${went}${outcome.detail ? `: ${outcome.detail}` : "."}`;
+  }
   const sentences = [claimedAt && "The agent has collected the approval.", lacksRun(decision) && `${NO_RUN}.`];
   return sentences.filter(Boolean).join(" ");
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { decisionSchema } from "./decision";
+import { decisionSchema, ENDINGS } from "./decision";
 import { factsSchema } from "./facts";
 import { label, requestObject, word } from "./fields";
 import { jsonObjectSchema } from "./json";
@@ -61,10 +61,25 @@ export const denySchema = requestObject({
 });
 export const backSchema = requestObject({ version: versionSchema });
 export const claimSchema = requestObject({ action: actionSchema.optional(), facts: factsSchema.optional() });
-export const reportOutcomeSchema = requestObject({
+
+const outcomeShape = {
   status: word(["succeeded", "failed"]),
+  ending: word(ENDINGS)
+    .optional()
+    .describe("For a success that may not have done what was asked: it was only started, or it ended otherwise."),
   detail: noteSchema.optional(),
-});
+};
+
+export const reportOutcomeSchema = requestObject(outcomeShape);
+export const callOutcomeSchema = requestObject({
+  runId: label(200),
+  callId: label(200).optional(),
+  action: actionSchema
+    .optional()
+    .describe("As it ran. It finds a call that has no id, and its secrets are masked in `detail`."),
+  ...outcomeShape,
+}).refine(({ callId, action }) => callId ?? action, { message: "Give callId or action" });
 
 export type Answer = z.infer<typeof answerSchema>;
+export type CallOutcome = z.infer<typeof callOutcomeSchema>;
 export type OutcomeReport = z.infer<typeof reportOutcomeSchema>;

@@ -96,8 +96,11 @@ const noteSchema = z.object({ by: z.object({ id: z.string(), name: z.string() })
 
 export const keptAnswerSchema = z.object({ id: z.string(), title: z.string(), status: z.enum(STATUSES) });
 
+export const ENDINGS = ["unknown", "otherwise"] as const;
+
 export const outcomeSchema = z.object({
   status: z.enum(["succeeded", "failed"]),
+  ending: z.enum(ENDINGS).optional(),
   detail: z.string().optional(),
   at: timestampSchema,
 });
@@ -122,6 +125,7 @@ export const decisionSchema = z
     project: z.string(),
     runId: z.string().nullable(),
     run: shownContextSchema.nullable().describe("The context that it was asked with, or else its run's latest then."),
+    callId: z.string().nullable(),
     parentId: z.string().nullable(),
     retryOf: z.string().nullable(),
     batchId: z.string().nullable(),

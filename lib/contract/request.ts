@@ -51,6 +51,9 @@ const decisionRequestShape = {
   transition: requestObject({ from: label(200), to: label(200) }).optional(),
   runId: label(200).optional().describe("Groups a chain of decisions."),
   run: runContextSchema.optional().describe("Context for its `runId`."),
+  callId: label(200)
+    .optional()
+    .describe("The caller's own id for this call of the run, by which it can report the outcome."),
   parentId: label(100).optional(),
   retryOf: label(100).optional(),
   editable: z.boolean().optional().describe("The caller will honour an edited `action.input`."),

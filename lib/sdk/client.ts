@@ -1,11 +1,12 @@
 import type { Me } from "@/lib/contract/access";
-import type { OutcomeReport } from "@/lib/contract/commands";
+import type { CallOutcome, OutcomeReport } from "@/lib/contract/commands";
 import type { Decision, Judgement, Result } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionFilter, DecisionPage } from "@/lib/contract/listing";
 import type { Action, DecisionRequest } from "@/lib/contract/request";
 import { Connection, pause, type ApiRequest, type ConnectionOptions } from "./connection";
 import { NotApprovedError, SaysoError } from "./errors";
+import { fitText, withTaskFitted } from "./fit";
 import { putSecretsBack } from "./put-back";
 import { type FactSource, sendWithFacts } from "./with-facts";
 
@@ -97,8 +98,9 @@ export class Client {
   /** Posts a decision and returns at once. */
   async create(request: DecisionRequest, options: Omit<AskOptions, "onPending"> = {}): Promise<Decision> {
     const { idempotencyKey = randomKey(), signal } = options;
+    const body = withTaskFitted(request);
     const decision = await sendWithFacts(options.facts, request.action, (facts) =>
-      this.#decision({ method: "POST", path: "/decisions", body: { ...request, facts }, idempotencyKey, signal }),
+      this.#decision({ method: "POST", path: "/decisions", body: { ...body, facts }, idempotencyKey, signal }),
     );
     if (decision.status === "pending") this.#requests.set(decision, request);
     return putSecretsBack(decision, request);
@@ -129,8 +131,20 @@ export class Client {
   }
 
   /** Records how the action went. It never throws: false means that this could not be recorded. */
-  report(id: string, { status, detail }: OutcomeReport): Promise<boolean> {
-    return this.#notify(`${pathOf(id)}/outcome`, { status, detail: detail?.slice(0, DETAIL_LENGTH).toWellFormed() });
+  report(id: string, { status, ending, detail }: OutcomeReport): Promise<boolean> {
+    return this.#notify(`${pathOf(id)}/outcome`, { status, ending, detail: fitText(detail, DETAIL_LENGTH) });
+  }
+
+  /** `report`, for a caller that has the call's `callId` or its action, and not its decision. It resolves to that. */
+  reportCall(outcome: CallOutcome): Promise<Decision | undefined> {
+    return this.#decision({
+      method: "POST",
+      path: "/outcomes",
+      body: { ...outcome, detail: fitText(outcome.detail, DETAIL_LENGTH) },
+      // The same action may have been approved before, and never have run.
+      isOnce: outcome.callId === undefined,
+      signal: AbortSignal.timeout(FAREWELL_MS),
+    }).catch(() => undefined);
   }
 
   /** This agent's own decisions, newest first. */
@@ -142,7 +156,7 @@ export class Client {
 
   /** What would happen to this request. Nothing is recorded. */
   judge(request: DecisionRequest, { signal }: CallOptions = {}): Promise<Judgement> {
-    return this.#connection.send({ method: "POST", path: "/judge", body: request, signal });
+    return this.#connection.send({ method: "POST", path: "/judge", body: withTaskFitted(request), signal });
   }
 
   /** Whose key this is. */

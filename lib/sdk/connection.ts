@@ -36,6 +36,8 @@ export interface ApiRequest {
   idempotencyKey?: string;
   /** The time, in milliseconds since 1970, to keep trying until, if that is later than the usual. */
   retryUntil?: number;
+  /** A repeat could do more than the first did, so none is sent after a reply that may have been lost. */
+  isOnce?: boolean;
   signal?: AbortSignal;
 }
 
@@ -97,7 +99,7 @@ export class Connection {
       const cause = messageOf((error instanceof Error && error.cause) || error) || "no connection";
       return {
         error: new SaysoError("unreachable", `Cannot reach Sayso at ${this.#url} (${cause}).`),
-        isPassing: true,
+        isPassing: !call.isOnce,
       };
     } finally {
       clearTimeout(timer);

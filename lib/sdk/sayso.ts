@@ -2,10 +2,11 @@ import type { Result } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
+import { maskRepeats } from "@/lib/core/secrets/sent";
 import { approvedResult, claimAnswer, Client, type AskOptions, type ClaimedApproval } from "./client";
 import { isRefusal, messageOf, SaysoError } from "./errors";
 import { describe, parseEdit, parseWith, toJsonSchema, type Schema, type Validator } from "./schema";
-import { ifMarksPassword, maskRepeats } from "./secrets";
+import { ifMarksPassword } from "./secrets";
 
 /** What can be said about any request, apart from what it asks. */
 export type Context = Omit<

@@ -1,35 +1,8 @@
 // What only the caller's side can do to keep its secrets out of the record.
-import type { Json, JsonObject } from "@/lib/contract/json";
-import { MASK } from "@/lib/contract/mask";
+import type { JsonObject } from "@/lib/contract/json";
 import { isObject } from "./is-object";
-
-/** A shorter one turns up inside ordinary words, where masking it would give it away. */
-const SHORTEST_REPEAT = 4;
 
 /** A tool's schema goes with its call only if it marks a password, which the server could not tell otherwise. */
 export function ifMarksPassword(schema: unknown): JsonObject | undefined {
   return isObject(schema) && /"format":"password"|"writeOnly":true/.test(JSON.stringify(schema)) ? schema : undefined;
-}
-
-function underMasks(masked: Json | undefined, sent: Json | undefined): string[] {
-  if (typeof masked === "object" && masked !== null && typeof sent === "object" && sent !== null)
-    return Object.entries(masked).flatMap(([key, item]) => underMasks(item, (sent as JsonObject)[key]));
-  if (typeof masked !== "string") return [];
-  const [first = "", ...rest] = masked.split(MASK);
-  const text = String(sent);
-  let start = first.length;
-  return rest.map((piece, at) => {
-    const end = at === rest.length - 1 ? text.length - piece.length : text.indexOf(piece, start + 1);
-    const secret = text.slice(start, Math.max(start, end));
-    start += secret.length + piece.length;
-    return secret;
-  });
-}
-
-/** An error often quotes its input. The server has kept no secret to compare it with, so the caller masks the repeats. */
-export function maskRepeats(detail: string, recorded: JsonObject | undefined, sent: JsonObject): string {
-  const secrets = new Set(underMasks(recorded, sent).filter(({ length }) => length >= SHORTEST_REPEAT));
-  return [...secrets]
-    .sort((left, right) => right.length - left.length)
-    .reduce((text, secret) => text.replaceAll(secret, MASK), detail);
 }

@@ -1,6 +1,7 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
+import { ifLabel } from "@/lib/sdk/fit";
 import { isObject } from "@/lib/sdk/is-object";
 
 export interface ToolCall {
@@ -73,6 +74,12 @@ export interface Dialect {
   obstacleTo?(edited: JsonObject, call: ToolCall): string | undefined;
 }
 
+/** The tool did its work, which was only to start something. */
+export const STARTED: OutcomeReport = { status: "succeeded", ending: "unknown" };
+
+/** The client saw no failure, but the command's exit code was not 0, or the user changed the call. */
+export const ENDED_OTHERWISE: OutcomeReport = { status: "succeeded", ending: "otherwise" };
+
 export function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
@@ -81,7 +88,13 @@ export function toolCall(fields: Record<Exclude<keyof ToolCall, "server">, unkno
   const tool = textOf(fields.tool);
   if (!tool) throw new Error("The hook's input names no tool.");
   if (!isObject(fields.input)) throw new Error("The hook's input does not hold the tool's arguments.");
-  return { tool, input: fields.input, cwd: textOf(fields.cwd), session: textOf(fields.session), id: textOf(fields.id) };
+  return {
+    tool,
+    input: fields.input,
+    cwd: textOf(fields.cwd),
+    session: textOf(fields.session),
+    id: ifLabel(textOf(fields.id)),
+  };
 }
 
 /** The spelling that Claude Code began and most others follow. */

@@ -3,9 +3,10 @@ import type { Decision } from "@/lib/contract/decision";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { isSettledByRules, claimFresh, type AskOptions, type Client } from "@/lib/sdk/client";
 import { describeDecision, remarkOn, SaysoError } from "@/lib/sdk/errors";
-import { maskRepeats } from "@/lib/sdk/secrets";
 import type { AfterEvent, BeforeEvent, Dialect, HookEvent, HookRuling, ToolCall } from "./dialect";
-import { findApproval, isExactly, resembles } from "./find-approval";
+
+/** A prompt comes right after its call's approval, so only parallel calls can stand between the two. */
+const CALLS_BEFORE_PROMPT = 25;
 
 export interface HookContext {
   client: Client;
@@ -35,7 +36,7 @@ async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<Hoo
   const request: DecisionRequest = {
     ...(conversation?.request ?? { action, editable: !ignoresEdits }),
     runId: session,
-    metadata: { callId: id ?? null },
+    callId: id,
     timeoutSeconds,
   };
 
@@ -79,21 +80,25 @@ async function askUnlessAway(
 }
 
 /** The user's own rules want a person to see this call. A person's claimed approval gives them that; "routine" does not. */
-async function rulePrompt(call: ToolCall, client: Client): Promise<HookRuling> {
-  const decision = await findApproval(call, client, isExactly);
-  return decision?.claimedAt && !isSettledByRules(decision)
+async function rulePrompt({ session, tool, input, cwd }: ToolCall, client: Client): Promise<HookRuling> {
+  if (!session) return { kind: "silent" };
+  const { isDeepStrictEqual } = process.getBuiltinModule("util");
+  const { items } = await client.list({ runId: session, limit: CALLS_BEFORE_PROMPT });
+  // Only the newest match counts. One with a masked secret never matches, since it could be another call's.
+  const decision = items.find(({ action }) =>
+    isDeepStrictEqual([action?.tool, action?.input, action?.cwd], [tool, input, cwd]),
+  );
+  return decision?.claimedAt && !decision.outcome && !isSettledByRules(decision)
     ? { kind: "pass", sparesPrompt: true, reason: describeDecision(decision) }
     : { kind: "silent" };
 }
 
 async function reportRun({ call, outcome, wrapperId }: AfterEvent, client: Client): Promise<HookRuling> {
-  if (!outcome) return { kind: "silent" };
-  const report = async (about: ToolCall): Promise<Decision | undefined> => {
-    const decision = await findApproval(about, client, resembles);
-    const detail = outcome.detail && maskRepeats(outcome.detail, decision?.action?.input, about.input);
-    if (decision) await client.report(decision.id, { ...outcome, detail });
-    return decision;
-  };
-  const [decision] = await Promise.all([report(call), wrapperId && report({ ...call, id: wrapperId })]);
+  const { session: runId, id, ...action } = call;
+  if (!outcome || !runId) return { kind: "silent" };
+  // An input can be large, so it travels again only to find the call, or to have its secrets masked in the detail.
+  const report = (callId: string | undefined): Promise<Decision | undefined> =>
+    client.reportCall({ ...outcome, runId, callId, action: callId && !outcome.detail ? undefined : action });
+  const [decision] = await Promise.all([report(id), wrapperId && report(wrapperId)]);
   return { kind: "silent", remark: decision && remarkOn(decision) };
 }

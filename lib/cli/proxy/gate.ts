@@ -3,7 +3,7 @@ import { canonicalJson } from "@/lib/core/record/canonical";
 import type { Client, ClaimedApproval } from "@/lib/sdk/client";
 import { explainRefusal, remarkOn } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
-import { maskRepeats } from "@/lib/sdk/secrets";
+import { maskRepeats } from "@/lib/core/secrets/sent";
 import { isAmbiguous } from "./ambiguity";
 import { Approvals, StillWaiting, type Patience } from "./approvals";
 import { objectionToEdit } from "./check-edit";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { claimSchema, reportOutcomeSchema } from "@/lib/contract/commands";
+import { callOutcomeSchema, claimSchema, reportOutcomeSchema } from "@/lib/contract/commands";
 import { decisionSchema, judgementSchema } from "@/lib/contract/decision";
 import { nameSchema } from "@/lib/contract/fields";
 import { decisionListShape, decisionPageSchema } from "@/lib/contract/listing";
@@ -85,6 +85,15 @@ export const reportOutcome = {
   access: "agent",
   params: idParams,
   body: reportOutcomeSchema,
+  response: decisionSchema,
+} as const satisfies Declaration;
+
+export const reportCallOutcome = {
+  method: "post",
+  path: "/api/v1/outcomes",
+  summary: "Report how a call of a run went, without its decision's id",
+  access: "agent",
+  body: callOutcomeSchema,
   response: decisionSchema,
 } as const satisfies Declaration;
 

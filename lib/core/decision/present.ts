@@ -55,6 +55,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     project: state.project,
     runId: request.runId ?? null,
     run: state.run,
+    callId: request.callId ?? null,
     parentId: request.parentId ?? null,
     retryOf: request.retryOf ?? null,
     batchId: state.batchId,

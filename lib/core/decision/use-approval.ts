@@ -5,6 +5,7 @@ import type { Action } from "@/lib/contract/request";
 import type { Author } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
+import { maskRepeats } from "@/lib/core/secrets/sent";
 import type { DecisionEvent } from "./events";
 import { requireSameFacts } from "./facts";
 import type { ReadingInput } from "./intake";
@@ -38,6 +39,8 @@ export interface OutcomeCommand {
   type: "report-outcome";
   by: Author;
   report: OutcomeReport;
+  /** As it ran, with its secrets, which the detail may repeat. */
+  action?: Action;
 }
 
 function requireSameAction({ seal, edited }: ApprovedDecision, { action, sealKey }: ClaimCommand): void {
@@ -84,10 +87,14 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
   return [{ type: "decision.claimed", at, by, data: { keyDigest } }];
 }
 
-export function reportOutcome(state: ApprovedDecision, { by, report }: OutcomeCommand, at: string): DecisionEvent[] {
+export function reportOutcome(state: ApprovedDecision, command: OutcomeCommand, at: string): DecisionEvent[] {
+  const { by, report, action } = command;
   if (state.outcome?.status === report.status) return [];
   if (state.outcome)
     throw new Refusal("conflict", `It was already reported at ${state.outcome.at} that this ${state.outcome.status}.`);
   if (state.erasure) throw new Refusal("conflict", "This decision was erased, and takes no report.");
-  return [{ type: "outcome.reported", at, by, data: { status: report.status, detail: cleanNote(report.detail) } }];
+  const { status, detail } = report;
+  const told = detail && action ? maskRepeats(detail, state.request.action?.input, action.input) : detail;
+  const ending = status === "succeeded" ? report.ending : undefined;
+  return [{ type: "outcome.reported", at, by, data: { status, ending, detail: cleanNote(told) } }];
 }

@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { Action } from "@/lib/contract/request";
 import { LIMITS } from "@/lib/contract/limits";
-import { ENDED_OTHERWISE, STARTED } from "@/lib/contract/unsure-outcomes";
 import { inAnyOrder } from "@/lib/core/actions/knowledge";
 import { present } from "@/lib/core/decision/present";
 import { SimulatedRun } from "./test-support";
@@ -285,15 +284,18 @@ describe("a script that the run wrote", () => {
     expect(isRoutine(run, "python sum.py")).toBe(true);
   });
 
-  it.each([STARTED, ENDED_OTHERWISE])("is unknown, and nothing is made, after $detail", ({ status, detail }) => {
-    const run = after();
-    run.report(run.ask(bash("mkdir src && echo 'print(1)' > sum.py && grep a b")), status, detail);
-    expect([isRoutine(run, "python sum.py"), isRoutine(run, "rm -rf src")]).toEqual([false, false]);
-  });
+  it.each(["unknown", "otherwise"] as const)(
+    "is unknown, and nothing is made, after a success whose ending is %s",
+    (ending) => {
+      const run = after();
+      run.report(run.ask(bash("mkdir src && echo 'print(1)' > sum.py && grep a b")), "succeeded", ending);
+      expect([isRoutine(run, "python sum.py"), isRoutine(run, "rm -rf src")]).toEqual([false, false]);
+    },
+  );
 
   it("is unknown beside a call that its client has moved to the background", () => {
     const run = after();
-    run.report(run.ask(bash("sleep 300; cp other.py sum.py")), STARTED.status, STARTED.detail);
+    run.report(run.ask(bash("sleep 300; cp other.py sum.py")), "succeeded", "unknown");
     run.call(harmless);
     expect(isRoutine(run, "python sum.py")).toBe(false);
   });

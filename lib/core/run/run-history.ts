@@ -8,6 +8,7 @@ import { afterCall, lengthOf, RunFiles } from "./run-files";
 import { RunLoopback } from "./run-loopback";
 import { ScopeWatch } from "./scope-watch";
 import { filesJudgedBy, type RunStep } from "./steps";
+import { UnreportedCalls } from "./unreported-calls";
 
 /** A call that is under way, or may be. */
 interface Flight {
@@ -45,6 +46,7 @@ function isSpoiled(fact: FileFact, change: Change, reach: Reach | undefined): bo
 
 export class RunHistory {
   readonly scopes = new ScopeWatch();
+  readonly unreported = new UnreportedCalls();
   private workspace: string | null | undefined;
   private workspaceFrom: string | undefined;
   private hasLinks = false;
@@ -86,6 +88,7 @@ export class RunHistory {
   /** Roughly, in bytes. */
   get weight(): number {
     let entries = 10 + this.files.byKey.size + this.found.size + this.loopback.size + this.scopes.size;
+    entries += 2 * this.unreported.size;
     let texts = this.files.textLength;
     const changes = [...this.flights.values()].flatMap((flight) => flight.changes);
     const facts = [...this.watched.values()].flatMap((all) => all.map(({ fact }) => fact));
@@ -103,6 +106,7 @@ export class RunHistory {
 
   apply(step: RunStep): void {
     this.scopes.apply(step, this.hasLinks);
+    this.unreported.apply(step);
     if (step.type === "asked") return this.ask(step);
     if (step.type === "erased") return this.forget(step);
     const at = Date.parse(step.at);

@@ -3,7 +3,6 @@ import type { EventType } from "@/lib/contract/events/catalogue";
 import type { FileFact, FileKinds } from "@/lib/contract/events/runs";
 import { LIMITS } from "@/lib/contract/limits";
 import { MASK } from "@/lib/contract/mask";
-import { ENDED_OTHERWISE, STARTED } from "@/lib/contract/unsure-outcomes";
 import { changesImpliedBy } from "@/lib/core/actions/action-changes";
 import { type Change, filesNamedBy, isCode, keepable, keyOf } from "@/lib/core/actions/file-changes";
 import { locate, resolvePath, UNNAMED_PROJECT } from "@/lib/core/actions/paths";
@@ -145,9 +144,9 @@ export function stepOf(type: EventType, state: DecisionState): RunStep | undefin
   if (type === "decision.claimed")
     return state.claim ? { type: "claimed", id, at: state.claim.at, changes, loopback, call: state } : undefined;
   if (!state.outcome) return undefined;
-  const { status, detail } = state.outcome;
-  const goesOn = detail === STARTED.detail;
-  const hasSucceeded = status === "succeeded" && !goesOn && detail !== ENDED_OTHERWISE.detail;
+  const { status, ending } = state.outcome;
+  const goesOn = ending === "unknown";
+  const hasSucceeded = status === "succeeded" && ending === undefined;
   const found = hasSucceeded && changes.length === 0 ? filesReadBy(state) : [];
   return { type: "ended", id, at: state.outcome.at, changes, hasSucceeded, goesOn, found, loopback };
 }

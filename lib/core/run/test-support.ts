@@ -1,4 +1,5 @@
 // A run with no server: the core's own commands, for an untrusted agent in a project with no rules.
+import type { OutcomeReport } from "@/lib/contract/commands";
 import type { Answer } from "@/lib/contract/commands";
 import type { Facts } from "@/lib/contract/facts";
 import { DEFAULT_POLICY } from "@/lib/contract/policy";
@@ -111,8 +112,8 @@ export class SimulatedRun {
     });
   }
 
-  report(state: DecisionState, status: "succeeded" | "failed", detail?: string): DecisionState {
-    return this.carryOut(state, { type: "report-outcome", by: AGENT, report: { status, detail } });
+  report(state: DecisionState, status: "succeeded" | "failed", ending?: OutcomeReport["ending"]): DecisionState {
+    return this.carryOut(state, { type: "report-outcome", by: AGENT, report: { status, ending } });
   }
 
   wait(seconds: number): void {

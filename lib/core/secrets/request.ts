@@ -9,7 +9,17 @@ import { Repeats } from "./repeats";
 import { withMasks } from "./secret";
 
 /** What a request offers as answers, or is known by, is handed back or looked up. Only a token is masked there. */
-const HANDED_BACK = ["schema", "questions", "skill", "template", "transition", "runId", "parentId", "retryOf"] as const;
+const HANDED_BACK = [
+  "schema",
+  "questions",
+  "skill",
+  "template",
+  "transition",
+  "runId",
+  "callId",
+  "parentId",
+  "retryOf",
+] as const;
 const VALUE_KEY = /^(?:value|suggestion|when|default|const|enum)$/;
 
 function isValue(keys: string[]): boolean {

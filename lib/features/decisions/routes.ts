@@ -14,6 +14,7 @@ import { claimDecision } from "./claim-decision";
 import { createDecision } from "./create-decision";
 import { listEarlierCalls } from "./earlier-calls";
 import { show } from "./load-decision";
+import { reportCall } from "./report-call";
 import { runCommand } from "./run-command";
 import { type Wait, waitForDecision } from "./wait-for-decision";
 
@@ -60,4 +61,8 @@ const outcome = endpoint(declared.reportOutcome, async ({ app, actor, params, bo
   show(app, await runCommand(app, actor, params.id, { type: "report-outcome", by: actor, report: body })),
 );
 
-export const decisionEndpoints = [create, list, get, earlier, cancel, claim, outcome];
+const callOutcome = endpoint(declared.reportCallOutcome, async ({ app, actor, body, turn }) =>
+  show(app, await reportCall(app, actor, body, turn)),
+);
+
+export const decisionEndpoints = [create, list, get, earlier, cancel, claim, outcome, callOutcome];

@@ -117,7 +117,8 @@ class OpenRuns {
     if (!run.history) return void run.missed.push(step);
     run.history.apply(step);
     const held = step.type === "asked" ? step.facts : step.type === "erased" ? [] : step.changes;
-    if (held.length > 0 || (step.type === "ended" && step.found.length > 0)) this.weigh(key, run);
+    const hasGrown = step.type === "approved" || (step.type === "ended" && step.found.length > 0);
+    if (held.length > 0 || hasGrown) this.weigh(key, run);
   }
 
   private readQueue(): Promise<void> {

@@ -27,7 +27,7 @@ function guardTool(sayso: Sayso, name: string, tool: Tool, options: GuardToolsOp
         return finalOutput(execute(decision.edited ? await parseEdit(validatorOf(tool), approved) : input, call));
       };
       const { onPending } = options;
-      const request = toolRequest(name, input, await asSchema(tool.inputSchema).jsonSchema, options);
+      const request = toolRequest(name, input, await asSchema(tool.inputSchema).jsonSchema, call.toolCallId, options);
       return sayso.perform(request, run, { signal: call.abortSignal, onPending });
     },
     async toModelOutput(call) {

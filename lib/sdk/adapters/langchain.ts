@@ -31,7 +31,7 @@ function guardTool<Tool extends StructuredToolInterface>(sayso: Sayso, tool: Too
 
     try {
       const { onPending } = options;
-      const request = toolRequest(tool.name, input, schema, options);
+      const request = toolRequest(tool.name, input, schema, toolCall?.id, options);
       return await sayso.perform(request, run, { signal: config.signal, onPending });
     } catch (error) {
       if (!(error instanceof NotApprovedError) || !toolCall?.id) throw error;

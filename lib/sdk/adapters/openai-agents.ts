@@ -24,7 +24,7 @@ export function guardTools<Context>(
           return withRemark(output, remarkOn(decision));
         };
         try {
-          const request = toolRequest(tool.name, JSON.parse(json), tool.parameters, options);
+          const request = toolRequest(tool.name, JSON.parse(json), tool.parameters, details?.toolCall?.callId, options);
           return await sayso.perform(request, run, { signal: details?.signal, onPending: options.onPending });
         } catch (error) {
           if (error instanceof NotApprovedError) return error.message;

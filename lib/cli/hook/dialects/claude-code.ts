@@ -1,11 +1,12 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { ListedQuestion } from "@/lib/contract/question";
-import { ENDED_OTHERWISE, STARTED } from "@/lib/contract/unsure-outcomes";
 import {
   answerPrompt,
   beforeTool,
+  ENDED_OTHERWISE,
   snakeCaseCall,
+  STARTED,
   textOf,
   unknownEvent,
   type Conversation,

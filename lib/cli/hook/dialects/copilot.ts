@@ -1,8 +1,7 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import { COPILOT_SESSION } from "@/lib/contract/coding-agents";
 import type { Json, JsonObject } from "@/lib/contract/json";
-import { STARTED } from "@/lib/contract/unsure-outcomes";
-import { textOf, toolCall, type Dialect, type ToolCall } from "@/lib/cli/hook/dialect";
+import { STARTED, textOf, toolCall, type Dialect, type ToolCall } from "@/lib/cli/hook/dialect";
 import { isObject } from "@/lib/sdk/is-object";
 
 /** An `allow` overrides `--deny-tool` and every other rule, at `preToolUse` and `permissionRequest` alike. It is never said. */

@@ -1,5 +1,4 @@
-import { ENDED_OTHERWISE } from "@/lib/contract/unsure-outcomes";
-import { textOf, toolCall, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
+import { ENDED_OTHERWISE, textOf, toolCall, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
 
 /** What an `allow` overrides in Cursor is not known, so it is never said. An edit may need one, so none is offered. */
 export const cursor: Dialect = {

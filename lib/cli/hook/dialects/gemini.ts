@@ -1,7 +1,6 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { Json } from "@/lib/contract/json";
-import { STARTED } from "@/lib/contract/unsure-outcomes";
-import { snakeCaseCall, textOf, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
+import { snakeCaseCall, STARTED, textOf, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
 import { isObject } from "@/lib/sdk/is-object";
 
 /** Its policies and prompts come after the hook, whatever that says. */

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { ENDED_OTHERWISE, STARTED } from "@/lib/contract/unsure-outcomes";
+import { ENDED_OTHERWISE, STARTED } from "@/lib/cli/hook/dialect";
 import { DIALECTS } from "./index";
 
 const after = (event, tool, response) => ({

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { maskRepeats } from "./secrets";
+import { maskRepeats } from "./sent";
 
 it("masks in an error each piece of the input that the server masked, and nothing else", () => {
   const sent = { command: "login -u ann -p quince --pin 4711 now", keys: [{ pin: 90210 }], note: "ann" };
