@@ -25,6 +25,7 @@ export interface RequestFlags {
   typedYes?: boolean;
   timeout?: number;
   runId?: string;
+  task?: string;
 }
 
 /** The options that `ask` and `run` share. */
@@ -41,7 +42,8 @@ export function addRequestOptions(command: Command): Command {
       "give up after this long: 90s, 10m, 2h, 1d; 0 for never (default: 1d)",
       parseTimeout,
     )
-    .option("--run-id <id>", "groups this with other decisions of the same run");
+    .option("--run-id <id>", "groups this with other decisions of the same run")
+    .option("--task <text>", "the larger job that this is a step of");
 }
 
 export function requestFromFlags(flags: RequestFlags): DecisionRequest {

@@ -7,6 +7,7 @@ import type { DecisionRequest } from "@/lib/contract/request";
 import { claimAnswer } from "@/lib/sdk/client";
 import { describeDecision, isRefusal, messageOf } from "@/lib/sdk/errors";
 import { cliClient } from "@/lib/cli/client";
+import { describeRun } from "@/lib/cli/context/describe-run";
 import { addRequestOptions, requestFromFlags, SETTINGS_HELP, type RequestFlags } from "@/lib/cli/options";
 import { parseJsonObject } from "@/lib/cli/parse-json";
 import { tell, waitInTerminal } from "@/lib/cli/terminal";
@@ -81,7 +82,10 @@ async function buildRequest(title: string | undefined, flags: AskFlags): Promise
   const questions = [...titleQuestion(title, flags), ...(flags.question ?? []).map(parseQuestion)];
   const typed = { ...requestFromFlags(flags), title, questions: questions.length > 0 ? questions : undefined };
   const given = Object.entries(typed).filter(([, value]) => value !== undefined);
-  return { ...(await readRequest(flags.request)), ...Object.fromEntries(given) };
+  const request: DecisionRequest = { ...(await readRequest(flags.request)), ...Object.fromEntries(given) };
+  // An action from a file may run anywhere, so this folder says nothing about it.
+  const { repo, branch, host } = describeRun({ startFolder: request.action ? undefined : process.cwd() });
+  return { ...request, run: { repo, branch, host, ...request.run, task: flags.task ?? request.run?.task } };
 }
 
 async function readRequest(file: string | undefined): Promise<JsonObject> {

@@ -38,11 +38,12 @@ export function registerConnect(program: Command): void {
         .default(LIMITS.defaultTimeoutSeconds, "1d"),
     )
     .option("--keep-local-prompts", "let Claude Code go on prompting for routine calls")
+    .option("--no-task", "do not send your latest prompt with each call")
     .addOption(
       new Option(
         "--check",
         "change nothing, and fail unless the hook works in this folder; with no client, every hook",
-      ).conflicts(["undo", "url", "timeout", "keepLocalPrompts"]),
+      ).conflicts(["undo", "url", "timeout", "keepLocalPrompts", "task"]),
     )
     .option("--undo", "remove the hook and the saved key")
     .option("--json", "print the result as JSON")
@@ -73,6 +74,9 @@ async function connectClient(typedClient: string | undefined, flags: ConnectFlag
       : `The hook is installed and reaches ${result.url}, but it is OFF: ${name} will skip it in this folder, for the reason below.`,
     `  Hook  ${result.settings}`,
     `  Key   ${result.connection}`,
+    ...(flags.task
+      ? ["\nCards show your latest prompt, so it is sent with each call. To keep it here, add --no-task."]
+      : []),
     ...result.warnings.map((warning) => `\nWarning: ${warning}`),
     `\nRestart ${name} to load the hook.`,
     `  To check it   sayso connect ${client} --check`,

@@ -14,5 +14,6 @@ export function registerHook(program: Command): void {
       "the client's timeout for this hook; it refuses shortly before (default: the client's)",
     )
     .option("--keep-local-prompts", "let Claude Code go on prompting for routine calls")
+    .option("--no-task", "do not send your latest prompt with each call")
     .action(async () => (await import("@/lib/cli/hook/run-hook")).runHook(process.argv.slice(3)));
 }

@@ -21,6 +21,7 @@ export interface ConnectOptions {
   here?: boolean;
   timeout: number;
   keepLocalPrompts?: boolean;
+  task?: boolean;
 }
 
 export interface Connected extends Files {

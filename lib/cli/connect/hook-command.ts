@@ -15,12 +15,16 @@ export interface HookOptions {
   connection: string;
   timeout: number;
   keepLocalPrompts?: boolean;
+  /** False keeps the user's prompts on this machine. */
+  task?: boolean;
 }
 
 /** Full paths, since a client started from a desktop does not have the terminal's PATH. */
-export function hookCommand(client: CodingAgent, { connection, timeout, keepLocalPrompts }: HookOptions): string {
+export function hookCommand(client: CodingAgent, { connection, timeout, keepLocalPrompts, task }: HookOptions): string {
   const words = [process.execPath, LAUNCHER, "hook", client, "--connection", connection, "--timeout", String(timeout)];
-  return commandLine(keepLocalPrompts ? [...words, "--keep-local-prompts"] : words, shellOf(client));
+  if (keepLocalPrompts) words.push("--keep-local-prompts");
+  if (task === false) words.push("--no-task");
+  return commandLine(words, shellOf(client));
 }
 
 export function gateCommand(client: CodingAgent, options: HookOptions): string {
@@ -31,6 +35,7 @@ export function optionsIn(command: string): Omit<HookOptions, "connection"> {
   return {
     timeout: Number(TIMEOUT_FLAG.exec(command)?.[0]),
     keepLocalPrompts: command.includes(" --keep-local-prompts"),
+    task: !command.includes(" --no-task"),
   };
 }
 

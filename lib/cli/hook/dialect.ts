@@ -1,3 +1,4 @@
+import type { Whereabouts } from "@/lib/cli/context/describe-run";
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
@@ -63,11 +64,26 @@ export interface Conversation {
   answered(parameters: JsonObject): JsonObject;
 }
 
+/** Which lines of a client's transcript hold a person's own words. */
+export interface PromptFormat {
+  /** By the start of a line, which spares parsing the long ones that hold a tool's output. */
+  mayHold(head: string): boolean;
+  promptOf(entry: JsonObject): string | undefined;
+}
+
+/** What a client tells of the session that a call belongs to. */
+export interface Session extends Whereabouts {
+  /** The one with the person's prompts, which a subagent's own is not. */
+  transcript?: string;
+}
+
 /** How one client talks to its hooks. */
 export interface Dialect {
   /** How long the client waits for a hook whose settings name no timeout. */
   defaultTimeoutSeconds: number;
+  prompts: PromptFormat;
   read(payload: JsonObject): HookEvent;
+  sessionOf(payload: JsonObject, call: ToolCall): Session;
   /** Undefined prints nothing. `event` is undefined when the payload could not be read. */
   write(ruling: HookRuling, event: HookEvent | undefined): object | undefined;
   /** What in this edit the client cannot apply, as in `removes "dir_path"`. */
@@ -101,6 +117,16 @@ export function toolCall(fields: Record<Exclude<keyof ToolCall, "server">, unkno
 export function snakeCaseCall(payload: JsonObject): ToolCall {
   const { tool_name: tool, tool_input: input, cwd, session_id: session, tool_use_id: id } = payload;
   return toolCall({ tool, input, cwd, session, id });
+}
+
+/** `agent_type` alone is the agent that the whole session was started as. */
+export function snakeCaseSession(payload: JsonObject, startFolder: string | undefined): Session {
+  return {
+    startFolder,
+    workFolder: textOf(payload.cwd),
+    subagent: textOf(payload.agent_id) && textOf(payload.agent_type ?? payload.agent_id),
+    transcript: textOf(payload.transcript_path),
+  };
 }
 
 /** The nesting that Claude Code began and Codex follows. */

@@ -1,9 +1,11 @@
 import { factSourceFor } from "@/lib/cli/facts/fact-source";
 import type { Decision } from "@/lib/contract/decision";
+import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { isSettledByRules, claimFresh, type AskOptions, type Client } from "@/lib/sdk/client";
 import { describeDecision, remarkOn, SaysoError } from "@/lib/sdk/errors";
 import type { AfterEvent, BeforeEvent, Dialect, HookEvent, HookRuling, ToolCall } from "./dialect";
+import { runContextOf } from "./run-context";
 
 /** A prompt comes right after its call's approval, so only parallel calls can stand between the two. */
 const CALLS_BEFORE_PROMPT = 25;
@@ -13,6 +15,9 @@ export interface HookContext {
   dialect: Dialect;
   timeoutSeconds: number;
   keepLocalPrompts: boolean;
+  sendsTask: boolean;
+  /** The hook's input. */
+  payload: JsonObject;
   waiting: AskOptions;
 }
 
@@ -30,12 +35,13 @@ export async function rule(event: HookEvent, context: HookContext): Promise<Hook
 }
 
 async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<HookRuling> {
-  const { client, dialect, timeoutSeconds, keepLocalPrompts } = context;
+  const { client, dialect, timeoutSeconds, keepLocalPrompts, payload, sendsTask } = context;
   const { call, conversation, ignoresEdits } = event;
   const { session, id, ...action } = call;
   const request: DecisionRequest = {
     ...(conversation?.request ?? { action, editable: !ignoresEdits }),
     runId: session,
+    run: runContextOf(payload, call, dialect, sendsTask),
     callId: id,
     timeoutSeconds,
   };

@@ -3,6 +3,7 @@ import { interruptibly } from "@/lib/cli/interrupts";
 import { parseJsonObject } from "@/lib/cli/parse-json";
 import { readSavedConnection } from "@/lib/cli/saved-connection";
 import { parseCodingAgent } from "@/lib/contract/coding-agents";
+import type { JsonObject } from "@/lib/contract/json";
 import { explainRefusal } from "@/lib/sdk/errors";
 import { Deadline, MAX_HOOK_SECONDS } from "./deadline";
 import type { Dialect, HookEvent, HookRuling } from "./dialect";
@@ -17,6 +18,7 @@ interface HookFlags {
   connection?: string;
   timeoutSeconds: number;
   keepLocalPrompts: boolean;
+  sendsTask: boolean;
 }
 
 /** Most clients run the tool when a hook fails, so every way out of here, a crash included, is a refusal. */
@@ -45,7 +47,12 @@ function parseFlags(args: string[]): HookFlags {
   const { values, positionals } = process.getBuiltinModule("util").parseArgs({
     args,
     allowPositionals: true,
-    options: { connection: { type: "string" }, timeout: { type: "string" }, "keep-local-prompts": { type: "boolean" } },
+    options: {
+      connection: { type: "string" },
+      timeout: { type: "string" },
+      "keep-local-prompts": { type: "boolean" },
+      "no-task": { type: "boolean" },
+    },
   });
   const dialect = DIALECTS[parseCodingAgent(positionals.join(" "))];
   const timeoutSeconds = Number(values.timeout ?? dialect.defaultTimeoutSeconds);
@@ -57,6 +64,7 @@ function parseFlags(args: string[]): HookFlags {
     timeoutSeconds,
     connection: values.connection,
     keepLocalPrompts: values["keep-local-prompts"] ?? false,
+    sendsTask: !values["no-task"],
   };
 }
 
@@ -69,7 +77,7 @@ async function respond(flags: HookFlags): Promise<object | undefined> {
     dialect = speakerOf(payload, dialect);
     event = dialect.read(payload);
     return dialect.write(
-      await Promise.race([ruleInTime(event, { ...flags, dialect }, deadline), deadline.lastMoment]),
+      await Promise.race([ruleInTime(event, { ...flags, dialect, payload }, deadline), deadline.lastMoment]),
       event,
     );
   } catch (error) {
@@ -79,7 +87,11 @@ async function respond(flags: HookFlags): Promise<object | undefined> {
   }
 }
 
-function ruleInTime(event: HookEvent, flags: HookFlags, deadline: Deadline): Promise<HookRuling> {
+function ruleInTime(
+  event: HookEvent,
+  flags: HookFlags & { payload: JsonObject },
+  deadline: Deadline,
+): Promise<HookRuling> {
   const client = cliClient(flags.connection ? readSavedConnection(flags.connection) : {});
   return interruptibly((interrupt) => {
     const waiting = {

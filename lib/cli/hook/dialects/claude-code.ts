@@ -6,6 +6,7 @@ import {
   beforeTool,
   ENDED_OTHERWISE,
   snakeCaseCall,
+  snakeCaseSession,
   STARTED,
   textOf,
   unknownEvent,
@@ -13,6 +14,7 @@ import {
   type Dialect,
   type ToolCall,
 } from "@/lib/cli/hook/dialect";
+import { CLAUDE_CODE_PROMPTS } from "@/lib/cli/hook/prompts/formats";
 import { isObject } from "@/lib/sdk/is-object";
 
 /** In these, a call that no rule settles is put to the person, and nothing else stands in its way. */
@@ -26,6 +28,7 @@ const MODES_WITH_PROMPTS: unknown[] = [...EVERYDAY_MODES, "plan", "auto", "bypas
  */
 export const claudeCode: Dialect = {
   defaultTimeoutSeconds: 600,
+  prompts: CLAUDE_CODE_PROMPTS,
 
   read(payload) {
     const call = snakeCaseCall(payload);
@@ -53,6 +56,9 @@ export const claudeCode: Dialect = {
         throw unknownEvent(payload);
     }
   },
+
+  // The payload's `cwd` and the hook's own both follow the model's `cd`.
+  sessionOf: (payload) => snakeCaseSession(payload, process.env.CLAUDE_PROJECT_DIR),
 
   write(ruling, event) {
     if (ruling.kind === "silent") return undefined;

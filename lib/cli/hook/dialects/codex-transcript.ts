@@ -1,5 +1,6 @@
 // What Codex leaves out of a hook's input and writes in its transcript. That format is not promised, so whatever is
 // not found there gives the cautious answer. A model's words are escaped in it, and cannot pose as the keys sought.
+import { attempt, withFile } from "@/lib/cli/context/files";
 import type { JsonObject } from "@/lib/contract/json";
 import { isObject } from "@/lib/sdk/is-object";
 
@@ -40,6 +41,18 @@ export function exitCodeOf(transcript: string | undefined, callId: string | unde
   return isObject(item) && typeof item.exit_code === "number" ? item.exit_code : undefined;
 }
 
+/** A subagent has its own, whose "user" is its parent. Each is filed under the day it began, which its id holds. */
+export function mainTranscript(subagents: string | undefined, session: string | undefined): string | undefined {
+  if (!subagents || !session) return undefined;
+  const { join } = process.getBuiltinModule("path");
+  const began = new Date(parseInt(session.replace("-", "").slice(0, 12), 16));
+  const day = [began.getFullYear(), began.getMonth() + 1, began.getDate()].map((part) => String(part).padStart(2, "0"));
+  const folder = join(subagents, "../../../..", ...day);
+  const names = attempt(() => process.getBuiltinModule("fs").readdirSync(folder));
+  const name = names?.find((other) => other.endsWith(`-${session}.jsonl`));
+  return name && join(folder, name);
+}
+
 function lastEntryWith(marker: string, lines: Buffer): JsonObject | undefined {
   const position = lines.lastIndexOf(marker);
   if (position < 0) return undefined;
@@ -59,17 +72,8 @@ function parseObject(text: string): JsonObject | undefined {
 }
 
 function readPart(file: string | undefined, side: "start" | "end", limit: number): Buffer {
-  const { closeSync, fstatSync, openSync, readSync } = process.getBuiltinModule("fs");
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(file ?? "", "r");
-    const { size } = fstatSync(descriptor);
-    const part = Buffer.alloc(Math.min(size, limit));
-    readSync(descriptor, part, 0, part.length, side === "start" ? 0 : size - part.length);
-    return part;
-  } catch {
-    return Buffer.alloc(0);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
+  const part = withFile(file ?? "", ({ size, read }) =>
+    side === "start" ? read(0, Math.min(size, limit)) : read(Math.max(0, size - limit), size),
+  );
+  return part ?? Buffer.alloc(0);
 }

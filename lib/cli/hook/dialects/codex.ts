@@ -4,14 +4,16 @@ import {
   answerPrompt,
   beforeTool,
   snakeCaseCall,
+  snakeCaseSession,
   textOf,
   unknownEvent,
   type Dialect,
   type HookEvent,
   type ToolCall,
 } from "@/lib/cli/hook/dialect";
+import { CODEX_PROMPTS } from "@/lib/cli/hook/prompts/formats";
 import { isObject } from "@/lib/sdk/is-object";
-import { argumentsOf, exitCodeOf, promptsAPerson } from "./codex-transcript";
+import { argumentsOf, exitCodeOf, mainTranscript, promptsAPerson } from "./codex-transcript";
 
 /** Their input is a `command` alone, run in a folder of the model's choice. */
 const COMMAND_TOOLS = ["Bash", "apply_patch"];
@@ -21,6 +23,7 @@ const LEAVES_SANDBOX = { dangerouslyDisableSandbox: true };
 // Codex counts `ask`, a bare `allow` and any key that it does not know as a failed hook, and then runs the tool.
 export const codex: Dialect = {
   defaultTimeoutSeconds: 600,
+  prompts: CODEX_PROMPTS,
 
   read(payload) {
     // A review of a call, after which nothing runs.
@@ -40,6 +43,11 @@ export const codex: Dialect = {
       default:
         throw unknownEvent(payload);
     }
+  },
+
+  sessionOf(payload, call) {
+    const session = snakeCaseSession(payload, call.cwd);
+    return session.subagent ? { ...session, transcript: mainTranscript(session.transcript, call.session) } : session;
   },
 
   write(ruling, event) {

@@ -2,11 +2,13 @@ import type { OutcomeReport } from "@/lib/contract/commands";
 import { COPILOT_SESSION } from "@/lib/contract/coding-agents";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import { STARTED, textOf, toolCall, type Dialect, type ToolCall } from "@/lib/cli/hook/dialect";
+import { COPILOT_PROMPTS } from "@/lib/cli/hook/prompts/formats";
 import { isObject } from "@/lib/sdk/is-object";
 
 /** An `allow` overrides `--deny-tool` and every other rule, at `preToolUse` and `permissionRequest` alike. It is never said. */
 export const copilot: Dialect = {
   defaultTimeoutSeconds: 30,
+  prompts: COPILOT_PROMPTS,
 
   // The payload does not name its event, so what it holds has to tell.
   read(payload) {
@@ -16,6 +18,17 @@ export const copilot: Dialect = {
     if (isObject(result)) return { kind: "after", call, outcome: outcomeOf(result) };
     const detail = textOf(payload.error);
     return detail ? { kind: "after", call, outcome: { status: "failed", detail } } : { kind: "before", call };
+  },
+
+  sessionOf(payload, { session = "", cwd }) {
+    const { join } = process.getBuiltinModule("path");
+    const home = process.env.COPILOT_HOME || join(process.getBuiltinModule("os").homedir(), ".copilot");
+    return {
+      startFolder: process.env.COPILOT_PROJECT_DIR,
+      workFolder: cwd,
+      subagent: textOf(payload.agentType ?? payload.agent_type),
+      transcript: join(home, "session-state", session, "events.jsonl"),
+    };
   },
 
   write(ruling) {
@@ -31,7 +44,8 @@ function callOf(payload: JsonObject): ToolCall {
     tool: payload.toolName ?? payload.tool_name,
     input: argumentsOf(payload.toolArgs ?? payload.tool_input),
     cwd: payload.cwd,
-    session: payload.sessionId ?? payload.session_id,
+    // A subagent has a session of its own, and works on the same files as its parent.
+    session: payload.parentAgentId ?? payload.parent_agent_id ?? payload.sessionId ?? payload.session_id,
     id: undefined,
   });
   // An MCP server's tool has the server's name in front, so this one is Copilot's own.

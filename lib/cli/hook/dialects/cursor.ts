@@ -1,8 +1,17 @@
-import { ENDED_OTHERWISE, textOf, toolCall, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
+import {
+  ENDED_OTHERWISE,
+  snakeCaseSession,
+  textOf,
+  toolCall,
+  unknownEvent,
+  type Dialect,
+} from "@/lib/cli/hook/dialect";
+import { CURSOR_PROMPTS } from "@/lib/cli/hook/prompts/formats";
 
 /** What an `allow` overrides in Cursor is not known, so it is never said. An edit may need one, so none is offered. */
 export const cursor: Dialect = {
   defaultTimeoutSeconds: 30,
+  prompts: CURSOR_PROMPTS,
 
   read(payload) {
     const { tool_name: tool, tool_input: input, conversation_id: session, tool_use_id: id, workspace_roots } = payload;
@@ -22,6 +31,8 @@ export const cursor: Dialect = {
         throw unknownEvent(payload);
     }
   },
+
+  sessionOf: (payload) => snakeCaseSession(payload, textOf([payload.workspace_roots].flat()[0])),
 
   write(ruling) {
     // Under `failClosed`, no output at all is a failure.

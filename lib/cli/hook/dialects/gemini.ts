@@ -1,11 +1,13 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { Json } from "@/lib/contract/json";
-import { snakeCaseCall, STARTED, textOf, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
+import { snakeCaseCall, snakeCaseSession, STARTED, textOf, unknownEvent, type Dialect } from "@/lib/cli/hook/dialect";
+import { GEMINI_PROMPTS } from "@/lib/cli/hook/prompts/formats";
 import { isObject } from "@/lib/sdk/is-object";
 
 /** Its policies and prompts come after the hook, whatever that says. */
 export const gemini: Dialect = {
   defaultTimeoutSeconds: 60,
+  prompts: GEMINI_PROMPTS,
 
   read(payload) {
     const call = snakeCaseCall(payload);
@@ -18,6 +20,8 @@ export const gemini: Dialect = {
         throw unknownEvent(payload);
     }
   },
+
+  sessionOf: (payload) => snakeCaseSession(payload, process.env.GEMINI_PROJECT_DIR),
 
   write(ruling) {
     // Gemini CLI passes words on to the model only after a call.
