@@ -1,14 +1,24 @@
 // The whole `sayso hook` process for a routine call, against a real server, beside a Node process that does nothing.
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI, ServerProcess } from "@/test/support/process";
+import { Repository } from "@/test/support/repository";
 import { createStorage } from "@/test/support/storage";
+import { jsonLines, LINES } from "@/test/support/transcripts";
 import { median, ROUTINE } from "./server/measure";
 
 const WARM_UP = 20;
 const ROUNDS = 100;
 const TARGET_RATIO = 2;
+const PROMPT = "Fix the checkout test, and tell me what was wrong with it.";
+/** Of 5 KB each, all after the prompt. */
+const EARLIER_RESULTS = 4000;
+
+const repository = new Repository({ "web/src/cart.ts": "" });
+const [cwd, transcript] = [repository.path("web"), join(repository.around, "transcript.jsonl")];
+const { prompt, result } = LINES["claude-code"];
+const RESULT = jsonLines([result("x".repeat(5000))]);
 
 function timeNode(args: string[], input = "", expected = ""): number {
   const startedAt = performance.now();
@@ -16,22 +26,31 @@ function timeNode(args: string[], input = "", expected = ""): number {
   const { status, stdout } = spawnSync(process.execPath, args, {
     input,
     encoding: "utf8",
-    env: { CLAUDE_CODE_SESSION_ATTENDED: "1" } as unknown as NodeJS.ProcessEnv,
+    env: {
+      CLAUDE_CODE_SESSION_ATTENDED: "1",
+      CLAUDE_PROJECT_DIR: cwd,
+      HOME: join(repository.around, "home"),
+    } as unknown as NodeJS.ProcessEnv,
   });
   if (status !== 0 || !stdout.includes(expected)) throw new Error(`The hook did not allow the call: ${stdout}`);
   return performance.now() - startedAt;
 }
 
 function event(name: string, round: number): string {
-  const { input, cwd } = ROUTINE.action;
+  const { input } = ROUTINE.action;
+  appendFileSync(transcript, RESULT);
   const call = { session_id: "bench", tool_use_id: `call-${round}`, tool_name: "Bash", tool_input: input, cwd };
-  return JSON.stringify({ hook_event_name: name, permission_mode: "default", ...call });
+  return JSON.stringify({ hook_event_name: name, permission_mode: "default", transcript_path: transcript, ...call });
 }
 
 const storage = await createStorage();
 const server = await ServerProcess.start(storage);
 try {
-  const { url, key } = await server.agent();
+  repository.git("remote", "set-url", "origin", "git@example.com:acme/shop.git");
+  for (const name of ["fix", "next"]) repository.git("worktree", "add", "-q", join(repository.around, name));
+  writeFileSync(transcript, jsonLines([prompt(PROMPT)]) + RESULT.repeat(EARLIER_RESULTS));
+  const agent = await server.agent();
+  const { url, key } = agent;
   const connection = join(storage.dataDir, "connection.json");
   writeFileSync(connection, JSON.stringify({ url, key }));
   const hook = [CLI, "hook", "claude-code", "--connection", connection, "--timeout", "600"];
@@ -42,6 +61,10 @@ try {
     before: timeNode(hook, event("PreToolUse", round), '"allow"'),
     after: timeNode(hook, event("PostToolUse", round)),
   })).slice(WARM_UP);
+
+  const [{ run, outcome }] = (await agent.ok("GET", "/decisions?limit=1")).items;
+  if (run.task !== PROMPT || run.root !== repository.root || !outcome)
+    throw new Error("The hook left out some of its work.");
 
   const medianOf = (name: "bare" | "before" | "after"): number => median(rounds.map((round) => round[name]));
   const row = (ms: number): object => ({
@@ -57,4 +80,5 @@ try {
 } finally {
   await server.stop();
   await storage.remove();
+  repository.remove();
 }

@@ -4,7 +4,7 @@ import { settingsIn } from "@/lib/cli/connect/obstacles/surroundings";
 import type { CodingAgent } from "@/lib/contract/coding-agents";
 import type { ScriptedCall } from "./mock-model";
 
-const PROMPT = "Follow your script.";
+export const PROMPT = "Follow your script.";
 const DUMMY_KEY = "dummy-key";
 
 /** By path in the project, or from `~/`: a file's text, or a change to it. */
@@ -38,6 +38,9 @@ export interface RealClient {
   name: CodingAgent;
   program: string;
   shell(command: string): ScriptedCall;
+  writeFile(path: string, text: string): ScriptedCall;
+  /** `name` is what its hooks are told, if they are. */
+  subagent: { start(brief: string): ScriptedCall; name?: string };
   files(modelUrl: string, project: string): Files;
   env(modelUrl: string): Record<string, string>;
   /** What the client would save once its user had trusted the hooks in this file. */
@@ -64,6 +67,14 @@ const claudeCode: RealClient = {
   name: "claude-code",
   program: "claude",
   shell: (command) => ({ name: "Bash", input: { command } }),
+  writeFile: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
+  subagent: {
+    start: (prompt) => ({
+      name: "Agent",
+      input: { description: "Look", prompt, subagent_type: "general-purpose", run_in_background: false },
+    }),
+    name: "general-purpose",
+  },
   files: (_url, project) => ({
     "~/.claude.json": JSON.stringify({
       hasCompletedOnboarding: true,
@@ -77,7 +88,7 @@ const claudeCode: RealClient = {
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_TELEMETRY: "1",
   }),
-  permissive: { args: ["-p", ...claudeIn("default"), "--allowedTools", "Bash", "Skill"] },
+  permissive: { args: ["-p", ...claudeIn("default"), "--allowedTools", "Bash", "Skill", "Write"] },
   prompting: { args: claudeIn("default"), inTerminal: true },
   allow: NESTED_ALLOW,
   refusals: [
@@ -119,6 +130,12 @@ const codex: RealClient = {
   name: "codex",
   program: "codex",
   shell: (cmd) => ({ name: "exec_command", input: { cmd, login: false } }),
+  // It offers its patch tool only to the models that it knows.
+  writeFile: (path, text) => codex.shell(`cat > ${path} <<'END'\n${text}END`),
+  subagent: {
+    start: (message) => ({ name: "spawn_agent", namespace: "multi_agent_v1", input: { message } }),
+    name: "default",
+  },
   files: (url, project) => ({
     [CODEX_CONFIG]: [
       'model = "mock"',
@@ -174,6 +191,8 @@ const gemini: RealClient = {
   name: "gemini",
   program: "gemini",
   shell: (command) => ({ name: "run_shell_command", input: { command } }),
+  writeFile: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+  subagent: { start: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }) },
   files: (_url, project) => ({
     "~/.gemini/settings.json": JSON.stringify({
       security: { auth: { selectedType: "gemini-api-key" } },
@@ -212,6 +231,14 @@ const copilot: RealClient = {
   name: "copilot",
   program: "copilot",
   shell: (command) => ({ name: "bash", input: { command, description: "Run a step" } }),
+  writeFile: (path, file_text) => ({ name: "create", input: { path, file_text } }),
+  subagent: {
+    start: (prompt) => ({
+      name: "task",
+      input: { name: "look", description: "Look", prompt, agent_type: "general-purpose", mode: "sync" },
+    }),
+    name: "general-purpose",
+  },
   files: (_url, project) => ({ [COPILOT_CONFIG]: JSON.stringify({ trustedFolders: [project] }) }),
   env: (url) => ({
     COPILOT_OFFLINE: "true",

@@ -61,7 +61,13 @@ const responses: Turn = (id, call) => [
   {
     type: "response.output_item.done",
     item: call
-      ? { type: "function_call", call_id: `call_${id}`, name: call.name, namespace: call.namespace, arguments: JSON.stringify(call.input) }
+      ? {
+          type: "function_call",
+          call_id: `call_${id}`,
+          name: call.name,
+          namespace: call.namespace,
+          arguments: JSON.stringify(call.input),
+        }
       : { type: "message", role: "assistant", content: [{ type: "output_text", text: "Done" }] },
   },
   { type: "response.completed", response: { id, usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } } },
@@ -98,7 +104,7 @@ function stream(response: ServerResponse, events: object[]): void {
 }
 
 /** A model on loopback that makes these calls, one a turn, in whichever vendor's format it is spoken to. */
-export async function startMockModel(steps: Step[]): Promise<MockModel> {
+export async function startMockModel(steps: Step[], thinkingMs = 0): Promise<MockModel> {
   const requests: string[] = [];
   const remaining = [...steps];
   let lastTool: string | undefined;
@@ -113,7 +119,8 @@ export async function startMockModel(steps: Step[]): Promise<MockModel> {
     const isOffered = body.includes(`"name":"${call?.name}"`);
     if (isOffered) lastTool = remaining.shift() && call?.name;
     else if (!step && body.includes(`"name":"${lastTool}"`)) server.emit("finished");
-    stream(response, turn(String(requests.length), isOffered ? call : undefined));
+    const events = turn(String(requests.length), isOffered ? call : undefined);
+    setTimeout(stream, thinkingMs, response, events);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

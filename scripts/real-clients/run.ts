@@ -7,6 +7,7 @@ import { ServerProcess } from "@/test/support/process";
 import { createStorage } from "@/test/support/storage";
 import { REAL_CLIENTS } from "./clients";
 import { commonChecks } from "./common-checks";
+import { contextChecks } from "./context-checks";
 import { PARTICULAR_CHECKS } from "./particular-checks";
 
 const [folder, ...names] = process.argv.slice(2);
@@ -20,6 +21,7 @@ after(() => server.stop().then(storage.remove));
 
 for (const client of REAL_CLIENTS.filter(({ name }) => chosen.length === 0 || chosen.includes(name))) {
   describe(client.name, () => {
+    contextChecks(rig, client);
     commonChecks(rig, client);
     PARTICULAR_CHECKS[client.name]?.(rig, client);
   });

@@ -22,6 +22,8 @@ import type { Files, Launch, RealClient } from "./clients";
 import { startMockModel, type MockModel, type Step } from "./mock-model";
 
 const LIMIT_MS = 180_000;
+export const BRANCH = "fix/checkout";
+export const REPO = "git.invalid/acme/shop";
 
 export interface Session {
   /** Runs the client to the end of the model's script, and resolves to what it printed. */
@@ -35,11 +37,14 @@ export interface Session {
   /** Changes the settings that `sayso connect` wrote. */
   editSettings(edit: (text: string) => string): void;
   model: MockModel;
+  project: string;
   remove(): Promise<void>;
 }
 
 export interface Setup {
-  steps: Step[];
+  steps: Step[] | ((project: string) => Step[]);
+  /** How long the model takes over each turn. */
+  thinkingMs?: number;
   /** Written once the client is connected. */
   files?: Files;
   connectFlags?: string[];
@@ -52,7 +57,8 @@ export async function openSession(bin: string, client: RealClient, agent: ApiCli
   const root = realpathSync(mkdtempSync(join(tmpdir(), "sayso-real-")));
   // The hook's command names this folder, so each client's shell has to get the space and the quote right.
   const [home, cwd] = [join(root, "user's home"), join(root, "project")];
-  const model = await startMockModel(setup.steps);
+  const { steps, thinkingMs } = setup;
+  const model = await startMockModel(typeof steps === "function" ? steps(cwd) : steps, thinkingMs);
   const write = (files: Files): void => {
     for (const [name, content] of Object.entries(files)) {
       const file = name.startsWith("~/") ? join(home, name.slice(2)) : join(cwd, name);
@@ -78,7 +84,8 @@ export async function openSession(bin: string, client: RealClient, agent: ApiCli
     return running;
   };
   const connect = [CLI, "connect", setup.connectAs ?? client.name, "--json"];
-  await execute("git", ["init", "--quiet"]);
+  await execute("git", ["init", "--quiet", "--initial-branch", BRANCH]);
+  await execute("git", ["remote", "add", "origin", `https://${REPO}.git`]);
   const key = { SAYSO_URL: agent.url, SAYSO_KEY: agent.key };
   const { settings } = JSON.parse(
     (await execute(process.execPath, [...connect, ...(setup.connectFlags ?? [])], key)).stdout,
@@ -103,6 +110,7 @@ export async function openSession(bin: string, client: RealClient, agent: ApiCli
 
   return {
     model,
+    project: cwd,
     async run({ args, inTerminal }) {
       const program = join(bin, client.program);
       if (inTerminal) return runInTerminal([program, ...args]);

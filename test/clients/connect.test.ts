@@ -71,8 +71,11 @@ describe("sayso connect", () => {
   it("with --here, touches only this folder's settings", async () => {
     const { agent, settings, connect, read } = await setUp();
     const folder = temporaryFolder();
-    await connect(["claude-code", "--here", "--keep-local-prompts", "--timeout", "2h"], agent.env, folder);
-    expect(read(join(folder, ".claude/settings.local.json"))).toContain("--timeout 7200 --keep-local-prompts");
+    await connect(["claude-code", "--here", "--keep-local-prompts", "--no-task", "--timeout", "2h"], agent.env, folder);
+    expect(read(join(folder, ".claude/settings.local.json"))).toContain(
+      "--timeout 7200 --keep-local-prompts --no-task",
+    );
+    expect(await connect(["claude-code", "--check"], agent.env, folder)).toMatchObject({ code: 0 });
     expect(existsSync(settings)).toBe(false);
   });
 

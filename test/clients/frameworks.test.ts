@@ -20,7 +20,14 @@ import { newAgent } from "./support";
 const server = useServer();
 const schema = z.object({ order: z.string(), cents: z.number() });
 const ASKED = { order: "A1", cents: 5000 };
-const options = { context: (tool: string) => ({ title: `Use ${tool}`, effects: ["money" as const] }) };
+const options = {
+  context: (tool: string) => ({
+    title: `Use ${tool}`,
+    effects: ["money" as const],
+    runId: "chat",
+    run: { task: "Refund A1 ".repeat(500) },
+  }),
+};
 
 type Refund = (input: z.infer<typeof schema>) => Promise<string>;
 
@@ -97,6 +104,10 @@ describe.each(Object.entries(LOOPS))("an agent on %s", (_name, loop) => {
     const [agent, refund] = [await newAgent(server), newRefund()];
     const heard = loop(agent.sayso, refund);
     expect(await agent.pending()).toMatchObject({ title: "Use refund", action: { tool: "refund", input: ASKED } });
+    expect(await agent.pending()).toMatchObject({
+      callId: "call-1",
+      run: { task: expect.stringMatching(/^Refund A1 .*…$/) },
+    });
     expect(refund).not.toHaveBeenCalled();
     await agent.reply("1");
     expect(await heard).toContain("Refunded 5000");
