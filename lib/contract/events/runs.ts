@@ -14,7 +14,7 @@ const fileFactSchema = z.object({
   text: z.string().optional(),
   /** What it may hold, the likeliest first. These can only add a risk. */
   maybe: z.array(z.string()).optional(),
-  /** Those that may have been made to a `package.json` whose text is not known. */
+  /** Those that may have been made to a file such as `package.json` whose text is not known. */
   edits: z.array(replacementSchema).optional(),
   /** The run changed it, and what came of that is not known. */
   changed: flag,

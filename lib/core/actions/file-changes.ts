@@ -5,6 +5,7 @@ import { LIMITS } from "@/lib/contract/limits";
 import { MASK } from "@/lib/contract/mask";
 import { maskSecrets } from "@/lib/core/secrets";
 import { matchesGlob } from "./glob";
+import { keepsEdits } from "./task-files/dependencies";
 import { runnerOfFile, TASK_FILE_NAMES } from "./task-files/names";
 
 export interface Change extends FileChange {
@@ -113,7 +114,7 @@ function afterEdit(fact: FileFact, edits: Replacement[] | undefined, isSure: boo
   const guesses = (fact.maybe ?? []).map((text) => edited(text, edits));
   const all = [...(fact.edits ?? []), ...edits];
   const length = all.reduce((total, edit) => total + edit.old.length + edit.new.length, 0);
-  const canKeep = runnerOfFile(fact.path) === "npm" && all.length <= MOST_EDITS && length <= LIMITS.knownTextLength;
+  const canKeep = keepsEdits(fact.path) && all.length <= MOST_EDITS && length <= LIMITS.knownTextLength;
   // Once an edit has been made, the texts before it are no guess worth keeping.
   const base = isSure && guesses.length > 0 && !guesses.includes(undefined) ? { ...fact, maybe: [] } : fact;
   return { ...doubted(base, guesses), ...(canKeep && !isMasked ? { edits: all } : { changed: true }) };

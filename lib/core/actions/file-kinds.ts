@@ -94,6 +94,8 @@ export function isBuildOutput(names: string[]): boolean {
 
 export function globReaches(name: string, candidates: string[]): boolean {
   if (!/[*?[]/.test(name)) return false;
+  // A bracket stands for one character, as in `pip install .[dev]`.
+  if (/^\.\[[\w,-]+\]$/.test(name)) return false;
   const glob = name.replace(/\?|\[[^\]]{0,20}\]/g, "*");
   return !glob.startsWith("*") && candidates.some((candidate) => matchesGlob(glob, candidate));
 }

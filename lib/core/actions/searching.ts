@@ -29,10 +29,13 @@ function isVendor(text: string): boolean {
   return /anthropic|openai|gemini|github|gitlab|aws|stripe|slack/i.test(text);
 }
 
-/** `^PORT=` matches one line of a list of variables, and its name says that it holds no secret. */
+/** `^PORT=` matches one line of a list of variables, and its name says that it holds no secret. So does `DB_HOST`. */
 export function picksPlainSetting(pattern: string): boolean {
-  const name = /^\^([A-Z][A-Z\d_]{0,60})=$/.exec(pattern)?.[1];
-  return name !== undefined && namingOf(name) === "plain" && !isSecretVariable(name);
+  return alternativesOf(pattern).every((text) => {
+    const name =
+      /^\^([A-Z][A-Z\d_]{0,60})=$/.exec(text)?.[1] ?? /^\^?([A-Z]{2,30}_(?:HOST|PORT|ENV))=?$/.exec(text)?.[1];
+    return name !== undefined && namingOf(name) === "plain" && !isSecretVariable(name);
+  });
 }
 
 export function searchAccess({ patterns, showsLines, showsOtherLines }: Search): Access {

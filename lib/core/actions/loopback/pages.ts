@@ -27,7 +27,8 @@ export function actingOn(texts: string[]): Gesture {
   return { does: texts.some((text) => LEADS_ELSEWHERE.test(text)) ? "other" : "acts" };
 }
 
-function readGoing(url: string, scope: Scope): Found[] | undefined {
+/** Nothing if opening it may be more than a read. */
+export function readOpening(url: string, scope: Scope): Found[] | undefined {
   const findings = readRequest({ method: "GET", url });
   if (isLoopback(url)) return unlessToOwnServer(findings, url, scope);
   const isPlainPage =
@@ -53,13 +54,15 @@ function hostOpenIn({ browser, tab }: Tab, { history, site }: Scope): string | u
 /** Nothing if the call is to be judged by its name. `name` is that of its tool or program. */
 export function readGesture(gesture: Gesture, tab: Tab, name: string, scope: Scope): Found[] | undefined {
   const { history, site } = scope;
+  // A line that moves two browsers leaves neither known.
+  const moved = history.visit && history.visit.browser !== tab.browser ? { browser: "" } : tab;
   if (gesture.does === "goes") {
     const host = pageHostOf(gesture.url);
-    history.visit = history.visit || host === undefined ? tab : { ...tab, host };
-    return readGoing(gesture.url, scope);
+    history.visit = history.visit || host === undefined ? moved : { ...tab, host };
+    return readOpening(gesture.url, scope);
   }
   const host = gesture.does === "wanders" ? undefined : hostOpenIn(tab, scope);
-  if (gesture.does === "wanders" || gesture.does === "other") history.visit = tab;
+  if (gesture.does === "wanders" || gesture.does === "other") history.visit = moved;
   // The person may be signed in to Sayso in that browser, and the agent could then answer its own cards.
   if (host !== undefined && mentionsAddress(host, site.ownAddresses ?? [])) return found("browses-sayso");
   if (gesture.does === "looks" || gesture.does === "wanders") return READS;

@@ -15,7 +15,8 @@ export function loopbackDeedsIn(log: ChangeLog, runsInBackground: boolean): Loop
   else if (listeners.length > 0)
     deeds.listeners = listeners.map((listener) => (runsInBackground ? { ...listener, lingers: true } : listener));
   const [visit, ...others] = logs.flatMap((one) => one.visit ?? []);
-  if (visit) deeds.visit = others.length === 0 ? visit : { browser: visit.browser };
+  const isOneBrowser = others.every(({ browser }) => browser === visit?.browser);
+  if (visit) deeds.visit = others.length === 0 ? visit : { browser: isOneBrowser ? visit.browser : "" };
   return deeds;
 }
 

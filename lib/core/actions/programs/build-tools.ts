@@ -21,9 +21,9 @@ import {
 import { fork, literal } from "@/lib/core/actions/shell/scope";
 import { everyTask, firstTask, firstTaskAndMore, readTask } from "@/lib/core/actions/shell/tasks";
 import { commandFrom, joined, runs, runsAs, runsUnfollowed, withOnly } from "@/lib/core/actions/shell/wrapping";
+import { runsOwnProgram } from "./own-programs";
 import { unlessForTests } from "./test-databases";
 
-const runsOwnProgram: Behaviour = (call) => unfamiliar({ ...call, rest: call.rest.slice(0, 1) });
 const GO_TOOL =
   /^(?:golang\.org\/x\/(?:tools|vuln)\/cmd\/(?:goimports|stringer|deadcode|govulncheck)|honnef\.co\/go\/tools\/cmd\/staticcheck|mvdan\.cc\/gofumpt|gotest\.tools\/gotestsum|go\.uber\.org\/mock\/mockgen|github\.com\/(?:golangci\/golangci-lint(?:\/v2)?\/cmd\/golangci-lint|sqlc-dev\/sqlc\/cmd\/sqlc|a-h\/templ\/cmd\/templ))(?:@[\w.-]+)?$/;
 
@@ -39,21 +39,26 @@ const runsGoTool: Behaviour = (call) => {
 
 const withdraws = publishes("Withdraws a published version, which others may depend on.");
 
+const pushesImage = changes("Publishes an image to a registry.");
+
 /** Maven's `install` only copies to a cache, unlike make's. */
 const mavenGoals: Behaviour = (call) =>
-  call.rest.length === 0
-    ? builds(call)
-    : call.rest.flatMap((goal) => {
-        if (
-          /^(?:install|publishToMavenLocal|installDist|wrapper|site|dependency:(?:tree|list|analyze|resolve|go-offline)|help:.*|versions:display.*|(?:spotless|spring-javaformat):apply|spotlessApply|apiDump|dependencyInsight)$/.test(
-            goal.text,
+  call.options.has("--publish*", "-Dspring-boot.build-image.publish", "-Dquarkus.container-image.push")
+    ? pushesImage(call)
+    : call.rest.length === 0
+      ? builds(call)
+      : call.rest.flatMap((goal) => {
+          if (/^(?:jib:build|(?:.*:)?jib)$/.test(goal.text)) return pushesImage(call);
+          if (
+            /^(?:(?:[\w:-]*:)?(?:bootRun|quarkusDev|(?:ksp|kapt)\w*Kotlin)|spring-boot:run|quarkus:dev|jacoco:\w+|install|publishToMavenLocal|installDist|wrapper|site|dependency:(?:tree|list|analyze|resolve|go-offline)|help:.*|versions:display.*|(?:spotless|spring-javaformat):apply|spotlessApply|apiDump|dependencyInsight)$/.test(
+              goal.text,
+            )
           )
-        )
-          return builds(call);
-        return /^(?:deploy|release:perform|publish\w*)$/.test(goal.text)
-          ? publishesPackage(call)
-          : readTask(call, goal);
-      });
+            return builds(call);
+          return /^(?:deploy|release:perform|publish\w*)$/.test(goal.text)
+            ? publishesPackage(call)
+            : readTask(call, goal);
+        });
 
 /** `mix do compile + test` runs each in turn. Older versions put commas between them. */
 const mixEach: Behaviour = ({ tail, run, scope }) => {
@@ -79,6 +84,8 @@ const cargoSubcommands = oneOf({
   "make|xtask": withOnly("", firstTaskAndMore),
   "hack|miri": oneOf({ "build|check|test|clippy|nextest|doc": builds }),
   tauri: runsAs("tauri"),
+  sqlx: runsAs("sqlx"),
+  "zigbuild, fuzz list|build|check": builds,
   [`build|b|check|c|test|t|bench|clippy|fmt|doc|d|clean|fix|add|remove|rm|update|fetch|new|init|package|vendor|nextest|
     expand|rustc|rustdoc|generate-lockfile|llvm-cov|tarpaulin|machete|udeps|insta|sort|shear|mutants|semver-checks|bloat`]:
     builds,
@@ -186,8 +193,19 @@ export const BUILD_TOOLS: ProgramTable = {
   [`gofmt goimports gofumpt rustfmt clang-format clang-tidy shfmt stylua ktlint scalafmt swiftformat swiftlint rubocop
     standardrb php-cs-fixer phpcbf pint google-java-format ormolu nixfmt alejandra taplo typos buildifier
     yamlfmt mdformat astyle uncrustify perltidy fourmolu ocamlformat cljfmt csharpier ktfmt rufo djlint golines treefmt
-    swift-format rector oxfmt`]: rewrites,
+    swift-format rector oxfmt run-clang-tidy`]: rewrites,
   "golangci-lint": builds,
+  gci: { valueFlags: "-s --section", does: { "diff|list|print": read, write: rewrites } },
+  air: { does: (call) => (call.args.length === 0 ? builds : unfamiliar)(call) },
+  yard: { outputFlags: "-o --output-dir", does: { "-e|--load": unfamiliar, "$, doc|stats": builds } },
+  "i18n-tasks": { does: { "health|missing|unused|find": read, normalize: builds } },
+  importmap: { does: { "audit|outdated|json": read, "pin|unpin": builds } },
+  jar: (call) => (/^(?:-?tv?f|--list)$/.test(call.args[0]?.text ?? "") ? read : unfamiliar)(call),
+  codesign: (call) =>
+    (/^(?:(?:-dv*|-v+|--verify|--display|--deep|--strict) )+[^-]\S*$/.test(joined(call.args).text) ? read : unfamiliar)(
+      call,
+    ),
+  java_home: { does: { "--exec": unfamiliar, "...": read } },
   cargo: {
     valueFlags: "-p --package --features --target --bin --manifest-path",
     outputFlags: "--target-dir",
@@ -200,7 +218,7 @@ export const BUILD_TOOLS: ProgramTable = {
     does: {
       "-exec|-toolexec|-vettool": opaque("Has go run another program."),
       "env -w|-u, install": installsSoftware,
-      "version|env|list|doc|vet|help, mod graph|why|verify": read,
+      "version|env|list|doc|vet|help, mod graph|why|verify, tool nm|objdump": read,
       "build|test|fmt|fix|generate|get|mod|work|clean, tool cover|pprof|vet": builds,
       tool: runsGoTool,
       run: runsGoTool,
@@ -212,6 +230,9 @@ export const BUILD_TOOLS: ProgramTable = {
       "nuget push": publishesPackage,
       "publish -p:PublishProfile*|-p:DeployOnBuild*, publish /p:PublishProfile*|/p:DeployOnBuild*":
         deploys("Publishes the app."),
+      "publish -p:ContainerRegistry*, publish * -p:ContainerRegistry*": pushesImage,
+      "publish /p:ContainerRegistry*, publish * /p:ContainerRegistry*, publish * * /p:ContainerRegistry*": pushesImage,
+      msbuild: runsAs("msbuild"),
       "nuget delete": withdraws,
       "user-secrets list": reveals("Prints the project's secrets."),
       "user-secrets clear|remove": deletes("Deletes secrets of the project, which git has no copy of."),
@@ -258,7 +279,7 @@ export const BUILD_TOOLS: ProgramTable = {
       "ecto.drop|ecto.reset|ash.reset": resetsDatabase,
       "ecto.migrate|ecto.setup|ecto.create|ash.setup|ash.migrate": unlessForTests(migrates),
       "ecto.rollback": migrates,
-      "ecto.migrations|hex.audit": read,
+      "ecto.migrations|hex.audit|hex.search": read,
       do: mixEach,
       "phx.server|phx.digest|assets.setup|deps|deps.*|credo|dialyzer|new|phx.gen.*|ecto.gen.*|phx.routes|hex.outdated|hex.info|xref":
         builds,

@@ -3,6 +3,7 @@ import { type Found, found, READS } from "@/lib/core/actions/findings";
 import {
   both,
   builds,
+  files,
   finds,
   installsSoftware,
   oneOf,
@@ -174,6 +175,8 @@ export const ENVIRONMENTS: ProgramTable = {
     valueFlags: "--sdk -sdk",
     does: {
       "--show-sdk-* $, --find|-f * $, simctl list, xcresulttool get, xctrace list": read,
+      "simctl boot|shutdown|launch|terminate|install": builds,
+      "simctl io * screenshot": files("write"),
       "swift|swiftc|xcodebuild|clang|swift-format": passesOn,
     },
   },

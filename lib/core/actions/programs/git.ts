@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import { canBeProject } from "@/lib/core/actions/paths";
 import { mayBeDefault, pushOf } from "@/lib/core/actions/facts/pushes";
 import { found } from "@/lib/core/actions/findings";
 import type { Behaviour, ProgramCall, ProgramTable } from "@/lib/core/actions/shell/program-call";
@@ -19,7 +21,7 @@ import {
   touchAll,
 } from "@/lib/core/actions/shell/behaviours";
 import { Options } from "@/lib/core/actions/shell/options";
-import { type Arg, fork } from "@/lib/core/actions/shell/scope";
+import { type Arg, fork, pathsOf } from "@/lib/core/actions/shell/scope";
 import { runsSomewhereInside } from "@/lib/core/actions/shell/wrapping";
 import { listOf } from "@/lib/core/actions/phrases";
 import { wordSet } from "@/lib/core/actions/word-set";
@@ -104,6 +106,22 @@ const stages: Behaviour = (call) => {
   return [...builds(call), ...touchAll(isForced ? "force-stage" : "stage", included, call)];
 };
 
+/** Git takes only a folder that is missing or empty, so one beside the project replaces nothing. */
+const addsCheckout: Behaviour = (call) => {
+  const folder = call.rest.find(({ after }) => after !== "-b" && after !== "--reason");
+  if (!folder || call.options.has("-B")) return deletes("Overwrites a branch, and may lose its commits.")(call);
+  const { site } = call.scope;
+  const above = posix.dirname(site.project ?? "/");
+  const isBeside = (path: string): boolean =>
+    above !== "/" &&
+    path.startsWith(`${above}/`) &&
+    canBeProject(path) &&
+    /^\/(?:[\w.-]*worktrees\/(?:[\w.-]+\/)?)?\w[\w.-]*$/.test(path.slice(above.length));
+  const findings = touchAll("append", [folder], call);
+  const isHarmless = pathsOf(folder.text, call.scope).every(isBeside);
+  return [...builds(call), ...findings.filter(({ code }) => !isHarmless || code !== "changes-outside-workspace")];
+};
+
 /** `git diff | git apply -R` is `git restore` by another name. */
 export const undoesChanges: Behaviour = (call) =>
   call.stdin?.origin?.kind === (call.options.has("-R", "--reverse") ? "diff" : "reverse-diff") &&
@@ -182,7 +200,8 @@ const subcommands = oneOf({
   ),
   "submodule foreach, bisect run": both(runsOtherCommands, runsSomewhereInside),
   "remote set-url|remove|rm": changes("Changes where the remote {1} points."),
-  "clone *, worktree add": both(builds, files("append", "first")),
+  "worktree add": addsCheckout,
+  "clone *": both(builds, files("append", "first")),
   "init|mv, bundle create": rewrites,
   [`switch|branch|tag|merge|rebase|cherry-pick|revert|reset|stash|fetch|pull|am|rm|bisect|notes|
     format-patch|archive|gc|repack|pack-refs|mergetool|rerere|sparse-checkout|update-index|write-tree|commit-tree|
@@ -224,6 +243,12 @@ export const GIT: ProgramTable = {
     folderFlags: "-C",
     namesOwnFiles: true,
     does: git,
+  },
+  gt: {
+    does: {
+      "log|ls|ll|info|parent|children|trunk": read,
+      "submit|ss": changes("Pushes the stack, and opens its pull requests."),
+    },
   },
   "tig gitk git-sizer gitleaks onefetch": read,
   "bfg git-filter-repo": erases("Rewrites the whole history of the repository."),

@@ -100,6 +100,7 @@ export const HOSTING: ProgramTable = {
       "run|ssh|shell|exec|connect|psql|sql": opensSession,
       "apps|services|routes|spaces|orgs|target|marketplace $": read,
       push: deploysApp,
+      codegen: builds,
     }),
   "kamal cap mina dep fab": verbTool(
     { "app|server|accessory exec": opensSession, "setup, * deploy|deploy:*": deploysApp, "audit, -T $": read },

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { isLoopback, mentionsAddress } from "@/lib/core/actions/addresses";
+import { isLoopback } from "@/lib/core/actions/addresses";
 import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
 import { unlessToOwnServer } from "@/lib/core/actions/loopback/own-servers";
 import { verbTool } from "@/lib/core/actions/shell/by-verb";
 import type { ProgramCall, Behaviour, ProgramTable } from "@/lib/core/actions/shell/program-call";
-import { builds, changes, costs, opaque, read, sends, touchAll, unfamiliar } from "@/lib/core/actions/shell/behaviours";
+import { builds, changes, costs, opaque, read, sends, touchAll } from "@/lib/core/actions/shell/behaviours";
 import { type Arg, literal } from "@/lib/core/actions/shell/scope";
 import { readRequest } from "@/lib/core/actions/web";
 import { readHeaders, readOutgoing } from "./outgoing";
@@ -104,15 +104,6 @@ const httpie: Behaviour = (call) => {
   return [...requests(call, stated ?? (hasBody ? "POST" : "GET"), url ? [url] : []), ...readOutgoing(query), ...saved];
 };
 
-/** Shows a page in the person's own browser. Anything else that these open may be a program. */
-const opensPage: Behaviour = (call) => {
-  const { ownAddresses = [] } = call.scope.site;
-  if (call.args.some(({ text }) => mentionsAddress(text, ownAddresses))) return found("browses-sayso");
-  const isLocalPage = ({ text, known }: Arg): boolean => known && /^https?:/.test(text) && isLoopback(text);
-  const opensOnlyPages = /^(?:xdg-)?open$/.test(call.program) && call.args.length > 0 && call.args.every(isLocalPage);
-  return opensOnlyPages ? requests(call, "GET", call.args) : unfamiliar(call);
-};
-
 const sendsMail = sends("Sends an email to {all|someone}.");
 
 export const HTTP: ProgramTable = {
@@ -136,7 +127,6 @@ export const HTTP: ProgramTable = {
     outputFlags: "-o --output",
     does: httpie,
   },
-  "open xdg-open agent-browser playwright-cli google-chrome chromium firefox": opensPage,
   grpcurl: {
     valueFlags: "-d -H -proto -import-path",
     does: { "* list|describe": read, "...": changes("Calls {last} on {1}.") },

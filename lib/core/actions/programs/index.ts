@@ -2,6 +2,7 @@ import type { Behaviour, Program, ProgramTable } from "@/lib/core/actions/shell/
 import { oneOf } from "@/lib/core/actions/shell/behaviours";
 import { wordSet, wordsOf } from "@/lib/core/actions/word-set";
 import { BACKUP } from "./backup";
+import { BROWSERS } from "./browsers";
 import { BUILD_TOOLS } from "./build-tools";
 import { CLOUDS } from "./clouds";
 import { CLUSTERS } from "./clusters";
@@ -31,6 +32,7 @@ import { WRAPPERS } from "./wrappers";
 
 export const FAMILIES: ProgramTable[] = [
   BACKUP,
+  BROWSERS,
   BUILD_TOOLS,
   CLOUDS,
   CLUSTERS,

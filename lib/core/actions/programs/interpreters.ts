@@ -35,7 +35,7 @@ function runScript(call: ProgramCall): Found[] {
   const name = posix.basename(script.text);
   if (
     /^(?:manage\.py|artisan)$/.test(name) ||
-    /^(?:\.\/)?(?:bin\/console|vendor\/bin\/\w+|node_modules\/\.bin\/[\w-]+)$/.test(script.text)
+    /^(?:\.\/)?(?:bin\/(?:console|phpunit)|vendor\/bin\/\w+|node_modules\/\.bin\/[\w-]+)$/.test(script.text)
   ) {
     call.run.command([literal(name), ...args], fork(call.scope), call.stdin);
     return READS;
@@ -149,6 +149,7 @@ const php: Behaviour = (call) => {
   const [first, second, ...others] = call.args;
   if (first?.text === "-r" && others.length === 0) return readInlineCode(call, "php", second);
   if (ownFlag(call, /^-[lmi]$|^--ini$/) >= 0 && call.args.length <= 2) return READS;
+  if (/^-S (?:localhost|127\.0\.0\.1):\d+(?: -t \w[\w-]*)?$/.test(textsOf(call.args).join(" "))) return builds(call);
   const own = textsOf(call.args.slice(0, call.rest[0]?.index));
   const onlySetsLimits = /^(?:-d ?(?:memory_limit|max_execution_time|xdebug\.mode)=[\w-]+ ?)*$/.test(own.join(" "));
   return onlySetsLimits ? runScript(call) : runsUnseenCode(call);

@@ -6,6 +6,7 @@ import {
   changes,
   files,
   installsSoftware,
+  isPlainWord,
   oneOf,
   opaque,
   publishes,
@@ -20,6 +21,7 @@ import {
 import { fork } from "@/lib/core/actions/shell/scope";
 import { everyTask, firstTask } from "@/lib/core/actions/shell/tasks";
 import { commandFrom, runsSomewhereInside, withOnly } from "@/lib/core/actions/shell/wrapping";
+import { servesFiles } from "./file-servers";
 import { runsJavaScript } from "./interpreters";
 
 /** `npx prettier@3 …` runs prettier, wherever it has to be fetched from. */
@@ -83,7 +85,7 @@ const PACKAGE_MANAGER: Patterns = {
 
 /** yarn, pnpm and bun run a script or an installed program that is named without `run`. */
 const scriptOrProgram: Behaviour = (call) =>
-  /^(?:tsc|eslint|prettier|jest|vitest|playwright|prisma|next|vite|turbo|nx|biome|tsx|wrangler|vercel|drizzle-kit|changeset|lerna|knex|cdk|astro|nuxt|nuxi|ng|tauri|expo|cypress|react-router|concurrently|dotenv|cross-env)$/.test(
+  /^(?:tsc|eslint|prettier|jest|vitest|playwright|prisma|next|vite|turbo|nx|biome|tsx|wrangler|vercel|drizzle-kit|changeset|lerna|knex|cdk|astro|nuxt|nuxi|ng|tauri|expo|cypress|react-router|concurrently|dotenv|cross-env|rollup|webpack|esbuild|tailwindcss|stylelint|svelte-check|vue-tsc|orval|shadcn)$/.test(
     call.rest[0]?.text ?? "",
   )
     ? runsPackage(call)
@@ -158,15 +160,32 @@ export const JAVASCRIPT: ProgramTable = {
   "ultracite syncpack manypkg": { does: { "check|lint|list|list-mismatches|fix|format": builds } },
   tauri: { does: { "-r|--runner|-c|--config": unfamiliar, "dev|build|icon": builds, info: read } },
   "wait-on": read,
+  shadcn: {
+    folderFlags: "-c --cwd",
+    does: {
+      "view|search|list|info|diff": read,
+      // An address or a namespace picks another registry than its own.
+      add: (call) =>
+        (call.rest.every(isPlainWord) && !call.options.has("-o", "--overwrite", "-p", "--path") ? builds : unfamiliar)(
+          call,
+        ),
+    },
+  },
+  "electron-vite wxt": { does: { "$, dev|build|preview|prepare|zip": builds } },
+  "lingui api-extractor": { does: { "extract|compile|run": builds } },
+  "react-native": { does: { "doctor|info|config": read, "start|run-ios|build-ios|build-android": builds } },
+  "serve http-server": { valueFlags: "-p --port -l --listen -a", does: servesFiles },
+  "sort-package-json": formats,
   "depcruise dependency-cruiser": { outputFlags: "-f --output-to", does: builds },
   jscpd: { outputFlags: "-o --output", does: builds },
   "knip depcheck madge publint attw cspell license-checker ts-prune npm-check-updates ncu size-limit tsd type-coverage expo-doctor sherif":
     builds,
   [`tsc tsgo vue-tsc svelte-check jest vitest mocha ava tap jasmine karma webpack rollup esbuild swc babel parcel tsup tsdown
-    rspack postcss tailwindcss sass lessc terser uglifyjs typedoc jsdoc graphql-codegen openapi-typescript eleventy`]: {
-    outputFlags: "--outDir --outdir --outFile --outfile --out-dir --output-path -o",
-    does: builds,
-  },
+    rspack postcss tailwindcss sass lessc terser uglifyjs typedoc jsdoc graphql-codegen openapi-typescript eleventy orval tsc-alias`]:
+    {
+      outputFlags: "--outDir --outdir --outFile --outfile --out-dir --output-path -o",
+      does: builds,
+    },
   "vite next nuxt nuxi astro remix react-router gatsby ng nest svelte-kit react-scripts vue-cli-service storybook docusaurus vitepress":
     {
       valueFlags: "--port -p --mode --config",

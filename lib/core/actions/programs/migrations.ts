@@ -161,7 +161,7 @@ export const MIGRATIONS: ProgramTable = {
       "migrate:rollback": rollsBack,
       "migrate|db:seed|doctrine:migrations:migrate|doctrine:database:create": prepares,
       "doctrine:schema:update": migrates,
-      "make:*|view:*|config:cache|config:clear|route:cache|route:clear": builds,
+      "make:*|view:*|config:cache|config:clear|route:cache|route:clear|event:clear|ide-helper:generate": builds,
       tinker: runsAppCode,
       "...": firstTask,
     },

@@ -10,11 +10,13 @@ import {
   read,
   removesSoftware,
   rewrites,
+  touchAll,
 } from "@/lib/core/actions/shell/behaviours";
 import { fork, literal } from "@/lib/core/actions/shell/scope";
 import { isRoutineTask } from "@/lib/core/actions/shell/task-names";
 import { everyTask, taskOrProgram } from "@/lib/core/actions/shell/tasks";
 import { commandFrom, runs, withOnly } from "@/lib/core/actions/shell/wrapping";
+import { servesFiles } from "./file-servers";
 import { runsPackage } from "./javascript";
 
 const PIP: Patterns = {
@@ -43,6 +45,14 @@ const runsInEnvironment: Behaviour = (given) => {
     return (/^(?:uv|poetry)$/.test(call.program) ? runs() : runsTaskOrProgram)(call);
   call.run.command([literal("python"), ...(isModule ? [literal("-m")] : []), ...command], fork(call.scope), call.stdin);
   return [];
+};
+
+/** It runs the `conf.py` of its source, so that too has to be the project's. */
+const buildsDocs: Behaviour = (call) => {
+  const findings = builds(call);
+  const folders = [...call.rest, ...call.options.values("-c")];
+  call.scope.history.during("keeps", () => findings.push(...touchAll("append", folders, call)));
+  return findings;
 };
 
 export const PYTHON: ProgramTable = {
@@ -81,8 +91,12 @@ export const PYTHON: ProgramTable = {
   },
   stubgen: { outputFlags: "-o --output", does: builds },
   uvicorn: { folderFlags: "--app-dir", does: builds },
+  "gunicorn hypercorn": { folderFlags: "--chdir", does: builds },
+  fastapi: { does: { dev: builds } },
+  "http.server": { valueFlags: "-b --bind -d --directory", does: servesFiles },
+  "sphinx sphinx-build": { valueFlags: "-b -M -c -D -A -j -t", outputFlags: "-w", does: buildsDocs },
   twine: { does: { check: read, "upload|register": publishesPackage } },
-  "pytest py.test unittest nosetests nose2 behave doctest py_compile compileall build pip-compile pip-sync pyinstaller cython sphinx sphinx-build sphinx-apidoc pdoc mutmut":
+  "pytest py.test unittest nosetests nose2 behave doctest py_compile compileall build pip-compile pip-sync pyinstaller cython sphinx-apidoc pdoc mutmut":
     {
       outputFlags: "--basetemp --junitxml",
       does: builds,

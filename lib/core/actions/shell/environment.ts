@@ -2,6 +2,7 @@ import type { Details } from "@/lib/core/actions/catalogue/kind";
 import { type Found, found } from "@/lib/core/actions/findings";
 import { isSecretVariable } from "@/lib/core/actions/secret-names";
 import type { Arg, Scope } from "./scope";
+import { isThrowaway } from "./throwaway-values";
 
 const LOADS_CODE =
   /^(?:LD_(?:PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES|BASH_ENV|ENV|IFS|CDPATH|PS4|PROMPT_COMMAND|SHELL|SHELLOPTS|(?:\w+_)?(?:PAGER|EDITOR|ASKPASS)|MANPAGER|VISUAL|BROWSER|LESSOPEN|PERL5OPT|RUBYOPT|PYTHONSTARTUP|TAR_OPTIONS|RSYNC_RSH|RIPGREP_CONFIG_PATH|GIT_(?:SSH\w*|EXTERNAL_DIFF|EXEC_PATH|PROXY_COMMAND|CONFIG\w*|DIR|WORK_TREE))$/;
@@ -27,7 +28,8 @@ export function hasOwnEnvironment({ variables }: Scope): boolean {
 
 /** Sets a variable, and says so if it is one that makes harmless programs run something else. */
 export function assign(name: string, value: Arg, scope: Scope): Found[] {
-  scope.variables.set(name, value);
+  const holdsNoSecret = !value.known && isSecretVariable(name) && isThrowaway(value.text, scope);
+  scope.variables.set(name, holdsNoSecret ? { ...value, isThrowaway: true } : value);
   return changesWhatRuns(name, value) ? found("changes-what-runs", { name }) : [];
 }
 

@@ -14,6 +14,7 @@ const USUAL_FOLDERS = new Map([
   ["CLAUDE_CONFIG_DIR", "~/.claude"],
   ["COPILOT_HOME", "~/.copilot"],
 ]);
+const THROWAWAY: Arg = { text: "$(…)", known: false, computed: true };
 export const SUBSTITUTED_FILE = literal("/dev/fd/63");
 
 function currentFolder({ folders }: Scope): Arg | undefined {
@@ -23,6 +24,7 @@ function currentFolder({ folders }: Scope): Arg | undefined {
 
 function variable(name: string, written: string, scope: Scope): Arg {
   const assigned = scope.variables.get(name);
+  if (assigned?.isThrowaway) return THROWAWAY;
   // A value that only the run will give is best described by a name that says what it is.
   if (assigned) return !assigned.known && isSecretVariable(name) ? { ...assigned, text: `$${name}` } : assigned;
   if (name === "HOME") return literal("~");
@@ -85,6 +87,7 @@ function expandParameter(part: ParameterExpansionPart, scope: Scope): Arg {
   if (!operation && !prefix && !index) return variable(parameter, text, scope);
   if (operation?.type === "Default" && operation.operator.endsWith("+"))
     return { ...expandText(operation.operand, scope), known: false };
+  if (assigned?.isThrowaway && !prefix && /^\$\{\w+:\d+:\d+\}$/.test(text)) return THROWAWAY;
   if (prefix === "!")
     return {
       text: assigned?.known && !index ? `$${assigned.text}` : text,

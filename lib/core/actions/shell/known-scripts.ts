@@ -89,7 +89,8 @@ function readCode(
       for (const fact of facts) {
         const name = posix.relative(posix.dirname(script.path), fact.path);
         const isSure = fact.text !== undefined && files.length < MOST_LOADED_FILES;
-        if (!isSure && (isOwnFile || fact.maybe || fact.changed))
+        // Where the project is a listed library, its changed parts are that library, as they are to its tests.
+        if (!isSure && (isOwnFile || fact.maybe || (fact.changed && isOnDisk)))
           unseen.push(...found("runs-unread-script", { path: name }));
         if (isSure && isOwnFile) followed.push(module);
         if (seen.has(fact.path) || files.length >= MOST_LOADED_FILES) continue;

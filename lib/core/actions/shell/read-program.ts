@@ -5,6 +5,7 @@ import { isSecretFile, isSettingsWithTokens } from "@/lib/core/actions/file-kind
 import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { noteListener } from "@/lib/core/actions/loopback/listeners";
 import { type KnownProgram, programNamed } from "@/lib/core/actions/programs";
+import { readBuiltProgram } from "@/lib/core/actions/programs/own-programs";
 import { markSession } from "@/lib/core/actions/programs/sessions";
 import { readTasks } from "@/lib/core/actions/task-files/read-tasks";
 import { verbFor } from "@/lib/core/actions/verbs";
@@ -23,11 +24,11 @@ import { withScopeKeys } from "@/lib/core/actions/scoping/programs";
 
 /** Folders whose programs are what their names say. */
 const INSTALLED =
-  /^(?:(?:\/usr(?:\/local)?|\/opt\/[\w/.-]+|\/snap)?\/s?bin|(?:.*\/)?(?:node_modules\/\.bin|vendor\/bin|\.?v?env\/bin|\.(?:cargo|local)\/bin))$/;
+  /^(?:\/usr\/libexec|(?:\/usr(?:\/local)?|\/opt\/[\w/.-]+|\/snap)?\/s?bin|(?:.*\/)?(?:node_modules\/\.bin|vendor\/bin|\.?v?env\/bin|\.(?:cargo|local)\/bin))$/;
 const INSTALLED_FOR_A_USER =
   /^(?:(?:~|\/(?:home|Users)\/[^/]+)\/(?:(?:go|\.(?:bun|deno|docker|volta|rd|orbstack)|\.nvm\/versions\/node\/[^/]+)\/bin|\.(?:asdf|pyenv|rbenv|local\/share\/mise)\/shims|\.dotnet)|\/Applications\/[\w ]+\.app\/Contents\/(?:Resources|Developer\/usr)\/bin)$/;
 const PROJECT_LAUNCHER =
-  /^(?:\.\/)?(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|standardrb|brakeman|srb|tapioca|bundle|console|phpunit))$/;
+  /^(?:\.\/)?(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|standardrb|brakeman|srb|tapioca|bundle|console|phpunit|importmap))$/;
 /** A key that is handed to a program to sign in with is used, not shown. */
 const TAKES_KEY =
   /^(?:-i|--?[\w-]*(?:key|cert|config|env|identity|credentials|password|exclude|ignore|state|var-file)[\w-]*)$/;
@@ -49,7 +50,8 @@ export function lookUp(typed: string): KnownProgram | undefined {
 }
 
 function readUnknownProgram(name: Arg, call: ProgramCall): Found[] {
-  if (name.text.includes("/")) return readKnownScript(call, name, "itself", readScriptFile(call, name));
+  if (name.text.includes("/"))
+    return readBuiltProgram(call, name) ?? readKnownScript(call, name, "itself", readScriptFile(call, name));
   if (!name.isPackage && asksUnknownProgramForHelp(call)) return READS;
   const verb = verbFor(call.rest[0]?.text);
   const soundsDestructive = verb?.isAlsoNoun === false && (verb.kind === "delete" || verb.kind === "erase");

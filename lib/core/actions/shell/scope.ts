@@ -14,6 +14,8 @@ export interface Arg {
   isPackage?: boolean;
   /** For a variable's value: programs are sure to be given it. */
   isExported?: boolean;
+  /** For a variable's value: it is no secret, whatever the variable is called. */
+  isThrowaway?: boolean;
   /** It differs in each round of a loop: as each file that a pattern matches, or in some other way. */
   varies?: "match" | "otherwise";
   /** For a command's output whose text is not known: what it was made from. */
@@ -86,9 +88,10 @@ export function merge(scope: Scope, branch: Scope): boolean {
   scope.folders = folders.length > MAX_FOLDERS ? [LOST] : folders;
   for (const [name, value] of branch.variables) {
     const before = scope.variables.get(name);
+    if (before?.isThrowaway && !value.isThrowaway) scope.variables.set(name, { ...before, isThrowaway: false });
     if (before === value || (before?.text === value.text && (value.known || !before.known))) continue;
     changed ||= before?.known !== false;
-    scope.variables.set(name, { ...value, known: false });
+    scope.variables.set(name, { ...value, known: false, isThrowaway: false });
   }
   return changed;
 }

@@ -16,13 +16,14 @@ export const RISKY_WORDS = wordSet(`
 /** These say too little beside an unknown word, as in `fix:orders`, so every word of the name must be a known one. */
 const ROUTINE_AMONG_THEMSELVES = wordSet(`
   ci precommit prepush pre commit fix autofix tidy vendor proto protos protobuf mock mocks manifests quality qa smoke size
-  style cs static analyse analysis sast deadcode unused spell spellcheck typos typegen typings i18n gettext extract
+  style cs static analyse analysis sast deadcode unused spell spellcheck typos typegen typings i18n gettext extract openapi swagger
   biome oxlint oxfmt knip tsgo tsup tsdown mocha ava mypy pyright ruff black isort flake8 pylint phpstan psalm phpcs phpcbf
   phpunit pest pint rector credo dialyzer sobelow coveralls eunit ct xref brakeman rspec standard sorbet scalafmt scalafix
   shellcheck actionlint markdownlint golangci`);
 const QUALIFIES = wordSet(
   "all full fast quick only changed staged local js ts css md go py rs web api ui frontend backend",
 );
+const CHECKS = wordSet("build test tests unit lint check checks typecheck types format fmt coverage");
 /** `db:test:prepare` and `migrate:test` work on the tests' own database, whatever the environment is. */
 const OF_A_DATABASE = wordSet("db database migrate migrations");
 const PREPARES = wordSet("test prepare setup create schema");
@@ -77,4 +78,10 @@ export function routineOrRisk(name: string): "routine" | VerbKind | undefined {
 
 export function isRoutineTask(name: string): boolean {
   return routineOrRisk(name) === "routine";
+}
+
+/** Stricter than a task's name, since every word must be a known one. */
+export function isPlainCheck(name: string): boolean {
+  const words = splitName(name).filter((word) => word !== "run" && !QUALIFIES.has(word));
+  return words.length > 0 && words.every((word) => CHECKS.has(word));
 }

@@ -7,7 +7,7 @@ import type { ProgramCall, Behaviour } from "./program-call";
 import { builds, commandName, isPlainWord, unfamiliar } from "./behaviours";
 import { choosesOnlyTestData } from "./production";
 import { type Arg, fork, literal } from "./scope";
-import { preparesTestDatabase, RISKY_WORDS, routineOrRisk } from "./task-names";
+import { isPlainCheck, preparesTestDatabase, RISKY_WORDS, routineOrRisk } from "./task-names";
 import { runs, runsUnfollowed } from "./wrapping";
 
 /** A task is defined by the project, so its name is all there is to go on. */
@@ -59,6 +59,12 @@ export const everyTask: Behaviour = (call) => {
 
 const TEST_SCRIPT = /^(?:test_.+|.+[._-](?:test|spec)s?|(?:run[_-]?)?tests?|build|lint|configure)(?:\.\w+)?$/;
 
+/** As a task's name would be: `check.sh`, `test-unit.sh`, `build-web.sh`. */
+function isNamedAsRoutine(name: string): boolean {
+  const stem = name.replace(/\.\w+$/, "");
+  return TEST_SCRIPT.test(name) || (/\.sh$/.test(name) && isPlainCheck(stem));
+}
+
 /** A script is unknown, unless it is in the project and named as a test or a build. */
 export function readScriptFile(call: ProgramCall, script: Arg): Found[] {
   const [folder, ...otherFolders] = call.scope.folders;
@@ -69,7 +75,7 @@ export function readScriptFile(call: ProgramCall, script: Arg): Found[] {
     return found("runs-unread-script", { path: script.text });
   const path = resolvePath(script.text, folder, call.scope.site);
   const name = posix.basename(path);
-  if (TEST_SCRIPT.test(name) && /^(?:project|build)$/.test(zoneOf(path, call.scope.site))) {
+  if (isNamedAsRoutine(name) && /^(?:project|build)$/.test(zoneOf(path, call.scope.site))) {
     const takesRiskyTask = name.endsWith(".ps1")
       ? call.args.some(({ text }) => RISKY_WORDS.has(text.toLowerCase().replace(/^-|^release$/, "")))
       : call.rest.some(({ text }) => RISKY_WORDS.has(text));

@@ -8,6 +8,9 @@ const RUNNERS = {
   mise: { files: "mise.toml .mise.toml mise.local.toml .mise.local.toml", programs: "mise" },
   task: { files: "taskfile.yml taskfile.yaml", programs: "task" },
   deno: { files: "deno.json deno.jsonc", programs: "deno" },
+  mix: { files: "mix.exs", programs: "mix" },
+  rake: { files: "rakefile rakefile.rb", programs: "rake" },
+  composer: { files: "composer.json", programs: "composer" },
 };
 
 export type TaskRunner = keyof typeof RUNNERS;
@@ -21,13 +24,18 @@ function runnersBy(column: "files" | "programs"): Map<string, TaskRunner> {
 }
 
 const BY_FILE = runnersBy("files");
+const BY_ENDING = new Map<string, TaskRunner>([
+  [".mk", "make"],
+  [".just", "just"],
+  [".rake", "rake"],
+]);
 const BY_PROGRAM = runnersBy("programs");
 
 export const TASK_FILE_NAMES = [...BY_FILE.keys()];
 
 export function runnerOfFile(path: string): TaskRunner | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
-  return BY_FILE.get(name) ?? (name.endsWith(".mk") ? "make" : name.endsWith(".just") ? "just" : undefined);
+  return BY_FILE.get(name) ?? BY_ENDING.get(name.slice(name.lastIndexOf(".")));
 }
 
 export function runnerOfProgram(program: string): TaskRunner | undefined {

@@ -14,6 +14,7 @@ import { inNewShell } from "@/lib/core/actions/shell/known-scripts";
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
 import { type Arg, isHere, literal } from "@/lib/core/actions/shell/scope";
 import { scriptsEditedBy, type Tasks, tasksIn } from "./bodies";
+import { hasOnlyNewDependencies } from "./dependencies";
 import { runnerOfFile, runnerOfProgram, type TaskRunner } from "./names";
 import { type PlainTask, plainTask } from "./plain-task";
 
@@ -84,6 +85,7 @@ function readBodies(
 }
 
 function readFile(call: ProgramCall, file: FileFact, runner: TaskRunner): boolean {
+  if (runner === "mix" || runner === "rake" || runner === "composer") return false;
   const names = namesIn(call, runner);
   const texts = possibleTexts(file);
   for (const text of texts) call.run.spend(text.length);
@@ -125,7 +127,9 @@ function filesFor({ scope, args }: ProgramCall, runner: TaskRunner): FileFact[] 
   const paths = scope.history
     .taskFiles()
     .filter((path) => runnerOfFile(path) === runner && (goesAnywhere || isNear(keyOf(path))) && !isNoPackage(path));
-  return paths.flatMap((path) => fileToRun(path, scope) ?? []);
+  const isAsItWas = (path: string): boolean =>
+    runner !== "npm" && hasOnlyNewDependencies(runner, scope.history.fileAt(path, scope));
+  return paths.flatMap((path) => (isAsItWas(path) ? [] : (fileToRun(path, scope) ?? [])));
 }
 
 /** The file that is sure to define the call's task, and so may speak for it in place of its name. */

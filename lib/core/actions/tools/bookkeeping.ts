@@ -30,8 +30,9 @@ const COPILOT = `
   list_powershell stop_powershell`;
 
 const CURSOR = "AskQuestion CreatePlan";
+const OPENCODE = "question codesearch";
 
-const EXACT_NAMES = wordSet([CLAUDE_CODE, CODEX, GEMINI, COPILOT, CURSOR].join(" "));
+const EXACT_NAMES = wordSet([CLAUDE_CODE, CODEX, GEMINI, COPILOT, CURSOR, OPENCODE].join(" "));
 
 /** A `recipient` is always on the agent's own team. A name in `to` may be a session on another machine. */
 function isToTeammate({ to, recipient, type }: Action["input"]): boolean {

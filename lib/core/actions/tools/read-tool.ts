@@ -14,6 +14,7 @@ import { touchPaths } from "./built-in";
 import { readBrowsing, readVisitToSayso } from "./browser";
 import { describeChange, operationsIn, readByName, type ToolCall } from "./by-name";
 import { risksInDescription } from "./description";
+import { readKnownServer } from "./known-servers";
 import { readCommandLine } from "./shell-readings";
 import { readName, splitServer } from "./tool-name";
 import { withDestinations } from "@/lib/core/actions/scoping/destinations";
@@ -136,7 +137,7 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
       textsAt(fields, LIKELY_KEYS.method).some((method) => /^(?:get|head)$/i.test(method)));
   const isTrusted =
     server !== undefined && trustedServers.some((trusted) => trusted.toLowerCase() === server.toLowerCase());
-  const known = readBrowsing(call);
+  const known = readBrowsing(call) ?? readKnownServer(call);
   const { own, described } = onlyRuns && !known ? { own: READS, described: [] } : readItself(call, known, isTrusted);
   const changesFiles = [...own, ...described].some(({ effect }) => effect !== "read")
     ? touchPaths("append", paths, scope).filter(({ effect }) => effect === "irreversible")

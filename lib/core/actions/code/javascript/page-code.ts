@@ -42,6 +42,8 @@ function deedAt(run: Token[], index: number): "looks" | "acts" | undefined {
   if (!token || (token.kind === "name" && REFUSED.has(token.text))) return undefined;
   if (token.text === "location" && token.kind === "name")
     return /^(?:href|origin|host|pathname|search|hash)$/.test(run[index + 2]?.text ?? "") ? "looks" : undefined;
+  if (isOperator(token, "=") && inside(before, "[") && /^(?:const|let)$/.test(run[index - 2]?.text ?? ""))
+    return "looks";
   if (token.kind === "operator" && /^(?:[-+*/|&?]*=|\+\+|--)$/.test(token.text))
     return before?.kind === "name" && !isOperator(run[index - 2], ".") ? "looks" : undefined;
   const key = inside(token, "[");

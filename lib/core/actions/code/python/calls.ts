@@ -48,8 +48,8 @@ const buildsDocs: Callee = {
   named: "srcdir confdir outdir doctreedir buildername status warning freshenv verbosity",
   read({ given, names, reading }) {
     const folders = wordsOf("srcdir confdir outdir doctreedir").map((key, at) => names.valuesOf(given.at(at, key)));
-    for (const folder of folders) reading.touch("append", folder);
-    reading.run([["sphinx-build"], folders[0], folders[2]]);
+    const [source, settings, output, trees] = folders;
+    reading.run([["sphinx-build"], ["-c"], settings, ["-d"], trees, source, output]);
   },
 };
 

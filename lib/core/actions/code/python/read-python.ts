@@ -127,7 +127,9 @@ class PythonReader {
       for (const piece of token.pieces ?? []) if (Array.isArray(piece)) this.readRun(piece);
       if (token.pieces && isWord(run[index + 2], "format"))
         this.reading.doubtUnless(!words.FORMATS_A_SECRET.test(token.text));
-      if (token.pieces && this.usesLibrary) this.reading.doubtUnless(!words.SUSPECT_TEXT.test(token.text));
+      // `patch("os.getcwd")` names what the script could as well have used.
+      if (token.pieces && this.usesLibrary && !words.HARMLESS_MEMBERS.has(token.text))
+        this.reading.doubtUnless(!words.SUSPECT_TEXT.test(token.text));
       if (token.kind !== "name" || index < judgedUntil || isWord(run[index - 1], "def")) return;
       if (isOperator(run[index - 1], ".")) this.readMember(run, index);
       else judgedUntil = this.readName(run, index);

@@ -16,7 +16,7 @@ export const LIBRARIES = wordSet(`
   numpy scipy pandas sympy mpmath matplotlib mpl_toolkits seaborn sklearn torch jax xarray astropy networkx
   yaml toml tomli dateutil pytz packaging pydantic attr attrs jinja2 markdown bs4 pytest django docutils sphinx pygments
   astroid click rich tabulate tqdm polars statsmodels PIL typing_extensions more_itertools
-  marshmallow hypothesis regex jsonschema sqlparse tomlkit libcst pyparsing`);
+  marshmallow hypothesis regex pylint jsonschema sqlparse tomlkit libcst pyparsing`);
 
 function membersOf(table: Record<string, string>): ReadonlySet<string> {
   return new Set(Object.entries(table).flatMap(([module, names]) => wordsOf(names).map((name) => `${module}.${name}`)));
@@ -148,7 +148,7 @@ export const REFUSED_IN_LIBRARIES: PatternTable = {
     "import pandas; frame.to_sql('a', engine)",
   ],
   "loading code, or objects that can hold it": [
-    /^(?:sympify|parse_expr|lambdify|autowrap|preview|unsafe_load\w*|C?(?:Unsafe)?Loader|load_library|ImportString|syspath_prepend|TestProgram|read_pickle|allow_pickle|(?:file|dict)Config|discover|loadTestsFromNames?|importorskip|Sphinx|cmd|distutils|f2py|cpp_extension|trust_remote_code|edit)$/,
+    /^(?:sympify|parse_expr|lambdify|autowrap|preview|unsafe_load\w*|C?(?:Unsafe)?Loader|load_library|ImportString|syspath_prepend|TestProgram|read_pickle|allow_pickle|(?:file|dict)Config|discover|loadTestsFromNames?|importorskip|Sphinx|Run|PyLinter|run_(?:pylint|pyreverse|symilar)|epylint|load_plugin\w*|cmd|distutils|f2py|cpp_extension|trust_remote_code|edit)$/,
     "import sympy; sympy.sympify(text)",
   ],
   "the network": [
