@@ -5,6 +5,7 @@ import { GATED, median, report } from "./measure";
 import { withRig } from "./rig";
 
 const PRESSES = 40;
+const RUNS = 250;
 
 /** In the page: the time from the next key to the frame after the selected row has changed. */
 const TIME_NEXT_MOVE = `void (window.moved = new Promise((resolve) => {
@@ -18,7 +19,10 @@ const TIME_NEXT_MOVE = `void (window.moved = new Promise((resolve) => {
 
 export function keyboard(): Promise<void> {
   return withRig("sqlite", async ({ server, agent, admin }) => {
-    for (let n = 0; n < 1000; n++) await agent.ask({ ...GATED, title: `Release ${n}` });
+    for (let n = 0; n < 1000; n++) {
+      const run = { task: `Prepare the releases of service ${n % RUNS}`, repo: "github.com/acme/shop", branch: "main" };
+      await agent.ask({ ...GATED, title: `Release ${n}`, runId: `run-${n % RUNS}`, run });
+    }
     const browser = await chromium.launch({ executablePath: findChromium() });
     try {
       const page = await browser.newPage({ baseURL: server.url });
