@@ -4,7 +4,6 @@ import type { Found } from "@/lib/core/actions/findings";
 import type { Site } from "@/lib/core/actions/paths";
 import { exposedVariables, hasOwnEnvironment } from "@/lib/core/actions/shell/environment";
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
-import { type Field, textsAt } from "@/lib/core/actions/tools/arguments";
 import type { Reading } from "@/lib/core/actions/types";
 import type { RunContext } from "@/lib/contract/run-context";
 
@@ -40,12 +39,17 @@ function branchIn(refspec: string): string | undefined {
   return isBranch && more.length === 0 && (source === target || source === CURRENT_BRANCH) ? target : undefined;
 }
 
-function pushOf(call: ProgramCall): string | undefined {
+function pushOf({ details }: Found, call: ProgramCall): string | undefined {
   const [verb, remote, refspec, ...more] = call.options.operands;
   const folder = folderOf(call);
   const isPlain = call.args.every(({ known }) => known) && hasOnlyFlags(call, PLAIN_PUSH_FLAG);
   if (verb?.text !== "push" || more.length > 0 || folder === undefined || !isPlain) return undefined;
   const branch = refspec ? branchIn(refspec.text) : CURRENT_BRANCH;
+  // A client that can look is not second-guessed where it could not tell.
+  if (call.scope.history.known.facts) {
+    const { address, destination, mayBeDefault } = details;
+    return branch && address && destination && !mayBeDefault ? `push ${destination} ${address}` : undefined;
+  }
   const name = remote?.text ?? OWN_REMOTE;
   return branch === undefined || /\s/.test(name) ? undefined : `push ${branch} ${name} ${folder}`;
 }
@@ -74,7 +78,7 @@ function commentThroughApi(call: ProgramCall, method: string | undefined): strin
 }
 
 /** `host` is as a finding has it, such as `localhost:3000`. */
-function portOf(host: string | undefined, { ownAddresses = [] }: Site): string | undefined {
+export function portOf(host: string | undefined, { ownAddresses = [] }: Site): string | undefined {
   const port = loopbackPortOf(host ?? "");
   if (host === undefined || port === undefined) return undefined;
   return mentionsAddress(host, ownAddresses) ? SAYSO_ITSELF : `port ${port}`;
@@ -94,41 +98,12 @@ function requestOf({ details }: Found, call: ProgramCall): string | undefined {
 
 export function destinationOf(finding: Found, call: ProgramCall): string | undefined {
   const { code, details } = finding;
-  if (code === "pushes-branch") return call.program === "git" ? pushOf(call) : undefined;
+  if (code === "pushes-branch") return call.program === "git" ? pushOf(finding, call) : undefined;
+  if (code === "acts-on-page") return portOf(details.host, call.scope.site);
   if (code !== "posts-comment" && code !== "sends-request") return undefined;
   if (code === "sends-request" && call.program !== "gh") return requestOf(finding, call);
   if (exposedVariables(call.args, "Sends").length > 0) return undefined;
   return code === "posts-comment" ? commentOf(call) : commentThroughApi(call, details.method);
-}
-
-const COMMENTS_ON_PULL_REQUEST = /^(?:add|create) (?:reply to )?pull request (?:review )?comment$/;
-
-function commentByTool(phrase: string, server: string | undefined, fields: Field[]): string | undefined {
-  const only = (key: RegExp): string | undefined => {
-    const values = fields.filter((field) => key.test(field.key)).map(({ value }) => String(value));
-    return values.length === 1 && /^[\w.-]+$/.test(values[0] ?? "") ? values[0]?.toLowerCase() : undefined;
-  };
-  const [owner, repo, number] = [only(/^owner$/), only(/^repo$/), only(/^pull_number$/)];
-  const isComment = COMMENTS_ON_PULL_REQUEST.test(phrase) && textsAt(fields, /^body$/).length === 1;
-  return isComment && server && owner && repo && number ? `comments ${number} ${server}:${owner}/${repo}` : undefined;
-}
-
-/** The same for the findings of a tool. */
-export function withDestinations(
-  findings: Found[],
-  call: { phrase: string; server?: string; fields: Field[]; scope: { site: Site } },
-): Found[] {
-  return findings.map((finding) => {
-    const { code, effect, details } = finding;
-    if (effect !== "external") return finding;
-    const place =
-      code === "tool-names-change"
-        ? commentByTool(call.phrase, call.server, call.fields)
-        : code === "acts-on-page"
-          ? portOf(details.host, call.scope.site)
-          : undefined;
-    return place === undefined ? finding : { ...finding, place };
-  });
 }
 
 /** Below its root there may be another repository, on a branch of its own. */

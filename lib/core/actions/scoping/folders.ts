@@ -14,7 +14,8 @@ const HOME = anyRow(HOMES, "i");
 /** Folders of a home that hold all of a person's things, or what their shell runs. */
 const SHARED_IN_A_HOME =
   /^\/(?:(?:bin|sbin|library|appdata|applications|snap)(?:\/|$)|(?:(?:desktop|documents|downloads|pictures|music|movies|videos|public|dropbox|onedrive[^/]*|code|src|source|dev|git|github|go|repos|repositories|projects|work|workspaces?)(?:\/|$))+$)/i;
-const OF_THE_SYSTEM = /^(?:\/private)?\/(?:var|opt|nix|snap|(?:mnt|media|volumes)\/[^/]+$)(?:\/|$)/i;
+const OF_THE_SYSTEM =
+  /^(?:\/private)?\/(?:var|opt|nix|snap|mnt\/[a-z]\/(?:windows|program[^/]*))(?:\/|$)|^\/(?:mnt|media|volumes)\/[^/]+$|\/s?bin$/i;
 const INSIDE_A_PROJECT = /\/(?:src|lib|apps?|packages|cmd|internal|tests?|spec|docs|scripts|\.github)(?:\/.*)?$/;
 
 export function holds(folder: string, path: string, { isWindows }: Pick<Site, "isWindows">): boolean {

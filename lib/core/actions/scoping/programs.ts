@@ -26,11 +26,14 @@ function namesRisk(text: string): boolean {
 }
 
 /** The words of the class itself are in plain sight of whoever takes the scope. */
-function isAlarming({ args, stdin }: ProgramCall, ownWords: string[]): boolean {
+function isAlarming({ args, stdin, scope }: ProgramCall, ownWords: string[]): boolean {
   const alarms = ({ text, known }: Arg): boolean =>
     !known || namesRisk(text) || ALARMING_TEXT.test(text) || (!/\s/.test(text) && namesProduction(text));
   const isOwn = ({ text }: Arg): boolean => ownWords.includes(text) || ownWords.includes(posix.basename(text));
-  return args.some((arg) => !isOwn(arg) && alarms(arg)) || ALARMING_TEXT.test(stdin?.text ?? "");
+  const isSetToHarm = [...scope.variables].some(
+    ([name, { text, isExported }]) => isExported && (/^(?:FORCE|CONFIRM|YES)$/.test(name) || namesRisk(text)),
+  );
+  return isSetToHarm || args.some((arg) => !isOwn(arg) && alarms(arg)) || ALARMING_TEXT.test(stdin?.text ?? "");
 }
 
 /** The arguments that say what it runs: up to the first that is no flag or flag's value, and later flags that pick. */
@@ -73,7 +76,7 @@ function pickedPackages({ args }: ProgramCall): string[] {
   return texts.filter((text, at) => picks(text) || (picks(texts[at - 1]) && !texts[at - 1]?.includes("=")));
 }
 
-function withKeys(finding: Found, call: ProgramCall): Found {
+function withKeys(finding: Found, call: ProgramCall, { isPackage }: Arg): Found {
   const { code, grantKey, scopeKeys, details } = finding;
   if (finding.effect === "external") {
     const place = destinationOf(finding, call);
@@ -86,11 +89,13 @@ function withKeys(finding: Found, call: ProgramCall): Found {
     return isAlarming(call, ownWords) ? { ...finding, scopeKeys: [] } : finding;
   }
   if (grantKey === undefined || !/^unknown-(?:program|task|image)$/.test(code)) return finding;
-  return { ...finding, scopeKeys: programKeys(call, grantKey, code !== "unknown-program") };
+  const keys = programKeys(call, grantKey, code !== "unknown-program");
+  // Anyone can publish a package under the name of a team's own program.
+  return { ...finding, scopeKeys: isPackage ? keys.map((key) => `${key} (as a package)`) : keys };
 }
 
 /** Says, of each of a program's own findings, which scopes could cover it. */
-export function withScopeKeys(findings: Found[], call: ProgramCall): Found[] {
+export function withScopeKeys(findings: Found[], call: ProgramCall, name: Arg): Found[] {
   const mayBeCovered = findings.some(({ effect }) => effect === "unknown" || effect === "external");
-  return mayBeCovered ? findings.map((finding) => withKeys(finding, call)) : findings;
+  return mayBeCovered ? findings.map((finding) => withKeys(finding, call, name)) : findings;
 }

@@ -4,39 +4,18 @@ import type { FileFact } from "@/lib/contract/events/runs";
 import { keyOf, possibleTexts } from "@/lib/core/actions/file-changes";
 import type { Found } from "@/lib/core/actions/findings";
 import { UNNAMED_PROJECT, workspaceFolderOf } from "@/lib/core/actions/paths";
-import { loadedBy } from "@/lib/core/actions/shell/loaded-code";
+import type { Step } from "@/lib/core/actions/shell/change-log";
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
 import { type Arg, isHere, pathsOf, type Scope } from "@/lib/core/actions/shell/scope";
 import type { Part } from "@/lib/core/actions/types";
 import { sha256 } from "@/lib/core/record/chain";
 import { isStorable, kindOf, scopeKeysOf } from "./keys";
 import { isPlainWord } from "@/lib/core/actions/shell/behaviours";
+import { hasEffect } from "@/lib/core/actions/effects";
 
 const MOST_FILES = 20;
 const DIGEST_LENGTH = 40;
 const STAMP_LENGTH = 12;
-
-function languageOf(path: string, text: string): "python" | "javascript" | undefined {
-  const [first = ""] = text.split("\n", 1);
-  if (/\.(?:ba|z)?sh$/.test(path) || /^#!.*sh\b/.test(first)) return undefined;
-  return /\.[cm]?[jt]s$/.test(path) || /^#!.*node/.test(first) ? "javascript" : "python";
-}
-
-/** The script, and the local files that it loads, as far as anything is known of them. */
-function filesOf(script: FileFact, scope: Scope): FileFact[] {
-  const files = [script];
-  for (const file of files) {
-    const [text = ""] = possibleTexts(file);
-    const language = languageOf(file.path, text);
-    if (!language || files.length > MOST_FILES) continue;
-    const folder = posix.dirname(language === "python" ? script.path : file.path);
-    for (const path of loadedBy(language, text, folder).flatMap(({ paths }) => paths)) {
-      const fact = files.some((one) => one.path === path) ? undefined : scope.history.fileAt(path, scope);
-      if (fact && (fact.changed || possibleTexts(fact).length > 0)) files.push(fact);
-    }
-  }
-  return files;
-}
 
 interface Script {
   /** The first is the one to offer. */
@@ -47,9 +26,12 @@ interface Script {
   names: string[];
 }
 
-function identify(script: Arg, path: string, scope: Scope): Script {
+/** `used` is what was known of it and of the files that it loads, and `steps` what the line had changed by then. */
+function identify(script: Arg, path: string, used: FileFact[], steps: Step[], scope: Scope): Script {
   const { history, site } = scope;
-  const files = filesOf(history.fileAt(path, scope) ?? { path }, scope);
+  const [own = { path }, ...loads] = used;
+  const telling = loads.filter((file) => file.path !== own.path && (file.changed || possibleTexts(file).length > 0));
+  const files = [own, ...new Map(telling.map((file) => [file.path, file])).values()];
   const nameOf = (file: FileFact): string => posix.relative(posix.dirname(path), file.path);
   const names = [script.text, ...files.map(nameOf)];
   if (files.length > MOST_FILES) return { keys: [], ofText: [], names };
@@ -61,7 +43,7 @@ function identify(script: Arg, path: string, scope: Scope): Script {
   if (!hasForgotten && files.every(({ text }) => text !== undefined))
     return { keys: [digest], ofText: [digest], names };
 
-  const earlier = history.steps.filter(
+  const earlier = steps.filter(
     ({ change, reach }) => change.does !== "mkdir" && files.some((file) => reach(keyOf(file.path))),
   );
   if (earlier.some(({ change }) => change.path !== undefined)) return { keys: [], ofText: [], names };
@@ -69,7 +51,10 @@ function identify(script: Arg, path: string, scope: Scope): Script {
   const loaded = files.slice(1).map((file) => [file.path, file.from?.at(-1), possibleTexts(file)[0]]);
   const stamp = loaded.length > 0 ? ` #${sha256(JSON.stringify(loaded)).slice(0, STAMP_LENGTH)}` : "";
   const isAsItWas =
-    !hasForgotten && earlier.length === 0 && files.every(({ changed, maybe, text }) => !changed && (text ?? maybe));
+    !hasForgotten &&
+    !history.known.facts &&
+    earlier.length === 0 &&
+    files.every(({ changed, maybe, text }) => !changed && (text ?? maybe));
   const ofText = isAsItWas ? [`presumed ${digest}`] : [];
   return { keys: [`script ${path.replace(UNNAMED_PROJECT, ".")}${stamp}`, ...ofText], ofText, names };
 }
@@ -97,17 +82,21 @@ function isSpelledOut(part: Part): boolean {
   );
 }
 
-/** `read` judges the script. It comes second, since what a script changes says nothing about the text that it started with. */
-export function withScriptKeys(call: ProgramCall, script: Arg, read: () => Found[]): Found[] {
+/** `read` judges the script, and says which files it went by. */
+export function withScriptKeys(call: ProgramCall, script: Arg, read: (used: FileFact[]) => Found[]): Found[] {
   const { scope, run } = call;
+  // A script that is sourced may move the shell, and any may change files.
   const [path, ...others] = script.known && isHere(scope) ? pathsOf(script.text, scope) : [];
-  const isOneFile = path !== undefined && others.length === 0 && !/^\/dev\/|[*?[]|:\/\//.test(script.text);
-  if (!isOneFile) return read().map((finding) => (finding.grantKey ? { ...finding, scopeKeys: [] } : finding));
-  const { keys: own, ofText, names } = identify(script, path, scope);
+  const [firstPart, steps] = [run.parts.length, scope.history.steps.slice()];
+  const used: FileFact[] = [];
+  const findings = read(used);
+  if (path === undefined || others.length > 0 || /^\/dev\/|[*?[]|:\/\//.test(script.text))
+    return findings.map((finding) => (finding.grantKey ? { ...finding, scopeKeys: [] } : finding));
+  const inner = run.parts.slice(firstPart).filter(isSpelledOut);
+  if (inner.length === 0 && !hasEffect(findings, "unknown")) return findings;
+  const { keys: own, ofText, names } = identify(script, path, used, steps, scope);
   const keys = ofText.length > 0 ? own : [...own, ...asBuiltProgram(call, script, path)];
-  const firstPart = run.parts.length;
-  const findings = read();
-  for (const part of ofText.length > 0 ? run.parts.slice(firstPart).filter(isSpelledOut) : []) {
+  for (const part of ofText.length > 0 ? inner : []) {
     const own = scopeKeysOf(part);
     part.scopeKeys = (keys[0] === ofText[0] ? [...ofText, ...own] : [...own, ...ofText]).filter(isStorable);
   }

@@ -17,6 +17,7 @@ import { isTestFile } from "./program-changes";
 import { type Arg, fork, isHere, literal, pathsOf, type Scope } from "./scope";
 import { readShadowedModules } from "./shadowed-modules";
 import { withScriptKeys } from "@/lib/core/actions/scoping/scripts";
+import type { FileFact } from "@/lib/contract/events/runs";
 
 /** `shell` runs in a new shell, and `source` in this one. `itself` goes by its first line. */
 export type RunAs = ScriptLanguage | "shell" | "source" | "itself";
@@ -68,6 +69,7 @@ function readCode(
   call: ProgramCall,
   language: ScriptLanguage,
   script: { name: string; path: string; text: string },
+  used: FileFact[],
 ): Found[] {
   const { history } = call.scope;
   const files = [script];
@@ -86,6 +88,7 @@ function readCode(
       const facts = paths
         .flatMap((path) => (isOnDisk ? fileToRun(path, call.scope) : history.fileAt(path, call.scope)) ?? [])
         .filter(({ made }) => made !== "folder");
+      used.push(...facts);
       for (const fact of facts) {
         const name = posix.relative(posix.dirname(script.path), fact.path);
         const isSure = fact.text !== undefined && files.length < MOST_LOADED_FILES;
@@ -110,11 +113,19 @@ function readCode(
   return [...each, ...together, ...unseen];
 }
 
-function readText(call: ProgramCall, as: RunAs, script: Arg, path: string, text: string): Found[] | undefined {
+function readText(
+  call: ProgramCall,
+  as: RunAs,
+  script: Arg,
+  path: string,
+  text: string,
+  used: FileFact[],
+): Found[] | undefined {
   const { run, scope, options } = call;
   const language = as === "itself" ? languageOf(text) : as;
   if (language === undefined) return undefined;
-  if (language !== "shell" && language !== "source") return readCode(call, language, { name: script.text, path, text });
+  if (language !== "shell" && language !== "source")
+    return readCode(call, language, { name: script.text, path, text }, used);
   const inner = language === "source" ? scope : inNewShell(scope, as === "shell" && options.has("-x"));
   const firstStep = scope.history.steps.length;
   run.inScript({ name: script.text, text }, () => run.script(literal(text), inner));
@@ -128,7 +139,8 @@ function isSteered({ args, scope, stdin }: ProgramCall, as: RunAs, script: Arg, 
   return hasOwnEnvironment(scope) || (isShell && isFed(stdin)) || own.some(({ known }) => isShell || !known);
 }
 
-function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]): Found[] {
+/** It adds to `used` what was known of the script, and then of each file that the script loads. */
+function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[], used: FileFact[]): Found[] {
   const { scope } = call;
   const { history } = scope;
   if (!script.known || scope.host !== undefined) return unseen;
@@ -136,6 +148,7 @@ function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]):
   const passesByName = unseen.every(({ effect }) => isRoutine(effect));
   const isProjects = history.known.facts !== undefined && !paths.some((path) => history.hasChanged(path));
   const facts = paths.map((path) => (passesByName && isProjects ? undefined : fileToRun(path, scope)));
+  used.push(...facts.filter((fact) => fact !== undefined));
   const firstPart = call.run.parts.length;
   const hasForgotten = history.known.hasForgotten("code");
   // A shell looks for a name without a slash on its path first, and under `sudo` the files may be another user's.
@@ -148,7 +161,7 @@ function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]):
     facts.flatMap((fact) => (fact ? possibleTexts(fact) : []).map((text) => [text, fact?.path ?? ""])),
   );
   const way = as === "source" && !isSure ? "shell" : as;
-  const readings = [...texts].map(([text, path]) => readText(call, way, script, path, text));
+  const readings = [...texts].map(([text, path]) => readText(call, way, script, path, text, used));
   const seen = readings.flatMap((findings) => findings ?? []);
   // A line that cannot be read in a project's own script is no worse than the whole script unread.
   if (isProjects) for (const part of call.run.parts.slice(firstPart)) delete part.unread;
@@ -164,5 +177,5 @@ function readScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]):
 
 /** `unseen` is what running the script means while its text is not known. */
 export function readKnownScript(call: ProgramCall, script: Arg, as: RunAs, unseen: Found[]): Found[] {
-  return withScriptKeys(call, script, () => readScript(call, script, as, unseen));
+  return withScriptKeys(call, script, (used) => readScript(call, script, as, unseen, used));
 }

@@ -142,7 +142,7 @@ function readOwnFindings(name: Arg, program: KnownProgram | undefined, call: Pro
     own = program ? readTasks(call, readKnownProgram(program, call)) : readUnknownProgram(name, call);
   });
   noteProgram(call, own, firstStep);
-  return withScopeKeys(own, call);
+  return withScopeKeys(own, call, name);
 }
 
 interface ProgramReading {

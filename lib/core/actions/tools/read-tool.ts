@@ -17,7 +17,7 @@ import { risksInDescription } from "./description";
 import { readKnownServer } from "./known-servers";
 import { readCommandLine } from "./shell-readings";
 import { readName, splitServer } from "./tool-name";
-import { withDestinations } from "@/lib/core/actions/scoping/destinations";
+import { withToolKeys } from "@/lib/core/actions/scoping/tools";
 
 const MAX_COMMAND_ARGUMENTS = 20;
 const STARTS_AS_SQL =
@@ -146,7 +146,7 @@ export function readTool(action: Action, scope: Scope, trustedServers: string[])
   const claimed = described.length > 0 ? [partOf(described)] : [];
   return [
     partOf([
-      ...withDestinations(own, call),
+      ...withToolKeys(own, call),
       ...readArguments(call, known !== undefined),
       ...readVisitToSayso(call),
       ...changesFiles,

@@ -40,6 +40,8 @@ function currentBranch({ request, reading }: Asked, folder: string): string | un
 
 function pushKey(asked: Asked, place: string): string | undefined {
   const [named = "", remote = OWN_REMOTE, ...rest] = subjectOf(place).split(" ");
+  // The client has given the address itself.
+  if (rest.length === 0) return place;
   const folder = rest.join(" ");
   const branch = named === CURRENT_BRANCH ? currentBranch(asked, folder) : named;
   if (branch === undefined || USUAL_DEFAULTS.test(branch)) return undefined;

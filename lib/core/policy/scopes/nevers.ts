@@ -11,6 +11,7 @@ import type { Never } from "@/lib/core/policy/types";
 import { sha256 } from "@/lib/core/record/chain";
 import type { Asked } from "./coverage";
 import { spellingsOf } from "./lapses";
+import { lookUp } from "@/lib/core/actions/shell/read-program";
 
 const MOST_KEYS = 5;
 const MOST_WORDS = 3;
@@ -38,6 +39,9 @@ function subcommandOf(part: Part, [program = "", ...operands]: string[]): string
   // The tasks of Mix have dots, where those of others would be files.
   const end = operands.findIndex((word) => !WORD.test(program === "mix" ? word.replaceAll(".", ":") : word));
   const plain = operands.slice(0, Math.min(end < 0 ? MOST_WORDS : end, MOST_WORDS));
+  // After a flag of a program that Sayso does not know, no word is sure to be its subcommand.
+  const startsWithFlag = spellingsOf(part).some((line) => line.toLowerCase().startsWith(`${program} -`));
+  if (startsWithFlag && operands.length > 1 && !lookUp(program)) return [];
   const named = part.findings.flatMap(({ code, details: { program: own, name } = {} }) => {
     const isTask = code === "unknown-task" || code === "task-names-change";
     const words = `${own ?? ""}${isTask ? ` ${name}` : ""}`.toLowerCase().split(" ");
@@ -133,11 +137,19 @@ function isOtherSpellingOfTask(subject: string, line: string): boolean {
   return task !== undefined && task !== "run" && task === PACKAGE_TASK.exec(line.toLowerCase())?.[1];
 }
 
+/** What Sayso could not read is a `STOP` in any case. This only gets the note onto its card. */
+function couldHide({ key }: Never, { request, reading }: Asked): boolean {
+  if (!reading.parts.some(({ unread }) => unread)) return false;
+  const text = JSON.stringify(request.action?.input ?? "").toLowerCase();
+  return text.includes(subjectOf(key).split(" ").at(-1) ?? "");
+}
+
 function stops(never: Never, asked: Asked): boolean {
   const { request, reading } = asked;
   const kind = kindOf(never.key);
   if (kind === "title") return never.key === titleKey(asked, never.decisionId);
-  if (kind !== "tool" && kind !== "skill") return reading.parts.some((part) => stopsPart(never, part));
+  if (kind !== "tool" && kind !== "skill")
+    return reading.parts.some((part) => stopsPart(never, part)) || couldHide(never, asked);
   // A skill and the tool of its name are one thing.
   const names = [request.skill, request.action && splitServer(request.action.tool).name];
   return names.some((name) => name !== undefined && spelled(name) === spelled(subjectOf(never.key)));
