@@ -14,7 +14,7 @@ import { fingerprintOf, sealOf } from "./seal";
 import { requireSameDeed } from "./secret-values";
 import type { DecisionState, Seal } from "./state";
 import { titleOf } from "./title";
-import { checkoutAt, withCheckout } from "@/lib/core/actions/scoping/destinations";
+import { withCheckout } from "@/lib/core/actions/scoping/destinations";
 import { kindOf, subjectOf } from "@/lib/core/actions/scoping/keys";
 import { globsOfNever } from "@/lib/core/policy/scopes/nevers";
 
@@ -85,6 +85,7 @@ export function readAgain({ request, seal, reading }: DecisionState, input: Read
           fromModel: reading.fromModel,
           knowledge: recordedKnowledge({ request, reading }),
         }),
+        request.action?.cwd,
         reading.checkout,
       );
 }
@@ -113,7 +114,7 @@ export function takeIn(given: DecisionRequest, { skill }: QuestionContext, input
   const knowledge = withClientFacts(withCheckouts(input.knowledge, checkouts, cwd), input.facts, cwd, secrets);
   const informed = knowledge === input.knowledge ? input : { ...input, knowledge };
   const consultation = new Consultation(knowledge);
-  const reading = withCheckout(read(hidden.action, informed, secrets, consultation), checkoutAt(cwd, request.run));
+  const reading = withCheckout(read(hidden.action, informed, secrets, consultation), cwd, run);
   const { action } = original;
   if (hidden.action?.input !== action?.input) requireSameDeed(read(action, informed, secrets), reading);
   const masked = request !== original && JSON.stringify(request.action) !== JSON.stringify(action);

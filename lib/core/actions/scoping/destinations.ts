@@ -6,6 +6,7 @@ import { exposedVariables, hasOwnEnvironment } from "@/lib/core/actions/shell/en
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
 import type { Reading } from "@/lib/core/actions/types";
 import type { RunContext } from "@/lib/contract/run-context";
+import { maskSecrets } from "@/lib/core/secrets";
 
 /** In a key, the branch that is checked out, and the remote that it follows. */
 export const CURRENT_BRANCH = "HEAD";
@@ -106,19 +107,15 @@ export function destinationOf(finding: Found, call: ProgramCall): string | undef
   return code === "posts-comment" ? commentOf(call) : commentThroughApi(call, details.method);
 }
 
-/** Below its root there may be another repository, on a branch of its own. */
-export function checkoutAt(
-  cwd: string | undefined,
-  { root = cwd, repo, branch }: RunContext = {},
-): Reading["checkout"] {
-  return { repo, branch: root === cwd ? branch : undefined };
-}
-
 /** Keeps what the client said of its repository, where the key of a destination depends on that. */
-export function withCheckout(reading: Reading, { repo, branch }: Reading["checkout"] = {}): Reading {
+export function withCheckout(reading: Reading, cwd: string | undefined, run: RunContext = {}): Reading {
+  const { root = cwd, repo } = run;
+  // Below its root there may be another repository, on a branch of its own.
+  const branch = root === cwd ? run.branch : undefined;
   if ((repo ?? branch) === undefined || reading.fromModel) return reading;
   const goesToRemote = reading.parts.some(({ findings }) =>
     findings.some(({ place = "" }) => /^(?:push|comments) /.test(place)),
   );
-  return goesToRemote ? { ...reading, checkout: { repo, branch } } : reading;
+  if (!goesToRemote) return reading;
+  return { ...reading, checkout: { repo: repo && maskSecrets(repo), branch: branch && maskSecrets(branch) } };
 }

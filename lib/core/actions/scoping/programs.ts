@@ -57,8 +57,13 @@ function targetOf({ args, options }: ProgramCall, words: string[]): string[] | u
     .map((text) => (/[\s"]|^$/.test(text) ? JSON.stringify(text) : text));
 }
 
-function programKeys(call: ProgramCall, name: string, isTask: boolean): string[] {
-  const words = name.split(" ");
+function programKeys(call: ProgramCall, grantKey: string, isTask: boolean): string[] {
+  const texts = call.args.map(({ text }) => text);
+  // What follows a runner's `--` is for its target, and no subcommand.
+  const isPassedOn = (word: string): boolean => texts.includes("--") && texts.indexOf(word) > texts.indexOf("--");
+  const all = grantKey.split(" ");
+  const words = !isTask && all.some((word) => RUNS.test(word)) ? all.filter((word) => !isPassedOn(word)) : all;
+  const name = words.join(" ");
   if (isAlarming(call, words)) return [];
   // `npm run frob` has named its target already, but for its package.
   const target = isTask && !RUNS.test(words.at(-1) ?? "") ? pickedPackages(call) : targetOf(call, words);

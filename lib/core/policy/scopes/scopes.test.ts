@@ -175,7 +175,7 @@ describe("a scope", () => {
 
   it("leaves a folder's edits as routine as the workspace's", () => {
     const edit = write("/home/ann/code/docs/a.md");
-    expect(after(edit).judge(edit).assessment.verdict).toMatchObject({ kind: "EXEC_AUTO", effects: ["local_edit"] });
+    expect(after(edit).judge(edit).assessment.verdict).toMatchObject({ kind: "EXEC_AUTO", risk: { level: "low" } });
   });
 
   it.each<[given: Step[], harmless: Step[], fatal: Step[]]>([
@@ -356,7 +356,12 @@ describe("a never", () => {
     ["cd web && npm test | tail", "npm test", ["npm test -- a"], ["cd web", "tail a.log"]],
     ["./ship.sh", "the script ship.sh", ["bash ship.sh", "sh -x ../shop/ship.sh", ". ./ship.sh"], ["cat ship.sh"]],
     ["python ops/ship.py", "the script ship.py", ["uv run python3 -u ops/ship.py"], ["python -c 'print(1)'"]],
-    [tool("sql", { query: "DROP TABLE users" }), "drop", ["psql -c 'drop /* a */ table b'"], ["psql -c 'select 1'"]],
+    [
+      tool("sql", { query: "DROP TABLE users" }),
+      "drop table",
+      ["psql -c 'drop /* a */ table b'"],
+      ["psql -c 'select 1'"],
+    ],
     [
       tool("mcp__shop__send_email"),
       "the tool send_email",
