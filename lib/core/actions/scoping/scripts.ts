@@ -12,10 +12,21 @@ import { sha256 } from "@/lib/core/record/chain";
 import { isStorable, kindOf, scopeKeysOf } from "./keys";
 import { isPlainWord } from "@/lib/core/actions/shell/behaviours";
 import { hasEffect } from "@/lib/core/actions/effects";
+import type { RecordedFinding } from "@/lib/contract/events/judging";
+import { hasOwnEnvironment } from "@/lib/core/actions/shell/environment";
+import { isFed } from "@/lib/core/actions/shell/output";
 
 const MOST_FILES = 20;
 const DIGEST_LENGTH = 40;
-const STAMP_LENGTH = 12;
+const STAMP_LENGTH = 20;
+const NEVER_BY_DIGEST = /^(?:runs-changed-task|runs-changing-file|runs-as-another-user|runs-outside-workspace)$/;
+const RUNS_A_FILE = /^(?:runs-unread-script|runs-from-unknown-place|runs-unfollowed-code|program-chosen-later)$/;
+
+/** `version` is whatever else must stay the same. */
+function pathKey(path: string, version?: string): string {
+  const stamp = version === undefined ? "" : ` #${sha256(version).slice(0, STAMP_LENGTH)}`;
+  return `script ${path.replace(UNNAMED_PROJECT, ".")}${stamp}`;
+}
 
 interface Script {
   /** The first is the one to offer. */
@@ -49,14 +60,13 @@ function identify(script: Arg, path: string, used: FileFact[], steps: Step[], sc
   if (earlier.some(({ change }) => change.path !== undefined)) return { keys: [], ofText: [], names };
   // Writing to a file that it loads makes it another script.
   const loaded = files.slice(1).map((file) => [file.path, file.from?.at(-1), possibleTexts(file)[0]]);
-  const stamp = loaded.length > 0 ? ` #${sha256(JSON.stringify(loaded)).slice(0, STAMP_LENGTH)}` : "";
   const isAsItWas =
     !hasForgotten &&
     !history.known.facts &&
     earlier.length === 0 &&
     files.every(({ changed, maybe, text }) => !changed && (text ?? maybe));
   const ofText = isAsItWas ? [`presumed ${digest}`] : [];
-  return { keys: [`script ${path.replace(UNNAMED_PROJECT, ".")}${stamp}`, ...ofText], ofText, names };
+  return { keys: [pathKey(path, loaded.length > 0 ? JSON.stringify(loaded) : undefined), ...ofText], ofText, names };
 }
 
 /** A file that a compiler writes is the project's own program, and is covered with its subcommand, as under `go run`. */
@@ -66,20 +76,32 @@ function asBuiltProgram({ program, rest: [first] }: ProgramCall, script: Arg, pa
   return isProgram && (subcommand !== "-" || !first) ? [`built ${subcommand} ${path}`] : [];
 }
 
-/** A script that it runs in turn has a text of its own, and nothing is remembered under `sudo` or on another machine. */
-function isSpelledOut(part: Part): boolean {
+/** Whether what is unknown in a part comes from this script's text alone, and not from a script or a task that it runs. */
+function isOwnCommand(part: Part, script: Arg): boolean {
   const unknown = part.findings.filter(({ effect }) => effect === "unknown");
-  const keys = scopeKeysOf(part);
-  if (unknown.length === 0 || part.unread || part.opensShell || keys.some((key) => kindOf(key) !== "program"))
-    return false;
-  if (unknown.every(({ code }) => code === "unknown-program" || code === "unknown-task"))
-    return part.grantKey !== undefined;
-  const isInline = unknown.every(({ code, details }) => code === "runs-inline-code" && details?.machine === undefined);
-  return (
-    isInline &&
-    /^(?:python[\d.]*|node|ruby|perl|php) (?:-[ce] |-$)/.test(part.command ?? "") &&
-    !/[$`]/.test(part.command ?? "")
-  );
+  const isOwn = ({ code, details }: RecordedFinding): boolean =>
+    details?.script === script.text && details.machine === undefined && !NEVER_BY_DIGEST.test(code ?? "");
+  const runsNamedScript = [part.grantKey ?? "", ...scopeKeysOf(part)].some((key) => kindOf(key) !== "program");
+  const isHidden = part.unread || part.opensShell || part.command?.startsWith("sudo ");
+  return unknown.length > 0 && unknown.every(isOwn) && !runsNamedScript && !isHidden;
+}
+
+/**
+ * A script with a command such as `"$@"` does what it is told, so its digest goes with its arguments. One that runs a
+ * file whose name is worked out may run any text, and is good for the run alone, as if it were unread.
+ */
+function forLooseCommands(
+  digest: string,
+  path: string,
+  loose: Part[],
+  { args, scope, stdin }: ProgramCall,
+  script: Arg,
+): string[] {
+  if (!args.every(({ known }) => known) || isFed(stdin) || hasOwnEnvironment(scope)) return [];
+  const own = args.map(({ text }) => text).filter((text) => text !== script.text);
+  const key = [digest, ...own.map((text) => (/^[\w./:=@-]+$/.test(text) ? text : JSON.stringify(text)))].join(" ");
+  const runsUnnamedFile = loose.some(({ findings }) => findings.some(({ code }) => RUNS_A_FILE.test(code ?? "")));
+  return runsUnnamedFile ? [pathKey(path, key)] : [key];
 }
 
 /** `read` judges the script, and says which files it went by. */
@@ -92,14 +114,19 @@ export function withScriptKeys(call: ProgramCall, script: Arg, read: (used: File
   const findings = read(used);
   if (path === undefined || others.length > 0 || /^\/dev\/|[*?[]|:\/\//.test(script.text))
     return findings.map((finding) => (finding.grantKey ? { ...finding, scopeKeys: [] } : finding));
-  const inner = run.parts.slice(firstPart).filter(isSpelledOut);
+  const inner = run.parts.slice(firstPart).filter((part) => isOwnCommand(part, script));
   if (inner.length === 0 && !hasEffect(findings, "unknown")) return findings;
   const { keys: own, ofText, names } = identify(script, path, used, steps, scope);
-  const keys = ofText.length > 0 ? own : [...own, ...asBuiltProgram(call, script, path)];
-  for (const part of ofText.length > 0 ? inner : []) {
-    const own = scopeKeysOf(part);
-    part.scopeKeys = (keys[0] === ofText[0] ? [...ofText, ...own] : [...own, ...ofText]).filter(isStorable);
+  const [digest] = own.filter((key) => kindOf(key) === "digest");
+  const loose = inner.filter(({ grantKey }) => grantKey === undefined);
+  const ofLoose =
+    digest !== undefined && loose.length > 0 ? forLooseCommands(digest, path, loose, call, script) : undefined;
+  for (const part of inner) {
+    const ofScript = ofLoose ?? (loose.includes(part) ? [] : ofText);
+    const keys = digest === undefined ? [...scopeKeysOf(part), ...ofScript] : [...ofScript, ...scopeKeysOf(part)];
+    if (ofScript.length > 0) part.scopeKeys = keys.filter(isStorable);
   }
+  const keys = ofLoose ?? (ofText.length > 0 ? own : [...own, ...asBuiltProgram(call, script, path)]);
   const isOfScript = ({ code, details }: Found): boolean =>
     code === "runs-inline-code" || (code === "runs-unread-script" && names.includes(details.path ?? ""));
   return findings.map((finding) => (isOfScript(finding) ? { ...finding, scopeKeys: keys } : finding));

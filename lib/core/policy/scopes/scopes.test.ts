@@ -255,6 +255,24 @@ describe("a scope", () => {
     expect([run.passes("sh a.sh"), run.passes("frobctl tidy")]).toEqual([true, false]);
     expect(offersFor("sh a.sh", write("a.sh", "./b.sh\n"))).toEqual(["run"]);
   });
+
+  it("by digest covers no task that the script runs, once the run has given that another body", () => {
+    const tasks = (body: string) => write("package.json", JSON.stringify({ scripts: { gen: body } }));
+    const script = write("a.sh", "frobctl tidy\n");
+    const calling = write("a.sh", "npm run gen\nfrobctl tidy\n");
+    const run = after(script, "sh a.sh", tasks("echo hi"), calling, "sh a.sh");
+    for (const step of [tasks("echo hi"), calling]) run.call(step);
+    expect(run.passes("sh a.sh")).toBe(true);
+    for (const step of [tasks("quux list"), calling]) run.call(step);
+    expect(run.passes("sh a.sh")).toBe(false);
+  });
+
+  it("by digest goes with the arguments of a script that hands them on", () => {
+    const script = write("a.sh", 'frobctl "$1"\n');
+    const run = after(script, "sh a.sh tidy");
+    const passes = (command: string) => run.call(script) && run.passes(command);
+    expect(["sh a.sh tidy", "sh a.sh audit", "sh a.sh"].filter(passes)).toEqual(["sh a.sh tidy"]);
+  });
 });
 
 describe("with what a client tells", () => {
