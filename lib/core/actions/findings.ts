@@ -15,7 +15,7 @@ export interface Found extends Finding {
   unread?: true;
 }
 
-type Marks = Pick<Found, "excerpt" | "price" | "grantKey" | "opensShell">;
+type Marks = Pick<Found, "excerpt" | "price" | "grantKey" | "scopeKeys" | "opensShell">;
 
 type Given<Code extends FindingCode> =
   Partial<Details> extends DetailsOf<Code>

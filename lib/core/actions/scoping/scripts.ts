@@ -57,7 +57,9 @@ function identify(script: Arg, path: string, used: FileFact[], steps: Step[], sc
   const earlier = steps.filter(
     ({ change, reach }) => change.does !== "mkdir" && files.some((file) => reach(keyOf(file.path))),
   );
-  if (earlier.some(({ change }) => change.path !== undefined)) return { keys: [], ofText: [], names };
+  // To work on the project is noted as arriving in its folder, which a copy into that folder is too: see `lapses`.
+  const namesIt = ({ change }: Step): boolean => change.path !== undefined && !scope.folders.includes(change.path);
+  if (earlier.some(namesIt)) return { keys: [], ofText: [], names };
   // Writing to a file that it loads makes it another script.
   const loaded = files.slice(1).map((file) => [file.path, file.from?.at(-1), possibleTexts(file)[0]]);
   const isAsItWas =
@@ -130,4 +132,14 @@ export function withScriptKeys(call: ProgramCall, script: Arg, read: (used: File
   const isOfScript = ({ code, details }: Found): boolean =>
     code === "runs-inline-code" || (code === "runs-unread-script" && names.includes(details.path ?? ""));
   return findings.map((finding) => (isOfScript(finding) ? { ...finding, scopeKeys: keys } : finding));
+}
+
+/** A task whose body cannot be told is a script with an unknown text, which its file holds. */
+export function taskKeys({ program, options, args, scope }: ProgramCall, files: FileFact[]): string[] {
+  const [file] = files;
+  const isRewritten = files.some(({ path }) => scope.history.hasRewritten(path, 0));
+  if (!file || isRewritten || !isHere(scope) || !args.every(({ known }) => known)) return [];
+  const picked = [...options.allValues(), ...options.operands].map(({ text }) => text);
+  const versions = files.map(({ path, from }) => [path, from?.at(-1)]);
+  return [pathKey(file.path, JSON.stringify([program, picked, scope.folders, versions]))];
 }

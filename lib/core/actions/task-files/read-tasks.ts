@@ -17,6 +17,7 @@ import { scriptsEditedBy, type Tasks, tasksIn } from "./bodies";
 import { hasOnlyNewDependencies } from "./dependencies";
 import { runnerOfFile, runnerOfProgram, type TaskRunner } from "./names";
 import { type PlainTask, plainTask } from "./plain-task";
+import { taskKeys } from "@/lib/core/actions/scoping/scripts";
 
 const INSTALLS = /^(?:install|i|ci|add|remove|rm|uninstall|un|update|up|upgrade|rebuild|dedupe|pack|publish|version)$/;
 const LIFECYCLE = ["install", "prepare", "prepublish", "prepublishOnly", "pack", "dependencies"];
@@ -178,7 +179,15 @@ export function readTasks(call: ProgramCall, byName: Found[]): Found[] {
   const task = byName.some(({ code, effect }) => BY_NAME.has(code) && !isRoutine(effect)) ? plainTask(call) : undefined;
   const own = task && ownFile(call, runner, task, touched);
   const unclear = touched.filter((file) => !readFile(call, file, runner));
-  if (unclear[0]) return [...byName, ...found("runs-changed-task", { program, path: posix.basename(unclear[0].path) })];
+  if (unclear[0])
+    return [
+      ...byName,
+      ...found(
+        "runs-changed-task",
+        { program, path: posix.basename(unclear[0].path) },
+        { scopeKeys: taskKeys(call, unclear) },
+      ),
+    ];
 
   if (!own || !possibleTexts(own).some((text) => tasksIn(runner, text)?.has(task.name))) return byName;
   const isRead = touched.some(({ path }) => path === own.path) || readProjectsTask(call, own, runner);

@@ -43,7 +43,7 @@ describe("what a gate offers", () => {
   });
 
   it.each<[Step, string]>([
-    ["./tidy.sh", `the script ${SHOP}/tidy.sh, unread for this run of bot, for up to 7 days, or until it writes to`],
+    ["./tidy.sh", `the script ${SHOP}/tidy.sh (unread) for this run of bot, for up to 7 days, or until it writes to`],
     [write("/home/ann/code/docs/guide/a.md"), "edits, builds and commits in /home/ann/code/docs for"],
     [write("/home/ann/clients/acme/src/a.ts"), "in /home/ann/clients/acme for"],
     ["git push -u origin topic", "ordinary pushes of topic to origin for"],
@@ -206,6 +206,11 @@ describe("a scope", () => {
       ],
     ],
     [
+      ["sed -i s/a/b/ package.json", "npm test"],
+      ["npm test", write("src/a.ts")],
+      ["sed -i s/b/c/ package.json", "cp ../package.json .", "npm pkg set scripts.test=frob"],
+    ],
+    [
       ["go build -o shop . && ./shop status"],
       ["go build -o shop ./cmd/shop", write("main.go")],
       ["cp ../other shop", "go build -o out/shop . && cp ../other shop"],
@@ -234,6 +239,13 @@ describe("a scope", () => {
       return run.passes(again);
     };
     expect([...harmless, ...fatal].filter(outlasts)).toEqual(harmless);
+  });
+
+  it("covers one task of a file that the run has changed unseen", () => {
+    const run = after("sed -i s/a/b/ package.json", "npm test");
+    expect(["npm test", "npm run build", "sed -i s/b/c/ package.json; npm test"].filter(run.passes)).toEqual([
+      "npm test",
+    ]);
   });
 
   it("does not lapse with a write that was denied", () => {
@@ -377,8 +389,8 @@ describe("a never", () => {
     [
       tool("sql", { query: "DROP TABLE users" }),
       "drop table",
-      ["psql -c 'drop /* a */ table b'"],
-      ["psql -c 'select 1'"],
+      [tool("sql", { query: "select 1; drop /* a */ TABLE b" })],
+      [tool("sql", { query: "select 1" })],
     ],
     [
       tool("mcp__shop__send_email"),

@@ -7,6 +7,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { scriptPathOf } from "./lapses";
 import { describeStopped, neverKeysOf } from "./nevers";
 import { UNNAMED_PROJECT } from "@/lib/core/actions/paths";
+import { runnerOfFile } from "@/lib/core/actions/task-files/names";
 
 function joined(items: string[]): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
@@ -22,8 +23,10 @@ export function describeAllowed(key: string): string {
       return `the skill ${subject}`;
     case "digest":
       return `the script ${[second, ...rest].join(" ")} with this exact text`;
-    case "script":
-      return `the script ${scriptPathOf(key).replace(UNNAMED_PROJECT, ".")}, unread`;
+    case "script": {
+      const path = scriptPathOf(key).replace(UNNAMED_PROJECT, ".");
+      return `${runnerOfFile(path) ? "one task of" : "the script"} ${path} (unread)`;
+    }
     case "built":
       return `the program ${[second, ...rest].join(" ")}${first === "-" ? "" : ` ${first}`}`;
     case "folder":
@@ -40,7 +43,7 @@ export function describeAllowed(key: string): string {
 }
 
 const ENDS_WHEN: Partial<Record<ReturnType<typeof kindOf>, string>> = {
-  script: "writes to the script",
+  script: "writes to that file",
   built: "replaces the program other than by compiling it",
   push: "changes the remote or writes a secret",
   comments: "changes the remote or writes a secret",
