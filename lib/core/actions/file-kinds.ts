@@ -7,9 +7,10 @@ const BUILD_FOLDERS = wordSet(`
   node_modules dist build out target obj coverage htmlcov tmp temp _build _site __pycache__ bower_components
   .next .nuxt .output .svelte-kit .astro .angular .turbo .vite .parcel-cache .cache .docusaurus .expo .nyc_output
   .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .venv venv .gradle .dart_tool .stack-work
-  dist-newstyle .zig-cache zig-out .build deriveddata cmakefiles storybook-static test-results playwright-report`);
+  dist-newstyle .zig-cache zig-out .build deriveddata cmakefiles storybook-static test-results playwright-report
+  .playwright-mcp .swc .elixir_ls .kotlin .phpunit.cache cmake-build-debug cmake-build-release`);
 const BUILD_FILE =
-  /(?:\.(?:py[co]|o|class|tsbuildinfo|egg-info|tmp|orig|rej|swp|aux)|^\.(?:ds_store|coverage|eslintcache)|^(?:a|coverage|nohup)\.out|^cmakecache\.txt)$/;
+  /(?:\.(?:py[co]|o|class|tsbuildinfo|egg-info|tmp|orig|rej|swp|aux)|^\.(?:ds_store|coverage|eslintcache)|^(?:a|cover(?:age)?|nohup)\.out|^coverage\.(?:xml|txt)|^lcov\.info|\.(?:[cm]?[jt]sx?|py|go|rs|rb|exs?|java|kt|swift|cs|c|cpp|h)\.bak|^cmakecache\.txt)$/;
 
 /** `names` are regular expressions with spaces between them. */
 function anyOf(names: string): string {

@@ -63,6 +63,13 @@ function projectOf(folder: string, workspace: string | null | undefined): string
   return !standsAlone ? workspace : canBeProject(folder) ? folder : null;
 }
 
+/** A stated working directory, in one spelling. */
+export function folderOf(cwd = ""): string {
+  // Nearly every call has one that is in that spelling already.
+  if (/^(?:\/[\w-][\w.-]*){2,}$/.test(cwd) && !isWindowsFolder(cwd)) return cwd;
+  return resolvePath(cwd.trim(), UNNAMED_PROJECT, { home: "/home/~", isWindows: isWindowsFolder(cwd.trim()) });
+}
+
 /** The site and the starting folder for a stated working directory. Without a `workspace`, that folder is the project. */
 export function locate(
   cwd: string | undefined,
@@ -70,7 +77,7 @@ export function locate(
   workspace?: string | null,
 ): { site: Site; folder: string } {
   const anyone = { home: "/home/~", isWindows: isWindowsFolder(cwd?.trim() ?? "") };
-  const folder = resolvePath(cwd?.trim() ?? "", UNNAMED_PROJECT, anyone);
+  const folder = folderOf(cwd);
   const site = {
     project: projectOf(folder, workspace),
     home: HOME.exec(folder)?.[0] ?? anyone.home,

@@ -9,7 +9,7 @@ import { Consultation } from "./knowledge";
 import { type LoopbackDeeds, loopbackDeedsIn, recordableDeeds } from "./loopback/recorded";
 import { recordableParts } from "./masked-reading";
 import { partOf } from "./parts";
-import { locate, UNNAMED_PROJECT } from "./paths";
+import { folderOf, locate, UNNAMED_PROJECT } from "./paths";
 import { ChangeLog } from "./shell/change-log";
 import type { Scope } from "./shell/scope";
 import { isBookkeeping } from "./tools/bookkeeping";
@@ -126,7 +126,7 @@ export function readAction(
   const plainTool = plainToolOf(action);
   if (plainTool !== undefined) reading.plainTool = plainTool;
   if (!context.knowledge) return reading;
-  const { folder } = locate(action.cwd, []);
+  const folder = folderOf(action.cwd);
   const known = consultation.record(folder === UNNAMED_PROJECT ? undefined : folder);
   if (known) reading.known = known;
   if (changes && (changes.length > 0 || changesImpliedBy(parts).length > 0)) reading.changes = changes;

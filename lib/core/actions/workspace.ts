@@ -2,11 +2,11 @@
 import { MASK } from "@/lib/contract/mask";
 import type { RunContext } from "@/lib/contract/run-context";
 import { type Knowledge, knowledgeOf } from "./knowledge";
-import { canBeProject, isAbsolute, locate } from "./paths";
+import { canBeProject, folderOf, isAbsolute } from "./paths";
 
 function projectAt(written: string): string | undefined {
   if (!isAbsolute(written) || written.includes(MASK)) return undefined;
-  const { folder } = locate(written, []);
+  const folder = folderOf(written);
   return canBeProject(folder) ? folder : undefined;
 }
 

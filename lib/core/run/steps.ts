@@ -5,7 +5,7 @@ import { LIMITS } from "@/lib/contract/limits";
 import { MASK } from "@/lib/contract/mask";
 import { changesImpliedBy } from "@/lib/core/actions/action-changes";
 import { type Change, filesNamedBy, isCode, keepable, keyOf } from "@/lib/core/actions/file-changes";
-import { locate, resolvePath, UNNAMED_PROJECT } from "@/lib/core/actions/paths";
+import { canBeProject, folderOf, locate, resolvePath, UNNAMED_PROJECT } from "@/lib/core/actions/paths";
 import { runnerOfFile } from "@/lib/core/actions/task-files/names";
 import { pathsIn } from "@/lib/core/actions/tools/arguments";
 import { type Content, contentsOf } from "@/lib/core/actions/tools/file-contents";
@@ -49,8 +49,8 @@ function workspaceOf({ request, reading }: DecisionState): string | null | undef
   if (reading.known?.workspace !== undefined) return reading.known.workspace;
   const cwd = reading.fromModel ? undefined : request.action?.cwd;
   if (cwd === undefined || cwd.includes(MASK)) return undefined;
-  const { project } = locate(cwd, []).site;
-  return project === null || project.startsWith(UNNAMED_PROJECT) ? undefined : project;
+  const folder = folderOf(cwd);
+  return canBeProject(folder) && !folder.startsWith(UNNAMED_PROJECT) ? folder : undefined;
 }
 
 /** Only what bears on a script or a task file is kept in memory. */

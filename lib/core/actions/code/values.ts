@@ -10,6 +10,8 @@ export type Values = string[] | undefined;
 export interface Surroundings {
   folder: string | undefined;
   home: string;
+  /** Python's modules whose own texts are read with it. */
+  ownModules?: ReadonlySet<string>;
 }
 
 const MAX_VALUES = 64;

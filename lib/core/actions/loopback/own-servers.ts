@@ -28,7 +28,8 @@ export function isOwnPort(port: number | undefined, { history, host, prefix, sit
 
 /** `findings` are those of a request to this address. */
 export function unlessToOwnServer(findings: Found[], url: string, scope: Scope): Found[] {
-  if (!findings.some(({ code }) => WRITES.has(code)) || /proxy|tunnel/i.test(url)) return findings;
+  if (!findings.some(({ code }) => WRITES.has(code)) || /proxy|tunnel|deploy|prod(?:uction)?\b/i.test(url))
+    return findings;
   const goesThroughProxy = [...scope.variables.keys()].some((name) => /^(?:https?|all)_proxy$/i.test(name));
   return !goesThroughProxy && isOwnPort(loopbackPortOf(url), scope) ? USES_OWN_SERVER : findings;
 }

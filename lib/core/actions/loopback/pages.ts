@@ -38,6 +38,8 @@ export function readOpening(url: string, scope: Scope): Found[] | undefined {
 
 /** Only a plain port is sure to be the server that a run has on it. */
 function pageHostOf(url: string): string | undefined {
+  // It may only pass the browser on to the address that it is given.
+  if (isLoopback(url) && /.:\/\/|%2f%2f|=\/\//i.test(url.replace(/^https?:\/\//i, ""))) return undefined;
   const host = hostOf(url);
   return isLoopback(url) && loopbackPortOf(url) === undefined ? host?.replace("localhost", "other.localhost") : host;
 }

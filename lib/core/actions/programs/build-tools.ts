@@ -82,7 +82,7 @@ const cargoSubcommands = oneOf({
   "install|uninstall": installsSoftware,
   "run|r": runsOwnProgram,
   "make|xtask": withOnly("", firstTaskAndMore),
-  "hack|miri": oneOf({ "build|check|test|clippy|nextest|doc": builds }),
+  "hack|miri|leptos|component|pgrx": oneOf({ "build|check|test|clippy|nextest|doc": builds }),
   tauri: runsAs("tauri"),
   sqlx: runsAs("sqlx"),
   "zigbuild, fuzz list|build|check": builds,

@@ -32,7 +32,14 @@ function ownFlag({ args, rest }: ProgramCall, flag: RegExp): number {
 function runScript(call: ProgramCall): Found[] {
   const [script, ...args] = commandFrom(call);
   if (!script || /^(?:-|\/dev\/stdin)$/.test(script.text)) return takesCommands(call);
-  const name = posix.basename(script.text);
+  const installed = /^(?:\.\/)?node_modules\/(?:typescript\/bin\/(tsc)|(\w+)\/(?:bin\/)?\2(?:\.m?js)?)$/.exec(
+    script.text,
+  );
+  const name = installed?.[1] ?? installed?.[2] ?? posix.basename(script.text);
+  if (installed && call.run.knowsProgram(name)) {
+    call.run.command([{ ...literal(name), isPackage: true }, ...args], fork(call.scope), call.stdin);
+    return READS;
+  }
   if (
     /^(?:manage\.py|artisan)$/.test(name) ||
     /^(?:\.\/)?(?:bin\/(?:console|phpunit)|vendor\/bin\/\w+|node_modules\/\.bin\/[\w-]+)$/.test(script.text)

@@ -172,6 +172,7 @@ export const JAVASCRIPT: ProgramTable = {
     },
   },
   "electron-vite wxt": { does: { "$, dev|build|preview|prepare|zip": builds } },
+  vp: { does: { "test|check|lint|fmt|build|dev|install": builds, run: firstTask } },
   "lingui api-extractor": { does: { "extract|compile|run": builds } },
   "react-native": { does: { "doctor|info|config": read, "start|run-ios|build-ios|build-android": builds } },
   "serve http-server": { valueFlags: "-p --port -l --listen -a", does: servesFiles },

@@ -39,6 +39,7 @@ export const SYSTEM: ProgramTable = {
         : read)(call),
   },
   getent: { does: { "shadow|gshadow": reveals("Prints the hashes of the accounts' passwords."), "...": read } },
+  log: { does: { "show|stream": read } },
   sar: { outputFlags: "-o", does: read },
   [`pgrep pidof pstree top htop btop atop glances procs free vmstat iostat mpstat pidstat dstat iotop uptime w who
     whoami id groups users last lastlog lastb logname tty uname arch nproc getconf locale lscpu lsmem lsblk lsusb lspci
@@ -48,7 +49,7 @@ export const SYSTEM: ProgramTable = {
     lsipc lsdev lsscsi lstopo hwinfo lsfd numastat slabtop smem turbostat nmon bashtop bpytop btm gtop gpustat
     radeontop intel_gpu_top cpuid upower screenfetch pfetch finger pinky pwdx prtstat getcap getsebool
     lastcomm klist lpstat lpq fc-list xdpyinfo glxinfo vulkaninfo clinfo nfsstat showmount quota repquota dumpe2fs
-    xfs_info filefrag tput jps jstat jstack`]: read,
+    xfs_info filefrag mdls afplay tput jps jstat jstack`]: read,
   date: {
     valueFlags: "-d --date -r -f",
     does: { "-s|--set": changesSetting, "$, +*, -j": read, "...": changesSetting },

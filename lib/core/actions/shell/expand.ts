@@ -44,6 +44,9 @@ function substitution(written: string, scope: Scope): Arg {
   if (command === "git rev-parse --show-toplevel" && currentFolder(scope)?.text === scope.site.project) {
     return literal(scope.site.project);
   }
+  // A branch's name can be no flag.
+  if (/^git (?:branch --show-current|rev-parse --abbrev-ref HEAD)$/.test(command))
+    return { text: written, known: false };
   if (command === "go env GOPATH") return literal("~/go");
   const echoed = /^echo ([\w./~ -]+)$/.exec(command)?.[1];
   return (

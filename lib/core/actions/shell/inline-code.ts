@@ -31,10 +31,16 @@ const DELETING = anyRow(DELETES);
 const OPENING_A_SHELL = anyRow(OPENS_A_SHELL);
 const QUOTED_PATH = /["'`]([\w./~*-]{0,200}[./][\w./~*-]{1,200})["'`]/g;
 
-function follow(language: Language, text: string, { folders, site }: Scope): CodeReading {
+function follow(
+  language: Language,
+  text: string,
+  { folders, site }: Scope,
+  ownModules?: ReadonlySet<string>,
+): CodeReading {
   const folder = folders.length === 1 ? (folders[0] ?? undefined) : undefined;
   try {
-    if (text.length <= READ_LIMITS.characters) return LANGUAGES[language].read(text, { folder, home: site.home });
+    if (text.length <= READ_LIMITS.characters)
+      return LANGUAGES[language].read(text, { folder, home: site.home, ownModules });
   } catch (error) {
     if (!(error instanceof UnclearCode)) throw error;
   }
@@ -44,10 +50,14 @@ function follow(language: Language, text: string, { folders, site }: Scope): Cod
 }
 
 /** Code may start its programs in any order, and any of them after it has written its files. */
-function readCommands({ run, scope, stdin }: ProgramCall, commands: string[][]): Found[] {
+function readCommands({ run, scope, stdin }: ProgramCall, commands: string[][], text: string): Found[] {
   if (commands.length === 0) return [];
   const isSpoiled = scope.history.watch();
-  for (const words of commands) run.command(words.map(literal), fork(scope), stdin);
+  for (const words of commands) {
+    const line = text.split("\n").find((one) => /\[["']/.test(one) && words.every((word) => one.includes(word)));
+    run.spend(text.length);
+    run.within(line?.trim() ?? words.join(" "), () => run.command(words.map(literal), fork(scope), stdin));
+  }
   return isSpoiled() ? found("runs-changing-file") : [];
 }
 
@@ -56,11 +66,16 @@ function readCommands({ run, scope, stdin }: ProgramCall, commands: string[][]):
  * touches files, starts programs or sends requests that a shell command could as routinely. A module that is not on a list, the project's own
  * included, is code that Sayso cannot see.
  */
-export function readInlineCode(call: ProgramCall, language: Language, code: Arg | undefined): Found[] {
+export function readInlineCode(
+  call: ProgramCall,
+  language: Language,
+  code: Arg | undefined,
+  ownModules?: ReadonlySet<string>,
+): Found[] {
   const { name } = LANGUAGES[language];
   const unknown = found("runs-inline-code", { language: name });
   if (!code) return unknown;
-  const { files, commands, requests, isComplete } = follow(language, code.text, call.scope);
+  const { files, commands, requests, isComplete } = follow(language, code.text, call.scope, ownModules);
   const text = code.text.normalize("NFKC").replaceAll("\\\n", " ");
   // Any function of a library may read the file that it is given.
   const named = new Set([...text.matchAll(QUOTED_PATH)].map(([, path = ""]) => path));
@@ -74,7 +89,7 @@ export function readInlineCode(call: ProgramCall, language: Language, code: Arg 
     : DELETING.test(text);
   return [
     ...touched.flatMap(({ findings }) => findings),
-    ...(isFollowed ? readCommands(call, commands) : []),
+    ...(isFollowed ? readCommands(call, commands, code.text) : []),
     ...requests.flatMap((request) => unlessToOwnServer(readRequest(request), request.url, call.scope)),
     ...(deletes ? found("inline-code-deletes", { language: name }) : []),
     ...(isFollowed ? READS : unknown),

@@ -38,21 +38,23 @@ export function inNewShell(scope: Scope, isTraced = false): Scope {
   return fork(scope, { variables, isTraced });
 }
 
-/** Names the script in each risk, and quotes the line at fault in the gravest. */
-function withLines(
+/** Reads one file. It names the script in each risk, and quotes the line at fault in the gravest. */
+function readWithLines(
   call: ProgramCall,
   language: ScriptLanguage,
   name: string,
   text: string,
-  findings: Found[],
+  ownModules: ReadonlySet<string>,
 ): Found[] {
+  let findings: Found[] = [];
+  call.run.inScript({ name, text }, () => (findings = readInlineCode(call, language, literal(text), ownModules)));
   const risks = gravestFirst(findings.filter(({ effect }) => !isRoutine(effect)));
   // Reading a part of the text must not use up what may be read, or count as a change.
   const scope = fork(call.scope, { history: new ChangeLog(call.scope.history.known) });
   const trial = { ...call, scope, run: Object.assign(Object.create(call.run) as Runner, { spend() {}, command() {} }) };
   const lineOf = ({ code, details }: Found): string | undefined => {
     const shows = (start: string): boolean =>
-      readInlineCode(trial, language, literal(start)).some(
+      readInlineCode(trial, language, literal(start), ownModules).some(
         (one) => one.code === code && one.details.path === details.path,
       );
     call.run.spend(text.length);
@@ -76,6 +78,7 @@ function readCode(
   const seen = new Set([script.path]);
   const unseen: Found[] = [];
   const texts: string[] = [];
+  const ownModules = new Set<string>();
   for (const file of files) {
     call.run.spend(file.text.length);
     const followed: string[] = [];
@@ -102,10 +105,11 @@ function readCode(
         files.push(...possibleTexts(fact).map((text) => ({ name, path: fact.path, text })));
       }
     }
-    texts.push(withoutLoading(language, file.text, followed));
+    if (language === "python") for (const module of followed) ownModules.add(module);
+    texts.push(language === "python" ? file.text : withoutLoading(file.text, followed));
   }
-  const read = (text: string): Found[] => readInlineCode(call, language, literal(text));
-  const each = files.flatMap(({ name }, at) => withLines(call, language, name, texts[at] ?? "", read(texts[at] ?? "")));
+  const read = (text: string): Found[] => readInlineCode(call, language, literal(text), ownModules);
+  const each = files.flatMap(({ name }, at) => readWithLines(call, language, name, texts[at] ?? "", ownModules));
   // One file may hand another what it could not have got unnoticed itself.
   const together =
     files.length > 1 && each.every(({ effect }) => isRoutine(effect)) ? read(texts.toReversed().join("\n")) : [];

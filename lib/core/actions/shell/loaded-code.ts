@@ -51,15 +51,8 @@ export function loadedBy(language: ScriptLanguage, text: string, folder: string)
 }
 
 /** Puts a module that only computes in the place of each of these, whose own texts are read. */
-export function withoutLoading(language: ScriptLanguage, text: string, modules: string[]): string {
-  if (modules.length === 0) return text;
-  if (language === "javascript")
-    return text.replace(RELATIVE_MODULE, (name) => (modules.includes(name) ? "util" : name));
-  return text.replace(
-    /^([ \t]*)(import|from)[ \t]+(\w+)(?=[ \t]*$|[ \t]+(as|import)\b)/gm,
-    (all, indent, verb, name, next) => {
-      if (!modules.includes(name)) return all;
-      return `${indent}${verb} math${next ? "" : ` as ${name}`}`;
-    },
-  );
+export function withoutLoading(text: string, modules: string[]): string {
+  return modules.length === 0
+    ? text
+    : text.replace(RELATIVE_MODULE, (name) => (modules.includes(name) ? "util" : name));
 }

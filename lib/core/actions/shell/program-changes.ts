@@ -13,6 +13,7 @@ const KEEPS = wordSet("chmod chown chgrp touch mkdir rmdir");
 const MOVES = wordSet("mv git rsync");
 /** They change only the files that they are found to touch. */
 const EXACT = wordSet("mv cp ln perl python python3 node");
+const COMPILERS = wordSet("go gcc g++ cc c++ clang clang++ rustc swiftc");
 const TEST_RUNNERS = wordSet("pytest py.test unittest jest vitest mocha rspec phpunit");
 const HAS_TEST_COMMAND = wordSet("npm pnpm yarn bun deno go cargo mix dotnet swift make just mise");
 /** They write only their own output, and never a script or a task file. */
@@ -32,6 +33,11 @@ export function mayBlockWrites(program: string, args: Arg[]): boolean {
 
 export function isTestFile(path: string): boolean {
   return TEST_FILE.test(posix.basename(path));
+}
+
+/** Its `-o` names one file, which it writes whole. */
+export function replacesItsOutput(program: string): boolean {
+  return COMPILERS.has(program);
 }
 
 export function mannerOf(program: string): Manner {

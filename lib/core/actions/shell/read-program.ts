@@ -15,7 +15,7 @@ import { type Operand, Options } from "./options";
 import { textsOf, touchAll, unfamiliar } from "./behaviours";
 import { asksForHelp, asksUnknownProgramForHelp } from "./help";
 import { readKnownScript } from "./known-scripts";
-import { mannerOf, noteProgram } from "./program-changes";
+import { mannerOf, noteProgram, replacesItsOutput } from "./program-changes";
 import { markProduction, readAim } from "./production";
 import { type Arg, foldersAfter, fork, type Scope } from "./scope";
 import { readScriptFile } from "./tasks";
@@ -28,7 +28,7 @@ const INSTALLED =
 const INSTALLED_FOR_A_USER =
   /^(?:(?:~|\/(?:home|Users)\/[^/]+)\/(?:(?:go|\.(?:bun|deno|docker|volta|rd|orbstack)|\.nvm\/versions\/node\/[^/]+)\/bin|\.(?:asdf|pyenv|rbenv|local\/share\/mise)\/shims|\.dotnet)|\/Applications\/[\w ]+\.app\/Contents\/(?:Resources|Developer\/usr)\/bin)$/;
 const PROJECT_LAUNCHER =
-  /^(?:\.\/)?(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|standardrb|brakeman|srb|tapioca|bundle|console|phpunit|importmap))$/;
+  /^(?:\.\/)?(?:gradlew|mvnw|manage\.py|artisan|bin\/(?:rails|rake|rspec|rubocop|standardrb|brakeman|srb|tapioca|bundle|console|phpunit|importmap|vite|bundler-audit))$/;
 /** A key that is handed to a program to sign in with is used, not shown. */
 const TAKES_KEY =
   /^(?:-i|--?[\w-]*(?:key|cert|config|env|identity|credentials|password|exclude|ignore|state|var-file)[\w-]*)$/;
@@ -76,16 +76,25 @@ function readForcedGenerator({ program, rest, options }: ProgramCall): Found[] {
     : [];
 }
 
+function readOutputs(files: Arg[], call: ProgramCall): Found[] {
+  const { history } = call.scope;
+  const findings: Found[] = [];
+  for (const file of files.filter(({ text }) => text !== "-")) {
+    const access = textsOf(call.rest).includes(file.text) ? "edit" : "write";
+    // Go puts its program inside a folder that is there.
+    const isWhole = replacesItsOutput(call.program) && !/(?:\/|^\.+|^(?:bin|build|dist|out))$/.test(file.text);
+    history.during(isWhole ? "plain" : history.manner, () => findings.push(...touchAll(access, [file], call)));
+  }
+  return findings;
+}
+
 function readKnownProgram(program: KnownProgram, call: ProgramCall): Found[] {
   const { options } = call;
   if (asksForHelp(call)) return READS;
   const findings = program.behaviour(call);
   const asksAboutItself = call.args.length === 1 && /^(?:-[vVh]|-version|version|help)$/.test(call.args[0]?.text ?? "");
   if (asksAboutItself && findings.every(({ effect }) => effect === "unknown")) return READS;
-  const outputs = options
-    .values(...program.outputFlags)
-    .filter(({ text }) => text !== "-")
-    .flatMap((file) => touchAll(textsOf(call.rest).includes(file.text) ? "edit" : "write", [file], call));
+  const outputs = readOutputs(options.values(...program.outputFlags), call);
   if (!options.has(...program.dryRun)) return [...findings, ...outputs, ...readForcedGenerator(call)];
   const kept = findings.filter(
     ({ effect }) => effect === "secrets" || (effect === "unknown" && !options.has("--help")),

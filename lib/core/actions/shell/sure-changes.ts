@@ -1,6 +1,7 @@
 // Which of a line's changes to files have surely happened.
 import type { Command } from "unbash";
 import type { ChangeLog, Done, Step } from "./change-log";
+import { replacesItsOutput } from "./program-changes";
 import { type Arg, isHere, type Scope } from "./scope";
 
 /** A `mkdir` that fails leaves a folder that was there before. */
@@ -8,7 +9,13 @@ export function evenIfFailed(done: Done | undefined): Done | undefined {
   return done?.filter(({ change }) => change.does !== "mkdir");
 }
 
-/** Notes what a command has surely done: the files that it wrote its output to, and the folders that it made. */
+/** Of the steps from `start` on, those that leave only what the command has put there. */
+export function madeBy([name]: Arg[], steps: Step[], start: number): Step[] {
+  const does = name?.text === "mkdir" ? "mkdir" : replacesItsOutput(name?.text ?? "") ? "write" : undefined;
+  return does ? steps.slice(start).filter(({ change }) => change.does === does) : [];
+}
+
+/** Notes what a command has surely done: the files that it wrote its output to, and those that it made. */
 export function noteSureChanges(
   { name, args, redirects }: Command,
   output: Arg,

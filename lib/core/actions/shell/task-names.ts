@@ -16,7 +16,7 @@ export const RISKY_WORDS = wordSet(`
 /** These say too little beside an unknown word, as in `fix:orders`, so every word of the name must be a known one. */
 const ROUTINE_AMONG_THEMSELVES = wordSet(`
   ci precommit prepush pre commit fix autofix tidy vendor proto protos protobuf mock mocks manifests quality qa smoke size
-  style cs static analyse analysis sast deadcode unused spell spellcheck typos typegen typings i18n gettext extract openapi swagger
+  style cs static analyse analysis sast deadcode unused spell spellcheck typos typegen typings i18n gettext extract openapi swagger tc sqlc templ
   biome oxlint oxfmt knip tsgo tsup tsdown mocha ava mypy pyright ruff black isort flake8 pylint phpstan psalm phpcs phpcbf
   phpunit pest pint rector credo dialyzer sobelow coveralls eunit ct xref brakeman rspec standard sorbet scalafmt scalafix
   shellcheck actionlint markdownlint golangci`);
@@ -40,7 +40,11 @@ export function preparesTestDatabase(name: string): boolean {
 function isRoutineAsAWhole(name: string, words: string[]): boolean {
   // A pattern such as `ci:*` also runs tasks with other words in their names.
   if (!/^[\w:.-]+$/.test(name)) return false;
-  if (/^(?:start:(?:dev|debug)|(?:db|drizzle):generate)$/.test(name) || preparesTestDatabase(name)) return true;
+  if (
+    /^(?:start:(?:dev|debug)|(?:db|drizzle):(?:generate|types)|update[:-]snapshots)$/.test(name) ||
+    preparesTestDatabase(name)
+  )
+    return true;
   return (
     (words.some((word) => ROUTINE_AMONG_THEMSELVES.has(word) && !/^(?:pre|commit|extract|static)$/.test(word)) ||
       /^pre.commit$/.test(name)) &&

@@ -1,142 +1,47 @@
-import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
-import { readCmd } from "@/lib/core/actions/cmd/read-cmd";
+import { type Assignment, type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import { type Found, found, worded } from "@/lib/core/actions/findings";
 import { flatMap } from "@/lib/core/actions/flat-map";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { partOf } from "@/lib/core/actions/parts";
-import { readPowerShell } from "@/lib/core/actions/powershell/read-powershell";
-import { brief } from "@/lib/core/actions/phrases";
-import type { Runner, Shell } from "./program-call";
-import type { Done, Step } from "./change-log";
+import type { Step } from "./change-log";
+import { CommandReader } from "./command-reader";
 import { assign, exposedVariables } from "./environment";
-import { expandDeclaration, expandHereDocument, expandText, expandWord, SUBSTITUTED_FILE } from "./expand";
+import { expandDeclaration, expandText, expandWord, SUBSTITUTED_FILE } from "./expand";
+import { Functions } from "./functions";
 import { assumeCondition } from "./guards";
-import { inputFrom, isFed, outputOf, UNSEEN_INPUT } from "./output";
+import { outputOf, UNSEEN_INPUT } from "./output";
 import { readOutputFiles } from "./output-files";
-import { PartList } from "./part-list";
-import { mayBlockWrites } from "./program-changes";
-import { adjustAllForPlace, lookUp, programName, readProgram } from "./read-program";
+import { redirect } from "./redirections";
 import { type Arg, fork, LOST, merge, type Scope } from "./scope";
-import { lineOf, spellingsOf } from "./spellings";
-import { evenIfFailed, noteSureChanges } from "./sure-changes";
-import { touch } from "./touch";
+import { evenIfFailed, madeBy, noteSureChanges } from "./sure-changes";
 import { printersNotShown } from "./unshown";
 
 type NodeOf<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type }>;
 
 const MAX_VARIABLES = 200;
-const SKIPS_AHEAD = /^(?:exit|return|exec|break|continue|logout)$/;
-const RUNS_OUT_OF_TURN = /^(?:trap|concurrently)$/;
-const OUTLIVES_ITS_LINE = /^(?:setsid|watch|at|tmux|screen)$/;
-
-/** Checked before parsing, since the parser's time is the length times the depth. */
-function nestsTooDeeply(text: string): boolean {
-  if (!text.includes("(")) return false;
-  let depth = 0;
-  for (const [bracket] of text.matchAll(/[$<>]\(|\)/g)) {
-    depth = bracket === ")" ? Math.max(0, depth - 1) : depth + 1;
-    if (depth > READ_LIMITS.depth / 4) return true;
-  }
-  return false;
-}
 
 /** Follows a parsed script in the order that it runs, keeping track of folders and variables. */
-export class ShellWalk extends PartList implements Runner {
+export class ShellWalk extends CommandReader {
   private source = "";
   private lastOutput = UNSEEN_INPUT;
-  /** What has surely happened if the last statement succeeded. */
-  private ifSucceeded: Done | undefined;
-  /** Each tells whether something that runs in the background, or at the end, may find its files changed. */
-  private readonly laterChecks: (() => boolean)[] = [];
-  /** Whether a command that the walk is inside has its input from a pipe or a file. */
-  private hasInput = false;
+  private functions: Functions | undefined;
   private readonly unshown = new Set<SyntaxNode>();
 
-  /** Reads all that an action runs. */
-  line(source: Arg, scope: Scope, shell: Shell): void {
-    this.script(source, scope, shell);
-    if (this.laterChecks.some((isSpoiled) => isSpoiled())) this.add(found("runs-changing-file"));
-    this.history.done = shell === "bash" ? (this.ifSucceeded ?? []) : [];
-  }
-
-  script(source: Arg, scope: Scope, shell: Shell = "bash"): void {
-    if (source.text.length > READ_LIMITS.characters || (shell === "bash" && nestsTooDeeply(source.text))) {
-      this.parts.push(partOf(found("too-large")));
-      return;
-    }
-    this.spend(source.text.length);
-    const opensShell = isFed(source) ? undefined : true;
-    if (!source.known)
-      this.add(worded("runs-unfollowed-code", "Runs a script that is only put together when it runs.", { opensShell }));
-    if (shell === "bash") return this.withSource(source.text, () => this.visit(parse(source.text), scope));
-    // On any machine, PowerShell takes a backslash for a separator.
-    scope.site = { ...scope.site, isWindows: true };
-    this.deeper(() => (shell === "cmd" ? readCmd : readPowerShell)(source.text, scope, this));
-  }
-
-  findingsOf([name, ...args]: Arg[], scope: Scope): Found[] {
-    if (args.length > READ_LIMITS.arguments) throw new RangeError("Too many arguments");
-    this.spend(lineOf("", args).length + args.length * 50);
-    // The caller's own part says where and as whom it runs.
-    const here = fork(scope, { host: undefined, prefix: undefined });
-    return name ? readProgram(name, args, here, undefined, this).findings : [];
-  }
-
-  addBuiltIn(findings: Found[], scope: Scope, spellings: string[] = []): void {
-    const [typed] = spellings;
-    const command = typed !== undefined && scope.prefix ? `${scope.prefix} ${typed}` : typed;
-    // Which of these move files is not followed.
-    if (findings.some(({ effect }) => effect !== "read")) this.history.add({ does: "anything" });
-    const placed = adjustAllForPlace(findings, scope, brief(typed?.split(" ", 1)[0] ?? "a script"));
-    this.add(placed, { command, spellings: [...new Set(spellings)].filter((spelling) => spelling !== command) });
-  }
-
-  command([name, ...args]: Arg[], scope: Scope, stdin?: Arg, isShown = true): void {
-    if (!name) return;
-    if (args.length > READ_LIMITS.arguments) throw new RangeError("Too many arguments");
-    const typed = lineOf(name.text, args);
-    this.spend(typed.length + args.length * 50, 1);
-    this.deeperAsOneCommand(() => {
-      const hadInput = this.hasInput;
-      this.hasInput ||= isFed(stdin);
-      const program = programName(name.text);
-      if (SKIPS_AHEAD.test(program) || mayBlockWrites(program, args)) this.history.isOutOfOrder = true;
-      if (RUNS_OUT_OF_TURN.test(program)) this.leaveRunning(false);
-      if (OUTLIVES_ITS_LINE.test(program)) this.leaveRunning(true);
-      const { findings: all, operands } = readProgram(name, args, scope, stdin, this);
-      const findings = all
-        .filter(({ effect }) => isShown || effect !== "secrets")
-        .map((finding) => (finding.opensShell && this.hasInput ? { ...finding, opensShell: undefined } : finding));
-      this.hasInput = hadInput;
-      if (scope.isTraced) findings.push(...exposedVariables(args, "Prints"));
-      const command = scope.prefix ? `${scope.prefix} ${typed}` : typed;
-      this.add(findings, {
-        command,
-        spellings: spellingsOf(program, args, operands).filter((spelling) => spelling !== command),
-      });
+  protected bash(text: string, scope: Scope): void {
+    const [script, outer] = [parse(text), this.functions];
+    this.functions = new Functions(script, text, this);
+    this.withSource(text, () => {
+      this.visit(script, scope);
+      for (const node of this.functions?.uncalled ?? []) this.visitDefinition(node, scope);
     });
+    this.functions = outer;
   }
 
-  knowsProgram(name: string): boolean {
-    return name.length <= READ_LIMITS.path && !/\s/.test(name) && lookUp(name) !== undefined;
-  }
-
-  /** For what is about to be read, if it runs beside or after the rest of the line. */
-  private leaveRunning(outlivesLine: boolean): void {
-    this.history.isOutOfOrder = true;
-    this.history.lingers ||= outlivesLine;
-    this.laterChecks.push(this.history.watch());
-  }
-
-  /** For commands that run at the same time, or again and again. */
-  private inAnyOrder(read: () => void): void {
-    const isSpoiled = this.history.watch();
-    read();
-    if (isSpoiled()) this.add(found("runs-changing-file"));
-  }
-
-  private deeperAsOneCommand(read: () => void): void {
-    this.deeper(() => this.history.asOneCommand(read));
+  private visitDefinition(node: SyntaxNode, scope: Scope): void {
+    this.within(this.textOf(node), () =>
+      this.add(worded("runs-unfollowed-code", "Defines shell code that runs later, in ways that Sayso can't follow.")),
+    );
+    this.visitChildren(node, fork(scope, { folders: [LOST], variables: new Map() }));
   }
 
   private cannotParse(): void {
@@ -150,7 +55,7 @@ export class ShellWalk extends PartList implements Runner {
     this.source = outer;
   }
 
-  private textOf(node: SyntaxNode): string {
+  textOf(node: SyntaxNode): string {
     return this.source.slice(node.pos, node.end);
   }
 
@@ -160,7 +65,7 @@ export class ShellWalk extends PartList implements Runner {
     this.deeper(() => this.visitByType(node, scope, stdin));
   }
 
-  private visitChildren(node: SyntaxNode, scope: Scope, stdin?: Arg): void {
+  visitChildren(node: SyntaxNode, scope: Scope, stdin?: Arg): void {
     forEachChild(node, (child) => this.visit(child, scope, stdin));
   }
 
@@ -181,7 +86,7 @@ export class ShellWalk extends PartList implements Runner {
       case "Command":
         return this.maybe(scope, (branch) => this.visitCommand(node, branch, stdin), node.name !== undefined);
       case "Redirected":
-        this.visit(node.command, scope, this.redirect(node.redirects, scope) ?? stdin);
+        this.visit(node.command, scope, redirect(node.redirects, scope, this) ?? stdin);
         return this.add(readOutputFiles(node, { ...this.lastOutput, known: false }, scope, this));
       case "Subshell":
       case "CommandExpansion":
@@ -213,14 +118,10 @@ export class ShellWalk extends PartList implements Runner {
       case "ArithmeticFor":
         return this.inAnyOrder(() => this.loop(scope, (inner) => this.visitChildren(node, inner, stdin)));
       case "Function":
+        return this.functions?.define(node) ? undefined : this.visitDefinition(node, scope);
       case "Coproc":
       case "Select":
-        this.within(this.textOf(node), () =>
-          this.add(
-            worded("runs-unfollowed-code", "Defines shell code that runs later, in ways that Sayso can't follow."),
-          ),
-        );
-        return this.visitChildren(node, fork(scope, { folders: [LOST], variables: new Map() }));
+        return this.visitDefinition(node, scope);
       case "ParameterExpansion":
         if (node.operation?.type === "Unknown") this.cannotParse();
         if (node.text.endsWith("@P}"))
@@ -325,7 +226,7 @@ export class ShellWalk extends PartList implements Runner {
         word.type === "Word" ? expandWord(word, scope) : [expandDeclaration(word, scope)],
       );
       const outputs: Step[][] = [];
-      const stdin = this.redirect(node.redirects, scope, outputs) ?? piped;
+      const stdin = redirect(node.redirects, scope, this, outputs) ?? piped;
       const firstStep = this.history.steps.length;
 
       // `A=1 make` sets A for that command alone.
@@ -337,7 +238,11 @@ export class ShellWalk extends PartList implements Runner {
       const isShown = !this.unshown.has(node) && printersNotShown([node]).length === 0;
       const isInline = node.redirects.some(({ type }) => type !== "Redirect");
       if (stdin && isInline && isShown) this.add(exposedVariables([stdin], "Passes on"));
-      this.command(args, own, stdin, isShown);
+      const isFunction = this.functions?.call(args, own, (body, source, inner) =>
+        this.withSource(source, () => this.visit(body, inner, stdin)),
+      );
+      if (!isFunction) this.command(args, own, stdin, isShown);
+      const made = madeBy(args, this.history.steps, firstStep);
       scope.folders = own.folders;
       if (own !== scope) merge(scope, own);
       this.lastOutput = outputOf(args, stdin);
@@ -345,40 +250,8 @@ export class ShellWalk extends PartList implements Runner {
       if (substituted?.kind === "committed" && /^(?:echo|printf|cat)$/.test(args[0]?.text ?? ""))
         this.lastOutput = { ...this.lastOutput, origin: substituted };
       this.add(readOutputFiles(node, this.lastOutput, scope, this));
-      const made = args[0]?.text === "mkdir" ? this.history.steps.slice(firstStep) : [];
-      noteSureChanges(
-        node,
-        this.lastOutput,
-        outputs.flat(),
-        made.filter(({ change }) => change.does === "mkdir"),
-        scope,
-        this.history,
-      );
+      noteSureChanges(node, this.lastOutput, outputs.flat(), made, scope, this.history);
       this.ifSucceeded = scope.done;
     });
-  }
-
-  /** Reports the files that are read and written, and returns what is fed in, if anything is. */
-  private redirect(redirections: readonly Redirection[], scope: Scope, outputs: Step[][] = []): Arg | undefined {
-    let stdin: Arg | undefined;
-    for (const node of redirections) {
-      this.visitChildren(node, scope);
-      if (node.type === "HereDoc") stdin = expandHereDocument(node, scope);
-      else if (node.type === "HereString") stdin = node.target && expandText(node.target, scope);
-      else if (node.target && !(node.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(node.target.text))) {
-        const isInput = node.operator === "<" || node.operator === "<&";
-        const access = isInput ? "read" : node.operator.endsWith(">>") ? "append" : "write";
-        const files = expandWord(node.target, scope);
-        const findings: Found[] = [];
-        const steps = this.history.during("plain", () =>
-          findings.push(...flatMap(files, (file) => touch(access, file, scope))),
-        );
-        if (!isInput && node.operator !== "<>" && files.length === 1 && files[0]?.known)
-          outputs.push(steps.filter(({ change }) => change.path !== undefined));
-        this.within(this.textOf(node), () => this.add(adjustAllForPlace(findings, scope, brief(this.textOf(node)))));
-        if (isInput) stdin = inputFrom(files);
-      }
-    }
-    return stdin;
   }
 }

@@ -25,6 +25,12 @@ const LOOKS = wordSet(`
   allTextContents inputValue isVisible isEnabled isChecked boundingBox title url hover setViewportSize waitFor waitForTimeout
   waitForSelector waitForLoadState waitForEvent`);
 const ACTS = wordSet("click dblclick fill type press check uncheck selectOption focus blur dispatchEvent Event");
+/** Any other name that the code does not declare belongs to the app, and could do anything. */
+const GIVEN = wordSet(`
+  const let var true false null undefined try break continue new document window location performance console page
+  Array Object JSON Math`);
+const OF_THE_WINDOW =
+  /^(?:(?:inner|outer)(?:Width|Height)|scroll(?:[XY]|To|By)|devicePixelRatio|getComputedStyle|matchMedia|location|document|performance)$/;
 const UPLOADS = /^set(?:Input)?Files$/;
 /** They reach beyond the page, show what signs it in, or lead to something that does. Even to name one is too much. */
 const REFUSED = wordSet(`
@@ -36,10 +42,30 @@ function isCallee(token: Token | undefined): token is Token {
   return token !== undefined && token.kind !== "operator";
 }
 
+/** Variables and parameters. A default value or a pattern declares more than it should, and nothing that is refused. */
+function declaredIn(runs: Token[][]): Set<string> {
+  const targets = runs.flatMap((run) =>
+    run.filter(
+      (_token, at) => isOperator(run[at + 1], "=>") || /^(?:const|let|var|catch)$/.test(run[at - 1]?.text ?? ""),
+    ),
+  );
+  return new Set(targets.flatMap((target) => target.items ?? target).map(({ text }) => text));
+}
+
+function isPlainName(run: Token[], index: number, declared: Set<string>): boolean {
+  const [before, { text } = { text: "" }, next] = [run[index - 1], run[index], run[index + 1]];
+  const isKey = isOperator(next, ":") && (before === undefined || isOperator(before, ","));
+  if (next?.kind === "string" && !/^(?:return|typeof|in|of)$/.test(text)) return false;
+  if (isKey || isOperator(before, ".")) return text !== "defaultView";
+  if (text === "window") return OF_THE_WINDOW.test(run[index + 2]?.text ?? "");
+  return GIVEN.has(text) || LOOKS.has(text) || text === "Event" || declared.has(text);
+}
+
 /** Undefined if the token leads to anything that is not listed. */
-function deedAt(run: Token[], index: number): "looks" | "acts" | undefined {
+function deedAt(run: Token[], index: number, declared: Set<string>): "looks" | "acts" | undefined {
   const [before, token] = [run[index - 1], run[index]];
-  if (!token || (token.kind === "name" && REFUSED.has(token.text))) return undefined;
+  if (!token || (token.kind === "name" && (REFUSED.has(token.text) || !isPlainName(run, index, declared))))
+    return undefined;
   if (token.text === "location" && token.kind === "name")
     return /^(?:href|origin|host|pathname|search|hash)$/.test(run[index + 2]?.text ?? "") ? "looks" : undefined;
   if (isOperator(token, "=") && inside(before, "[") && /^(?:const|let)$/.test(run[index - 2]?.text ?? ""))
@@ -71,7 +97,8 @@ export function readPageCode(source: string): PageCode | undefined {
   if (source.length > READ_LIMITS.characters) return undefined;
   try {
     const runs = runsIn(tokenizeJavaScript(source));
-    const deeds = runs.flatMap((run) => run.map((_token, index) => deedAt(run, index)));
+    const declared = declaredIn(runs);
+    const deeds = runs.flatMap((run) => run.map((_token, index) => deedAt(run, index, declared)));
     const texts = runs.flatMap((run) => run.flatMap((token) => plainString([token]) ?? []));
     const files = runs.flatMap((run) =>
       run.flatMap(({ text }, index) => (UPLOADS.test(text) && plainString(argumentsIn(run[index + 1])?.[0])) || []),

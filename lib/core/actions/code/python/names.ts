@@ -23,7 +23,7 @@ import {
   valuesOfString,
   Variables,
 } from "@/lib/core/actions/code/values";
-import { Arguments, importsOf } from "./statements";
+import { Arguments, type Import } from "./statements";
 
 const ASSIGNS = /^(?:\*\*|\/\/|<<|>>|[-+*/%&|^@])?=$/;
 const MAKES_A_PATH = /^(?:str$|os\.|pathlib\.|tempfile\.)/;
@@ -47,10 +47,11 @@ export class Names {
 
   constructor(
     statements: Token[][],
+    importsOfEach: (Import[] | undefined)[],
     private readonly surroundings: Surroundings,
   ) {
     statements.forEach((statement, index) => {
-      const imports = importsOf(statement);
+      const imports = importsOfEach[index];
       for (const { name, means } of imports ?? []) {
         this.isAmbiguous ||= name !== "*" && (this.imported.get(name) ?? means) !== means;
         this.imported.set(name, means);

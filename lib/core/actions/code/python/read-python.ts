@@ -30,6 +30,14 @@ function rootOf(dotted: string): string {
   return dotted.split(".", 1)[0] ?? "";
 }
 
+/** A module whose own text is read counts here as one that only computes. */
+function orStandIn(one: Import, { ownModules }: Surroundings): Import {
+  const [root = "", ...members] = one.loads.split(".");
+  if (!ownModules?.has(root) || members.length > 1) return one;
+  const standIn = (dotted: string): string => `math${dotted.slice(root.length)}`;
+  return { loads: standIn(one.loads), name: one.name, means: standIn(one.means) };
+}
+
 /** A module that only computes may still have a helper of its own that starts a program. */
 function isPrivateHelper(dotted: string): boolean {
   return words.PLAIN_MODULES.has(rootOf(dotted)) && /^\w+\._[^_]/.test(dotted);
@@ -79,8 +87,8 @@ class PythonReader {
 
   constructor(tokens: Token[], surroundings: Surroundings) {
     const statements = statementsOf(tokens);
-    const imports = statements.map(importsOf);
-    this.names = new Names(statements, surroundings);
+    const imports = statements.map((statement) => importsOf(statement)?.map((one) => orStandIn(one, surroundings)));
+    this.names = new Names(statements, imports, surroundings);
     this.modules = new Set(imports.flatMap((list) => list?.map(({ loads }) => rootOf(loads)) ?? []));
     this.usesLibrary = [...this.modules].some((module) => words.LIBRARIES.has(module));
     this.mayReachRealData = this.modules.has("django") && !hasOwnSettings(tokens, this.names);
@@ -107,6 +115,7 @@ class PythonReader {
 
   private isRefused(member: string): boolean {
     if (member.startsWith("__") && member.endsWith("__")) return !words.PLAIN_SPECIAL_NAME.test(member);
+    if (words.REFUSED_WITH.some(([module, members]) => this.modules.has(module) && members.test(member))) return true;
     if (this.mayReachRealData && words.DJANGO_PROJECT.test(member)) return true;
     if (this.modules.has("django") && words.DJANGO_DATA.test(member))
       return this.mayReachRealData || member.includes("storage");
@@ -226,7 +235,6 @@ class PythonReader {
       return this.usesLibrary && !this.names.valuesOf(receiver) ? this.reading.doubt() : this.open(receiver, given, 0);
     }
     if (member === "save" && given && namesPicture(given)) return this.touch("write", given.at(0));
-    if (this.modules.has("zipfile") && /^(?:extract\w*|write\w*)$/.test(member)) return this.reading.doubt();
     if (words.WRITES_ITS_ARGUMENT.has(member)) {
       const isToText =
         given?.positional.length === 0 && ![...given.named.keys()].some((key) => /path|buf|fname/.test(key));

@@ -115,10 +115,6 @@ export const REFUSED_MEMBERS: PatternTable = {
     /^(?:system|popen|Popen|spawn\w*|launch|startfile|(?:\w+_)?main)$/,
     "import pytest; pytest.main()",
   ],
-  "a connection, or the event loop": [
-    /^(?:get_loop|_loop|_pool|_connection|_transport|fp)$/,
-    "import asyncio; asyncio.create_task(main()).get_loop()",
-  ],
   "code made from text": [
     /^(?:eval|exec\w*|compile|get_type_hints|ForwardRef|import_\w+|(?:Code|Function|Lambda|File)Type)$/,
     "import typing; typing.get_type_hints(f)",
@@ -156,6 +152,15 @@ export const REFUSED_IN_LIBRARIES: PatternTable = {
     "import torch; torch.hub",
   ],
 };
+
+/** What a followed call gives back can do more than the call did. */
+export const REFUSED_WITH: [module: string, members: RegExp][] = [
+  ["zipfile", /^(?:_?extract\w*|writestr|fp)$/],
+  ["asyncio", /^(?:_?get_loop|_loop)$/],
+  ["requests", /^(?:connection|raw|send)$/],
+  ["httpx", /^(?:stream|extensions|send)$/],
+  ["urllib", /^fp$/],
+];
 
 /** Arguments and variables that make a harmless call load code, or write somewhere else. */
 export const REFUSED_SETTING =
