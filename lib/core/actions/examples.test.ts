@@ -50,7 +50,7 @@ describe("real commands and tools", () => {
   it.each(labelled("sessions"))("takes %s as %s", (command, label) => {
     const { verdict, gate } = judgeAlone(shell(command));
     expect(verdict.message.includes("yes opens an unwatched shell"), verdict.message).toBe(label === "shell");
-    if (label === "shell") expect(gate).toMatchObject({ requireExplicitYes: true, rememberable: [] });
+    if (label === "shell") expect(gate).toMatchObject({ requireExplicitYes: true, scopeKeys: [] });
   });
 
   it.each(labelled("tools"))("reads the tool %s as %s", (line, effect) => {

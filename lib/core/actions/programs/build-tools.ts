@@ -195,7 +195,6 @@ export const BUILD_TOOLS: ProgramTable = {
     yamlfmt mdformat astyle uncrustify perltidy fourmolu ocamlformat cljfmt csharpier ktfmt rufo djlint golines treefmt
     swift-format rector oxfmt run-clang-tidy`]: rewrites,
   "golangci-lint": builds,
-  gci: { valueFlags: "-s --section", does: { "diff|list|print": read, write: rewrites } },
   air: { does: (call) => (call.args.length === 0 ? builds : unfamiliar)(call) },
   yard: { outputFlags: "-o --output-dir", does: { "-e|--load": unfamiliar, "$, doc|stats": builds } },
   "i18n-tasks": { does: { "health|missing|unused|find": read, normalize: builds } },

@@ -49,7 +49,7 @@ export const SYSTEM: ProgramTable = {
     lsipc lsdev lsscsi lstopo hwinfo lsfd numastat slabtop smem turbostat nmon bashtop bpytop btm gtop gpustat
     radeontop intel_gpu_top cpuid upower screenfetch pfetch finger pinky pwdx prtstat getcap getsebool
     lastcomm klist lpstat lpq fc-list xdpyinfo glxinfo vulkaninfo clinfo nfsstat showmount quota repquota dumpe2fs
-    xfs_info filefrag mdls afplay tput jps jstat jstack`]: read,
+    xfs_info filefrag afplay tput jps jstat jstack`]: read,
   date: {
     valueFlags: "-d --date -r -f",
     does: { "-s|--set": changesSetting, "$, +*, -j": read, "...": changesSetting },
