@@ -46,7 +46,13 @@ async function start() {
   const repository = new Repository(FILES, { away: "/srv/sayso-test-elsewhere" });
   onTestFinished(() => repository.remove());
   const [agent, proxy] = [await newAgent(server), await countingProxy()];
-  const env = { ...agent.env, ...GIT_ENVIRONMENT, SAYSO_URL: proxy.url, HOME: repository.around };
+  const env = {
+    ...agent.env,
+    ...GIT_ENVIRONMENT,
+    SAYSO_URL: proxy.url,
+    HOME: repository.around,
+    CLAUDE_PROJECT_DIR: repository.root,
+  };
   const call = (input: string | object, { tool = "Bash", cwd = repository.root } = {}) =>
     hook(
       "claude-code",

@@ -14,6 +14,8 @@ import { bytesOf, isTemporary, workspaceOver } from "./bounds";
 import { kindOf, placeOf, realPathOf, statOf, type Surroundings } from "./places";
 
 const RECORDS = /\/\.(?:git|sayso)(?:\/|$)/i;
+/** The judge does not read these, but a person can. */
+const OTHER_SCRIPT = /\.(?:rb|php|pl|lua|ps1|exs|[jt]sx)$/;
 const MODULE = /^(\w+)(\.py|\.pyc|\.(?:[\w-]+\.)?(?:so|pyd))?$/;
 
 /** A digest of the text would let a masked password be guessed. */
@@ -44,7 +46,7 @@ function textOf(real: string): string | undefined {
   const whole = bytes.toString();
   // A shell would take a byte order mark for part of the first command.
   const text = /\.(?:py|[cm]?[jt]s|json)$/.test(real) ? whole.replace(/^\uFEFF/, "") : whole;
-  if (!isPackage) return isCode(real, text) || runnerOfFile(real) ? text : undefined;
+  if (!isPackage) return isCode(real, text) || OTHER_SCRIPT.test(real) || runnerOfFile(real) ? text : undefined;
   try {
     return JSON.stringify({ scripts: JSON.parse(text).scripts ?? {} }, null, 2);
   } catch {

@@ -27,7 +27,8 @@ const COMMITTED = {
   "packages/web/src/page.ts": "page\n",
   "packages/api/package.json": scripts("@shop/api", { tally: "git push origin main" }),
   "packages/twin/package.json": scripts("@other/web", { both: "git push origin main" }),
-  Makefile: "count:\n\twc -l src/a.ts\nwipeout: count\n\trm -rf /srv/uploads\n",
+  Makefile:
+    "TOOL ?= ls\nlist:\n\t$(TOOL) src\ncount: ## Counts lines\n\twc -l src/a.ts\nwipeout: count\n\trm -rf /srv/uploads\n",
   "order/Makefile": "count: swap\n\tpython ../tools/sum.py\nswap:\n\tcp ../tools/wipe.py ../tools/sum.py\n",
   "gnu/GNUmakefile": "count:\n\tgit push origin main\n",
   "gnu/Makefile": "count:\n\tls\n",
@@ -46,6 +47,8 @@ const COMMITTED = {
   "tools/sum.js": 'const { add } = require("./add");\nconsole.log(add(1, 2));\n',
   "tools/add.js": "exports.add = (a, b) => a + b;\n",
   "tools/sum.py": "import json\nimport sys\nprint(json.dumps(1 + 1))\n",
+  "tools/sum.rb": "puts 1 + 1\n",
+  "0b9c6f1e-52d7-4a3b-9e41-7c5d2f8a6b30/e3b0c44298fc1c149afbf4c8996fb92427ae41e4/sum.py": "print(1)\n",
   "tools/wipe.py": WIPES,
   "tools/loads.py": "import wipe\n",
   "tools/report.py": 'open("data/only.csv", "w").write("1")\n',
@@ -133,6 +136,7 @@ describe("a call in a repository", () => {
     "python tools/sum.py",
     "python tools/sum.py > sum.txt",
     "cd src && python ../tools/sum.py",
+    "python 0b9c6f1e-52d7-4a3b-9e41-7c5d2f8a6b30/e3b0c44298fc1c149afbf4c8996fb92427ae41e4/sum.py",
     "node tools/sum.js",
     "./tools/list.sh",
     "npm run tally",
@@ -222,6 +226,7 @@ describe("a call in a repository", () => {
     ["make wipeout", "deletes-outside-workspace"],
     ["make -C order count", "unknown-task"],
     ["python alias/../tools/sum.py", "runs-unread-script"],
+    ["make list", "unknown-task"],
     ["make -C gnu count", "pushes-branch"],
     ["make -f gnu/GNUmakefile count", "unknown-task"],
     ["just sendoff", "pushes-branch"],
@@ -237,6 +242,11 @@ describe("a call in a repository", () => {
     expect(verdict.message).toMatch(
       /Deletes \/srv\/uploads .*\(in tools\/wipe\.py: shutil\.rmtree\("\/srv\/uploads"\)\)/,
     );
+  });
+
+  it("shows the text of a script that the judge cannot read", async () => {
+    const { status, scripts } = present(await new RunOnDisk(repository.root).ask("ruby tools/sum.rb"), "");
+    expect([status, scripts]).toMatchObject(["pending", [{ text: "puts 1 + 1\n" }]]);
   });
 
   it("names the line whose risk only a fact shows", async () => {
@@ -333,6 +343,7 @@ describe("a claim", () => {
     ["a script with a secret", "python go.py", { "go.py": 'password = "k9Xw2mQv7TzR4bLp"\n' }, "go.py"],
     ["a script too long to send", "./go.sh", { "go.sh": SENDS.repeat(1000) }, "go.sh"],
     ["a script that was not there", "./go.sh", { "a.ts": "a" }, "go.sh"],
+    ["a script in another language", "ruby go.rb", { "go.rb": "puts 1\n" }, "go.rb"],
     ["a task", "make go", { Makefile: "go:\n\tfrob\n" }, "Makefile"],
     ["a makefile that would be preferred", "make go", { Makefile: "go:\n\tfrob\n" }, "GNUmakefile"],
     ["a file that git had", "rm a.ts && frob", { "a.ts": "a" }, "a.ts"],

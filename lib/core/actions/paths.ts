@@ -123,6 +123,10 @@ export function zoneOf(written: string, site: Site): Zone {
   return /^(?:\/[^/]*)?$/.test(withTilde(folder)) ? "vital" : "outside";
 }
 
+export function isAgentsNotes(path: string): boolean {
+  return NOTES.test(path);
+}
+
 export function isSaysoData(path: string, { protectedPaths }: Site): boolean {
   const spelled = withTilde(path);
   const hiddenNames = spelled.match(/(?<=\/)\.s[^/]*/g) ?? [];

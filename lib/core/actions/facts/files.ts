@@ -5,7 +5,7 @@ import { isRoutine } from "@/lib/core/actions/effects";
 import { type Access, accessFile, type FileRef } from "@/lib/core/actions/file-access";
 import { hasNoOtherCopy, isSecretFile } from "@/lib/core/actions/file-kinds";
 import { EDITS, type Found, found } from "@/lib/core/actions/findings";
-import { zoneOf } from "@/lib/core/actions/paths";
+import { isAgentsNotes, zoneOf } from "@/lib/core/actions/paths";
 import { type Arg, isHere, pathsOf, type Scope } from "@/lib/core/actions/shell/scope";
 import { runnerOfFile } from "@/lib/core/actions/task-files/names";
 import type { FactSheet } from "./fact-sheet";
@@ -112,6 +112,9 @@ function readBlindOverwrite(touch: Touch): Found[] {
 function readWhereItLeads({ access, file, scope, facts }: Touch): Found[] {
   const link = facts.throughLinks(file.path);
   if (!link || access === "use") return [];
+  // People keep their agent's folder among their dotfiles, and link to it.
+  if (isAgentsNotes(file.path) ? link.real.endsWith(".md") : access === "append" && isAgentsNotes(`${file.path}/a.md`))
+    return [];
   const isLinkItself = link.fact.path === file.path && "is" in link.fact && link.fact.is === "link";
   // Removing or staging a link leaves what it leads to alone.
   if (isLinkItself && /delete|stage/.test(access) && !/\/\.?$/.test(file.name) && !file.isEachMatch) return [];

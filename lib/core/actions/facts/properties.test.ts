@@ -86,6 +86,14 @@ describe("a fact", () => {
     ]);
   });
 
+  it("leaves an agent's notes routine where its folder is a link, and nothing else there", () => {
+    const statusOf = (path: string, leadsTo: string): string =>
+      ask(`echo a > ${path}`, () => [], { facts: { given: [{ about: "path", path, is: "file", leadsTo }] } }).status;
+    expect(statusOf("/home/ann/.claude/plans/a.md", "/home/ann/dotfiles/plans/a.md")).toBe("approved");
+    expect(statusOf("/home/ann/.claude/plans/a.md", "/home/ann/.zshrc")).toBe("pending");
+    expect(statusOf("/tmp/a.md", "/home/ann/bank/a.md")).toBe("pending");
+  });
+
   it("never makes routine what the design does not allow", () => {
     const joiner = fc.constantFrom(" && ", "; ", " | ", " & ", " || ");
     const parts = [lineOf(TURNS_ON_FACTS), fc.constantFrom(...NEVER_ROUTINE), fc.nat(3), joiner] as const;

@@ -50,11 +50,15 @@ function readWithLines(
   call.run.inScript({ name, text }, () => (findings = readInlineCode(call, language, literal(text), ownModules)));
   const risks = gravestFirst(findings.filter(({ effect }) => !isRoutine(effect)));
   // Reading a part of the text must not use up what may be read, or count as a change.
-  const scope = fork(call.scope, { history: new ChangeLog(call.scope.history.known) });
-  const trial = { ...call, scope, run: Object.assign(Object.create(call.run) as Runner, { spend() {}, command() {} }) };
+  const run = Object.assign(Object.create(call.run) as Runner, { spend() {}, command() {} });
+  const trial = (): ProgramCall => ({
+    ...call,
+    run,
+    scope: fork(call.scope, { history: new ChangeLog(call.scope.history.known) }),
+  });
   const lineOf = ({ code, details }: Found): string | undefined => {
     const shows = (start: string): boolean =>
-      readInlineCode(trial, language, literal(start), ownModules).some(
+      readInlineCode(trial(), language, literal(start), ownModules).some(
         (one) => one.code === code && one.details.path === details.path,
       );
     call.run.spend(text.length);

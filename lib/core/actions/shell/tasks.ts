@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { isRoutine } from "@/lib/core/actions/effects";
+import { fileToRun } from "@/lib/core/actions/facts/texts";
 import { type Found, found } from "@/lib/core/actions/findings";
 import { resolvePath, UNNAMED_PROJECT, zoneOf } from "@/lib/core/actions/paths";
 import { splitName } from "@/lib/core/actions/word-set";
 import type { ProgramCall, Behaviour } from "./program-call";
 import { builds, commandName, isPlainWord, unfamiliar } from "./behaviours";
 import { choosesOnlyTestData } from "./production";
-import { type Arg, fork, literal } from "./scope";
+import { type Arg, fork, literal, pathsOf } from "./scope";
 import { isPlainCheck, preparesTestDatabase, RISKY_WORDS, routineOrRisk } from "./task-names";
 import { runs, runsUnfollowed } from "./wrapping";
 
@@ -82,6 +83,8 @@ export function readScriptFile(call: ProgramCall, script: Arg): Found[] {
     const findings = builds(call);
     if (!takesRiskyTask && findings.every(({ effect }) => isRoutine(effect))) return findings;
   }
+  // In any language, its card shows its text, and its approval is for that text.
+  if (call.scope.history.known.facts) for (const one of pathsOf(script.text, call.scope)) fileToRun(one, call.scope);
   const grantKey = `script ${path.replace(UNNAMED_PROJECT, ".")}`;
   return found("runs-unread-script", { path: script.text }, otherFolders.length === 0 ? { grantKey } : {});
 }

@@ -57,8 +57,10 @@ function miseTasks(text: string): Tasks | undefined {
   return isJsonObject(tasks) ? new Map(Object.entries(tasks).map(([name, task]) => [name, miseTask(task)])) : undefined;
 }
 
-const RULE = /^([\w./-]+):(?!=)([\w./ \t-]*)$/;
+const RULE = /^([\w./-]+):(?!=)([\w./ \t-]*)(?:#[^\0]*)?$/;
 const SETTING = /^([A-Za-z]\w*)[ \t]*:?=[ \t]*([\w./ =,:@+-]*)$/;
+/** The environment may give it another value, so a task that uses it cannot be followed. */
+const DEFAULT_SETTING = /^([A-Za-z]\w*)[ \t]*\?=[\w./ \t=,:@+-]*$/;
 /** These change how every recipe is run. */
 const SPECIAL_SETTING = /^(?:SHELL|PATH|VPATH|MAKE\w*|GNUMAKEFLAGS)$/;
 
@@ -70,9 +72,11 @@ function recipes(text: string, runner: "make" | "just"): Tasks | undefined {
   for (const line of text.replace(/\\\n/g, "\\\0").split("\n")) {
     const [, name, needs = ""] = RULE.exec(line) ?? [];
     const [, setting, value = ""] = (runner === "make" && SETTING.exec(line)) || [];
+    const [, fallback] = DEFAULT_SETTING.exec(line) ?? [];
     if (current && (runner === "make" ? /^\t/ : /^[ \t]+\S/).test(line))
       current.commands.push(line.replace(/^[\s@+-]+/, "").replaceAll("\0", "\n"));
     else if (/^\s*(?:#|$)|^\.PHONY:[\w./ \t-]*$/.test(line) && !line.includes("\0")) continue;
+    else if (runner === "make" && fallback !== undefined && !SPECIAL_SETTING.test(fallback)) current = undefined;
     else if (setting !== undefined && !SPECIAL_SETTING.test(setting) && !settings.has(setting))
       settings.set(setting, value);
     else if (name === undefined || name.startsWith(".") || runnerFile(name) || tasks.has(name)) return undefined;
