@@ -1,5 +1,5 @@
 // What is at a path, and where it really is. Every call of a hook loads this, so it imports nothing of the judge.
-import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FactAbout } from "@/lib/contract/facts";
 
@@ -25,6 +25,12 @@ export function statOf(path: string): Stats | undefined {
     if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** Quicker than `placeOf` in a process that has just started. */
+export function passesNoLink(path: string): boolean {
+  if (existsSync(path)) return realpathSync.native(path) === path;
+  return statOf(path) === undefined && passesNoLink(dirname(path));
 }
 
 /** Also of what is not there yet, since writing through a link makes what it leads to. */

@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import type { Fact } from "@/lib/contract/facts";
 import type { Action } from "@/lib/contract/request";
 import { textsIn } from "@/lib/core/tool-inputs";
-import { placeOf, statOf, type Surroundings } from "./places";
+import { passesNoLink, placeOf, statOf, type Surroundings } from "./places";
 
 const MOST_CHARACTERS = 128 * 1024;
 const MOST_NAMES = 64;
@@ -38,28 +38,31 @@ function namesInCommand(command: string): Names {
   });
   return {
     named: wordsIn(command),
-    replaced: [...wordsIn(command, REDIRECTED), ...copied],
-    entered: wordsIn(command, ENTERED),
+    // Compiling a pattern costs more than the rest, and most commands need neither of these.
+    replaced: command.includes(">") ? [...wordsIn(command, REDIRECTED), ...copied] : copied,
+    entered: command.includes("cd ") ? wordsIn(command, ENTERED) : [],
   };
+}
+
+function namesInPatch(patch: string): Names | undefined {
+  const headers = patch.includes("*** ") ? [...patch.matchAll(PATCHED)] : [];
+  const patched = (which: RegExp): string[] =>
+    headers.flatMap(([, change = "", path = ""]) => (which.test(change) ? path.trim() : []));
+  return headers.length > 0 ? { named: patched(/./), replaced: patched(/Add|Move/), entered: [] } : undefined;
 }
 
 function namesIn({ input }: Action): Names {
   const files = textsIn(input, "file", "files");
-  if (files.length > 0 && input.command === undefined)
-    return { named: files, replaced: textsIn(input, "content").length > 0 ? files : [], entered: [] };
-  const headers = [...textsIn(input, "patch").join("\n").matchAll(PATCHED)];
-  const patched = (which: RegExp): string[] =>
-    headers.flatMap(([, change = "", path = ""]) => (which.test(change) ? path.trim() : []));
-  const names =
-    headers.length > 0
-      ? { named: patched(/./), replaced: patched(/Add|Move/), entered: [] }
-      : namesInCommand(textsIn(input, "command").join(" ").slice(0, MOST_CHARACTERS));
   const written = textsIn(input, "content").length > 0 ? files : [];
-  return { ...names, named: [...files, ...names.named], replaced: [...written, ...names.replaced] };
+  const command = textsIn(input, "command").join(" ").slice(0, MOST_CHARACTERS);
+  const names = namesInPatch(textsIn(input, "patch").join("\n")) ?? (command ? namesInCommand(command) : undefined);
+  const { named = [], replaced = [], entered = [] } = names ?? {};
+  return { named: [...files, ...named], replaced: [...written, ...replaced], entered };
 }
 
 function factAbout(path: string, mayBeReplaced: boolean, surroundings: Surroundings): Fact[] {
   try {
+    if (!mayBeReplaced && passesNoLink(path)) return [];
     const place = placeOf(path, surroundings);
     const isAtRisk = mayBeReplaced && place.is === "file" && statOf(path)?.size !== 0;
     return isAtRisk || (place.leadsTo !== undefined && place.leadsTo.length <= LONGEST_PATH)
