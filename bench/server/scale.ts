@@ -11,6 +11,7 @@ const PAGES = {
   Inbox: "/decisions?status=pending",
   "First audit page": "/decisions",
   Dashboard: "/dashboard",
+  Runs: "/runs",
   "Search of what people answered, finding nothing": "/decisions?decidedBy=person&q=no-such-text",
   "Search of what people answered, finding one": "/decisions?decidedBy=person&q=drop+table",
   "Search of what people answered, finding many": "/decisions?decidedBy=person&q=refund",
@@ -18,6 +19,7 @@ const PAGES = {
 const PAGE_SAMPLES = 200;
 const SCANS = {
   "Search of everything": "/decisions?q=no-such-text",
+  "Search of runs": "/runs?q=no-such-text",
   Export: "/audit/export",
   Verify: "/audit/verify",
 };

@@ -17,6 +17,7 @@ import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import type { RunReplay } from "@/lib/contract/audit";
 import { replayDecision, replayRun } from "@/lib/contract/endpoints/replay";
+import { runPagePath } from "@/lib/contract/run-page";
 import { Player } from "./player";
 
 const DECISIONS_SHOWN = 40;
@@ -55,7 +56,7 @@ export function ReplayPage(): ReactNode {
   const queryKey = ["audit", "replay", id];
   const query = useQuery({ queryKey, queryFn: () => loadReplay(id) });
   const replay = query.data;
-  const runId = replay?.steps[0]?.state.runId;
+  const { runId, agent = "", project = "" } = replay?.steps.find(({ state }) => state.runId !== null)?.state ?? {};
   useLiveRefresh(queryKey, ({ decisionId }) => replay?.steps.some(({ state }) => state.id === decisionId) ?? false);
   return (
     <>
@@ -68,9 +69,12 @@ export function ReplayPage(): ReactNode {
         }
       >
         {runId && (
-          <span className="max-w-64 truncate text-sm text-muted max-md:hidden">
+          <Link
+            href={runPagePath({ runId, agent, project })}
+            className="max-w-64 truncate text-sm text-muted hover:underline max-md:hidden"
+          >
             <AgentText>{`Run ${runId}`}</AgentText>
-          </span>
+          </Link>
         )}
         {replay && <Proof replay={replay} />}
       </PageHeader>

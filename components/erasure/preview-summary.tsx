@@ -56,6 +56,9 @@ export function PreviewSummary({ preview }: { preview: ErasurePreview }): ReactN
         tally={copies}
         note={`These hold a copy, such as a carried value, a shared answer, a note or an error.${waiting}`}
       />
+      {chosen.count > 0 && (
+        <p className="text-xs text-muted">A call’s prompt and context also go from the other calls that share them.</p>
+      )}
       <Group heading="Skipped" tally={skipped} note="A decision can be erased only once it is settled." />
       {grants > 0 && <Notice>This also ends {plural(grants, "scope")} given on them.</Notice>}
     </>

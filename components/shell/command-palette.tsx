@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Inbox, Keyboard, LogOut, Search, type LucideIcon } from "lucide-react";
+import { Inbox, Keyboard, LogOut, Search, Waypoints, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { pendingQuery } from "@/components/api/pending";
@@ -60,6 +60,11 @@ export function CommandPalette({ onClose, onNavigate, onOpenShortcuts }: Command
       label: `Search the inbox for “${text}”`,
       icon: Search,
       run: () => onNavigate(`/?q=${encodeURIComponent(text)}`),
+    });
+    shown.push({
+      label: `Search the runs for “${text}”`,
+      icon: Waypoints,
+      run: () => onNavigate(`/runs?q=${encodeURIComponent(text)}`),
     });
   }
   return (

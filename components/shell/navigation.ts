@@ -11,6 +11,7 @@ import {
   ScrollText,
   ShieldCheck,
   Users,
+  Waypoints,
   type LucideIcon,
 } from "lucide-react";
 import { ROLES, type Role } from "@/lib/contract/access";
@@ -31,6 +32,7 @@ const ADMINS = ["admin"] as const;
 // prettier-ignore
 const DESTINATIONS: Destination[] = [
   { label: "Inbox", href: "/", icon: Inbox, chord: "i", roles: ROLES },
+  { label: "Runs", href: "/runs", icon: Waypoints, chord: "u", roles: ROLES },
   { label: "Activity", href: "/activity", icon: Activity, chord: "v", roles: ROLES },
   { label: "Audit", href: "/audit", icon: ScrollText, chord: "a", roles: REVIEWERS },
   { label: "Dashboard", href: "/dashboard", icon: ChartColumn, chord: "d", roles: REVIEWERS },

@@ -5,6 +5,7 @@ import { create } from "@/lib/core/decision/create";
 import { type Command, decide } from "@/lib/core/decision/decide";
 import { evolveAll } from "@/lib/core/decision/evolve";
 import type { IntakeInput } from "@/lib/core/decision/intake";
+import { splitContext } from "@/lib/core/decision/run-context";
 import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
 import { gatherForCreate } from "@/lib/features/decisions/create-decision";
 import { addUser } from "@/lib/features/people/add-user";
@@ -51,6 +52,7 @@ function commandFor(turn: Turn, state: DecisionState, by: AgentActor, input: Int
 }
 
 function changesOf({ at, agent, request, turns = [] }: Story, input: IntakeInput): DecisionChange[] {
+  const parsed = decisionRequestSchema.parse(request);
   const created = create({
     ...input,
     id: newId("dec"),
@@ -58,7 +60,8 @@ function changesOf({ at, agent, request, turns = [] }: Story, input: IntakeInput
     agent,
     project: agent.project,
     batchId: null,
-    request: decisionRequestSchema.parse(request),
+    request: parsed,
+    context: parsed.runId ? splitContext(parsed.run ?? {}) : { own: parsed.run },
     questionContext: { skill: null, history: [], carried: [], retry: null },
     runDenials: [],
   });

@@ -42,6 +42,11 @@ function requestFrom(random: Random): object {
   ]);
 }
 
+function contextOf(run: number): object {
+  const service = SERVICES[run % SERVICES.length];
+  return { task: `Look into ticket ${run} about ${service}`, repo: `github.com/acme/${service}`, branch: `fix/${run}` };
+}
+
 function turnsFor({ status, assessment }: DecisionState, random: Random, people: Person[], isRecent: boolean): Turn[] {
   if (status !== "pending" || (isRecent && random() < 0.5)) return [];
   const fate = random();
@@ -132,7 +137,7 @@ export async function seedDecisions(env: Record<string, string>, count: number, 
         return {
           at: new Date(time).toISOString(),
           agent: agents[(run % 5) % agents.length]!,
-          request: { ...requestFrom(random), runId: `run-${run}` },
+          request: { ...requestFrom(random), runId: `run-${run}`, run: contextOf(run) },
           turns: (created) => turnsFor(created, random, people, Date.now() - time < DAY_MS),
         };
       });
