@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import type { Decision } from "@/lib/contract/decision";
 import type { Provider } from "@/test/support/storage";
+import { hookCall, type Place, WORKSPACE } from "./hook-calls";
 import { report } from "./measure";
 import { type Rig, withRig } from "./rig";
 
@@ -12,7 +12,6 @@ const AT_ONCE = 4;
 /** Autovacuum comes by whenever a share of a table has changed. */
 const CALLS_BETWEEN_VACUUMS = 250;
 const CALLS_IN_A_RUN = 50;
-const WORKSPACE = "/home/dev/projects/shop";
 
 /** Tables and indexes alike, with the free room inside them. */
 export async function bytesOnDisk({ server: { storage } }: Rig): Promise<number> {
@@ -44,26 +43,38 @@ async function bytesEach(rig: Rig, count: number, work: (index: number) => Promi
   return ((await runUpTo(next + count)) - before) / count;
 }
 
-const runIds: string[] = [];
-
-/** As a hook sends it: with a key of its own, in a run. */
-async function ask({ agent }: Rig, index: number, tool: string, input: object, expected: string): Promise<Decision> {
-  const runId = (runIds[Math.floor(index / CALLS_IN_A_RUN)] ??= randomUUID());
-  const request = { runId, action: { tool, input, cwd: WORKSPACE } };
-  const { body } = await agent.send("POST", "/decisions", request, { "idempotency-key": randomUUID() });
-  if (body.status !== expected) throw new Error(`Expected a decision that is ${expected}: ${JSON.stringify(body)}`);
-  return body;
+/** Runs that no other measure has added to. */
+function newRuns(): (index: number) => Place {
+  const runIds: string[] = [];
+  return (index) => ({
+    runId: (runIds[Math.floor(index / CALLS_IN_A_RUN)] ??= randomUUID()),
+    place: index % CALLS_IN_A_RUN,
+  });
 }
 
-async function routineCall(rig: Rig, index: number): Promise<void> {
-  const command = `grep -n "total" src/orders/order-${index}.ts | head`;
-  const { id } = await ask(rig, index, "Bash", { command }, "approved");
-  await rig.agent.ok("POST", `/decisions/${id}/outcome`, { status: "succeeded" });
+function routineCalls(rig: Rig): Promise<number> {
+  const placeOf = newRuns();
+  return bytesEach(rig, CALLS, async (index) => {
+    const command = `grep -n "total" src/orders/order-${index}.ts | head`;
+    await (await hookCall(rig, placeOf(index), { tool: "Bash", input: { command } }, "approved")).succeed();
+  });
 }
 
-async function answeredGate(rig: Rig, index: number): Promise<void> {
-  const decision = await ask(rig, index, "Bash", { command: `git push origin fix/order-${index}` }, "pending");
-  await rig.admin.answer(decision, "yes");
+function answeredGates(rig: Rig): Promise<number> {
+  const placeOf = newRuns();
+  return bytesEach(rig, CALLS, async (index) => {
+    const command = `git push origin fix/order-${index}`;
+    const { decision } = await hookCall(rig, placeOf(index), { tool: "Bash", input: { command } }, "pending");
+    await rig.admin.answer(decision, "yes");
+  });
+}
+
+function writes(rig: Rig, contents: string[]): Promise<number> {
+  const placeOf = newRuns();
+  return bytesEach(rig, FILES, (index) => {
+    const input = { file_path: `${WORKSPACE}/src/part-${index}.ts`, content: contents[index] ?? "" };
+    return hookCall(rig, placeOf(index), { tool: "Write", input }, "approved");
+  });
 }
 
 /** Sayso's own source, cut into files that all differ. */
@@ -79,26 +90,16 @@ function sourceFiles(): string[] {
 async function measure(rig: Rig, provider: Provider): Promise<void> {
   const judge = (work: string, bytes: number, most: number): void =>
     report(`${work}, ${provider}`, `${bytes.toFixed(0)} bytes`, `${most}`, bytes <= most);
-  const write = (contents: string[]): Promise<number> =>
-    bytesEach(rig, FILES, (index) => {
-      const input = { file_path: `${WORKSPACE}/src/part-${index}.ts`, content: contents[index] ?? "" };
-      return ask(rig, index, "Write", input, "approved");
-    });
-
-  judge("Routine call with its outcome", await bytesEach(rig, CALLS, (index) => routineCall(rig, index)), 2500);
-  judge("Answered gate", await bytesEach(rig, CALLS, (index) => answeredGate(rig, index)), 3000);
-  judge("What a 10 KB file adds", (await write(sourceFiles())) - (await write([])), FILE_BYTES);
+  judge("Routine call with its outcome", await routineCalls(rig), 2500);
+  judge("Answered gate", await answeredGates(rig), 3000);
+  judge("What a 10 KB file adds", (await writes(rig, sourceFiles())) - (await writes(rig, [])), FILE_BYTES);
   const rules = Array.from({ length: 500 }, (_, n) => ({
     id: `no-${n}`,
     then: "deny",
     match: { command: `tool-${n} *` },
   }));
   await rig.admin.ok("PUT", "/projects/default/policy", { rules });
-  judge(
-    "Routine call under 500 rules",
-    await bytesEach(rig, CALLS, (index) => routineCall(rig, CALLS * 2 + index)),
-    2500,
-  );
+  judge("Routine call under 500 rules", await routineCalls(rig), 2500);
 }
 
 export async function disk(): Promise<void> {

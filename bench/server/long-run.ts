@@ -1,22 +1,24 @@
-import type { Decision } from "@/lib/contract/decision";
+import type { Action } from "@/lib/contract/request";
 import { ServerProcess } from "@/test/support/process";
 import type { Provider } from "@/test/support/storage";
 import { bytesOnDisk } from "./disk";
+import { hookCall, WORKSPACE } from "./hook-calls";
 import { median, report, timeMs, UNLIMITED } from "./measure";
-import { call, type Rig, withRig } from "./rig";
+import { type Rig, withRig } from "./rig";
 
 const CALLS = 5000;
 const SAMPLES = 500;
-const CALLS_IN_A_SHORT_RUN = 10;
-const WORKSPACE = "/home/dev/projects/shop";
+const CALLS_IN_A_ROUND = 10;
+/** As many as one prompt lasts, so that short runs store contexts no oftener than the long one. */
+const CALLS_IN_A_SHORT_RUN = 20;
 const MOST_RATIO = 1.15;
 
 /** Ten calls in turn, as an agent makes them. The script goes through only because the run has written it. */
-function actionAt(index: number): object {
-  const round = String(Math.floor(index / CALLS_IN_A_SHORT_RUN)).padStart(4, "0");
+function actionAt(index: number): Action {
+  const round = String(Math.floor(index / CALLS_IN_A_ROUND)).padStart(4, "0");
   const [source, script] = [`${WORKSPACE}/src/order-${round}.ts`, `probe_${round}.py`];
-  const bash = (command: string): object => ({ tool: "Bash", input: { command } });
-  const actions = [
+  const bash = (command: string): Action => ({ tool: "Bash", input: { command } });
+  const actions: Action[] = [
     { tool: "Read", input: { file_path: source } },
     bash(`grep -n total ${source} | head`),
     { tool: "Edit", input: { file_path: source, old_string: "total", new_string: "sum" } },
@@ -28,17 +30,13 @@ function actionAt(index: number): object {
     bash("npm run build"),
     bash("git status --short"),
   ];
-  return { ...actions[index % actions.length], cwd: WORKSPACE };
+  return actions[index % actions.length] as Action;
 }
 
 /** The time of a routine call with its outcome. */
-function timeCall({ server, agent }: Rig, runId: string, index: number): Promise<number> {
-  const url = `${server.url}/api/v1/decisions`;
-  return timeMs(async () => {
-    const decision: Decision = await call(url, agent.key, { runId, action: actionAt(index) });
-    if (decision.status !== "approved") throw new Error(`Call ${index} was asked about: ${decision.verdict.message}`);
-    await call(`${url}/${decision.id}/outcome`, agent.key, { status: "succeeded" });
-  });
+function timeCall(rig: Rig, runId: string, index: number): Promise<number> {
+  const place = runId === "long" ? index : index % CALLS_IN_A_SHORT_RUN;
+  return timeMs(async () => (await hookCall(rig, { runId, place }, actionAt(index), "approved")).succeed());
 }
 
 function shortRunAt(index: number): string {
