@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Change } from "@/lib/contract/audit";
 import { type EventType, isRunText, type TypedData } from "@/lib/contract/events/catalogue";
 import type { Author } from "@/lib/core/actor";
@@ -6,6 +5,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { type ChainPosition, digest, hashEvent } from "@/lib/core/record/chain";
 import { packContent } from "./content";
 import type { Database, NewRows, Transaction } from "./database";
+import { newSalt } from "./ids";
 import { RunCounts } from "./runs/run-counts";
 import { Sums } from "./sums/sums";
 
@@ -48,7 +48,7 @@ export class Commit {
     const prev = this.head.hash;
     const decisionId = decision?.id ?? null;
     // The salt keeps withheld data from being guessed from its digest.
-    const salted = { salt: randomUUID(), actorName: by.name, credential: by.credential, ...data };
+    const salted = { salt: newSalt(), actorName: by.name, credential: by.credential, ...data };
     const dataHash = digest(salted);
     const hash = hashEvent({ v: 1, seq, at, type, actor: by.id, decisionId, dataHash, prev });
     // Events with no decision and no `n` are looked up together, as the settings, and a run's texts would swamp them.

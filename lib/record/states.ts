@@ -32,7 +32,8 @@ async function readHistories(client: Transaction, ids: readonly string[]): Promi
     const rows = await client.$queryRaw<StoredEvent[]>`
       SELECT "seq", "decisionId", "n", "at", "type", "actor", (SELECT "body" FROM "Content" c WHERE c."seq" = e."seq") AS "body",
         ${ofContext("body")} AS "context"
-      FROM "Event" e WHERE "decisionId" IN (${Prisma.join(ids.slice(at, at + IDS_IN_A_QUERY))}) ORDER BY "decisionId", "n"`;
+      FROM "Event" e WHERE "decisionId" IN (${Prisma.join(ids.slice(at, at + IDS_IN_A_QUERY))})
+      ORDER BY "decisionId" NULLS FIRST, "n"`;
     for (const row of rows) {
       const history = histories.get(row.decisionId);
       if (history) history.push(row);

@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
 import type { Answer } from "@/lib/contract/commands";
 import type { Person } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { ownPlacesOf } from "@/lib/features/policy/consult-policy";
 import type { App } from "@/lib/http/app";
+import { newSalt } from "@/lib/record/ids";
 import { retryOnConflict } from "@/lib/record/store";
 import { shareAnswers } from "./batches/share-answers";
 import { siblingsOf } from "./batches/siblings";
@@ -34,7 +34,7 @@ export function answerDecision(
       inBulk,
       judgeContext,
       ...ownPlacesOf(app),
-      salt: randomUUID(),
+      salt: newSalt(),
       sealKey: app.config.secret,
     });
     await requireScopeStanding(app, change);

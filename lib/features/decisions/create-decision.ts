@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { inAnyOrder } from "@/lib/core/actions/knowledge";
 import type { Actor, AgentActor } from "@/lib/core/actor";
@@ -13,7 +12,7 @@ import { consultMemory } from "@/lib/features/skills/consult-memory";
 import type { App } from "@/lib/http/app";
 import { runTask } from "@/lib/http/run-task";
 import type { DecisionChange } from "@/lib/record/decisions";
-import { newId } from "@/lib/record/ids";
+import { newId, newSalt } from "@/lib/record/ids";
 import { retryOnConflict } from "@/lib/record/store";
 import { asHandedTo } from "./as-handed-to";
 import { commitChange } from "./commit";
@@ -66,7 +65,7 @@ export async function gatherForCreate(
     context: fromModel ? undefined : await consultContext(app, agent, request),
     judgeContext: steering ? { ...judgeContext, steering } : judgeContext,
     ...ownPlacesOf(app),
-    salt: randomUUID(),
+    salt: newSalt(),
     sealKey: app.config.secret,
     knowledge: fromModel ? undefined : await consultRun(app, agent.id, request, batchId !== null),
   };

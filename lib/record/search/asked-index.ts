@@ -1,5 +1,5 @@
 // The index of decisions that waited for a person and no longer do. The database keeps it in step with their rows: see
-// the migration that makes it. It says which rows have each run of three characters, and not where.
+// the migration that makes it. It says which rows may have each run of three characters, and not where.
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { Prisma } from "@/lib/record/generated/sqlite/client";
 import type { Store } from "@/lib/record/store";

@@ -17,16 +17,17 @@ CREATE TABLE "Event" (
     "dataHash" BYTEA NOT NULL,
     "hash" BYTEA NOT NULL,
 
-    CONSTRAINT "Event_pkey" PRIMARY KEY ("seq")
+    CONSTRAINT "Event_pkey" PRIMARY KEY ("seq") WITH (fillfactor = 100)
 );
-CREATE UNIQUE INDEX "Event_decisionId_n_key" ON "Event"("decisionId", "n");
+-- An index fills its pages only where it grows at its end. With the events of no decision there, each would stay half empty.
+CREATE UNIQUE INDEX "Event_decisionId_n_key" ON "Event"("decisionId" NULLS FIRST, "n");
 
 CREATE TABLE "Content" (
     "seq" INTEGER NOT NULL,
     "size" INTEGER NOT NULL,
     "body" BYTEA NOT NULL,
 
-    CONSTRAINT "Content_pkey" PRIMARY KEY ("seq")
+    CONSTRAINT "Content_pkey" PRIMARY KEY ("seq") WITH (fillfactor = 100)
 );
 
 -- A body is compressed already.
