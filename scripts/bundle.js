@@ -1,7 +1,9 @@
 // Bundles the CLI and the SDK into dist/. Every script lands directly in dist/, so `..` is always the package's root.
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
 const root = path.join(import.meta.dirname, "..");
@@ -28,8 +30,8 @@ const COMMON = {
   logLevel: "warning",
 };
 
-const LAUNCHER = {
-  entryPoints: { sayso: "lib/cli/launcher.ts" },
+const ONE_COMMONJS_FILE = {
+  ...COMMON,
   outExtension: { ".js": ".cjs" },
   format: "cjs",
   splitting: false,
@@ -38,11 +40,31 @@ const LAUNCHER = {
       name: "leave out what a routine call does not need",
       setup: ({ onResolve }) => {
         onResolve({ filter: /^\.\/main$/ }, () => ({ path: "./cli.js", external: true }));
-        onResolve({ filter: /^\.\/gather-facts$/ }, () => ({ path: "./facts.js", external: true }));
+        onResolve({ filter: /^\.\/gather-facts$/ }, () => ({ path: "./facts.cjs", external: true }));
       },
     },
   ],
 };
+
+/** One function, which lib/cli/launcher.ts compiles itself. Such a script cannot `import`. */
+const HOOK = {
+  entryPoints: { hook: "lib/cli/hook/run-hook.ts" },
+  banner: { js: "(function (module, require) {" },
+  footer: { js: "})" },
+  supported: { "dynamic-import": false },
+};
+
+/** V8 compiles a function only when it is first called, unless told otherwise. It takes no cache made under other flags. */
+async function compileHook() {
+  const source = await readFile(path.join(outdir, "hook.cjs"), "utf8");
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source, { filename: "hook.cjs" });
+  setFlagsFromString("--lazy");
+  await writeFile(
+    path.join(outdir, `hook-${process.version}-${process.platform}-${process.arch}.bin`),
+    script.createCachedData(),
+  );
+}
 
 /** A consumer's compiler knows no `@/`, and under Node's rules it wants each file's extension. */
 function withPlainImports(declarations, file, typesDir) {
@@ -72,8 +94,12 @@ async function emitTypes() {
 }
 
 await rm(outdir, { recursive: true, force: true });
-await build({ ...COMMON, ...LAUNCHER });
-await build({ ...COMMON, entryPoints: { facts: "lib/cli/facts/gather-facts.ts" }, splitting: false });
+await build({
+  ...ONE_COMMONJS_FILE,
+  entryPoints: { sayso: "lib/cli/launcher.ts", facts: "lib/cli/facts/gather-facts.ts" },
+});
+await build({ ...ONE_COMMONJS_FILE, ...HOOK });
+await compileHook();
 // Built apart, so that the SDK shares no file with the server.
 await build({ ...COMMON, entryPoints: { cli: "lib/cli/main.ts", "task-thread": "lib/server/task-thread.ts" } });
 await build({ ...COMMON, entryPoints: LIBRARIES, chunkNames: "sdk-[hash]" });

@@ -1,7 +1,12 @@
+import { execFile } from "node:child_process";
 import { once } from "node:events";
+import { copyFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "vitest";
 import type { CodingAgent } from "@/lib/contract/coding-agents";
 import { saveIn } from "@/test/support/audit-files";
+import { CLI } from "@/test/support/process";
 import { useServer } from "@/test/support/server";
 import { ATTENDED, FIXTURES, GATED, hook, ROUTINE, snakeCase } from "./hook-fixtures";
 import { eventually, newAgent, startCli, stoppedServer, temporaryFolder } from "./support";
@@ -127,6 +132,23 @@ describe("any hook", () => {
       });
     },
   );
+
+  it("works under another Node than the one that built it, and blocks if its own script is gone", async () => {
+    const [agent, folder] = [await newAgent(server), temporaryFolder()];
+    const copy = (name: string) => copyFileSync(join(dirname(CLI), name), join(folder, name));
+    const run = () => {
+      const running = promisify(execFile)(process.execPath, [join(folder, "sayso.cjs"), "hook", "gemini"], {
+        env: agent.env as any,
+      });
+      running.child.stdin!.on("error", () => {}).end(JSON.stringify(FIXTURES.gemini.before(ROUTINE)));
+      return running;
+    };
+    copy("sayso.cjs");
+    await expect(run()).rejects.toMatchObject({ code: 2, stderr: expect.stringContaining("Not approved") });
+    copy("hook.cjs");
+    await run();
+    expect(await agent.decisions()).toMatchObject([{ status: "approved" }]);
+  });
 
   it("reads input that begins with a byte-order mark", async () => {
     const agent = await newAgent(server);

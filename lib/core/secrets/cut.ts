@@ -18,7 +18,7 @@ function withoutOpenEnd(text: string): string {
   const block = text.lastIndexOf("-----BEGIN");
   if (block > text.lastIndexOf("-----END")) return text.slice(0, block);
   const lineStart = text.lastIndexOf("\n") + 1;
-  const open = [...text.slice(lineStart).matchAll(/(?<![\p{L}\d])(["'`]).*?(\1|$)/gsu)].find(([, , end]) => !end);
+  const open = [...text.slice(lineStart).matchAll(/(?<!\w)(["'`]).*?(\1|$)/gs)].find(([, , end]) => !end);
   return open ? text.slice(0, lineStart + open.index) : text;
 }
 
