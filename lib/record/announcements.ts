@@ -23,7 +23,7 @@ export interface Announcements {
   /** After its commit, since it can touch more decisions than one commit should hold. */
   "policy.saved": [project: string];
   /** After its commit, for the same reason. */
-  "never.said": [project: string];
+  "never.said": [project: string, run?: { agentId: string; runId?: string }];
 }
 
 /** Resolves once each subscriber has had its turn. */

@@ -131,6 +131,7 @@ function waives(rule: Rule, effect: Effect): boolean {
 
 /** More would not be read before they were agreed to. */
 const MOST_SCOPE_KEYS = 5;
+const LONGEST_OFFER = 600;
 const THROWAWAY_STAKES: Decider = { kind: "rule", id: "throwaway-stakes", name: "Throwaway project" };
 
 export interface Waivers {
@@ -196,7 +197,7 @@ export function applyWaivers(input: JudgeInput, { parts, added, believed }: Evid
   }
   cover(added, [...matched]);
 
-  const isOnOffer = !keys.has(undefined) && keys.size <= MOST_SCOPE_KEYS;
+  const isOnOffer = !keys.has(undefined) && keys.size <= MOST_SCOPE_KEYS && [...keys].join("").length <= LONGEST_OFFER;
   const scopeKeys = isOnOffer ? [...keys].filter((key) => key !== undefined) : [];
   return { outstanding, by: [...by.values()], isByRule, inWorkspace, scopeKeys };
 }

@@ -15,7 +15,8 @@ import type { App } from "@/lib/http/app";
 
 /** Lets the cards that already wait quote a new never. */
 async function afterAnswer(app: App, state: DecisionState, { never }: Pick<Answer, "never">): Promise<DecisionState> {
-  if (never) await app.announce("never.said", state.project);
+  const run = never === "run" ? { agentId: state.agent.id, runId: state.request.runId } : undefined;
+  if (never) await app.announce("never.said", state.project, run);
   return state;
 }
 

@@ -17,8 +17,14 @@ function applyPolicyTo(app: App, id: string): Promise<void> {
   });
 }
 
-/** Lets the waiting cards show what a new policy asks of them. An answer is checked against it whether or not this has run. */
-export async function applyPolicyToWaiting(app: App, project: string): Promise<void> {
+/** Lets the waiting cards show what a new policy or never asks of them. An answer is checked against it whether or not this has run. */
+export async function applyPolicyToWaiting(
+  app: App,
+  project: string,
+  run?: { agentId: string; runId?: string },
+): Promise<void> {
   const { reader } = app.store;
-  await forEachInGroups(reader, await findIds(reader, { project, status: "pending" }), (id) => applyPolicyTo(app, id));
+  await forEachInGroups(reader, await findIds(reader, { project, ...run, status: "pending" }), (id) =>
+    applyPolicyTo(app, id),
+  );
 }

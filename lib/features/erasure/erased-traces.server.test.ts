@@ -50,8 +50,10 @@ describe.each(PROVIDERS)("what is left after an erasure, on %s", (provider) => {
     const edited = await admin.ok("POST", `/decisions/${gated.id}/answer`, { version: 1, input, note: MARKER });
     await traffic(100);
     await admin.answer(edited, "yes", { note: `Fine, ${MARKER}` });
-    const granting = await agent.ask(shell(`${MARKER} pull`));
-    await admin.answer(granting, "yes", { remember: true });
+    const granting = await agent.ask({ ...shell(`${MARKER} pull`), runId: `scoped-${MARKER}` });
+    await admin.answer(granting, "yes", { remember: "run" });
+    const forbidden = await agent.ask({ ...shell(`git push origin ${MARKER}`), runId: `never-${MARKER}` });
+    await admin.answer(forbidden, "no", { never: "run", note: MARKER });
     await agent.ok("POST", `/decisions/${gated.id}/claim`, { action: { ...action, input } });
     await agent.ok("POST", `/decisions/${gated.id}/outcome`, { status: "failed", detail: MARKER });
     const retry = await agent.ask({ title: "Try again", retryOf: gated.id });
@@ -70,16 +72,16 @@ describe.each(PROVIDERS)("what is left after an erasure, on %s", (provider) => {
       expect(await filesHolding(storage, [needle])).not.toEqual([]);
 
     const preview = await admin.ok("POST", "/audit/erase/preview", { filter: { q: MARKER } });
-    expect(preview).toMatchObject({ ids: [typed.id, granting.id, gated.id], withdrawn: 1, grants: 1 });
+    expect(preview).toMatchObject({ ids: [typed.id, forbidden.id, granting.id, gated.id], withdrawn: 1, grants: 1 });
     const erasing = admin.ok("POST", "/audit/erase", { ids: preview.ids, reason: `Remove ${MARKER}`, q: MARKER });
     await traffic(300);
-    expect(await erasing).toEqual({ erased: 4, skipped: 0, compacted: true });
+    expect(await erasing).toEqual({ erased: 5, skipped: 0, compacted: true });
 
     expect(await filesHolding(storage, [MARKER, fingerprint as string, ...packed])).toEqual([]);
     expect(await eventsHolding(storage, MARKER)).toEqual([]);
     const pages = ["/decisions?limit=1000", "/audit/export", "/audit/export?format=csv", "/audit/events", "/dashboard"];
     const replays = [gated, typed, retry].map(({ id }) => `/decisions/${id}/replay`);
-    for (const path of [...pages, ...replays, "/runs", "/deliveries?limit=200", "/projects/default/grants"]) {
+    for (const path of [...pages, ...replays, "/runs", "/deliveries?limit=200", "/grants"]) {
       const { status, text } = await admin.get(path);
       expect([path, status, text.includes(MARKER)]).toEqual([path, 200, false]);
     }

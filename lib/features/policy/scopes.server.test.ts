@@ -211,7 +211,12 @@ describe.each(PROVIDERS)("scopes and nevers, on %s", (provider) => {
 
   it("stops what a rule allows, for its run or its project, until it is revoked", async () => {
     const { project, agent, passes, listed, setRules } = await newProject();
+    const [waiting, elsewhere] = [await agent.ask(inRun("git push")), await agent.ask(inRun("git push", "another"))];
     await sayNever(await agent.ask(inRun("git push origin topic")), "run", "Open a pull request");
+    const kinds = await Promise.all(
+      [waiting, elsewhere].map(async (card) => (await agent.decision(card)).verdict.kind),
+    );
+    expect(kinds).toEqual(["STOP", "CONFIRM"]);
     await setRules({ id: "pushes", then: "allow", match: { command: "git push *" }, waives: ["external"] });
     const [never] = await listed("kind=never");
     expect(never).toMatchObject({ covers: "git push", scope: "run", note: "Open a pull request", expiresAt: null });
