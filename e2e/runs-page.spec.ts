@@ -61,6 +61,25 @@ test("one person pauses and stops a run while another watches, and lifts the sto
   await expect(page.getByText("Verified")).toBeVisible();
 });
 
+test("a run's page lists its scopes, and a note outlasts its run's place in the list", async ({
+  page,
+  agent,
+  admin,
+}) => {
+  const [unknown, push] = [await agent.ask(call("frobnicate all")), await agent.ask(call("git push origin main"))];
+  await admin.answer(unknown, "yes", { remember: "run" });
+  await page.goto("/runs?state=waiting");
+  await page.getByRole("button", { name: "Stop" }).click();
+  await page.getByLabel("Note").fill("Enough");
+  await admin.answer(push, "no");
+  await expect(page.getByText("No run matches")).toBeAttached();
+  await page.getByRole("button", { name: "Stop the run" }).click();
+  await page.getByRole("button", { name: "Clear the filters" }).click();
+  await expect(runs(page)).toContainText("Enough");
+  await runs(page).getByRole("link", { name: RUN.task }).click();
+  await expect(page.getByRole("region", { name: "Scopes" })).toContainText("frobnicate");
+});
+
 test("a busy run makes the page fetch no oftener than a quiet one", async ({ page, agent }) => {
   await agent.ask(call("ls"));
   await page.goto("/runs");

@@ -10,7 +10,7 @@ import { describeCounts, RunStateBadge } from "./run-state";
 import { SteeringButtons, SteeringNotice } from "./steering";
 import { useSteadyOrder } from "./use-steady-order";
 
-function RunItem({ run }: { run: Run }): ReactNode {
+function RunItem({ run, onStop }: { run: Run; onStop: (run: Run) => void }): ReactNode {
   const { latest, waiting, counts } = run;
   const page = runPagePath(run);
   const calls = latest && latest.status !== "pending" ? [...waiting, latest] : waiting;
@@ -49,13 +49,13 @@ function RunItem({ run }: { run: Run }): ReactNode {
             </>
           )}
         </p>
-        <SteeringButtons run={run} />
+        <SteeringButtons run={run} onStop={onStop} />
       </div>
     </li>
   );
 }
 
-export function RunList({ runs }: { runs: Run[] }): ReactNode {
+export function RunList({ runs, onStop }: { runs: Run[]; onStop: (run: Run) => void }): ReactNode {
   const [isPointedAt, setPointedAt] = useState(false);
   const ordered = useSteadyOrder(runs, keyOf, isPointedAt);
   return (
@@ -66,7 +66,7 @@ export function RunList({ runs }: { runs: Run[] }): ReactNode {
       onPointerLeave={() => setPointedAt(false)}
     >
       {ordered.map((run) => (
-        <RunItem key={keyOf(run)} run={run} />
+        <RunItem key={keyOf(run)} run={run} onStop={onStop} />
       ))}
     </ul>
   );

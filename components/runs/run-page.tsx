@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { History, SearchX } from "lucide-react";
 import { useParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { usePages } from "@/components/api/use-pages";
 import { AgentText } from "@/components/decision/agent-text";
 import { Prompt } from "@/components/decision/prompt";
@@ -21,7 +21,7 @@ import { fetchRun, IDLE_CHECK_MS, keyOf, RUNS, useLiveRuns } from "./queries";
 import { RunCalls } from "./run-calls";
 import { RunOrigin } from "./run-origin";
 import { describeCounts, RunStateBadge } from "./run-state";
-import { SteeringButtons, SteeringNotice } from "./steering";
+import { SteeringButtons, SteeringNotice, StopDialog } from "./steering";
 
 const CALLS_IN_A_PAGE = 50;
 
@@ -57,8 +57,8 @@ function RunBody({ run }: { run: Run }): ReactNode {
         </p>
       </div>
       {counts.waiting > 0 && <Waiting address={address} />}
-      <Section title="Remembered">
-        <GrantList filter={address} empty="Nothing is remembered for this run." />
+      <Section title="Scopes" className="not-has-[li,[role=alert]]:hidden">
+        <GrantList filter={address} />
       </Section>
       <Section title="Calls" description={describeCounts(counts)} actions={replay}>
         <Loaded query={calls}>{(loaded) => <RunCalls label="Calls" calls={loaded} />}</Loaded>
@@ -92,13 +92,15 @@ export function RunPage(): ReactNode {
     refetchInterval: IDLE_CHECK_MS,
     enabled: runId !== "",
   });
+  const [stopping, setStopping] = useState<Run | null>(null);
   const isAbsent = runId === "" || query.error?.problem.status === 404;
   const run = isAbsent ? undefined : query.data;
   return (
     <>
-      <PageHeader title="Run" actions={run && <SteeringButtons key={keyOf(run)} run={run} />}>
+      <PageHeader title="Run" actions={run && <SteeringButtons key={keyOf(run)} run={run} onStop={setStopping} />}>
         {run && <RunStateBadge state={run.state} />}
       </PageHeader>
+      {stopping && <StopDialog run={stopping} onClose={() => setStopping(null)} />}
       {isAbsent ? (
         <NoSuchRun />
       ) : (

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { SearchX, Waypoints } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { projectsQuery } from "@/components/api/projects";
 import { usePages } from "@/components/api/use-pages";
@@ -15,9 +15,11 @@ import { EmptyState, Loaded } from "@/components/ui/states";
 import { UrlSearchInput } from "@/components/ui/url-search-input";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { listRuns } from "@/lib/contract/endpoints/runs";
+import type { Run } from "@/lib/contract/runs";
 import { IDLE_CHECK_MS, RUNS, useLiveRuns } from "./queries";
 import { RunList } from "./run-list";
 import { STATE_LOOKS } from "./run-state";
+import { StopDialog } from "./steering";
 
 const RUNS_IN_A_PAGE = 30;
 const FILTERS = ["q", "state", "agent", "project"] as const;
@@ -75,7 +77,7 @@ function NoRuns(): ReactNode {
     <EmptyState
       icon={Waypoints}
       title="No runs yet"
-      description="Each session of a connected coding agent appears here as it works, and you can pause or stop it. So do a program's requests that share a runId."
+      description="Each session of a connected coding agent appears here as it works, and you can pause or stop it. A program makes a run by giving its requests one runId."
     >
       {useMe().role === "admin" && (
         <Link href="/agents" className={buttonClass({ variant: "primary" })}>
@@ -90,10 +92,12 @@ export function RunsPage(): ReactNode {
   const [filters, update] = useUrlState(FILTERS);
   const pages = usePages(RUNS, listRuns, { filters, query: { limit: RUNS_IN_A_PAGE } }, IDLE_CHECK_MS);
   useLiveRuns(Math.ceil((pages.data?.length ?? 0) / RUNS_IN_A_PAGE));
+  const [stopping, setStopping] = useState<Run | null>(null);
   const hasNone = pages.data?.length === 0 && !pages.isPlaceholderData && !Object.values(filters).some(Boolean);
   return (
     <>
       <PageHeader title="Runs" />
+      {stopping && <StopDialog run={stopping} onClose={() => setStopping(null)} />}
       {hasNone ? (
         <NoRuns />
       ) : (
@@ -109,7 +113,11 @@ export function RunsPage(): ReactNode {
                 </EmptyState>
               ) : (
                 // Each new search starts from the server's order.
-                <RunList key={`${JSON.stringify(filters)} ${pages.isPlaceholderData}`} runs={runs} />
+                <RunList
+                  key={`${JSON.stringify(filters)} ${pages.isPlaceholderData}`}
+                  runs={runs}
+                  onStop={setStopping}
+                />
               )
             }
           </Loaded>

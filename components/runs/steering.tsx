@@ -1,5 +1,5 @@
 import { Pause, Play, Square } from "lucide-react";
-import { useRef, useState, type MouseEvent, type ReactNode } from "react";
+import { useRef, type MouseEvent, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { AgentText } from "@/components/decision/agent-text";
 import { canAnswer } from "@/components/inbox/eligibility";
@@ -16,7 +16,8 @@ import { type Order, useSteering } from "./queries";
 import { RunName } from "./run-origin";
 import { STATE_LOOKS } from "./run-state";
 
-function StopDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
+/** A page holds it, and not a row, so that a half-written note outlasts its run's place in a list. */
+export function StopDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactNode {
   const steering = useSteering(run);
   const mutate = (form: FormData): void =>
     steering.mutate({ verb: "stop", note: String(form.get("note")) }, { onSuccess: onClose });
@@ -40,8 +41,7 @@ function StopDialog({ run, onClose }: { run: Run; onClose: () => void }): ReactN
 }
 
 /** Pause or resume, and stop. Someone who may not answer sees none. */
-export function SteeringButtons({ run }: { run: Run }): ReactNode {
-  const [isStopping, setStopping] = useState(false);
+export function SteeringButtons({ run, onStop }: { run: Run; onStop: (run: Run) => void }): ReactNode {
   const steering = useSteering(run);
   const stateWhenPressed = useRef(run.state);
   if (!canAnswer(useMe())) return null;
@@ -67,10 +67,9 @@ export function SteeringButtons({ run }: { run: Run }): ReactNode {
         {isHeld ? <Play /> : <Pause />}
         {isHeld ? "Resume" : "Pause"}
       </Button>
-      <Button size="sm" disabled={state === "stopped"} onClick={() => setStopping(true)}>
+      <Button size="sm" disabled={state === "stopped"} onClick={() => onStop(run)}>
         <Square /> Stop
       </Button>
-      {isStopping && <StopDialog run={run} onClose={() => setStopping(false)} />}
     </>
   );
 }

@@ -10,6 +10,7 @@ export const DICTIONARY = Buffer.from(
     `Type yes to approve.","mode":"BLOCK_AND_CLARIFY","note":"","keyDigest":null}"detail":"","ending":"unknown"}`,
     `{"code":"unknown-program","effect":"unknown","sentence":"Sayso doesn't know what ","details":{"program":"","grantKey":"`,
     `"scopeKeys":["","remembered":[""],"scope":"run"}"files":[{"path":"","from":["dec_0"workspace":"/","folders":["`,
+    `"ports":[{"port":,"is":"own"}],"pages":[{"browser":"","host":"localhost:"listeners":[{"visit":{"uses-own-server"`,
     `{"about":"text","path":"","is":"file","text":"","stamp":"{"about":"git","is":"missing","git":"saved"`,
     `"findings":[{"code":"pushes-branch","effect":"external","sentence":"Pushes  to origin.","details":{"address":"github.com/`,
     `","remote":"origin","branches":"","destination":"","mayBeDefault":true},"excerpt":"git push origin ","place":"push `,
