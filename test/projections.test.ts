@@ -85,6 +85,8 @@ async function fill({ admin, agent }) {
   const decision = await admin.answer(await admin.answer(await agent.ask(REQUESTS[4]), "1"), "1");
   await agent.ok("POST", `/decisions/${decision.id}/outcome`, { status: "succeeded" });
   await admin.ok("PUT", "/projects/default/escalation", { remindAfterSeconds: 900 });
+  await agent.ask(REQUESTS[0]);
+  for (const verb of ["pause", "resume"]) await admin.ok("POST", `/runs/release/${verb}`);
   return decision;
 }
 

@@ -31,7 +31,7 @@ export async function editData(storage: Storage, seq: number, edit: (text: strin
 /** Checks the stored chain by the published formulas, with none of Sayso's own hashing. Returns its events. */
 export async function readIntactChain(storage: Storage): Promise<any[]> {
   const rows = await storedEvents(storage);
-  const erasures = rows.filter(({ type }) => type === "decision.erased").map(({ data }) => JSON.parse(data));
+  const erasures = rows.filter(({ type }) => type.endsWith(".erased")).map(({ data }) => JSON.parse(data));
   const erased = new Set(erasures.flatMap(({ erases, erasesGrants = [] }) => [...erases, ...erasesGrants]));
   rows.forEach(({ seq, at, type, actor, decisionId, dataHash, prev, hash, data }, index) => {
     const isSealed =

@@ -65,7 +65,8 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
 
   for await (const event of readVerifiedEvents(file, verifier)) {
     const { decisionId, type, data } = event;
-    definitions.learnFrom(event);
+    // No verdict needs a context, and a record holds very many.
+    if (showsSteps || type !== "run.described") definitions.learnFrom(event);
     if (decisionId === null) continue;
     if (type === "outcome.reported") withoutRun.delete(decisionId);
     if (data === null) followed.delete(decisionId);

@@ -44,9 +44,9 @@ export const RUN_HOLD_ROWS: SettingsTable<"RunHold"> = {
 export async function holdOf(store: Store, agentId: string, runId: string): Promise<RunHold | undefined> {
   const holds = await store.cache.get(`holds:${agentId}`, STEERING_TYPES, async () => {
     const rows = await store.reader.runHold.findMany({ where: { agentId } });
-    return Object.fromEntries(rows.map((row) => [row.digest, row]));
+    return rows.length === 0 ? undefined : Object.fromEntries(rows.map((row) => [row.digest, row]));
   });
-  return holds[runDigestOf(runId)];
+  return holds?.[runDigestOf(runId)];
 }
 
 /** Undefined once it is erased. */

@@ -29,8 +29,8 @@ function mentions(q: string): Prisma.Sql {
   const pattern = `%${foldForSearch(q)}%`;
   return Prisma.sql`(r."runId" = ${q}
     OR REPLACE(LOWER(r."runId" || ' ' || r."agentName"), '_', ${foldForSearch("_")}) LIKE ${pattern}
-    OR (SELECT 1 FROM "RunText" t
-      WHERE t."runId" = r."runId" AND t."agentId" = r."agentId" AND t."searchText" LIKE ${pattern} LIMIT 1) IS NOT NULL)`;
+    OR (SELECT COUNT(*) FROM "RunText" t
+      WHERE t."runId" = r."runId" AND t."agentId" = r."agentId" AND t."searchText" LIKE ${pattern}) > 0)`;
 }
 
 function conditionsOf({ scope, runId, agent, project, state, q }: RunQuery): Prisma.Sql[] {

@@ -14,6 +14,7 @@ const TABLES = [
   "Grant",
   "Delivery",
 ];
+const LOCK_NOT_AVAILABLE = "55P03";
 const ATTEMPTS = 100;
 const PAUSE_MS = 50;
 
@@ -52,6 +53,26 @@ async function rewrite(client: pg.Client, table: string, betweenCommits: Between
   });
 }
 
+/** `ANALYZE` leaves the statistics of an empty table as they were. Giving each column its own type again drops them. */
+async function forgetIfEmpty(client: pg.Client, table: string): Promise<boolean> {
+  if ((await client.query(`SELECT 1 FROM ${table} LIMIT 1`)).rowCount !== 0) return true;
+  const { rows } = await client.query<{ name: string }>(
+    "SELECT attname AS name FROM pg_attribute WHERE attrelid = $1::regclass AND atttypid = 'text'::regtype",
+    [table],
+  );
+  const changes = rows.map(({ name }) => `ALTER COLUMN ${pg.escapeIdentifier(name)} TYPE text`);
+  if (changes.length === 0) return true;
+  return soon(async () => {
+    try {
+      await client.query(`LOCK TABLE ${table} NOWAIT; ALTER TABLE ${table} ${changes.join()}`);
+      return true;
+    } catch (error) {
+      if (error instanceof pg.DatabaseError && error.code === LOCK_NOT_AVAILABLE) return false;
+      throw error;
+    }
+  });
+}
+
 /** A plain vacuum marks the room of dead rows as free, and leaves their bytes in it. False if something was in the way. */
 export async function compactPostgresql(
   config: pg.ClientConfig,
@@ -66,6 +87,7 @@ export async function compactPostgresql(
   try {
     // The planner's statistics quote sample values.
     await client.query(`ANALYZE ${tables.join()}`);
+    for (const table of tables) if (!(await forgetIfEmpty(client, table))) return false;
     if (!(await outlastOlderTransactions(client))) return false;
     for (const table of tables) if (!(await rewrite(client, table, betweenCommits))) return false;
     // Only the database's owner may do this. Anyone else gets a warning.
