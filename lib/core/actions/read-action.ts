@@ -73,7 +73,7 @@ function readAsSent(action: Action, context: ReadContext, known: Consultation): 
   const reading = readInScope(action, { site, folders: [folder], variables: new Map(), history }, context);
   const lingers = runsInBackground(action);
   if (context.knowledge) reading.changes = changesIn(history, reading.parts, lingers);
-  reading.loopback = loopbackDeedsIn(history, lingers);
+  reading.loopback = loopbackDeedsIn(history, reading.parts, lingers);
   return reading;
 }
 

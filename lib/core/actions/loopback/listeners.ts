@@ -40,7 +40,10 @@ const SERVING_TASK =
 const PORTS_OF_A_TASK = [3000, 4173, 4200, 4321, 5173];
 
 const PASSES_ON = /tunnel|proxy|forward|^--remote$/i;
-const TUNNELS = wordSet("socat autossh sshuttle kubefwd telepresence chisel caddy nginx traefik mitmdump mitmweb");
+const TUNNELS = wordSet(
+  "socat cloudflared autossh sshuttle kubefwd telepresence chisel caddy nginx traefik mitmdump mitmweb",
+);
+const NAMES_BRANCHES = wordSet("git gh glab");
 const PORT_FLAG = /^(?:-[pl]|--(?:port|listen|bind|publish|server\.port)|-b|-S)$/;
 const MOST_PORTS = 20;
 
@@ -78,13 +81,19 @@ function usualPorts({ program, rest, options }: ProgramCall): number[] | undefin
   return port === undefined ? undefined : [port];
 }
 
-function opensTunnel({ program, rest, options }: ProgramCall, findings: Found[]): boolean {
+function opensTunnel({ program, args, rest, options }: ProgramCall, findings: Found[]): boolean {
   if (program === "ssh")
     return options.has("-L", "-D", "-N", "-f") || options.values("-o").some(({ text }) => PASSES_ON.test(text));
-  const mayDoAnything = findings.some(({ effect, code }) => effect === "unknown" || code === "changes-shared-state");
-  const words = [program, ...textsOf(rest.slice(0, 3)).filter((text) => !text.includes(" "))];
+  if (NAMES_BRANCHES.has(program) && rest[0]?.text !== "codespace") return false;
+  const isAsked = findings.some(({ effect }) => !isRoutine(effect));
+  if (isAsked && (TUNNELS.has(program) || args.some(({ text }) => /^-[a-zA-Z]{0,4}L\d/.test(text)))) return true;
+  if (isAsked && args.some(({ text }, at) => args[at - 1]?.text === "-L" && /^[\w.]+:[\w.-]+:\d+/.test(text)))
+    return true;
+  // The name of a file or a sentence may have such a word for any reason.
+  const words = [program, ...textsOf(args).filter((text) => /^[\w:-]{1,60}$/.test(text) && !text.startsWith("-"))];
   return (
-    (mayDoAnything || TASK_RUNNERS.has(program)) && (TUNNELS.has(program) || words.some((word) => PASSES_ON.test(word)))
+    (isAsked || (TASK_RUNNERS.has(program) && !args.some(({ text }) => text === "test"))) &&
+    words.some((word) => PASSES_ON.test(word))
   );
 }
 

@@ -1,16 +1,23 @@
 // What a reading records of the servers that its action starts, and of where it takes a browser.
+import type { Effect } from "@/lib/contract/effects";
+import type { Listener } from "@/lib/contract/events/loopback";
 import type { ChangeLog } from "@/lib/core/actions/shell/change-log";
-import type { Reading } from "@/lib/core/actions/types";
+import type { Part, Reading } from "@/lib/core/actions/types";
 
 export type LoopbackDeeds = Pick<Reading, "listeners" | "visit">;
 
 const MOST_LISTENERS = 20;
+const AIMS: readonly Effect[] = ["unknown", "secrets", "production"];
 
-export function loopbackDeedsIn(log: ChangeLog, runsInBackground: boolean): LoopbackDeeds | undefined {
+export function loopbackDeedsIn(log: ChangeLog, parts: Part[], runsInBackground: boolean): LoopbackDeeds | undefined {
   const logs = [log, ...log.lines];
   if (logs.every(({ listeners, visit }) => listeners.length === 0 && !visit)) return undefined;
   const deeds: LoopbackDeeds = {};
-  const listeners = logs.flatMap((one) => one.listeners);
+  // A wrapper or an earlier command may have given a server the settings of a live system.
+  const mayBeAimed = parts.some(({ findings }) => findings.some(({ effect }) => AIMS.includes(effect)));
+  const listeners = logs
+    .flatMap((one) => one.listeners)
+    .map((listener): Listener => (mayBeAimed && listener.is === "own" ? { ...listener, is: "other" } : listener));
   if (listeners.length > MOST_LISTENERS) deeds.listeners = [{ is: "tunnel" }];
   else if (listeners.length > 0)
     deeds.listeners = listeners.map((listener) => (runsInBackground ? { ...listener, lingers: true } : listener));

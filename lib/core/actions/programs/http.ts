@@ -10,10 +10,10 @@ import { readRequest } from "@/lib/core/actions/web";
 import { readHeaders, readOutgoing } from "./outgoing";
 
 /** With these, the address does not say which server gets the request. */
-function isRerouted({ options }: ProgramCall): boolean {
+function isRerouted({ options, rest }: ProgramCall): boolean {
   return (
     options.has("-x", "--prox*", "--preproxy", "--socks*", "--resolve", "--connect-to", "--unix*", "--abstract*") ||
-    options.values("-H", "--header").some(({ text }) => /^(?:x-forwarded-)?host:/i.test(text))
+    [...options.values("-H", "--header"), ...rest].some(({ text }) => /^(?:x-forwarded-)?host:/i.test(text))
   );
 }
 

@@ -8,6 +8,8 @@ type Definition = Extract<SyntaxNode, { type: "Function" }>;
 /** They take a function away, hand it to other shells, or change its arguments. */
 const UNSETTLES =
   /\b(?:unset|shift|eval|alias|source)\b|(?:^|[\s;&|(])\. |\b(?:export|declare|typeset) -\w*f|\bset (?![-+][a-z])/;
+/** It takes all its arguments at once. */
+const TAKES_ALL = /\$\{?[@*!]|\bfor \w+\s*(?:;|do\b)|BASH_ARGV|\bgetopts\b/;
 const POSITIONS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 
 export class Functions {
@@ -37,7 +39,8 @@ export class Functions {
   define(definition: Definition): boolean {
     const name = definition.name.value;
     const isNew = /^(?!command_not_found)\w+$/.test(name) && !this.defined.has(name) && !this.run.knowsProgram(name);
-    if (!isNew || !this.followed.includes(definition)) return false;
+    const text = this.source.slice(definition.pos, definition.end);
+    if (!isNew || !this.followed.includes(definition) || TAKES_ALL.test(text)) return false;
     this.defined.set(name, definition);
     return true;
   }
@@ -46,15 +49,12 @@ export class Functions {
   call(words: Arg[], scope: Scope, read: (body: SyntaxNode, source: string, inner: Scope) => void): boolean {
     const definition = words[0]?.known ? this.defined.get(words[0].text) : undefined;
     if (!definition || this.running.has(definition)) return false;
-    const inner = fork(scope);
     // An argument that is not plain may become several, and move the later ones along.
-    let isInPlace = true;
-    for (const position of POSITIONS) {
-      const arg = words[Number(position)];
-      if (arg && isInPlace) inner.variables.set(position, arg);
-      else inner.variables.set(position, { text: `$${position}`, known: false, computed: !isInPlace });
-      isInPlace &&= arg === undefined || (arg.known && !/[*?[]/.test(arg.text));
-    }
+    const areInPlace = words.slice(0, -1).every(({ text, known }) => known && !/[*?[]/.test(text));
+    if (!areInPlace || words.length > POSITIONS.length + 1) return false;
+    const inner = fork(scope);
+    for (const position of POSITIONS)
+      inner.variables.set(position, words[Number(position)] ?? { text: `$${position}`, known: false });
     this.called.add(definition);
     this.running.add(definition);
     read(definition.body, this.source, inner);
