@@ -27,7 +27,7 @@ export class Functions {
     const all = script.commands.flatMap(({ command, background }) =>
       command.type === "Function" && !background ? [command] : [],
     );
-    this.followed = all.length > 0 && UNSETTLES.test(source) ? [] : all;
+    this.followed = UNSETTLES.test(source) ? [] : all;
   }
 
   /** Something that Sayso does not see may call these. */

@@ -29,7 +29,8 @@ export class ShellWalk extends CommandReader {
 
   protected bash(text: string, scope: Scope): void {
     const [script, outer] = [parse(text), this.functions];
-    this.functions = new Functions(script, text, this);
+    const hasFunctions = script.commands.some(({ command }) => command.type === "Function");
+    this.functions = hasFunctions ? new Functions(script, text, this) : undefined;
     this.withSource(text, () => {
       this.visit(script, scope);
       for (const node of this.functions?.uncalled ?? []) this.visitDefinition(node, scope);
