@@ -177,7 +177,8 @@ export function applyWaivers(input: JudgeInput, { parts, added, believed }: Evid
         isByRule = true;
         continue;
       }
-      const scoped = (takesScopes ??= !isRestricted && spentRules(input).length === 0) ? part : undefined;
+      takesScopes ??= !isRestricted && spentRules(input).length === 0;
+      const scoped = takesScopes ? part : undefined;
       const grant = scoped && grantFor(grants, input, scoped, finding);
       if (grant) {
         by.set(grant.id, asDecider(grant));
