@@ -4,6 +4,6 @@ import { nodeFetch } from "./node-fetch";
 /** A person at a terminal wants to hear soon that the server is down. A wait that has begun outlasts any restart. */
 const RETRY_SECONDS = 3;
 
-export function cliClient(connection: { url?: string; key?: string } = {}): Client {
-  return new Client({ ...connection, fetch: nodeFetch, retrySeconds: RETRY_SECONDS });
+export function cliClient(connection: { url?: string; key?: string } = {}, fetch = nodeFetch): Client {
+  return new Client({ ...connection, fetch, retrySeconds: RETRY_SECONDS });
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { LIMITS } from "@/lib/contract/limits";
 import { useServer } from "@/test/support/server";
 import { ATTENDED, FIXTURES, GATED, hook, ROUTINE, snakeCase } from "./hook-fixtures";
 import { newAgent, stoppedServer } from "./support";
@@ -87,6 +88,11 @@ describe("Claude Code's own prompt", () => {
 });
 
 describe("Claude Code", () => {
+  it("is refused a call that is too large, which is no outage for its own prompt to stand in for", async () => {
+    const call = atTerminal("Write", { file_path: "/srv/shop/a.txt", content: "a".repeat(2 * LIMITS.bodyBytes) });
+    expect((await hook("claude-code", call, { ...(await newAgent(server)).env, ...ATTENDED })).decision).toBe("deny");
+  });
+
   it("has a skill's shell command judged like any other", async () => {
     const agent = await newAgent(server);
     const inSkill = (input: object) =>

@@ -9,6 +9,7 @@ import { Deadline, MAX_HOOK_SECONDS } from "./deadline";
 import type { Dialect, HookEvent, HookRuling } from "./dialect";
 import { DIALECTS, speakerOf } from "./dialects";
 import { rule } from "./rule";
+import { socketFetch } from "./socket-fetch";
 
 /** Every client takes this exit code, with a reason on standard error, as a refusal. */
 const BLOCKING_EXIT_CODE = 2;
@@ -92,7 +93,7 @@ function ruleInTime(
   flags: HookFlags & { payload: JsonObject },
   deadline: Deadline,
 ): Promise<HookRuling> {
-  const client = cliClient(flags.connection ? readSavedConnection(flags.connection) : {});
+  const client = cliClient(flags.connection ? readSavedConnection(flags.connection) : {}, socketFetch);
   return interruptibly((interrupt) => {
     const waiting = {
       signal: AbortSignal.any([interrupt, deadline.signal]),
