@@ -4,6 +4,7 @@ import type { Action } from "@/lib/contract/request";
 import { takeSecrets } from "@/lib/core/secrets";
 import { textsIn } from "@/lib/core/tool-inputs";
 import { changesImpliedBy, changesIn, recordableChanges } from "./action-changes";
+import { isRoutine } from "./effects";
 import { found, READS } from "./findings";
 import { Consultation } from "./knowledge";
 import { type LoopbackDeeds, loopbackDeedsIn, recordableDeeds } from "./loopback/recorded";
@@ -127,6 +128,8 @@ export function readAction(
   if (plainTool !== undefined) reading.plainTool = plainTool;
   if (!context.knowledge) return reading;
   const folder = folderOf(action.cwd);
+  if (consultation.facts && parts.some(({ findings }) => findings.some(({ effect }) => !isRoutine(effect))))
+    consultation.facts.noteOffer();
   const known = consultation.record(folder === UNNAMED_PROJECT ? undefined : folder);
   if (known) reading.known = known;
   if (changes && (changes.length > 0 || changesImpliedBy(parts).length > 0)) reading.changes = changes;

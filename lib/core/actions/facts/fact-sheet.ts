@@ -34,6 +34,11 @@ export class FactSheet {
     return fact && !isDeclined(fact) ? (fact as FactAbout<Asked["about"]>) : undefined;
   }
 
+  /** For a reading that may depend on facts being on offer, though it has asked for none. */
+  noteOffer(): void {
+    this.wasAsked = true;
+  }
+
   use(fact: Fact): void {
     this.wasAsked = true;
     this.used.add(fact);
@@ -61,9 +66,11 @@ export class FactSheet {
 
   /** Where the links that the client has told of take a path. */
   throughLinks(path: string): { fact: Fact; real: string } | undefined {
-    const [fact] = this.links
+    const [fact, outer] = this.links
       .filter((link) => isAtOrUnder(path, link.path))
       .sort((a, b) => b.path.length - a.path.length);
+    // Without it, a replay could go by the outer one.
+    if (fact && outer) this.use(fact);
     return fact && { fact, real: fact.leadsTo + path.slice(fact.path.length) };
   }
 
