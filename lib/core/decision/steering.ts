@@ -4,8 +4,8 @@ import type { Steering } from "@/lib/contract/events/run-events";
 import type { JudgeInput, Ruling } from "@/lib/core/policy/types";
 import type { ApprovedDecision, Assessment, SettledDecision } from "./state";
 
-const PAUSE: Decider = { kind: "rule", id: "run-paused", name: "The run is paused" };
-const STOP: Decider = { kind: "rule", id: "run-stopped", name: "The run was stopped" };
+const PAUSE: Decider = { kind: "rule", id: "run-paused", name: "Paused run" };
+const STOP: Decider = { kind: "rule", id: "run-stopped", name: "Stopped run" };
 
 /** How a run stands now. */
 export interface Standing {

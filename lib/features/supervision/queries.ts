@@ -1,3 +1,4 @@
+import type { RunContext } from "@/lib/contract/run-context";
 import { type RunListQuery, type RunState, WORKING_SECONDS } from "@/lib/contract/runs";
 import { secondsAfter } from "@/lib/core/decision/state";
 import type { DecisionQuery } from "@/lib/features/decisions/list-decisions";
@@ -5,6 +6,7 @@ import type { RunName } from "@/lib/features/runs/queries";
 import type { Client } from "@/lib/record/database";
 import { Prisma, type Run } from "@/lib/record/generated/sqlite/client";
 import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
+import { readTexts } from "@/lib/record/runs/run-texts";
 import { foldForSearch } from "@/lib/record/search/text";
 import type { Store } from "@/lib/record/store";
 
@@ -79,6 +81,25 @@ export async function listRuns(
     await pacer.pauseIfDue();
   }
   return rows;
+}
+
+/** The context that each of these runs stored last, for those that have any. */
+export async function findLastContexts(reader: Client, runs: RunRow[]): Promise<Map<RunRow, RunContext>> {
+  if (runs.length === 0) return new Map();
+  const rows = await reader.$queryRaw<(RunName & { seq: number })[]>`
+    SELECT "runId", "agentId", MAX("seq") AS "seq" FROM "RunText"
+    WHERE "runId" IN (${Prisma.join(runs.map(({ runId }) => runId))}) AND "searchText" IS NOT NULL
+    GROUP BY "runId", "agentId"`;
+  const seqs = runs.map((run) =>
+    Number(rows.find((row) => row.runId === run.runId && row.agentId === run.agentId)?.seq ?? 0),
+  );
+  const texts = await readTexts(reader, seqs.filter(Boolean));
+  return new Map(
+    runs.flatMap((run, at) => {
+      const text = texts.get(seqs[at] ?? 0);
+      return text?.type === "run.described" ? [[run, text.data.context]] : [];
+    }),
+  );
 }
 
 /** Oldest first. */

@@ -9,14 +9,13 @@ import { Refusal } from "@/lib/core/refusal";
 import { asHandedTo } from "@/lib/features/decisions/as-handed-to";
 import { scopeOf } from "@/lib/features/decisions/browse-decisions";
 import { summarizeAndKeep } from "@/lib/features/decisions/pending-summaries";
-import { findLatestContexts } from "@/lib/features/runs/queries";
 import { holdOf, noteOf } from "@/lib/features/runs/standing";
 import type { App } from "@/lib/http/app";
 import { PageBudget } from "@/lib/http/page-budget";
 import type { Turn } from "@/lib/http/turn";
 import { inGroups } from "@/lib/record/state-groups";
 import { statesOf } from "@/lib/record/states";
-import { findRuns, findWaiting, listRuns, type RunRow } from "./queries";
+import { findLastContexts, findRuns, findWaiting, listRuns, type RunRow } from "./queries";
 
 /** A decision can be far larger than what is shown of it, and a page should still come soon. */
 const MOST_BYTES_READ = 4 * LIMITS.pageBytes;
@@ -46,14 +45,16 @@ class RunReader {
     );
     const ids = new Set([...rows.map(({ lastId }) => lastId), ...waiting.flat().map(({ id }) => id)]);
     const calls = await this.readCalls([...ids]);
+    // A call through the MCP endpoint has none, and nor has one whose context was erased.
+    const lacking = rows.filter(({ lastId }) => !calls.get(lastId)?.context);
+    const stored = await findLastContexts(reader, lacking);
     const runs: Run[] = [];
     for (const [at, row] of rows.entries()) {
       const latest = calls.get(row.lastId);
       const shown = (waiting[at] ?? []).flatMap(({ id }) => calls.get(id)?.summary ?? []);
       runs.push({
         ...(await this.describe(row)),
-        // A call through the MCP endpoint has none, and nor has one whose context was erased.
-        context: latest?.context ?? [...(await findLatestContexts(reader, row, 1)).values()][0] ?? null,
+        context: latest?.context ?? stored.get(row) ?? null,
         latest: latest?.summary ?? null,
         waiting: shown.filter(({ status }) => status === "pending"),
       });
