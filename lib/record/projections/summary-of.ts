@@ -13,10 +13,10 @@ async function* differences(
   store: Store,
   parts: AsyncIterable<Comparison>,
   purpose: "verify" | "rebuild",
-): AsyncGenerator<Difference> {
+): AsyncGenerator<Difference[]> {
   for await (const compare of parts) {
     if ((await compare(store.reader)).length === 0) continue;
-    yield* await store.write(async (commit) => {
+    yield await store.write(async (commit) => {
       await commit.flush();
       const found = await compare(commit.tx);
       if (purpose === "rebuild") await repair(commit.tx, found);
@@ -29,12 +29,13 @@ async function* differences(
 export function summaryOf(parts: Parts): Summary {
   return {
     async check(store, abandoned) {
-      for await (const first of differences(store, parts(store, abandoned), "verify")) return faultOf(first);
+      for await (const [first] of differences(store, parts(store, abandoned), "verify"))
+        if (first) return faultOf(first);
       return null;
     },
     async rebuild(store) {
       let count = 0;
-      for await (const _repaired of differences(store, parts(store), "rebuild")) count++;
+      for await (const repaired of differences(store, parts(store), "rebuild")) count += repaired.length;
       return count;
     },
   };

@@ -31,9 +31,9 @@ ALTER TABLE "Decision" ADD COLUMN "searchSignature" TEXT;
 CREATE INDEX "Decision_decidedBy_seq_idx" ON "Decision"("decidedBy", "seq") WHERE "searchSignature" IS NOT NULL;
 
 -- The index of what people were asked. lib/record/search/asked-index.ts repeats its condition and its text.
--- Trigrams share 2,048 keys, since the thousands in random ids would double its size. A search checks each row that it finds.
+-- Trigrams share 1,024 keys, since the thousands in random ids would double its size. A search checks each row that it finds.
 CREATE FUNCTION trigram_hashes(text) RETURNS integer[] LANGUAGE sql IMMUTABLE STRICT COST 10000
-AS 'SELECT ARRAY(SELECT hashtext(substr($1, place, 3)) & 2047 FROM generate_series(1, length($1) - 2) AS place)';
+AS 'SELECT ARRAY(SELECT hashtext(substr($1, place, 3)) & 1023 FROM generate_series(1, length($1) - 2) AS place)';
 
 -- Every search reads the whole list of entries that are still to be filed, so that is kept short.
 CREATE INDEX asked_index ON "Decision" USING gin (trigram_hashes("id" || ' ' || "searchText"))
