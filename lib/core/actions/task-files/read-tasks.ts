@@ -14,7 +14,7 @@ import { inNewShell } from "@/lib/core/actions/shell/known-scripts";
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
 import { type Arg, isHere, literal } from "@/lib/core/actions/shell/scope";
 import { scriptsEditedBy, type Tasks, tasksIn } from "./bodies";
-import { hasOnlyNewDependencies } from "./dependencies";
+import { hasSameTasks } from "./dependencies";
 import { runnerOfFile, runnerOfProgram, type TaskRunner } from "./names";
 import { type PlainTask, plainTask } from "./plain-task";
 import { taskKeys } from "@/lib/core/actions/scoping/scripts";
@@ -129,7 +129,7 @@ function filesFor({ scope, args }: ProgramCall, runner: TaskRunner): FileFact[] 
     .taskFiles()
     .filter((path) => runnerOfFile(path) === runner && (goesAnywhere || isNear(keyOf(path))) && !isNoPackage(path));
   const isAsItWas = (path: string): boolean =>
-    runner !== "npm" && hasOnlyNewDependencies(runner, scope.history.fileAt(path, scope));
+    runner !== "npm" && hasSameTasks(runner, scope.history.fileAt(path, scope));
   return paths.flatMap((path) => (isAsItWas(path) ? [] : (fileToRun(path, scope) ?? [])));
 }
 
