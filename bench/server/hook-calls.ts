@@ -19,10 +19,11 @@ const PROSE = ["judge", "audit", "operations", "coding-agents", "questions", "po
   .filter((line) => /^[A-Za-z]/.test(line))
   .join(" ");
 
-/** A call's run, and how many that has made before it. */
+/** A call's run, how many that has made before it, and the texts of the files that it has made, by their paths. */
 export interface Place {
   runId: string;
   place: number;
+  files?: Record<string, string>;
 }
 
 function digestOf(text: string): Buffer {
@@ -46,13 +47,18 @@ function requestAt({ runId, place }: Place, action: Action): DecisionRequest {
   return { action: { ...action, cwd: WORKSPACE }, editable: true, runId, run, callId, timeoutSeconds: 600 };
 }
 
-/** Stands in for a repository with two commits to push. Nothing else is on its disk. */
-function factsAt({ runId, place }: Place): FactSource {
+/** Stands in for a repository with two commits to push, and these new files. */
+function factsAt({ runId, place, files = {} }: Place): FactSource {
   const commitAt = (n: number): Push["commits"][number] => {
     const digest = digestOf(`${runId} commit ${place} ${n}`);
     return { id: digest.toString("hex").slice(0, 12), subject: proseAt(digest, SUBJECT_LENGTH) };
   };
   const factFor = (need: Need): Fact => {
+    const text = files[need.path];
+    const is = text === undefined ? "missing" : "file";
+    if (need.about === "text") return { ...need, is, text };
+    if (need.about === "git") return { ...need, is, git: text === undefined ? undefined : "new" };
+    if (need.about === "path" || need.about === "stamp") return { ...need, is };
     if (need.about !== "push") return need;
     const branch = need.refspec ?? "main";
     const commits = [commitAt(0), commitAt(1)];

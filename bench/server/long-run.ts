@@ -2,7 +2,7 @@ import type { Action } from "@/lib/contract/request";
 import { ServerProcess } from "@/test/support/process";
 import type { Provider } from "@/test/support/storage";
 import { bytesOnDisk } from "./disk";
-import { hookCall, WORKSPACE } from "./hook-calls";
+import { hookCall, type Place, WORKSPACE } from "./hook-calls";
 import { median, report, timeMs, UNLIMITED } from "./measure";
 import { type Rig, withRig } from "./rig";
 
@@ -13,30 +13,33 @@ const CALLS_IN_A_ROUND = 10;
 const CALLS_IN_A_SHORT_RUN = 20;
 const MOST_RATIO = 1.15;
 
-/** Ten calls in turn, as an agent makes them. The script goes through only because the run has written it. */
-function actionAt(index: number): Action {
+/** Ten calls in turn, as an agent makes them. The script goes through only because its text is known. */
+function callAt(index: number): { action: Action; files: Place["files"] } {
   const round = String(Math.floor(index / CALLS_IN_A_ROUND)).padStart(4, "0");
   const [source, script] = [`${WORKSPACE}/src/order-${round}.ts`, `probe_${round}.py`];
   const bash = (command: string): Action => ({ tool: "Bash", input: { command } });
+  const text = `print(${Number(round)} + 1)\n`;
   const actions: Action[] = [
     { tool: "Read", input: { file_path: source } },
     bash(`grep -n total ${source} | head`),
     { tool: "Edit", input: { file_path: source, old_string: "total", new_string: "sum" } },
     { tool: "Write", input: { file_path: `${WORKSPACE}/src/new-${round}.ts`, content: "export const a = 1;\n" } },
     bash("npm test"),
-    { tool: "Write", input: { file_path: `${WORKSPACE}/${script}`, content: `print(${Number(round)} + 1)\n` } },
+    { tool: "Write", input: { file_path: `${WORKSPACE}/${script}`, content: text } },
     bash(`python3 ${script}`),
     bash(`rm ${script}`),
     bash("npm run build"),
     bash("git status --short"),
   ];
-  return actions[index % actions.length] as Action;
+  const action = actions[index % actions.length] as Action;
+  return { action, files: action.tool === "Bash" ? { [`${WORKSPACE}/${script}`]: text } : {} };
 }
 
 /** The time of a routine call with its outcome. */
 function timeCall(rig: Rig, runId: string, index: number): Promise<number> {
   const place = runId === "long" ? index : index % CALLS_IN_A_SHORT_RUN;
-  return timeMs(async () => (await hookCall(rig, { runId, place }, actionAt(index), "approved")).succeed());
+  const { action, files } = callAt(index);
+  return timeMs(async () => (await hookCall(rig, { runId, place, files }, action, "approved")).succeed());
 }
 
 function shortRunAt(index: number): string {
