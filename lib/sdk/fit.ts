@@ -3,10 +3,12 @@ import { LIMITS } from "@/lib/contract/limits";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { cutBeforeMasking } from "@/lib/core/secrets/cut";
 
+const CONTROL_CHARACTER = /[^ -~\u00a0-\uffff]/;
+
 /** The text, if the API would take it as a label of this length. */
 export function ifLabel(text: string | undefined, length = 200): string | undefined {
   const label = text?.trim();
-  return label && label.length <= length && !/[\0-\x1f\x7f-\x9f]/.test(label) ? label.toWellFormed() : undefined;
+  return label && label.length <= length && !CONTROL_CHARACTER.test(label) ? label.toWellFormed() : undefined;
 }
 
 export function fitText(text: string | undefined, length: number): string | undefined {
