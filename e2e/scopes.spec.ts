@@ -75,9 +75,9 @@ test("a never that one approver says stops the card that another has open, and c
   await expect(page.getByRole("listitem").filter({ hasText: "git push" })).toContainText("Every agent in default");
 
   await other.getByRole("link", { name: "Scopes" }).click();
-  await other.getByRole("searchbox").fill("nothing like it");
+  await other.getByRole("searchbox", { name: "Search scopes and nevers" }).fill("nothing like it");
   await expect(other.getByText("Nothing matches.")).toBeVisible();
-  await other.getByRole("searchbox").fill("PUSH");
+  await other.getByRole("searchbox", { name: "Search scopes and nevers" }).fill("PUSH");
   await expect(button(other, "Revoke git push")).toBeVisible();
   await expectAccessible(other);
   await button(other, "Revoke git push").click();
