@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown, ChevronLeft, ChevronUp, ScrollText, SearchX, Workflow } from "lucide-react";
+import { ChevronDown, ChevronLeft, ChevronUp, ScrollText, SearchX, Waypoints } from "lucide-react";
 import type { ReactNode } from "react";
 import { decisionQuery, newerOf } from "@/components/api/decisions";
 import { EraseButton, selectionOf } from "@/components/erasure/erase-button";
@@ -30,7 +30,7 @@ function RunLink({ decision: { runId, agent, project } }: { decision: Decision }
   if (runId === null) return null;
   return (
     <Link href={runPagePath({ runId, agent, project })} className={buttonClass({ variant: "ghost", size: "sm" })}>
-      <Workflow /> <span className="max-md:sr-only">Run</span>
+      <Waypoints /> <span className="max-md:sr-only">Run</span>
     </Link>
   );
 }
