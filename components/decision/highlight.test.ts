@@ -1,6 +1,16 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { markExcerpts, shortenExcerpt } from "./highlight";
+import { judgeAlone } from "@/lib/core/policy/test-support";
+import { concernsOf, markExcerpts, shortenExcerpt } from "./highlight";
+
+it("says once what a line of code deletes, and that it deletes where the file cannot be told", () => {
+  const concerns = (code: string) => {
+    const action = { tool: "shell", input: { command: `python -c "${code}"` }, cwd: "/home/dev/shop" };
+    return concernsOf(judgeAlone({ action }).verdict.findings).map((finding) => finding.code);
+  };
+  expect(concerns("import shutil; shutil.rmtree('/srv/uploads')")).toEqual(["deletes-outside-workspace"]);
+  expect(concerns("import shutil; shutil.rmtree(input())")).toContain("inline-code-deletes");
+});
 
 it("marks every occurrence, and joins excerpts that overlap", () => {
   const marked = markExcerpts("rm a; ls; rm a b", ["rm a", "a b", ""]).filter(({ isMarked }) => isMarked);

@@ -6,9 +6,12 @@ export interface Run {
   isMarked: boolean;
 }
 
-/** The findings that are a reason to ask. */
+/** The findings that are a reason to ask. That code deletes is no news beside what that same line deletes. */
 export function concernsOf(findings: Finding[]): Finding[] {
-  return findings.filter(({ effect }) => !isRoutine(effect));
+  const isSaidBetter = ({ code, excerpt }: Finding): boolean =>
+    code === "inline-code-deletes" &&
+    findings.some((other) => other.code?.startsWith("deletes-") && other.excerpt === excerpt);
+  return findings.filter((finding) => !isRoutine(finding.effect) && !isSaidBetter(finding));
 }
 
 /** Splits text into runs, marking every place where an excerpt occurs. */
