@@ -84,6 +84,15 @@ describe("the repository around a folder", () => {
     expect(repositoryAround(join(part, "src"))).toMatchObject({ root: part, branch: "main" });
   });
 
+  it("goes by both of its names where a link leads to it", () => {
+    const { root, around } = shop();
+    const link = join(around, "link");
+    symlinkSync(root, link);
+    expect(repositoryAround(link, join(root, "web"))).toMatchObject({ root: link, worktrees: [root] });
+    expect(repositoryAround(root, join(link, "web"))).toMatchObject({ root, worktrees: [link] });
+    expect(repositoryAround(root, around)?.worktrees).toEqual([]);
+  });
+
   it("is none outside one, and never the home folder, what holds that, or the temporary folder", () => {
     const repository = shop();
     const fix = addWorktree(repository, "fix");

@@ -92,14 +92,20 @@ export function repositoryAround(start: string, workFolder = start): Repository 
   const isOwn = ({ folder }: Checkout): boolean => folder === own.folder;
   const others = all.some(isOwn) ? all.filter((other) => !isOwn(other) && canBeProject(other.folder)) : [];
 
-  const realWork = (workFolder !== start && realPath(workFolder)) || realStart;
+  const foundWork = workFolder === start ? undefined : realPath(workFolder);
+  const realWork = foundWork ?? realStart;
   const [current = own] = [own, ...others]
     .filter(({ folder }) => isWithin(realWork, folder))
     .sort((left, right) => right.folder.length - left.folder.length);
   const url = remoteIn(config);
+  const root = asSpelledFrom(resolve(start), realStart, own.folder);
+  // Where a link leads to the repository, the agent meets both of its names.
+  const isInOwn = isAbsolute(workFolder) && foundWork !== undefined && isWithin(foundWork, own.folder);
+  const otherName = isInOwn ? asSpelledFrom(resolve(workFolder), realWork, own.folder) : root;
+  const otherNames = new Set([own.folder, otherName].filter((folder) => !isWithin(folder, root)));
   return {
-    root: asSpelledFrom(resolve(start), realStart, own.folder),
-    worktrees: others.slice(0, LIMITS.worktrees).map(({ folder }) => folder),
+    root,
+    worktrees: [...otherNames, ...others.map(({ folder }) => folder)].slice(0, LIMITS.worktrees),
     repo: url && repoNameOf(url),
     branch: branchOf(current),
   };

@@ -7,8 +7,9 @@ import { isWithin, realPathOf, type Surroundings } from "./places";
 const { site: NO_PROJECT } = locate("/", []);
 
 /** The folder of the workspace that holds a real path, itself with its links followed. */
-export function workspaceOver(real: string, { folders }: Surroundings): string | undefined {
-  return folders
+export function workspaceOver(real: string, { cwd, folders }: Surroundings): string | undefined {
+  // An agent that was started in a home folder has its project wherever it has gone.
+  return (folders.some(canBeProject) ? folders : [cwd])
     .filter(canBeProject)
     .map((folder) => realPathOf(folder))
     .find((folder) => canBeProject(folder) && isWithin(real, folder));

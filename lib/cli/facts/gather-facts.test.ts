@@ -6,6 +6,7 @@ import { type Fact, factsSchema, type Need } from "@/lib/contract/facts";
 import { LIMITS } from "@/lib/contract/limits";
 import { GIT_ENVIRONMENT, Repository } from "@/test/support/repository";
 import { isTemporary } from "./bounds";
+import { factSourceFor } from "./fact-source";
 import { gatherFacts } from "./gather-facts";
 
 const MARK = "marked-text";
@@ -64,6 +65,21 @@ describe("whatever a server asks for", () => {
       expect(await sentOf(path)).not.toContain(MARK);
     expect(await sentOf(`${outside}/a.sh`, "/")).not.toContain(MARK);
     expect(await sentOf(`${outside}/a.sh`, outside)).toContain(MARK);
+  });
+
+  it.skipIf(isTemporary(resolve("node_modules")))("with no repository, the start folder bounds the texts", async () => {
+    mkdirSync("node_modules/.cache", { recursive: true });
+    const around = mkdtempSync(resolve("node_modules/.cache/outside-"));
+    onTestFinished(() => rmSync(around, { recursive: true }));
+    for (const folder of ["shop/src", "other"]) mkdirSync(join(around, folder), { recursive: true });
+    for (const script of ["shop/a.sh", "other/a.sh"]) writeFileSync(join(around, script), MARK);
+    const sent = async (cwd: string, script: string): Promise<string> => {
+      const action = { tool: "Bash", input: {}, cwd: join(around, cwd) };
+      const source = factSourceFor({ action }, join(around, "shop"));
+      return JSON.stringify(await source?.gather([{ about: "text", path: join(around, script) }], []));
+    };
+    expect(await sent("shop/src", "shop/a.sh")).toContain(MARK);
+    expect(await sent("other", "other/a.sh")).not.toContain(MARK);
   });
 
   it("a secret in a script is masked", async () => {

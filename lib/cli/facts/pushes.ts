@@ -41,7 +41,9 @@ async function addressOf(folder: string, remote: string): Promise<string | undef
   const [address, ...others] =
     (await git(folder, "remote", "get-url", "--push", "--all", remote))?.trim().split("\n") ?? [];
   if (!address || others.length > 0 || address.length > 400) return undefined;
-  return maskSecrets(address.replace(/^(\w+:\/\/)[^/]*@/, "$1").replace(/\?.*/, ""));
+  const bare = address.replace(/(:\/\/)[^/]*@/, "$1");
+  // A password may hold a slash, and then there is no telling where it ends.
+  return /:.*@/.test(bare) ? undefined : maskSecrets(bare.replace(/[?#].*/, ""));
 }
 
 async function commitsOf(

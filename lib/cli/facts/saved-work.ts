@@ -41,6 +41,13 @@ function idOf(bytes: Buffer, like: string): string {
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 }
 
+/** Git may check a text out with other line ends than it stores. */
+function isCommittedAs(bytes: Buffer, id: string): boolean {
+  if (idOf(bytes, id) === id) return true;
+  const isText = bytes.includes("\r\n") && !bytes.includes(0);
+  return isText && idOf(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"), id) === id;
+}
+
 export async function gitFact(path: string, surroundings: Surroundings): Promise<FactAbout<"git">> {
   const real = realPathOf(path);
   const workspace = workspaceOver(real, surroundings);
@@ -54,7 +61,7 @@ export async function gitFact(path: string, surroundings: Surroundings): Promise
     const id = committed.get(file);
     const bytes = id === undefined ? undefined : bytesOf(file, room);
     room -= bytes?.length ?? 0;
-    return id === undefined || !bytes || idOf(bytes, id) !== id;
+    return id === undefined || !bytes || !isCommittedAs(bytes, id);
   });
   fact.git = unsaved.length === 0 ? "saved" : unsaved.some((file) => committed.has(file)) ? "changed" : "new";
   if (fact.is === "folder" && fact.git === "new" && unsaved.length <= LIMITS.unsavedFiles)

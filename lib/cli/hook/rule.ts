@@ -38,15 +38,16 @@ async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<Hoo
   const { client, dialect, timeoutSeconds, keepLocalPrompts, payload, sendsTask } = context;
   const { call, conversation, ignoresEdits } = event;
   const { session, id, ...action } = call;
+  const { run, startFolder } = runContextOf(payload, call, dialect, sendsTask);
   const request: DecisionRequest = {
     ...(conversation?.request ?? { action, editable: !ignoresEdits }),
     runId: session,
-    run: runContextOf(payload, call, dialect, sendsTask),
+    run,
     callId: id,
     timeoutSeconds,
   };
 
-  const waiting = { ...context.waiting, facts: factSourceFor(request) };
+  const waiting = { ...context.waiting, facts: factSourceFor(request, startFolder) };
   const decision = await askUnlessAway(request, event, { ...context, waiting });
   if (decision instanceof SaysoError) return { kind: "ask-locally", reason: decision.message };
   const { input } = await claimFresh(client, decision, request.action, waiting);

@@ -5,7 +5,13 @@ import type { RunContext } from "@/lib/contract/run-context";
 import type { Dialect, ToolCall } from "./dialect";
 import { latestPrompt } from "./prompts/latest-prompt";
 
-export function runContextOf(payload: JsonObject, call: ToolCall, dialect: Dialect, sendsTask: boolean): RunContext {
+export function runContextOf(
+  payload: JsonObject,
+  call: ToolCall,
+  dialect: Dialect,
+  sendsTask: boolean,
+): { run: RunContext; startFolder?: string } {
   const { transcript: file, ...whereabouts } = attempt(() => dialect.sessionOf(payload, call)) ?? {};
-  return describeRun(whereabouts, sendsTask && file ? latestPrompt({ file, format: dialect.prompts }) : undefined);
+  const task = sendsTask && file ? latestPrompt({ file, format: dialect.prompts }) : undefined;
+  return { run: describeRun(whereabouts, task), startFolder: whereabouts.startFolder };
 }

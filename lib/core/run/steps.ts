@@ -43,7 +43,8 @@ export const RUN_EVENTS: ReadonlySet<EventType> = new Set([
 ] as const);
 
 const MOST_FOLLOWED = 32;
-const SHOWS_FILES = /^(?:cat|bat|nl|head|tail|sed|awk|jq|less|wc|grep|rg|diff) /;
+const MOST_FILES_READ = 100;
+const SHOWS_FILES = /^(?:cat|bat|nl|head|tail|sed|awk|jq|less|wc|grep|rg|diff|git diff) /;
 
 function workspaceOf({ request, reading }: DecisionState): string | null | undefined {
   if (reading.known?.workspace !== undefined) return reading.known.workspace;
@@ -89,18 +90,25 @@ function loopbackOf({ reading: { listeners, visit, fromModel }, edited }: Decisi
 function resolved(names: string[], cwd: string | undefined): string[] {
   if (names.length === 0) return [];
   const { site, folder } = locate(cwd, []);
-  return names.slice(0, 100).map((name) => resolvePath(name.slice(0, 4096), folder, site));
+  return names.slice(0, MOST_FILES_READ).map((name) => resolvePath(name.slice(0, 4096), folder, site));
 }
 
 /** The files that a call has read, and that are therefore there. */
 function filesReadBy({ request: { action }, reading }: DecisionState): string[] {
   if (!action || reading.fromModel) return [];
   if (reading.plainTool === undefined) return resolved(pathsIn(action.input), action.cwd);
-  const words = reading.parts.flatMap(({ command = "" }) => (SHOWS_FILES.test(command) ? command.split(" ", 100) : []));
-  return resolved(
-    words.filter((word) => /^[A-Z]|^[^-].*[./]/.test(word)),
-    action.cwd,
-  );
+  let folder = action.cwd;
+  return reading.parts
+    .flatMap(({ command = "" }) => {
+      const entered = /^cd (.+)$/.exec(command)?.[1];
+      if (entered !== undefined) [folder] = resolved([entered], folder);
+      const words = SHOWS_FILES.test(command) ? command.split(" ", MOST_FILES_READ) : [];
+      return resolved(
+        words.filter((word) => /^[A-Z]|^[^-].*[./]/.test(word)),
+        folder,
+      );
+    })
+    .slice(0, MOST_FILES_READ);
 }
 
 /** Those that its verdict rests on, and the scripts that it would run unread. A batch's own items may write the latter. */
