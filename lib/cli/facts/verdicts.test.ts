@@ -141,6 +141,8 @@ describe("a call in a repository", () => {
     "./tools/list.sh",
     "npm run tally",
     "npm run --silent twice",
+    "node --run tally",
+    "node --run=tally",
     "cd src && npm run stats2",
     "cd packages/web/src && npm run tally",
     "npm run tally -w packages/web",
@@ -317,6 +319,26 @@ describe("a run's history, with a client that looks", () => {
     expect(client.requests).toHaveLength(1);
   });
 
+  it("follows a line into the folder where it reads", async () => {
+    const { repository, client } = start({ "a.ts": "a", "src/a.ts": "a" });
+    repository.write({ "a.ts": "uncommitted", "src/a.ts": "uncommitted" });
+    await client.did("cd src && cat a.ts");
+    expect(codesOf(await client.ask(write("a.ts", "b")))).toContain("overwrites-unsaved-file");
+    await client.did(write("src/a.ts", "b"));
+  });
+
+  it("takes a file that git checks out with other line ends for saved, until it is changed", async () => {
+    const { repository, client } = start({ ".gitattributes": "*.bat text eol=crlf\n", "a.bat": "a\r\nb\r\n" });
+    await client.did("rm a.bat");
+    repository.write({ "a.bat": "a\r\nc\r\n" });
+    expect((await client.ask("rm a.bat")).status).toBe("pending");
+  });
+
+  it("takes a project that is a listed library for that library", async () => {
+    const { client } = start({ "sympy/__init__.py": "from .core import a\nexec(a)\n", "go.py": "import sympy\n" });
+    await client.did("python go.py");
+  });
+
   it("lets the run delete its own work, and nothing that came from elsewhere", async () => {
     const { repository, client } = start({ "a.ts": "a" });
     await client.did("mkdir scratch");
@@ -340,6 +362,10 @@ describe("a claim", () => {
     ["a script", "./go.sh", { "go.sh": SENDS }, "go.sh"],
     ["a script that another runs", "./go.sh", { "go.sh": "#!/bin/sh\n./inner.sh\n", "inner.sh": SENDS }, "inner.sh"],
     ["a module", "python go.py", { "go.py": "import helper\n", "helper.py": "import socket\n" }, "helper.py"],
+    ["a module of a package", "python go.py", { "go.py": "from shop import db\n", "shop/db.py": "" }, "shop/db.py"],
+    ["a folder's index", "node go.js", { "go.js": 'require("./lib");\n', "lib/index.js": "" }, "lib/index.js"],
+    ["a module named with no ending", "tsx go.ts", { "go.ts": 'import "./db";\n', "db.ts": "" }, "db.ts"],
+    ["a module named as compiled", "tsx go.ts", { "go.ts": 'import "./db.js";\n', "db.ts": "" }, "db.ts"],
     ["a script with a secret", "python go.py", { "go.py": 'password = "k9Xw2mQv7TzR4bLp"\n' }, "go.py"],
     ["a script too long to send", "./go.sh", { "go.sh": SENDS.repeat(1000) }, "go.sh"],
     ["a script that was not there", "./go.sh", { "a.ts": "a" }, "go.sh"],
@@ -394,6 +420,40 @@ describe("a claim", () => {
   });
 });
 
+describe("a script's scope", () => {
+  const KEYED = 'password = "k9Xw2mQv7TzR4bLp"\n';
+  const remembered = async (call: string, files: Record<string, string>): Promise<ReturnType<typeof start>> => {
+    const started = start(files);
+    const { client } = started;
+    const approved = client.run.answer(await client.ask(call), { reply: "yes", remember: "run" });
+    client.run.report(await client.claim(approved, call), "succeeded");
+    await client.did(call);
+    return started;
+  };
+
+  it.each<[string, Record<string, string>, string]>([
+    ["python go.py", { "go.py": "from shop import db\n", "shop/db.py": "" }, "shop/db.py"],
+    ["node go.js", { "go.js": 'require("./lib");\n', "lib/index.js": "" }, "lib/index.js"],
+    ["tsx go.ts", { "go.ts": 'import "./db";\n', "db.ts": "" }, "db.ts"],
+    ["ruby go.rb", { "go.rb": "puts 1\n" }, "go.rb"],
+    ["python keyed.py", { "keyed.py": KEYED }, "keyed.py"],
+  ])("of %s ends once its code changes on the disk", async (call, files, changed) => {
+    const { repository, client } = await remembered(call, files);
+    appendFileSync(repository.path(changed), "frob()\n");
+    expect((await client.ask(call)).status).toBe("pending");
+  });
+
+  it.each<[string, Record<string, string>, string]>([
+    ["python go.py", { "go.py": "import shop\n", "shop/__init__.py": "from . import db\n" }, "shop/db.py"],
+    ["python go.py", { "go.py": "import shop.a\n", "shop/a.py": "from .db import b\n" }, "shop/db.py"],
+    ["tsx go.ts", { "go.ts": 'import "./lib/a";\n', "lib/a.ts": 'import "./db";\n' }, "lib/db.ts"],
+  ])("of %s ends once the run writes to what its modules load: %j", async (call, files, changed) => {
+    const { repository, client } = await remembered(call, files);
+    await client.did(write(changed, "frob()\n"), () => repository.write({ [changed]: "frob()\n" }));
+    expect((await client.ask(call)).status).toBe("pending");
+  });
+});
+
 describe("a push", () => {
   let repository: Repository;
   const detailsOf = ({ reading }: DecisionState) =>
@@ -423,6 +483,20 @@ describe("a push", () => {
   });
 
   it.each([
+    ["git+https://k9Xw2mQv@example.com/shop.git#k9Xw2mQv", "git+https://example.com/shop.git"],
+    ["vault::https://k9Xw2mQv@example.com/shop.git", "vault::https://example.com/shop.git"],
+    ["git@example.com:shop.git", "git@example.com:shop.git"],
+    ["https://ann:k9Xw/2mQv@example.com/shop.git", undefined],
+  ])("sends no credential of %s", async (url, address) => {
+    repository.git("config", "remote.other.url", url);
+    const client = new RunOnDisk(repository.root);
+    expect(detailsOf(await client.ask("git push other fix"))?.address).toBe(address);
+    expect(JSON.stringify(client.requests)).not.toContain("k9Xw");
+  });
+
+  it.each<string | Action>([
+    "(npm test && git push) &",
+    { tool: "Bash", input: { command: "npm test && git push origin HEAD", run_in_background: true } },
     "git push --tags",
     "git push --follow-tags origin fix",
     "git push origin fix main",
@@ -439,7 +513,7 @@ describe("a push", () => {
     "gh pr checkout 1 && git push",
     "frob && git push",
     "cd a; git push",
-  ])("names no destination that is not sure: %s", async (command) => {
+  ])("names no destination that is not sure: %j", async (command) => {
     const state = await new RunOnDisk(repository.root).ask(command);
     expect([state.status, detailsOf(state)?.destination, present(state, "").pushes]).toEqual([
       "pending",

@@ -70,9 +70,10 @@ function readAsSent(action: Action, context: ReadContext, known: Consultation): 
   if (context.knowledge?.folders?.length) site.furtherFolder = (matches) => known.furtherFolder(matches);
   const { onTrial } = context;
   if (onTrial) site.furtherFolder = (matches) => known.furtherFolder(matches) ?? onTrial.find(matches);
+  const lingers = runsInBackground(action);
+  if (known.facts) known.facts.isInBackground = lingers;
   const history = new ChangeLog(known);
   const reading = readInScope(action, { site, folders: [folder], variables: new Map(), history }, context);
-  const lingers = runsInBackground(action);
   if (context.knowledge) reading.changes = changesIn(history, reading.parts, lingers);
   reading.loopback = loopbackDeedsIn(history, reading.parts, lingers);
   return reading;

@@ -9,6 +9,8 @@ import { READ_LIMITS } from "@/lib/core/actions/limits";
 export class FactSheet {
   /** A text from the disk is being read, so the call is past its first request already. */
   hasGivenText = false;
+  /** The action runs in the background, while the run goes on to change things. */
+  isInBackground = false;
   private readonly given = new Map<string, Fact>();
   private readonly links: (Fact & { leadsTo: string })[] = [];
   private readonly used = new Set<Fact>();

@@ -34,6 +34,9 @@ export function pushOf({ args, rest, scope, run }: ProgramCall): Push | undefine
     rest.length <= 2 &&
     args.slice(start + 1).every(({ text, known }) => known && (PLAIN_FLAG.test(text) || PLAIN_NAME.test(text)));
   if (!isPlain || hasOwnEnvironment(scope) || !run.parts.every(keepsDestination)) return undefined;
+  // By the time that it starts, the run may be on another branch.
+  const isLate = (history.lingers || history.known.facts.isInBackground) && run.parts.length > 0;
+  if (isLate && /^\+?HEAD(?::|$)/.test(rest[1]?.text ?? "HEAD")) return undefined;
   const sends = history.known.facts.ask({ about: "push", path, remote: rest[0]?.text, refspec: rest[1]?.text })?.sends;
   // In a loop, or in the background, it may run after what follows it.
   if (sends) history.relyOn(`${path}/.git`);

@@ -100,6 +100,13 @@ const python: Behaviour = (call) => {
 };
 
 export const runsJavaScript: Behaviour = (call) => {
+  const [flag, ...others] = call.args;
+  const [runsTask, attached] = (call.program === "node" && /^--run(?:=(.+))?$/.exec(flag?.text ?? "")) || [];
+  if (flag && runsTask) {
+    const task = attached === undefined ? others : [{ ...flag, text: attached }, ...others];
+    call.run.command([literal("npm"), literal("run"), ...task], fork(call.scope), call.stdin);
+    return READS;
+  }
   if (
     ownFlag(call, /^(?:-r|--require|--import|--(?:experimental-)?loader)(?:=|$)/) >= 0 &&
     !call.options

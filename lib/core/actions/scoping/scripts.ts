@@ -23,7 +23,7 @@ const NEVER_BY_DIGEST = /^(?:runs-changed-task|runs-changing-file|runs-as-anothe
 const RUNS_A_FILE = /^(?:runs-unread-script|runs-from-unknown-place|runs-unfollowed-code|program-chosen-later)$/;
 
 /** `version` is whatever else must stay the same. */
-function pathKey(path: string, version?: string): string {
+export function pathKey(path: string, version?: string): string {
   const stamp = version === undefined ? "" : ` #${sha256(version).slice(0, STAMP_LENGTH)}`;
   return `script ${path.replace(UNNAMED_PROJECT, ".")}${stamp}`;
 }
@@ -61,7 +61,9 @@ function identify(script: Arg, path: string, used: FileFact[], steps: Step[], sc
   const namesIt = ({ change }: Step): boolean => change.path !== undefined && !scope.folders.includes(change.path);
   if (earlier.some(namesIt)) return { keys: [], ofText: [], names };
   // Writing to a file that it loads makes it another script.
-  const loaded = files.slice(1).map((file) => [file.path, file.from?.at(-1), possibleTexts(file)[0]]);
+  // So does any change to a text that the client has shown, though some of it be masked.
+  const isShown = history.known.facts !== undefined && possibleTexts(own).length > 0;
+  const loaded = files.slice(isShown ? 0 : 1).map((file) => [file.path, file.from?.at(-1), possibleTexts(file)[0]]);
   const isAsItWas =
     !hasForgotten &&
     !history.known.facts &&

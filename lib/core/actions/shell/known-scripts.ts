@@ -3,14 +3,13 @@ import { possibleTexts } from "@/lib/core/actions/file-changes";
 import { posix } from "node:path";
 import { gravestFirst, isRoutine } from "@/lib/core/actions/effects";
 import { isStraight } from "@/lib/core/actions/facts/places";
-import { isStandardModule } from "@/lib/core/actions/facts/python-modules";
 import { fileToRun } from "@/lib/core/actions/facts/texts";
 import { type Found, found, inScript, READS } from "@/lib/core/actions/findings";
 import { ChangeLog } from "./change-log";
 import { hasOwnEnvironment } from "./environment";
 import { readInlineCode } from "./inline-code";
 import { lineAtFault } from "./line-at-fault";
-import { loadedBy, type ScriptLanguage, withoutLoading } from "./loaded-code";
+import { type Loaded, loadedBy, type ScriptLanguage, withoutLoading } from "./loaded-code";
 import { isFed } from "./output";
 import type { ProgramCall, Runner } from "./program-call";
 import { isTestFile } from "./program-changes";
@@ -70,6 +69,15 @@ function readWithLines(
   ];
 }
 
+/** Whether the client is asked for it. `located` are the modules that have led to a file. */
+function isLookedFor({ module, paths: [path = ""], lookUp }: Loaded, located: Set<string>, scope: Scope): boolean {
+  const { facts } = scope.history.known;
+  if (lookUp === "on-disk" || lookUp === "in-history" || !facts) return lookUp === "on-disk";
+  if (lookUp === "if-no-other") return !located.has(module);
+  const folder = posix.dirname(path.replace(/\/__init__\.py$/, ""));
+  return /^(?:folder|link)$/.test(facts.ask({ about: "path", path: folder })?.is ?? "");
+}
+
 /** Local code that a script loads counts as part of it. */
 function readCode(
   call: ProgramCall,
@@ -81,20 +89,25 @@ function readCode(
   const files = [script];
   const seen = new Set([script.path]);
   const unseen: Found[] = [];
+  const libraries: FileFact[] = [];
   const texts: string[] = [];
   const ownModules = new Set<string>();
   for (const file of files) {
     call.run.spend(file.text.length);
     const followed: string[] = [];
-    // Python looks for a module beside the script that was started.
-    const folder = posix.dirname(language === "python" ? script.path : file.path);
-    for (const { module, paths, isOwnFile } of loadedBy(language, file.text, folder)) {
+    const located = new Set<string>();
+    for (const loaded of loadedBy(language, file.text, file.path, script.path)) {
+      const { module, paths, isOwnFile } = loaded;
       call.run.spend(paths.length * 50);
-      // The client checks for a standard module's name with the script itself, and a package is never followed.
-      const isOnDisk = language !== "python" || !(module.includes(".") || isStandardModule(module));
+      const isOnDisk = isLookedFor(loaded, located, call.scope);
       const facts = paths
         .flatMap((path) => (isOnDisk ? fileToRun(path, call.scope) : history.fileAt(path, call.scope)) ?? [])
         .filter(({ made }) => made !== "folder");
+      if (facts.length > 0) located.add(module);
+      if (loaded.isLibrary && !paths.some((path) => history.hasChanged(path))) {
+        libraries.push(...facts);
+        continue;
+      }
       used.push(...facts);
       for (const fact of facts) {
         const name = posix.relative(posix.dirname(script.path), fact.path);
@@ -118,7 +131,12 @@ function readCode(
   const together =
     files.length > 1 && each.every(({ effect }) => isRoutine(effect)) ? read(texts.toReversed().join("\n")) : [];
   if (language === "python") unseen.push(...readShadowedModules(script.text, posix.dirname(script.path), call.scope));
-  return [...each, ...together, ...unseen];
+  // The project's tests load it unread, so it stays that library unless it shows a risk.
+  const ofLibraries = libraries.flatMap((fact) => {
+    const name = posix.relative(posix.dirname(script.path), fact.path);
+    return possibleTexts(fact).flatMap((text) => readWithLines(call, language, name, text, ownModules));
+  });
+  return [...each, ...together, ...unseen, ...ofLibraries.filter(({ effect }) => effect !== "unknown")];
 }
 
 function readText(

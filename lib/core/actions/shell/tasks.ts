@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { fileToRun } from "@/lib/core/actions/facts/texts";
+import { possibleTexts } from "@/lib/core/actions/file-changes";
 import { type Found, found } from "@/lib/core/actions/findings";
 import { resolvePath, UNNAMED_PROJECT, zoneOf } from "@/lib/core/actions/paths";
+import { pathKey } from "@/lib/core/actions/scoping/scripts";
 import { splitName } from "@/lib/core/actions/word-set";
 import type { ProgramCall, Behaviour } from "./program-call";
 import { builds, commandName, isPlainWord, unfamiliar } from "./behaviours";
@@ -83,8 +85,11 @@ export function readScriptFile(call: ProgramCall, script: Arg): Found[] {
     const findings = builds(call);
     if (!takesRiskyTask && findings.every(({ effect }) => isRoutine(effect))) return findings;
   }
-  // In any language, its card shows its text, and its approval is for that text.
-  if (call.scope.history.known.facts) for (const one of pathsOf(script.text, call.scope)) fileToRun(one, call.scope);
+  // In any language, its card shows its text, and its approval and its scope are for that text.
+  const { scope } = call;
+  const [file] = scope.history.known.facts ? pathsOf(script.text, scope).map((one) => fileToRun(one, scope)) : [];
+  const [text] = file ? possibleTexts(file) : [];
   const grantKey = `script ${path.replace(UNNAMED_PROJECT, ".")}`;
-  return found("runs-unread-script", { path: script.text }, otherFolders.length === 0 ? { grantKey } : {});
+  const keys = text === undefined ? { grantKey } : { grantKey, scopeKeys: [pathKey(path, text)] };
+  return found("runs-unread-script", { path: script.text }, otherFolders.length === 0 ? keys : {});
 }

@@ -129,7 +129,7 @@ export function stopsPart({ key }: Never, part: Part): boolean {
   return lines.some(runsIt);
 }
 
-const PACKAGE_TASK = /^(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?(\S+)/;
+const PACKAGE_TASK = /^(?:npm|pnpm|yarn|bun) (?:workspace \S+ )?(?:run(?:-script)? )?(\S+)/;
 
 /** `npm run deploy` is `pnpm deploy` too. */
 function isOtherSpellingOfTask(subject: string, line: string): boolean {

@@ -380,7 +380,12 @@ describe("a never", () => {
     ],
     ["gh pr create --fill", "gh pr create", ["gh -R acme/shop pr create"], ["gh pr view 7"]],
     ["kubectl -n shop delete pod a", "kubectl delete", ["kubectl delete ns b"], ["kubectl get pods"]],
-    ["npm run deploy", "npm run deploy", ["pnpm deploy", "yarn run deploy"], ["npm run build"]],
+    [
+      "npm run deploy",
+      "npm run deploy",
+      ["pnpm deploy", "yarn run deploy", "yarn workspace web deploy", "node --run deploy"],
+      ["npm run build"],
+    ],
     ["frobctl --region eu launch", "frobctl", ["frobctl launch"], ["ls"]],
     ["rm -rf data", "rm", ["rm a.txt"], ["ls data"]],
     ["cd web && npm test | tail", "npm test", ["npm test -- a"], ["cd web", "tail a.log"]],
