@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { type Fact, factsSchema, type Need } from "@/lib/contract/facts";
@@ -80,6 +80,25 @@ describe("whatever a server asks for", () => {
     };
     expect(await sent("shop/src", "shop/a.sh")).toContain(MARK);
     expect(await sent("other", "other/a.sh")).not.toContain(MARK);
+  });
+
+  it.each([
+    ["notes", "k9Xw2mQv7TzR4bLp"],
+    ["deploy/access", "k9Xw2mQv7TzR4bLp"],
+    ["dev-env.sh", "export STRIPE=k9Xw2mQv7TzR4bLp"],
+    ["secrets.py", 'STRIPE = "k9Xw2mQv7TzR4bLp"'],
+    ["prod.secret.exs", 'config :shop, stripe: "k9Xw2mQv7TzR4bLp"'],
+    ["mise.local.toml", '[env]\nSTRIPE = "k9Xw2mQv7TzR4bLp"'],
+  ])("a value that no mask knows is not sent from %s", async (name, text) => {
+    repository.write({ [name]: text });
+    expect(await sentOf(repository.path(name))).not.toContain("k9Xw");
+  });
+
+  it("a script is sent though it has no ending, or the name of settings", async () => {
+    repository.write({ tally: `#!/bin/sh\n${MARK}`, runnable: MARK, "check_env.py": `# ${MARK}\nport = 1\n` });
+    chmodSync(repository.path("runnable"), 0o755);
+    for (const name of ["tally", "runnable", "check_env.py"])
+      expect(await sentOf(repository.path(name))).toContain(MARK);
   });
 
   it("a secret in a script is masked", async () => {

@@ -1,8 +1,8 @@
 // The text of a script or a task file.
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { constants, existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
 import type { FactAbout } from "@/lib/contract/facts";
 import { LIMITS, MIB } from "@/lib/contract/limits";
 import { STANDARD_MODULES } from "@/lib/core/actions/facts/python-modules";
@@ -16,6 +16,10 @@ import { kindOf, placeOf, realPathOf, statOf, type Surroundings } from "./places
 const RECORDS = /\/\.(?:git|sayso)(?:\/|$)/i;
 /** The judge does not read these, but a person can. */
 const OTHER_SCRIPT = /\.(?:rb|php|pl|lua|ps1|exs|[jt]sx)$/;
+/** Settings are often written as code: `secrets.py`, `prod.secret.exs`, `env.sh`, `local_settings.py`. */
+const NAMED_FOR_SETTINGS = /(?:^|[._-])(?:secrets?|credentials?|creds|passwords?|keys?|tokens?|env|local)(?:[._-]|$)/i;
+/** In such a file, any value that mixes letters and digits counts, whatever it is called. */
+const RANDOM_VALUE = /(?:[=:>,] {0,9}["']|=)(?=[^\s"']{0,99}\d)(?=[^\s"']{0,99}[a-z])[^\s"'$(]{8}/i;
 const MODULE = /^(\w+)(\.py|\.pyc|\.(?:[\w-]+\.)?(?:so|pyd))?$/;
 
 /** A digest of the text would let a masked password be guessed. */
@@ -38,6 +42,12 @@ function mayBeSent(path: string, real: string, surroundings: Surroundings): bool
   return workspaceOver(real, surroundings) !== undefined || isTemporary(real);
 }
 
+/** A file with no ending, such as `token` or `notes`, is a script only if it says so or may be run. */
+function isScript(real: string, text: string): boolean {
+  if (text.startsWith("#!") || OTHER_SCRIPT.test(real) || runnerOfFile(real)) return true;
+  return isCode(real) && (extname(real) !== "" || (statSync(real).mode & constants.S_IXUSR) !== 0);
+}
+
 /** Of a `package.json`, only the scripts are wanted. */
 function textOf(real: string): string | undefined {
   const isPackage = basename(real) === "package.json";
@@ -46,7 +56,7 @@ function textOf(real: string): string | undefined {
   const whole = bytes.toString();
   // A shell would take a byte order mark for part of the first command.
   const text = /\.(?:py|[cm]?[jt]s|json)$/.test(real) ? whole.replace(/^\uFEFF/, "") : whole;
-  if (!isPackage) return isCode(real, text) || OTHER_SCRIPT.test(real) || runnerOfFile(real) ? text : undefined;
+  if (!isPackage) return isScript(real, text) ? text : undefined;
   try {
     return JSON.stringify({ scripts: JSON.parse(text).scripts ?? {} }, null, 2);
   } catch {
@@ -74,6 +84,7 @@ export function textFact(path: string, surroundings: Surroundings, room: number)
   const whole = textOf(real);
   const text = whole !== undefined && whole.length <= LIMITS.knownTextLength ? maskSecrets(whole) : undefined;
   if (text === undefined || text.length > Math.min(room, LIMITS.knownTextLength)) return withheld;
+  if (NAMED_FOR_SETTINGS.test(basename(real)) && RANDOM_VALUE.test(text)) return withheld;
   const isUnsure = placeOf(path, surroundings).leadsTo !== undefined || mayLoadOthers(real, text);
   return { ...withheld, text: text.toWellFormed(), ...(isUnsure && { unsure: true }) };
 }
