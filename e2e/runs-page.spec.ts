@@ -114,3 +114,23 @@ test.describe("on a phone", () => {
     await expect(theirs.getByRole("button", { name: /Pause|Stop/ })).toHaveCount(0);
   });
 });
+
+test("an approver's open pages gain a scope, and lose an erased prompt, by themselves", async ({
+  agent,
+  admin,
+  pageOf,
+}) => {
+  const [unknown, push] = [await agent.ask(call("frobnicate all")), await agent.ask(call("git push origin main"))];
+  const theirs = await pageOf("approver");
+  await theirs.goto("/scopes");
+  await expect(theirs.getByText("Nothing is remembered yet")).toBeVisible();
+  await admin.answer(unknown, "yes", { remember: "run" });
+  await expect(theirs.getByRole("button", { name: "Revoke frobnicate all" })).toBeVisible();
+
+  await theirs.goto(`/d/${push.id}`);
+  await expect(card(theirs)).toContainText(RUN.task);
+  await expect(theirs.getByRole("link", { name: RUN.task })).toBeVisible();
+  await admin.ok("POST", `/decisions/${unknown.id}/erase`, { reason: "A test" });
+  await expect(theirs.getByText("totals")).toHaveCount(0);
+  await expect(card(theirs)).toContainText("git push origin main");
+});

@@ -1,5 +1,5 @@
 import { queryOptions, useQuery, useQueryClient, type QueryClient } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Change } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
 import { listSummaries } from "@/lib/contract/endpoints/decisions";
@@ -13,6 +13,7 @@ import { outdateEarlierCalls } from "./earlier-calls";
 import { useChanges } from "./live";
 
 const PENDING_LIMIT = 1000;
+const AFTER_ERASURE_MS = 2000;
 /** Past this many changed decisions that are held whole, only those in use are fetched again. */
 const MAX_SINGLE_FETCHES = 12;
 
@@ -149,7 +150,17 @@ function createSync(client: QueryClient): (changes: Change[] | null) => Promise<
 export function usePendingSync(): void {
   const client = useQueryClient();
   const [sync] = useState(() => createSync(client));
-  useChanges(sync);
+  const reload = useRef<number>(undefined);
+  useChanges((changes) => {
+    void sync(changes);
+    // A card loses an erased context with no event of its own. Retention erases in many commits, so they are gathered.
+    if (!changes?.some(({ type }) => type === "run.erased")) return;
+    reload.current ??= window.setTimeout(() => {
+      reload.current = undefined;
+      void sync(null);
+    }, AFTER_ERASURE_MS);
+  });
+  useEffect(() => () => clearTimeout(reload.current), []);
 }
 
 function countLabel({ items, nextCursor }: SummaryPage): string {

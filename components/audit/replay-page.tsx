@@ -57,7 +57,11 @@ export function ReplayPage(): ReactNode {
   const query = useQuery({ queryKey, queryFn: () => loadReplay(id) });
   const replay = query.data;
   const { runId, agent = "", project = "" } = replay?.steps.find(({ state }) => state.runId !== null)?.state ?? {};
-  useLiveRefresh(queryKey, ({ decisionId }) => replay?.steps.some(({ state }) => state.id === decisionId) ?? false);
+  useLiveRefresh(
+    queryKey,
+    ({ type, decisionId }) =>
+      type === "run.erased" || (replay?.steps.some(({ state }) => state.id === decisionId) ?? false),
+  );
   return (
     <>
       <PageHeader

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "@/lib/contract/audit";
+import type { EventType } from "@/lib/contract/events/catalogue";
 import { STEERING_TYPES } from "@/lib/contract/events/run-events";
 import { canSeeProject, type Person } from "@/lib/core/actor";
 import type { App } from "@/lib/http/app";
@@ -10,18 +11,31 @@ const HEARTBEAT_MS = 15_000;
 /** Under load this gathers many commits into one query and one write. */
 const PAUSE_MS = 50;
 
-async function visibleTo({ store }: App, person: Person, changes: Change[]): Promise<Change[]> {
+/** These belong to no decision, and name their project. */
+const OF_A_PROJECT = new Set<EventType>([
+  ...STEERING_TYPES,
+  "grant.created",
+  "grant.revoked",
+  "never.created",
+  "never.revoked",
+]);
+
+async function visibleTo({ store: { reader } }: App, person: Person, changes: Change[]): Promise<Change[]> {
   if (person.role !== "approver") return changes;
   const ids = changes.flatMap(({ decisionId }) => decisionId ?? []);
   const inScope = person.projects
-    ? await findIds(store.reader, { id: { in: ids }, project: { in: person.projects } })
+    ? await findIds(reader, { id: { in: ids }, project: { in: person.projects } })
     : ids.map((id) => ({ id }));
-  const visible = new Set<string | null>(inScope.map(({ id }) => id));
-  const steering = changes.flatMap(({ seq, type }) => (STEERING_TYPES.some((own) => own === type) ? seq : []));
-  const steered = (await readEvents(store.reader, steering)).filter(({ data }) =>
-    canSeeProject(person, String(data?.project)),
+  const decisions = new Set<string | null>(inScope.map(({ id }) => id));
+  const others = await readEvents(
+    reader,
+    changes.flatMap(({ seq, type }) => (OF_A_PROJECT.has(type) ? seq : [])),
   );
-  return changes.filter(({ seq, decisionId }) => visible.has(decisionId) || steered.some((event) => event.seq === seq));
+  const seqs = new Set(others.flatMap(({ seq, data }) => (canSeeProject(person, String(data?.project)) ? seq : [])));
+  // An erasure of contexts names no project and tells nothing, but a page must hear of it to drop what it shows.
+  return changes.filter(
+    ({ seq, type, decisionId }) => decisions.has(decisionId) || seqs.has(seq) || type === "run.erased",
+  );
 }
 
 function nextChange({ store }: App, signal: AbortSignal): Promise<void> {
