@@ -12,9 +12,9 @@ test("one key allows a command for its run, and a call that it lets through lead
   const first = await agent.ask(inRun("frobctl tidy"));
   await openCard(page, first);
   await expect(button(page, "Allow for this run")).toHaveAccessibleDescription(
-    "Allows frobctl tidy for this run of release-bot, for up to 7 days.",
+    "Allows frobctl tidy with any ordinary arguments for this run of release-bot, for up to 7 days.",
   );
-  await expect(button(page, "Allow for the project")).toHaveAccessibleDescription(/every agent in the project default/);
+  await expect(button(page, "Allow for the project")).toHaveAccessibleDescription(/every agent in the default project/);
   await expectAccessible(page);
   await page.keyboard.press("3");
   expect((await agent.decision(first, 30)).status).toBe("approved");
@@ -72,7 +72,9 @@ test("a never that one approver says stops the card that another has open, and c
   await expect(card(page)).toContainText('Second Approver said never to git push: "Open a pull request <b>first</b>"');
   await expect(button(page, "Allow for this run")).toHaveCount(0);
   await page.getByRole("link", { name: "See the never" }).click();
-  await expect(page.getByRole("listitem").filter({ hasText: "git push" })).toContainText("Every agent in default");
+  await expect(page.getByRole("listitem").filter({ hasText: "git push" })).toContainText(
+    "Every agent in the default project",
+  );
 
   await other.getByRole("link", { name: "Scopes" }).click();
   await other.getByRole("searchbox", { name: "Search scopes and nevers" }).fill("nothing like it");

@@ -6,6 +6,7 @@ import { useMe } from "@/components/api/me";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { usePages } from "@/components/api/use-pages";
 import { AgentText } from "@/components/decision/agent-text";
+import { namedProject } from "@/components/decision/origin";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions, DialogFooter } from "@/components/ui/dialog";
@@ -18,18 +19,20 @@ import { toast, toastError } from "@/components/ui/toast";
 import { findGrants, revokeGrant } from "@/lib/contract/endpoints/policy";
 import { runPagePath } from "@/lib/contract/run-page";
 import type { Grant, GrantFilter } from "@/lib/contract/scopes";
+import { describeProject } from "@/lib/core/policy/scopes/project-name";
 
 const INLINE_LINK = "underline underline-offset-2 hover:text-ink";
 
 function Reach({ grant: { scope, agent, runId, project } }: { grant: Grant }): ReactNode {
-  if (scope !== "run") return `Every agent in ${project}`;
-  if (agent === null || runId === null) return `One run of ${agent ?? "an agent"} in ${project}`;
+  if (scope !== "run") return `Every agent in ${describeProject(project)}`;
+  const where = namedProject(project) ? ` in ${project}` : "";
+  if (agent === null || runId === null) return `One run of ${agent ?? "an agent"}${where}`;
   return (
     <>
       <Link href={runPagePath({ runId, agent, project })} className={INLINE_LINK}>
         One run of {agent}
-      </Link>{" "}
-      in {project}
+      </Link>
+      {where}
     </>
   );
 }
@@ -78,14 +81,12 @@ function GrantRow({ grant, mayRevoke }: { grant: Grant; mayRevoke: boolean }): R
   return (
     <li className="flex items-center gap-3 px-3 py-2.5">
       <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
-        <p className="flex items-start gap-2 font-medium">
-          <Badge tone={kind === "never" ? "danger" : "success"}>
+        <p className="leading-5 font-medium">
+          <Badge tone={kind === "never" ? "danger" : "success"} className="mr-2 align-top">
             {kind === "never" ? <Ban /> : <Check />}
             {kind === "never" ? "Never" : "Allows"}
           </Badge>
-          <span className="min-w-0 leading-5">
-            <AgentText>{covers}</AgentText>
-          </span>
+          <AgentText>{covers}</AgentText>
         </p>
         {note && (
           <blockquote className="line-clamp-3 border-l-2 pl-2 text-sm whitespace-pre-wrap text-muted">

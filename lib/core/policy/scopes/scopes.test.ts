@@ -30,15 +30,15 @@ function offersFor(step: Step, ...before: Step[]): string[] {
 
 describe("what a gate offers", () => {
   it.each<[Step, string]>([
-    ["frobctl tidy --fast", "Allows frobctl tidy for this run of bot, for up to 7 days."],
-    ["go run ./cmd/a input.txt", "Allows go run ./cmd/a for"],
-    ["cd tools && cargo run --bin gen -- out", "Allows cargo run --bin gen (in tools) for"],
-    ["frobctl tidy && quux list", "Allows frobctl tidy and quux list for"],
-    [tool("mcp__pencil__batch_design"), "Allows the tool pencil/batch_design for"],
+    ["frobctl tidy --fast", "Allows frobctl tidy with any ordinary arguments for this run of bot, for up to 7 days."],
+    ["go run ./cmd/a input.txt", "Allows go run ./cmd/a with any ordinary arguments for"],
+    ["cd tools && cargo run --bin gen -- out", "Allows cargo run --bin gen (in tools) with any ordinary arguments for"],
+    ["frobctl tidy && quux list", "Allows frobctl tidy and quux list with any ordinary arguments for"],
+    [tool("mcp__pencil__batch_design"), "Allows the tool pencil/batch_design with any ordinary arguments for"],
   ])("for %j, the run and the project", (step, words) => {
     expect(gateOf(after().judge(act(step))).scopes).toEqual([
       { scope: "run", covers: expect.stringContaining(words) },
-      { scope: "project", covers: expect.stringContaining("for every agent in the project default, for 30 days.") },
+      { scope: "project", covers: expect.stringContaining("for every agent in the default project, for 30 days.") },
     ]);
   });
 

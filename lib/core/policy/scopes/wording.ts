@@ -6,6 +6,7 @@ import { kindOf, subjectOf } from "@/lib/core/actions/scoping/keys";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { scriptPathOf } from "./lapses";
 import { describeStopped, neverKeysOf } from "./nevers";
+import { describeProject } from "./project-name";
 import { UNNAMED_PROJECT } from "@/lib/core/actions/paths";
 import { runnerOfFile } from "@/lib/core/actions/task-files/names";
 
@@ -51,7 +52,15 @@ const ENDS_WHEN: Partial<Record<ReturnType<typeof kindOf>, string>> = {
 };
 
 function forWhom(scope: Scope, { agent, project }: DecisionState): string {
-  return scope === "run" ? `this run of ${agent.name}` : `every agent in the project ${project}`;
+  return scope === "run" ? `this run of ${agent.name}` : `every agent in ${describeProject(project)}`;
+}
+
+/** Beside a card that shows one command, a bare name would read as that command and no other. */
+function describeOffered(keys: string[]): string {
+  const takesArguments = (key: string): boolean => /^(?:program|built|tool|skill)$/.test(kindOf(key));
+  const open = keys.filter(takesArguments).map(describeAllowed);
+  const others = keys.filter((key) => !takesArguments(key)).map(describeAllowed);
+  return joined(open.length > 0 ? [...others, `${joined(open)} with any ordinary arguments`] : others);
 }
 
 function describeScope(scope: Scope, keys: string[], state: DecisionState): Offer {
@@ -60,7 +69,7 @@ function describeScope(scope: Scope, keys: string[], state: DecisionState): Offe
   const time = `${scope === "run" ? "up to " : ""}${SCOPE_DAYS[scope]} days`;
   return {
     scope,
-    covers: `Allows ${joined(keys.map(describeAllowed))} for ${forWhom(scope, state)}, for ${time}${until}.`,
+    covers: `Allows ${describeOffered(keys)} for ${forWhom(scope, state)}, for ${time}${until}.`,
   };
 }
 
