@@ -41,7 +41,7 @@ export default function PeriodBars({ title, volume: { unit, periods }, series }:
     <BarChart responsive data={periods} title={title} margin={{ top: 8 }} className="size-full">
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
       <XAxis dataKey={({ start }: Period) => names.format(new Date(start))} minTickGap={24} {...AXIS} />
-      <YAxis width={44} allowDecimals={false} {...AXIS} />
+      <YAxis width={44} interval={0} allowDecimals={false} {...AXIS} />
       <Tooltip
         isAnimationActive={false}
         cursor={{ fill: "var(--color-hover)" }}
