@@ -86,18 +86,18 @@ test("answers given together are told of a failure though their review was close
   await expect.poll(toasts).toContain(`Your answers were not recorded. ${UNAVAILABLE.detail}`);
 });
 
-test("an approved action says that no run was reported, until one is", async ({ page, agent, admin }) => {
+test("an approved action says that no outcome was reported, until one is", async ({ page, agent, admin }) => {
   const decision = await admin.answer(await agent.ask(shell("frobnicate --all")), "1");
   await page.goto("/audit");
-  await expect(page.getByRole("link", { name: /frobnicate/ })).toContainText("No run was reported");
+  await expect(page.getByRole("link", { name: /frobnicate/ })).toContainText("No outcome was reported");
   await page.goto("/activity?view=answered");
   const row = page.getByRole("list", { name: "Answered" }).getByRole("link");
-  await expect(row).toContainText("No run was reported");
-  await expect(card(page)).toContainText("No run was reported.");
+  await expect(row).toContainText("No outcome was reported");
+  await expect(card(page)).toContainText("No outcome was reported.");
 
   await agent.ok("POST", `/decisions/${decision.id}/outcome`, { status: "succeeded" });
   await expect(card(page)).toContainText("The agent reports that it succeeded.");
-  await expect(page.getByText("no run was reported")).toHaveCount(0);
+  await expect(page.getByText("no outcome was reported")).toHaveCount(0);
 });
 
 async function signIn(page: Page, { email }: { email: string }): Promise<void> {

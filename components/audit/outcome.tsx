@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { lacksRun, NO_RUN } from "@/components/decision/settlement";
+import { lacksOutcome, NO_OUTCOME } from "@/components/decision/settlement";
 import { Badge } from "@/components/ui/badge";
 import type { DecisionSummary } from "@/lib/contract/summary";
 
@@ -12,6 +12,6 @@ export function OutcomeBadge({ decision }: { decision: DecisionSummary }): React
   const { outcome, claimed } = decision;
   if (outcome === "failed") return <Badge tone="danger">Failed</Badge>;
   if (outcome) return <Badge>Succeeded</Badge>;
-  if (lacksRun(decision)) return <Badge>{NO_RUN}</Badge>;
+  if (lacksOutcome(decision)) return <Badge>{NO_OUTCOME}</Badge>;
   return claimed && <Badge>Claimed</Badge>;
 }

@@ -7,10 +7,10 @@ import { AgentText } from "./agent-text";
 import { STATUS_LOOKS } from "./status";
 import { GrantLinks } from "@/components/scopes/grant-links";
 
-export const NO_RUN = "No run was reported";
+export const NO_OUTCOME = "No outcome was reported";
 
 /** A yes only permits an action. The agent's own client may still have refused to run it. */
-export function lacksRun({ status, action, outcome }: Decision | DecisionSummary): boolean {
+export function lacksOutcome({ status, action, outcome }: Decision | DecisionSummary): boolean {
   return status === "approved" && action !== null && outcome === null;
 }
 
@@ -36,7 +36,7 @@ function whatFollowed(decision: Decision): string | undefined {
     const went = outcome.ending ? ENDINGS[outcome.ending] : outcome.status;
     return `The agent reports that it ${went}${outcome.detail ? `: ${outcome.detail}` : "."}`;
   }
-  const sentences = [claimedAt && "The agent has collected the approval.", lacksRun(decision) && `${NO_RUN}.`];
+  const sentences = [claimedAt && "The agent has collected the approval.", lacksOutcome(decision) && `${NO_OUTCOME}.`];
   return sentences.filter(Boolean).join(" ");
 }
 

@@ -6,7 +6,7 @@ import { AgentText } from "@/components/decision/agent-text";
 import { EXPIRES_SOON_MS } from "@/components/decision/card-heading";
 import { DecisionTitle } from "@/components/decision/decision-title";
 import { Origin } from "@/components/decision/origin";
-import { howItEnded, lacksRun, NO_RUN } from "@/components/decision/settlement";
+import { howItEnded, lacksOutcome, NO_OUTCOME } from "@/components/decision/settlement";
 import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
@@ -22,7 +22,7 @@ export const ROW_HEIGHT = 60;
 /** An icon for the row, and the words that say the same. */
 function lookOf(decision: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
   const { status, stage, risk } = decision;
-  if (lacksRun(decision)) return { ...STATUS_LOOKS.approved, label: NO_RUN };
+  if (lacksOutcome(decision)) return { ...STATUS_LOOKS.approved, label: NO_OUTCOME };
   if (!stage) return STATUS_LOOKS[status];
   if (risk === "high") return { icon: OctagonAlert, tone: "danger", label: "High risk" };
   if (stage.kind === "questions") return { icon: CircleHelp, tone: "accent", label: plural(stage.count, "question") };

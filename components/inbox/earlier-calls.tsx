@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, CircleDashed, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { earlierCallsQuery } from "@/components/api/earlier-calls";
+import { lookOfCall } from "@/components/decision/call-look";
 import { DecisionTitle } from "@/components/decision/decision-title";
-import { lacksRun, NO_RUN } from "@/components/decision/settlement";
-import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
+import { TEXT_TONES } from "@/components/decision/status";
 import { cn } from "@/components/ui/cn";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -13,14 +12,8 @@ import { type DecisionSummary, EARLIER_CALLS } from "@/lib/contract/summary";
 
 const CALL_HEIGHT = 24;
 
-function lookOf(call: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
-  if (call.outcome === "succeeded") return { icon: Check, tone: "success", label: "Succeeded" };
-  if (call.outcome === "failed") return { icon: X, tone: "danger", label: "Failed" };
-  return lacksRun(call) ? { icon: CircleDashed, tone: "neutral", label: NO_RUN } : STATUS_LOOKS[call.status];
-}
-
 function Call({ call }: { call: DecisionSummary }): ReactNode {
-  const { icon: Icon, tone, label } = lookOf(call);
+  const { icon: Icon, tone, label } = lookOfCall(call);
   return (
     <li>
       <Link
@@ -32,7 +25,9 @@ function Call({ call }: { call: DecisionSummary }): ReactNode {
         <span className="flex-1 truncate text-muted">
           <DecisionTitle decision={call} />
         </span>
-        <span className={cn("shrink-0", tone === "danger" && "text-danger")}>{label}</span>
+        <span className={cn("max-w-2/5 truncate", tone !== "neutral" && tone !== "success" && TEXT_TONES[tone])}>
+          {label}
+        </span>
         <RelativeTime short at={call.createdAt} className="w-7 shrink-0 text-right tabular-nums" />
       </Link>
     </li>

@@ -1,25 +1,16 @@
-import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
+import { lookOfCall } from "@/components/decision/call-look";
 import { DecisionTitle } from "@/components/decision/decision-title";
-import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
-import type { Tone } from "@/components/ui/badge";
+import { TEXT_TONES } from "@/components/decision/status";
 import { cn } from "@/components/ui/cn";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import type { DecisionSummary } from "@/lib/contract/summary";
 
-function lookOf({ status, outcome, people }: DecisionSummary): { label: string; tone: Tone; icon: LucideIcon } {
-  if (outcome === "failed") return { label: "Failed", tone: "warning", icon: CircleAlert };
-  const look = STATUS_LOOKS[status];
-  if (people.length > 0) return { ...look, label: `${look.label} by ${people.join(" and ")}` };
-  // Routine work is most of any run, and would drown the rest if it were green.
-  return status === "approved" ? { ...look, tone: "neutral", label: outcome ? "Done" : "Let through" } : look;
-}
-
 /** One call of a run. It leads to the call's card, where one that waits is answered. */
 export function CallLine({ call, className }: { call: DecisionSummary; className?: string }): ReactNode {
-  const { icon: Icon, tone, label } = lookOf(call);
+  const { icon: Icon, tone, label } = lookOfCall(call);
   const isWaiting = call.status === "pending";
   return (
     <Link

@@ -160,7 +160,7 @@ export const decisionSchema = z
     claimedAt: timestampSchema.nullable(),
     outcome: outcomeSchema
       .nullable()
-      .describe("Null if no run was reported. An approval does not show that the action ran."),
+      .describe("Null if no outcome was reported. An approval does not show that the action ran."),
     erased: z.boolean().describe("Its content is gone. Its status, and who decided, remain."),
     erasure: erasureSchema.nullable(),
   })

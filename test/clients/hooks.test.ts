@@ -207,7 +207,7 @@ describe("a yes that no longer holds when the hook claims it", () => {
   });
 });
 
-it("says in the API, the CSV and the replay that no run was reported, where the client refused what Sayso approved", async () => {
+it("says in the API, the CSV and the replay that no outcome was reported, where the client refused what Sayso approved", async () => {
   const agent = await newAgent(server);
   const { before, failed } = FIXTURES.copilot;
   await hook("copilot", before({ command: "git log" }), agent.env);
@@ -225,9 +225,9 @@ it("says in the API, the CSV and the replay that no run was reported, where the 
   const file = saveIn(temporaryFolder(), await exported("jsonl"));
   const replay = async (...flags: string[]) =>
     (await startCli(["audit", "replay", file, ...flags], { env: {} })).stdout;
-  expect(await replay()).toContain("No run was reported for 1 approved action.");
-  expect((await replay("--run", "session-1")).match(/.*no run was reported/g)).toEqual([
-    `${refused.id}  Approved, but no run was reported`,
+  expect(await replay()).toContain("No outcome was reported for 1 approved action.");
+  expect((await replay("--run", "session-1")).match(/.*no outcome was reported/g)).toEqual([
+    `${refused.id}  Approved, but no outcome was reported`,
   ]);
 });
 

@@ -40,7 +40,7 @@ function printEnding({ id, status, title, erasure }: DecisionState): void {
   print(`${id}  ${status.padEnd(9)}  ${title}${why.replaceAll("\n", " ")}`);
 }
 
-function lacksRun(state: DecisionState): boolean {
+function lacksOutcome(state: DecisionState): boolean {
   return state.status === "approved" && state.request.action !== undefined && !state.outcome;
 }
 
@@ -60,7 +60,7 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
   const definitions = new KeptDefinitions();
   // A settled decision has nothing left to recompute, so only the open and the chosen stay in memory.
   const followed = new Map<string, DecisionState>();
-  const withoutRun = new Set<string>();
+  const withoutOutcome = new Set<string>();
   const totals = { decisions: 0, differences: 0, drift: 0, unchecked: 0 };
 
   for await (const event of readVerifiedEvents(file, verifier)) {
@@ -68,7 +68,7 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
     // No verdict needs a context, and a record holds very many.
     if (showsSteps || type !== "run.described") definitions.learnFrom(event);
     if (decisionId === null) continue;
-    if (type === "outcome.reported") withoutRun.delete(decisionId);
+    if (type === "outcome.reported") withoutOutcome.delete(decisionId);
     if (data === null) followed.delete(decisionId);
     const before = followed.get(decisionId);
     const isLeftOut = showsSteps || isPart || verifier.withheld > 0 || AFTER_APPROVAL.includes(type);
@@ -83,7 +83,7 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
     if (step.lacks) totals.unchecked++;
     if (!before) totals.decisions++;
     followed.set(decisionId, step.state);
-    if (lacksRun(step.state)) withoutRun.add(decisionId);
+    if (lacksOutcome(step.state)) withoutOutcome.add(decisionId);
     if (showsSteps) printStep(event, step);
     else if (step.state.status !== "pending" && followed.delete(decisionId)) printEnding(step.state);
     for (const difference of step.differences) {
@@ -94,8 +94,9 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
 
   if (!showsSteps) followed.forEach(printEnding);
   else if (totals.decisions === 0) throw new Error(`${file} has no such decision or run, or its data is withheld.`);
-  if (showsSteps) withoutRun.forEach((id) => print(`${id}  Approved, but no run was reported.`));
-  else if (withoutRun.size > 0) print(`No run was reported for ${count(withoutRun.size, "approved action")}.`);
+  if (showsSteps) withoutOutcome.forEach((id) => print(`${id}  Approved, but no outcome was reported.`));
+  else if (withoutOutcome.size > 0)
+    print(`No outcome was reported for ${count(withoutOutcome.size, "approved action")}.`);
   print(describeVerified(verifier));
   print(`Replayed ${count(totals.decisions, "decision")}, with ${count(totals.differences, "difference")}.`);
   if (isPart) print(`Decisions that began at or before event ${verifier.after} were left out.`);
