@@ -14,16 +14,23 @@ const MOST_BYTES = 64 * MIB;
 /** Deleting these is asked about whether or not git has them. */
 const GUARDED = /\/\.(?:git|sayso)$/i;
 
-/** What a build makes is left out. Undefined if there are too many, or one is a link or more than a file. */
-function filesIn(folder: string, workspace: string): string[] | undefined {
-  const [folders, files] = [[folder], [] as string[]];
-  for (const at of folders) {
+/**
+ * What a build makes is left out, though not a folder of that name which the commit has: `scripts/build` may be source.
+ * Undefined if there are too many, or one is a link or more than a file.
+ */
+function filesIn(folder: string, workspace: string, committed: string[]): string[] | undefined {
+  const known = new Set<string>();
+  for (const file of committed) for (let at = file; !known.has(at); at = dirname(at)) known.add(at);
+  const [folders, files] = [[{ at: folder, top: workspace }], [] as string[]];
+  for (const { at, top } of folders) {
     for (const entry of readdirSync(at, { withFileTypes: true })) {
       const path = join(at, entry.name);
       if (GUARDED.test(path) || isHookSettings(path) || folders.length + files.length > MOST_ENTRIES) return undefined;
       if (!entry.isFile() && !entry.isDirectory()) return undefined;
-      if (isBuildOutput(relative(workspace, path).toLowerCase().split("/"))) continue;
-      (entry.isFile() ? files : folders).push(path);
+      const looksBuilt = isBuildOutput(relative(top, path).toLowerCase().split("/"));
+      if (looksBuilt && !known.has(path)) continue;
+      if (entry.isFile()) files.push(path);
+      else folders.push({ at: path, top: looksBuilt ? path : top });
     }
   }
   return files;
@@ -53,9 +60,10 @@ export async function gitFact(path: string, surroundings: Surroundings): Promise
   const workspace = workspaceOver(real, surroundings);
   const fact: FactAbout<"git"> = { about: "git", path, ...placeOf(path, surroundings) };
   if (workspace === undefined || fact.leadsTo !== undefined) return fact;
-  const files = fact.is === "file" ? [real] : fact.is === "folder" ? filesIn(real, workspace) : undefined;
-  if (!files) return fact;
+  if (fact.is !== "file" && fact.is !== "folder") return fact;
   const committed = await committedAt(real);
+  const files = fact.is === "file" ? [real] : filesIn(real, workspace, [...committed.keys()]);
+  if (!files) return fact;
   let room = MOST_BYTES;
   const unsaved = files.filter((file) => {
     const id = committed.get(file);

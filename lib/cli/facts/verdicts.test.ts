@@ -334,6 +334,17 @@ describe("a run's history, with a client that looks", () => {
     expect((await client.ask("rm a.bat")).status).toBe("pending");
   });
 
+  it.each(["tools/build/a.ts", "tools/build/new.ts"])(
+    "finds work in source that is named like output: %s",
+    async (name) => {
+      const { repository, client } = start({ "tools/build/a.ts": "a" });
+      repository.write({ "tools/dist/a.js": "built" });
+      await client.did("rm -rf tools");
+      repository.write({ [name]: "uncommitted" });
+      expect((await client.ask("rm -rf tools")).status).toBe("pending");
+    },
+  );
+
   it("takes a project that is a listed library for that library", async () => {
     const { client } = start({ "sympy/__init__.py": "from .core import a\nexec(a)\n", "go.py": "import sympy\n" });
     await client.did("python go.py");
