@@ -122,6 +122,9 @@ export function runCommand(invocation: Invocation): Value {
   const hasSlashes = given.surplus.length > 0 && args.some((arg) => /^(?:\/[a-z](?::\S*)?)+$/i.test(arg.text));
   if (hasSlashes && args.every((arg) => arg.name === undefined) && runBuiltIn(name.text, wordsOf(args), scope, run))
     return unseen(text);
+  // The cmdlets take one list of sources, and refuse `mv a b c/`.
+  const isOneByOne = args.every((arg) => arg.name === undefined && arg.value?.every((item) => item.known));
+  if (/^(?:mv|cp)$/.test(name.text) && given.surplus.length > 0 && isOneByOne) return runNative(invocation);
   if (!meansProgram(name.text, given, args)) return runCmdlet(known, given, invocation);
   const value = runNative(invocation);
   if (/^sc$/i.test(name.text)) return value;

@@ -64,10 +64,11 @@ export function isMissingFromPowerShell([name, ...args]: Arg[], hasEscapedDollar
     : refusesFlags(name.text, args);
 }
 
-/** On Windows `rm` is a cmdlet, which refuses `-rf`. */
+/** On Windows `rm` and `mv` are cmdlets, which refuse `-rf`, and a third path. */
 function refusesFlags(name: string, args: Arg[]): boolean {
   const cmdlet = /^(?:rm|cp|mv)$/.test(name) ? cmdletNamed(name)?.cmdlet : undefined;
   const flags = args.filter(({ text }) => /^--?\w/.test(text)).map(({ text }) => ({ text, name: text.slice(1) }));
+  if (cmdlet && name !== "rm" && flags.length === 0) return args.length > 2;
   return cmdlet !== undefined && new Binding(flags, cmdlet).strangers.length > 0;
 }
 

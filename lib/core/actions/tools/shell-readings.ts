@@ -140,6 +140,13 @@ function asBash(source: string, scope: Scope): ShellReading {
   return { whole, byAccident };
 }
 
+/** Given no switch, PowerShell's `rmdir` stops at a folder that holds anything. Unlike bash's, it would delete a file. */
+function withoutEmptyFolder(part: Part): Part {
+  const namesFolder = /^rmdir (?:[a-z]:)?[\w/][\w/-]*$/i.test(part.command ?? "");
+  const mayBeFile = /(?:[a-z]file|[ /][A-Z_]+|\/s?bin\/[^/]+| s?bin\/[^/]+)$/.test(part.command ?? "");
+  return namesFolder && !mayBeFile ? without(part, (finding) => deletedBy(finding) !== undefined) : part;
+}
+
 function asPowerShell(source: string, scope: Scope): ShellReading {
   const hasEscapedDollar = source.includes("\\$");
   const walk = new AccidentalWalk(source, (words) => isMissingFromPowerShell(words, hasEscapedDollar));
@@ -153,7 +160,8 @@ function asPowerShell(source: string, scope: Scope): ShellReading {
   const isListed = ({ command = "" }: Part): boolean => continued.has(command.replace(/ \\$/, ""));
   return {
     whole,
-    byAccident: () => (isRefused() ? [] : whole.filter((part) => !walk.failing.has(part) && !isListed(part))),
+    byAccident: () =>
+      isRefused() ? [] : whole.filter((part) => !walk.failing.has(part) && !isListed(part)).map(withoutEmptyFolder),
   };
 }
 
