@@ -97,7 +97,7 @@ function readCode(
     const followed: string[] = [];
     const located = new Set<string>();
     for (const loaded of loadedBy(language, file.text, file.path, script.path)) {
-      const { module, paths, isOwnFile } = loaded;
+      const { module, paths, isOwnFile, isOfLibrary } = loaded;
       call.run.spend(paths.length * 50);
       const isOnDisk = isLookedFor(loaded, located, call.scope);
       const facts = paths
@@ -108,12 +108,12 @@ function readCode(
         libraries.push(...facts);
         continue;
       }
-      used.push(...facts);
+      // Where the project is a listed library, its changed parts are that library, as they are to its tests.
+      used.push(...facts.filter((fact) => !isOfLibrary || isOwnFile || possibleTexts(fact).length > 0));
       for (const fact of facts) {
         const name = posix.relative(posix.dirname(script.path), fact.path);
         const isSure = fact.text !== undefined && files.length < MOST_LOADED_FILES;
-        // Where the project is a listed library, its changed parts are that library, as they are to its tests.
-        if (!isSure && (isOwnFile || fact.maybe || (fact.changed && isOnDisk)))
+        if (!isSure && (isOwnFile || fact.maybe || (fact.changed && !isOfLibrary)))
           unseen.push(...found("runs-unread-script", { path: name }));
         if (isSure && isOwnFile) followed.push(module);
         if (seen.has(fact.path) || files.length >= MOST_LOADED_FILES) continue;

@@ -1,5 +1,6 @@
 // The local files that a script may load.
 import { posix } from "node:path";
+import { modulesOfApps } from "@/lib/core/actions/code/python/django";
 import { importsOf, statementsOf } from "@/lib/core/actions/code/python/statements";
 import { tokenizePython } from "@/lib/core/actions/code/python/tokenize";
 import { GUARDED_MODULES, LIBRARIES } from "@/lib/core/actions/code/python/vocabulary";
@@ -24,6 +25,8 @@ export interface Loaded {
   lookUp: "on-disk" | "in-history" | "if-in-folder" | "if-no-other";
   /** The start of a package that Sayso knows by name. Where it is found, the project is that library. */
   isLibrary?: boolean;
+  /** A part of such a package, or a standard module. */
+  isOfLibrary?: boolean;
 }
 
 const MOST_MODULES = 200;
@@ -34,7 +37,8 @@ const RELATIVE_MODULE = /(?<=\b(?:require\(|from|import\(?)\s{0,20}["'])\.\.?\/[
 /** Each with the packages that hold it, and a relative one with its dots. Code that cannot be split is asked about anyway. */
 function pythonModules(text: string): string[] {
   try {
-    return statementsOf(tokenizePython(text)).flatMap((statement) => {
+    const tokens = tokenizePython(text);
+    const imported = statementsOf(tokens).flatMap((statement) => {
       const start = statement.slice(1, MOST_PACKAGES).map((token) => token.text);
       const dots = /^\.*/.exec(start.join(""))?.[0] ?? "";
       return (importsOf(statement) ?? []).flatMap(({ loads }) => {
@@ -42,6 +46,7 @@ function pythonModules(text: string): string[] {
         return parts.map((_part, at) => dots + parts.slice(0, at + 1).join("."));
       });
     });
+    return [...imported, ...modulesOfApps(tokens)];
   } catch (error) {
     if (error instanceof UnclearCode) return [];
     throw error;
@@ -58,10 +63,11 @@ function loadedByPython(module: string, file: string, script: string): Loaded[] 
   const isLibrary = LIBRARIES.has(top) || GUARDED_MODULES.has(top);
   // The client checks for a standard module's name with the script itself.
   const isElsewhere = isStandardModule(top) || (isPart && (isLibrary || file !== script));
+  const isOfLibrary = isStandardModule(top) || (isPart && isLibrary);
   const lookUp = isElsewhere ? "in-history" : isPart ? "if-in-folder" : "on-disk";
   return [
-    { module, paths: [`${path}.py`], isOwnFile: !isPart, lookUp },
-    { module, paths: [`${path}/__init__.py`], isOwnFile: false, lookUp, isLibrary },
+    { module, paths: [`${path}.py`], isOwnFile: !isPart, lookUp, isOfLibrary },
+    { module, paths: [`${path}/__init__.py`], isOwnFile: false, lookUp, isLibrary, isOfLibrary },
   ];
 }
 

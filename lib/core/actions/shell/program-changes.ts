@@ -76,6 +76,16 @@ function taskFilesChangedBy({ program, rest, stdin }: ProgramCall): string[] {
   return setsScripts || words[0] === "set-script" ? ["package.json"] : [];
 }
 
+/** The files that a checkout puts back, if the run has changed each, so that none of them is a branch or a folder. */
+function filesRestoredBy({ program, args, scope }: ProgramCall): string[] | undefined {
+  const [verb, ...files] = args.filter(({ text }) => text !== "--");
+  const isPlain = files.every(({ text, known }) => known && /^\w[\w./-]*\.[a-z]{1,5}$/.test(text));
+  if (program !== "git" || !/^(?:checkout|restore)$/.test(verb?.text ?? "") || !isPlain) return undefined;
+  const paths = files.flatMap(({ text }) => pathsOf(text, scope));
+  const isSure = paths.length > 0 && paths.every((path) => !runnerOfFile(path) && scope.history.hasChanged(path));
+  return isSure ? paths : undefined;
+}
+
 /** `start` is the number of steps that there were before the program was read. */
 export function noteProgram(call: ProgramCall, findings: Found[], start: number): void {
   const { program, scope } = call;
@@ -91,5 +101,7 @@ export function noteProgram(call: ProgramCall, findings: Found[], start: number)
   const isMove = program === "git" ? call.rest[0]?.text === "mv" : MOVES.has(program);
   const builds = !isMove && history.takeBack(start, ({ does, path }) => does === "arrive" && isOwnFolder(path));
   if (leavesFilesAlone(call) || mannerOf(program) !== "brings") return;
-  if (builds || !EXACT.has(program)) history.add({ does: mayFillFolders(call, findings) ? "arrive" : "rewrite" });
+  const restored = filesRestoredBy(call);
+  if (restored) for (const path of restored) history.add({ does: "arrive", path });
+  else if (builds || !EXACT.has(program)) history.add({ does: mayFillFolders(call, findings) ? "arrive" : "rewrite" });
 }

@@ -2,6 +2,7 @@ import {
   allOfKind,
   argumentsIn,
   inside,
+  isWord,
   listed,
   plainString,
   runsIn,
@@ -31,11 +32,21 @@ function isSelfContained({ named, positional }: Arguments): boolean {
     [...named.keys()].every((name) => OWN_SETTING.test(name)) &&
     (databases === undefined || IN_MEMORY.test(stringsOf(databases) ?? "")) &&
     (apps === undefined || listedApps !== undefined) &&
-    listed(listedApps ?? []).every((app) => /^(?:django\.[\w.]+|__main__)$/.test(plainString(app) ?? ""))
+    listed(listedApps ?? []).every((app) => /^(?:django\.[\w.]+|\w+)$/.test(plainString(app) ?? ""))
   );
 }
 
-/** Whether the script gives Django settings of its own, in which every database is in memory and no app is the project's. */
+/** Those that Django loads of the apps that are written out in its settings, other than its own and the script. */
+export function modulesOfApps(tokens: Token[]): string[] {
+  const lists = runsIn(tokens).flatMap((run) =>
+    run.flatMap((token, index) => (isWord(token, "INSTALLED_APPS") ? (run[index + 2]?.items ?? []) : [])),
+  );
+  return listed(lists)
+    .flatMap((app) => /^(?!__main__$)\w+$/.exec(plainString(app) ?? "") ?? [])
+    .flatMap((app) => [app, `${app}.apps`, `${app}.models`, `${app}.admin`]);
+}
+
+/** Whether the script gives Django settings of its own, in which every database is in memory. */
 export function hasOwnSettings(tokens: Token[], names: Names): boolean {
   const calls = runsIn(tokens).flatMap((run) =>
     run.flatMap(({ text }, index) =>
@@ -44,7 +55,9 @@ export function hasOwnSettings(tokens: Token[], names: Names): boolean {
         : [],
     ),
   );
-  const mentions = allOfKind("name", tokens).filter(({ text }) => /^(?:DATABASES|databases|settings_dict)$/.test(text));
+  const mentions = allOfKind("name", tokens).filter(({ text }) =>
+    /^(?:DATABASES|databases|settings_dict|INSTALLED_APPS)$/.test(text),
+  );
   // Once Django is set up, it has the project's settings.
   const first = tokens.find(({ kind, text }) => kind === "name" && /^(?:configure|setup)$/.test(text));
   const [call] = calls;
@@ -52,7 +65,7 @@ export function hasOwnSettings(tokens: Token[], names: Names): boolean {
     calls.length === 1 &&
     call !== undefined &&
     first?.text === "configure" &&
-    mentions.length === Number(call.named.has("DATABASES")) &&
+    mentions.length === Number(call.named.has("DATABASES")) + Number(call.named.has("INSTALLED_APPS")) &&
     isSelfContained(call)
   );
 }

@@ -70,6 +70,11 @@ export class Names {
     return path === "." || path === this.surroundings.folder;
   }
 
+  isInWorkingFolder(path: string): boolean {
+    const { folder } = this.surroundings;
+    return folder !== undefined && posix.resolve(folder, path).startsWith(`${folder}/`) && !/[\\:]/.test(path);
+  }
+
   /** `np.save` is `numpy.save`. */
   qualified([first = "", ...others]: string[]): string {
     return [this.imported.get(first) ?? first, ...others].join(".");

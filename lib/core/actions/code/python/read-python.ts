@@ -14,7 +14,8 @@ import type { Access } from "@/lib/core/actions/file-access";
 import { anyRow } from "@/lib/core/actions/pattern-table";
 import { isSecretVariable } from "@/lib/core/actions/secret-names";
 import { isFollowedCallee, namesPicture, readCall } from "./calls";
-import { hasOwnSettings } from "./django";
+import { hasOwnSettings, modulesOfApps } from "./django";
+import { mayBeTrusted, namesMovingFiles } from "./loaded-on-trust";
 import { Names } from "./names";
 import { Arguments, type Import, importsOf, statementsOf } from "./statements";
 import { tokenizePython } from "./tokenize";
@@ -82,16 +83,27 @@ class PythonReader {
   private readonly modules: ReadonlySet<string>;
   private readonly usesLibrary: boolean;
   private readonly mayReachRealData: boolean;
+  /** Django may load them, as `manage.py check` does, but the script may not use them. */
+  private readonly hasProjectsApps: boolean;
+  /** Python now looks for modules in a folder whose files are not read. */
+  private hasOtherPath = false;
   /** The names that `with open(…) as name` gives. */
   private readonly openFiles = new Set<string>();
 
-  constructor(tokens: Token[], surroundings: Surroundings) {
+  /** With `trustsLoaded`, what the project's code and unlisted packages do is left out of account. */
+  constructor(
+    tokens: Token[],
+    surroundings: Surroundings,
+    private readonly trustsLoaded = false,
+  ) {
     const statements = statementsOf(tokens);
     const imports = statements.map((statement) => importsOf(statement)?.map((one) => orStandIn(one, surroundings)));
     this.names = new Names(statements, imports, surroundings);
     this.modules = new Set(imports.flatMap((list) => list?.map(({ loads }) => rootOf(loads)) ?? []));
-    this.usesLibrary = [...this.modules].some((module) => words.LIBRARIES.has(module));
-    this.mayReachRealData = this.modules.has("django") && !hasOwnSettings(tokens, this.names);
+    this.usesLibrary = [...this.modules].some((module) => this.isLibrary(module));
+    const watchesDjango = this.modules.has("django") && !trustsLoaded;
+    this.mayReachRealData = watchesDjango && !hasOwnSettings(tokens, this.names);
+    this.hasProjectsApps = watchesDjango && modulesOfApps(tokens).length > 0;
     this.reading.doubtUnless(!this.names.isAmbiguous);
     statements.forEach((statement, index) => {
       const loaded = imports[index];
@@ -101,22 +113,27 @@ class PythonReader {
     this.reading.guessUnknownFiles(tokens);
   }
 
+  private isLibrary(module: string): boolean {
+    return words.LIBRARIES.has(module) || (this.trustsLoaded && mayBeTrusted(module));
+  }
+
   private readImport({ loads, name }: Import): void {
     const [root = "", ...members] = loads.split(".");
     // What a guarded module gives is judged where it is used.
     const isKnown = words.GUARDED_MODULES.has(root)
       ? name !== "*"
-      : (words.PLAIN_MODULES.has(root) || words.LIBRARIES.has(root)) &&
+      : (words.PLAIN_MODULES.has(root) || this.isLibrary(root)) &&
         (words.HARMLESS_NAMESAKES.has(loads) ||
           isFollowedCallee(loads) ||
           members.every((member) => this.isPlainMember(member)));
-    this.reading.doubtUnless(isKnown && !isPrivateHelper(loads) && !this.reading.hasWritten);
+    this.reading.doubtUnless(isKnown && !isPrivateHelper(loads) && !this.reading.hasWritten && !this.hasOtherPath);
   }
 
   private isRefused(member: string): boolean {
     if (member.startsWith("__") && member.endsWith("__")) return !words.PLAIN_SPECIAL_NAME.test(member);
     if (words.REFUSED_WITH.some(([module, members]) => this.modules.has(module) && members.test(member))) return true;
     if (this.mayReachRealData && words.DJANGO_PROJECT.test(member)) return true;
+    if (this.hasProjectsApps && (words.DJANGO_APPS.test(member) || words.DJANGO_DATA.test(member))) return true;
     if (this.modules.has("django") && words.DJANGO_DATA.test(member))
       return this.mayReachRealData || member.includes("storage");
     return REFUSED.test(member) || (this.usesLibrary && REFUSED_IN_LIBRARIES.test(member));
@@ -206,7 +223,12 @@ class PythonReader {
     if (/^sys\.path\.(?:append|insert)$/.test(qualified)) {
       // Modules are looked for in the working folder anyway.
       const folders = this.names.valuesOf(given?.positional.at(-1));
-      return this.reading.doubtUnless(folders?.every((folder) => this.names.isWorkingFolder(folder)) ?? false);
+      if (folders?.every((folder) => this.names.isWorkingFolder(folder))) return;
+      // A build of the docs loads whatever their settings name, from wherever in the project they say.
+      const buildsDocs = this.names.qualified(["Sphinx"]) === "sphinx.application.Sphinx";
+      const isInside = folders?.every((folder) => this.names.isInWorkingFolder(folder)) ?? false;
+      this.hasOtherPath = !this.trustsLoaded;
+      return this.reading.doubtUnless(isInside && (buildsDocs || this.trustsLoaded));
     }
     if (qualified.startsWith("tempfile.")) {
       const isInPlace = (key: string): boolean =>
@@ -282,5 +304,10 @@ function isAssignment(token: Token | undefined): boolean {
 }
 
 export function readPython(source: string, surroundings: Surroundings): CodeReading {
-  return new PythonReader(tokenizePython(source), surroundings).reading;
+  const tokens = tokenizePython(source);
+  const { reading } = new PythonReader(tokens, surroundings);
+  if (reading.isComplete || namesMovingFiles(tokens)) return reading;
+  const { isComplete, commands } = new PythonReader(tokens, surroundings, true).reading;
+  reading.isUnknownOnlyForLoading = isComplete && commands.length === 0;
+  return reading;
 }

@@ -173,6 +173,9 @@ export const DJANGO_PROJECT = /^(?:setup|settings|get_[aw]sgi_application|(?:Asy
 export const DJANGO_DATA =
   /^(?:objects|_\w+_manager|connections?|management|call_command|caches?|save|delete|storage|default_storage)$/;
 
+/** They hand out an app's models or migrations, whose methods are the project's own code. */
+export const DJANGO_APPS = /^(?:apps|get_models?|get_app_configs?|model_class|loader|executor|(?:Async)?Client)$/;
+
 /** `str.format` follows the members that a field names. */
 export const FORMATS_A_SECRET = /\.(?:environb?|__globals__)[[}.!:]/;
 
