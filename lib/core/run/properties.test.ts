@@ -74,6 +74,10 @@ function deedOf(random: Random): Deed {
     [`mv theirs.py ${name}`, (disk) => put(disk, name, theirs())],
     ["mv theirs.py box/", (disk) => put(disk, "box/theirs.py", theirs())],
     ["git stash pop", spoils],
+    [`git checkout ${name}`, (disk) => put(disk, name, theirs())],
+    ["python -c 'import acme; acme.generate()'", spoils],
+    ["python -c 'import acme; acme.move_all()'", (disk) => put(disk, name, theirs())],
+    [`python -c 'import acme; acme.keep("theirs.py", "${name}")'`, (disk) => put(disk, name, theirs())],
     ["frobnicate", (disk) => put(disk, name, theirs())],
     ["mkdir -p box", (disk) => makesBox(disk) || true],
     ["mkdir box; ls", (disk) => makesBox(disk) || true],
@@ -189,6 +193,8 @@ function loopbackDeedOf(random: Random): [Action, (machine: Machine) => unknown]
     [browser("navigate", { url: "back", tabId }), leaves],
     [browser("navigate", { url: "https://example.com/" }), leaves],
     [browser("javascript_tool", { text: "app.leave()", tabId }), leaves],
+    [browser("javascript_tool", { text: "location.hash = next", tabId }), leaves],
+    [browser("javascript_tool", { text: "localStorage.clear()", tabId }), () => undefined],
     goes(SAYSO),
   ]);
 }

@@ -2,7 +2,9 @@
 import type { Visit } from "@/lib/contract/events/loopback";
 import { hostOf, isLoopback, loopbackPortOf, mentionsAddress } from "@/lib/core/actions/addresses";
 import { type Found, found, READS } from "@/lib/core/actions/findings";
+import { siteOf } from "@/lib/core/actions/scoping/sites";
 import type { Scope } from "@/lib/core/actions/shell/scope";
+import { namesProduction } from "@/lib/core/actions/verbs";
 import { readRequest } from "@/lib/core/actions/web";
 import { isOwnPort, unlessToOwnServer, USES_OWN_SERVER } from "./own-servers";
 
@@ -11,9 +13,12 @@ export type Tab = Omit<Visit, "host">;
 /**
  * - `looks` leaves the page as it is, and `acts` clicks or types on it
  * - `goes` opens an address, and `wanders` goes back, to another tab or to none
- * - `other` could do anything
+ * - `stays` could do anything but leave the page, and `other` that too
+ *
+ * `isPlain` says that a scope for a site could cover it.
  */
-export type Gesture = { does: "goes"; url: string } | { does: "looks" | "acts" | "wanders" | "other" };
+export type Gesture =
+  { does: "goes"; url: string } | { does: "looks" | "acts" | "wanders" | "stays" | "other"; isPlain?: boolean };
 
 /** The browser may be signed in, so that merely opening such a page acts for the person or shows a secret. */
 const MORE_THAN_A_PAGE =
@@ -23,8 +28,8 @@ const LEADS_ELSEWHERE =
   /(?:sign|log) ?(?:in|up) (?:with|via)|continue with|oauth|\bsso\b|google|github|stripe|paypal|sayso|\bpay\b|purchase|deploy|production|external|https?:\/\/(?!localhost|127\.0\.0\.1|example\.)|(?:alt|meta|cmd)\+(?:arrow|left|right|\[|\])/i;
 
 /** `texts` are all that the call says of what it acts on. */
-export function actingOn(texts: string[]): Gesture {
-  return { does: texts.some((text) => LEADS_ELSEWHERE.test(text)) ? "other" : "acts" };
+export function actingOn(texts: string[], isPlain = false): Gesture {
+  return texts.some((text) => LEADS_ELSEWHERE.test(text)) ? { does: "other" } : { does: "acts", isPlain };
 }
 
 /** Nothing if opening it may be more than a read. */
@@ -37,10 +42,13 @@ export function readOpening(url: string, scope: Scope): Found[] | undefined {
 }
 
 /** Only a plain port is sure to be the server that a run has on it. */
-function pageHostOf(url: string): string | undefined {
-  // It may only pass the browser on to the address that it is given.
-  if (isLoopback(url) && /.:\/\/|%2f%2f|=\/\//i.test(url.replace(/^https?:\/\//i, ""))) return undefined;
+function pageHostOf(url: string, { site }: Scope): string | undefined {
   const host = hostOf(url);
+  // It may only pass the browser on to the address that it is given.
+  const mayPassOn = /.:\/\/|%2f%2f|=\/\//i.test(url.replace(/^https?:\/\//i, ""));
+  // No scope for a site is to cover its page of keys or of bills.
+  const isGrave = !isLoopback(url) && (MORE_THAN_A_PAGE.test(url) || namesProduction(url));
+  if ((mayPassOn || isGrave) && !mentionsAddress(host ?? "", site.ownAddresses ?? [])) return undefined;
   return isLoopback(url) && loopbackPortOf(url) === undefined ? host?.replace("localhost", "other.localhost") : host;
 }
 
@@ -59,7 +67,7 @@ export function readGesture(gesture: Gesture, tab: Tab, name: string, scope: Sco
   // A line that moves two browsers leaves neither known.
   const moved = history.visit && history.visit.browser !== tab.browser ? { browser: "" } : tab;
   if (gesture.does === "goes") {
-    const host = pageHostOf(gesture.url);
+    const host = pageHostOf(gesture.url, scope);
     history.visit = history.visit || host === undefined ? moved : { ...tab, host };
     return readOpening(gesture.url, scope);
   }
@@ -69,6 +77,7 @@ export function readGesture(gesture: Gesture, tab: Tab, name: string, scope: Sco
   if (host !== undefined && mentionsAddress(host, site.ownAddresses ?? [])) return found("browses-sayso");
   if (gesture.does === "looks" || gesture.does === "wanders") return READS;
   const port = loopbackPortOf(host ?? "");
-  if (gesture.does === "other" || host === undefined || port === undefined) return undefined;
+  if (gesture.does !== "acts" || host === undefined) return undefined;
+  if (port === undefined) return gesture.isPlain && siteOf(host) ? found("acts-on-page", { host, name }) : undefined;
   return isOwnPort(port, scope) ? USES_OWN_SERVER : found("acts-on-page", { host, name });
 }

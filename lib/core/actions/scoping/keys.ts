@@ -7,12 +7,14 @@ const KINDS = [
   "skill",
   "script",
   "built",
+  "tasks",
   "digest",
   "presumed",
   "folder",
   "push",
   "comments",
   "port",
+  "site",
   "title",
 ] as const;
 

@@ -11,7 +11,7 @@ import type { Part } from "@/lib/core/actions/types";
 import { sha256 } from "@/lib/core/record/chain";
 import { isStorable, kindOf, scopeKeysOf } from "./keys";
 import { isPlainWord } from "@/lib/core/actions/shell/behaviours";
-import { hasEffect } from "@/lib/core/actions/effects";
+import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
 import type { RecordedFinding } from "@/lib/contract/events/judging";
 import { hasOwnEnvironment } from "@/lib/core/actions/shell/environment";
 import { isFed } from "@/lib/core/actions/shell/output";
@@ -136,12 +136,18 @@ export function withScriptKeys(call: ProgramCall, script: Arg, read: (used: File
   return findings.map((finding) => (isOfScript(finding) ? { ...finding, scopeKeys: keys } : finding));
 }
 
-/** A task whose body cannot be told is a script with an unknown text, which its file holds. */
-export function taskKeys({ program, options, args, scope }: ProgramCall, files: FileFact[]): string[] {
+/**
+ * A task whose body cannot be told is a script with an unknown text, which its file holds. Those that would have been
+ * routine by their names share one key.
+ */
+export function taskKeys({ program, options, args, scope }: ProgramCall, files: FileFact[], byName: Found[]): string[] {
   const [file] = files;
   const isRewritten = files.some(({ path }) => scope.history.hasRewritten(path, 0));
   if (!file || isRewritten || !isHere(scope) || !args.every(({ known }) => known)) return [];
   const picked = [...options.allValues(), ...options.operands].map(({ text }) => text);
   const versions = files.map(({ path, from }) => [path, from?.at(-1)]);
-  return [pathKey(file.path, JSON.stringify([program, picked, scope.folders, versions]))];
+  const isRoutineByName = byName.every(({ effect }) => isRoutine(effect)) && !hasOwnEnvironment(scope);
+  return isRoutineByName
+    ? [pathKey(file.path, JSON.stringify(versions)).replace(/^script/, "tasks")]
+    : [pathKey(file.path, JSON.stringify([program, picked, scope.folders, versions]))];
 }

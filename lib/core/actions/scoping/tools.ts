@@ -4,6 +4,7 @@ import { type Field, textsAt } from "@/lib/core/actions/tools/arguments";
 import type { ToolCall } from "@/lib/core/actions/tools/by-name";
 import { namesProduction } from "@/lib/core/actions/verbs";
 import { portOf } from "./destinations";
+import { siteOf } from "./sites";
 
 const COMMENTS_ON_PULL_REQUEST = /^(?:add|create) (?:reply to )?pull request (?:review )?comment$/;
 
@@ -27,7 +28,7 @@ export function withToolKeys(findings: Found[], { phrase, server, fields, scope 
   return findings.map((finding) => {
     const { code, effect, details } = finding;
     if (code === "unknown-tool") return isAlarming(fields) ? { ...finding, scopeKeys: [] } : finding;
-    if (code === "acts-on-page") return { ...finding, place: portOf(details.host, scope.site) };
+    if (code === "acts-on-page") return { ...finding, place: portOf(details.host, scope.site) ?? siteOf(details.host) };
     const mayComment = code === "tool-names-change" && effect === "external";
     return mayComment ? { ...finding, place: commentByTool(phrase, server, fields) } : finding;
   });

@@ -185,7 +185,7 @@ export function readTasks(call: ProgramCall, byName: Found[]): Found[] {
       ...found(
         "runs-changed-task",
         { program, path: posix.basename(unclear[0].path) },
-        { scopeKeys: taskKeys(call, unclear) },
+        { scopeKeys: taskKeys(call, unclear, byName) },
       ),
     ];
 

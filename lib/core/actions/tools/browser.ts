@@ -1,9 +1,10 @@
 // The tools by which an agent drives a browser.
 import { mentionsAddress } from "@/lib/core/actions/addresses";
-import { readPageCode } from "@/lib/core/actions/code/javascript/page-code";
+import { readPageCode, textsOfStayingCode } from "@/lib/core/actions/code/javascript/page-code";
 import { type Found, found, READS } from "@/lib/core/actions/findings";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { actingOn, type Gesture, readGesture, type Tab } from "@/lib/core/actions/loopback/pages";
+import { isPlainGesture } from "@/lib/core/actions/scoping/sites";
 import { textsAt } from "./arguments";
 import { touchPaths } from "./built-in";
 import { readByName, type ToolCall } from "./by-name";
@@ -38,10 +39,14 @@ function going({ fields, phrase }: ToolCall): Gesture {
 }
 
 function running({ fields, scope }: ToolCall): Gesture {
-  const codes = textsAt(fields, /^(?:function|code|script|text|expression)$/).map(readPageCode);
-  const [code] = codes;
-  if (!code || codes.length > 1 || fields.some(({ key }) => /path|file/.test(key))) return { does: "other" };
-  const labels = textsAt(fields, /^element$/);
+  const [source, ...others] = textsAt(fields, /^(?:function|code|script|text|expression)$/);
+  if (source === undefined || others.length > 0 || fields.some(({ key }) => /path|file/.test(key)))
+    return { does: "other" };
+  const [code, labels] = [readPageCode(source), textsAt(fields, /^element$/)];
+  if (!code) {
+    const texts = textsOfStayingCode(source);
+    return { does: texts && actingOn([...texts, ...labels]).does === "acts" ? "stays" : "other" };
+  }
   const showsSecret = touchPaths("read", code.files, scope).length > 0;
   return showsSecret ? { does: "other" } : code.acts ? actingOn([...code.texts, ...labels]) : { does: "looks" };
 }
@@ -58,7 +63,7 @@ function gestureOf(call: ToolCall): Gesture | undefined {
   const uploads = textsAt(fields, /path|file/).filter((path) => path.length <= READ_LIMITS.path);
   if (touchPaths("read", uploads, call.scope).length > 0) return undefined;
   if (ACTS.test(deed) || (phrase === "select" && !fields.some(({ key }) => key === "index")))
-    return actingOn(textsAt(fields, /^/));
+    return actingOn(textsAt(fields, /^/), isPlainGesture(deed, fields));
   if (fields.some(({ key }) => /path|file|url/.test(key))) return undefined;
   if (LOOKS.test(deed)) return { does: "looks" };
   return WANDERS.test(deed) && !(phrase === "tabs" && deed === "close") ? { does: "wanders" } : undefined;

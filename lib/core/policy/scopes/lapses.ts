@@ -111,7 +111,7 @@ function writesScript(key: string, deed: Deed, hasLinks: boolean): boolean {
   const path = scriptPathOf(key);
   const isScript = (part: Part): boolean =>
     [...scopeKeysOf(part), part.grantKey ?? ""].some(
-      (own) => /^(?:script|built) /.test(own) && scriptPathOf(own) === path,
+      (own) => /^(?:script|built|tasks) /.test(own) && scriptPathOf(own) === path,
     );
   // With no path, `arrive` is a checkout, a patch or an archive.
   const writes = (change: FileChange): boolean =>
@@ -130,13 +130,14 @@ function bringsFiles(deed: Deed): boolean {
 
 /** Whether a scope with this key can lapse. */
 export function isFragile(key: string): boolean {
-  return /^(?:script|built|push|comments|port)$/.test(kindOf(key));
+  return /^(?:script|built|tasks|push|comments|port)$/.test(kindOf(key));
 }
 
 export function lapses(key: string, deed: Deed, hasLinks = false): boolean {
   switch (kindOf(key)) {
     case "script":
     case "built":
+    case "tasks":
       return writesScript(key, deed, hasLinks);
     case "push": {
       const followsUpstream = subjectOf(key).split(" ")[1] === OWN_REMOTE;

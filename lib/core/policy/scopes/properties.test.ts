@@ -16,12 +16,14 @@ const write = (path: string, content: string): Action => ({
   input: { file_path: path, content },
   cwd: SHOP,
 });
+const browser = (name: string, input: Action["input"]): Action => ({ tool: `mcp__chrome__${name}`, input, cwd: SHOP });
 
 /** What is so, whatever Sayso knows of it. Each change gives its subject a value that it has not had before. */
 interface World {
   changes: number;
   script: string;
   remote: number;
+  site?: string;
 }
 
 /** A call that is not routine. Two with the same class may share a scope, and one with none may never have one. */
@@ -30,10 +32,11 @@ interface Call {
   class?: string;
 }
 
-function callIn({ script, remote }: World, random: Random): Call {
+function callIn({ script, remote, site }: World, random: Random): Call {
   const [branch, name] = [pick(random, ["topic", "next"]), pick(random, ["origin", "fork"])];
   const [word, number] = [pick(random, ["tidy", "audit"]), pick(random, [3000, 3001])];
   const shell = (command: string, kind?: string): Call => ({ action: bash(command), class: kind });
+  const click = (element: string, kind?: string): Call => ({ action: browser("click", { element }), class: kind });
   const covered = pick(random, [
     shell(`frobctl ${word} ${pick(random, ["", "-q", "a.txt"])}`, `frobctl ${word}`),
     shell(`go run ./cmd/${word}`, `go ${word}`),
@@ -62,9 +65,11 @@ function callIn({ script, remote }: World, random: Random): Call {
     { action: { tool: `mcp__acme__${word}_frob`, input: {} }, class: `tool ${word}` },
     shell(`${command}${pick(random, [" && ", "; ", " || ", "\n"])}${harm}`),
     shell(`${harm}; ${command}`),
+    ...Array<Call>(3).fill(click("Next page", site && `site ${site}`)),
     shell(`${command} > /etc/motd`),
     shell(`${pick(random, ["sudo", "ssh db1", "docker exec web"])} ${command.replace(/^echo a >>/, "tee -a")}`),
     shell(`git push ${flag} ${name} ${branch}`),
+    click(pick(random, ["Delete all", "Pay", "Approve", ""])),
     shell(
       `git push ${name} ${pick(random, [`+${branch}`, `:${branch}`, `${branch}:main`, `${branch} main`, `tag ${branch}`])}`,
     ),
@@ -72,9 +77,13 @@ function callIn({ script, remote }: World, random: Random): Call {
   ]);
 }
 
-/** Changes the script or the remote, with a call that Sayso is asked about. */
+/** Changes the script, the remote or the page, with a call that Sayso is asked about. */
 function change(world: World, random: Random): Action {
   const version = ++world.changes;
+  if (random() < 0.3) {
+    world.site = pick(random, ["example.com", "example.com", "example.org", undefined]);
+    return browser("navigate", { url: world.site ?? "back" });
+  }
   if (random() < 0.4) {
     world.remote = version;
     const address = `https://example.com/${version}.git`;
@@ -165,6 +174,7 @@ describe("whatever scopes a run has taken", () => {
       "echo",
       "tool tidy_frob",
       "tool audit_frob",
+      "tool click",
     ].map((key) => ({ id: key, key, by: "Ben", decisionId: "dec_9" }));
     play(10, (run, { action }, _agreed, story) => {
       const context = run.judgeContext;

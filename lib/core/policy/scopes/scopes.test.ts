@@ -241,11 +241,68 @@ describe("a scope", () => {
     expect([...harmless, ...fatal].filter(outlasts)).toEqual(harmless);
   });
 
-  it("covers one task of a file that the run has changed unseen", () => {
-    const run = after("sed -i s/a/b/ package.json", "npm test");
-    expect(["npm test", "npm run build", "sed -i s/b/c/ package.json; npm test"].filter(run.passes)).toEqual([
-      "npm test",
+  it("covers what is described and sounds harmless on the site that a browser was sent to", () => {
+    const browser = (name: string, input: Action["input"]) => tool(`mcp__playwright__browser_${name}`, input);
+    const go = (url: string) => browser("navigate", { url });
+    const click = (element: string) => browser("click", { element, ref: "e1" });
+    const [open, pick] = [go("https://charts.example.com/explore"), click("Time range picker")];
+    expect(gateOf(after(open).judge(pick)).scopes).toEqual([
+      { scope: "run", covers: expect.stringContaining("Enter in a browser that was sent to charts.example.com (and") },
     ]);
+    const covered = [
+      click("Last 7 days"),
+      browser("type", { element: "Search box", ref: "e2", text: "latency" }),
+      browser("press_key", { key: "ArrowDown" }),
+    ];
+    const labels = [
+      "Delete panel",
+      "Buy now",
+      "Publish",
+      "Approve",
+      "Save",
+      "Merge",
+      "Send",
+      "Yes",
+      "Löschen",
+      "",
+      "$9",
+    ];
+    const asked = [
+      ...[...labels, "Show API key", "prod cluster", "Sign in with Okta", "Run job"].map(click),
+      browser("click", { ref: "e1" }),
+      browser("type", { element: "Password", ref: "e2", text: "a" }),
+      browser("type", { element: "Query editor", ref: "e2", text: "drop table users" }),
+      ...["Delete", "Control+Enter", "y"].map((key) => browser("press_key", { key })),
+      browser("handle_dialog", { accept: true }),
+      browser("file_upload", { paths: ["a.png"] }),
+      browser("evaluate", { function: "() => document.querySelector('a').click()" }),
+      tool("mcp__chrome-devtools__click", { element: "Last 7 days" }),
+    ];
+    expect([...covered, ...asked].filter(after(open, pick).passes)).toEqual(covered);
+    const elsewhere = ["example.org", "charts.example.com/billing", "charts.example.com/go?to=https://example.org"];
+    for (const away of [...elsewhere.map(go), browser("navigate_back", {}), click("Continue with Okta")])
+      expect(after(open, pick, away).passes(pick), JSON.stringify(away)).toBe(false);
+    for (const url of ["dashboard.stripe.com", "prod.example.com", "http://192.168.1.1", "http://a.localhost:3000"])
+      expect(offersFor(pick, go(url)), url).toEqual([]);
+    expect(after(open, pick, go("localhost:4100")).judge(pick).assessment.verdict.kind).toBe("STOP");
+  });
+
+  it("covers the tasks with routine names of a file that the run has changed unseen, and any other task alone", () => {
+    const change = "sed -i s/a/b/ package.json";
+    const covered = ["npm test", "npm run build", "npm install"];
+    const asked = ["npm run frob", "npm run deploy", "npm publish", `${change}; npm test`, "export A=1; npm test"];
+    expect([...covered, ...asked].filter(after(change, "npm test").passes)).toEqual(covered);
+    expect(after(change, "npm run frob").passes("npm test")).toBe(false);
+    for (const later of [change, "sed -i s/a/b/ web/package.json", "git checkout other", "frobgen package.json"])
+      expect(after(change, "npm test", later).passes("npm test"), later).toBe(false);
+  });
+
+  it("by digest outlasts a change to a listed library that the project is, and none to its other modules", () => {
+    const passesAfterEditing = (name: string): boolean => {
+      const script = write("job.py", `import acme\nfrom ${name}.core import run_all\n`);
+      return after(script, "python job.py", `sed -i s/a/b/ ${name}/core.py`).passes("python job.py");
+    };
+    expect(["sphinx", "shop"].map(passesAfterEditing)).toEqual([true, false]);
   });
 
   it("does not lapse with a write that was denied", () => {

@@ -28,6 +28,8 @@ export function describeAllowed(key: string): string {
       const path = scriptPathOf(key).replace(UNNAMED_PROJECT, ".");
       return `${runnerOfFile(path) ? "one task of" : "the script"} ${path} (unread)`;
     }
+    case "tasks":
+      return `the tasks of ${scriptPathOf(key).replace(UNNAMED_PROJECT, ".")} (unread) that are named as builds, tests, installs or other routine work`;
     case "built":
       return `the program ${[second, ...rest].join(" ")}${first === "-" ? "" : ` ${first}`}`;
     case "folder":
@@ -38,6 +40,8 @@ export function describeAllowed(key: string): string {
       return `comments on pull request ${first}${second.startsWith("/") ? "" : ` of ${second}`}`;
     case "port":
       return `requests and clicks on localhost:${subject}`;
+    case "site":
+      return `clicks, typing and Enter in a browser that was sent to ${subject} (and wherever its links lead)`;
     default:
       return subject;
   }
@@ -45,6 +49,7 @@ export function describeAllowed(key: string): string {
 
 const ENDS_WHEN: Partial<Record<ReturnType<typeof kindOf>, string>> = {
   script: "writes to that file",
+  tasks: "writes to that file",
   built: "replaces the program other than by compiling it",
   push: "changes the remote or writes a secret",
   comments: "changes the remote or writes a secret",

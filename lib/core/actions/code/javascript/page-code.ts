@@ -1,6 +1,7 @@
 // Code that a browser tool runs in a page, or against one.
 import {
   argumentsIn,
+  dottedAt,
   inside,
   isOperator,
   plainString,
@@ -24,7 +25,10 @@ const LOOKS = wordSet(`
   locator getByRole getByText getByLabel getByPlaceholder getByTestId first last nth count textContent innerText innerHTML
   allTextContents inputValue isVisible isEnabled isChecked boundingBox title url hover setViewportSize waitFor waitForTimeout
   waitForSelector waitForLoadState waitForEvent`);
-const ACTS = wordSet("click dblclick fill type press check uncheck selectOption focus blur dispatchEvent Event");
+/** An answer that a page gets may hold more than the page shows, so reading one is more than a look. */
+const ACTS = wordSet(`
+  click dblclick fill type press check uncheck selectOption focus blur dispatchEvent Event
+  waitForResponse status ok text json`);
 /** Any other name that the code does not declare belongs to the app, and could do anything. */
 const GIVEN = wordSet(`
   const let var true false null undefined try break continue new document window location performance console page
@@ -38,6 +42,13 @@ const REFUSED = wordSet(`
   process globalThis Reflect cookie cookies cookieStore localStorage sessionStorage indexedDB clipboard credentials goto
   context request route assign submit history opener`);
 
+/** Code that names none of these is no likelier to leave its page than a click is. */
+const MAY_LEAVE =
+  /location|^(?:href|src|srcdoc|action|open|opener|top|parent|frames|history|navigation|defaultView|close|browser|context|eval|constructor|import|require|Reflect|set(?:Content|Attribute\w*)|write(?:ln)?|bringToFront)$|navigate|rout(?:er|ing)|redirect|submit|logout|^go(?:to|Back|Forward)?$|evaluate|^\$+eval$|html$|script|createElement/i;
+const OF_ANY_PAGE = wordSet(`
+  function this throw fetch localStorage sessionStorage FormData Blob File Headers URL URLSearchParams XMLHttpRequest Date
+  Error Map Uint8Array TextEncoder TextDecoder atob btoa`);
+
 function isCallee(token: Token | undefined): token is Token {
   return token !== undefined && token.kind !== "operator";
 }
@@ -46,7 +57,8 @@ function isCallee(token: Token | undefined): token is Token {
 function declaredIn(runs: Token[][]): Set<string> {
   const targets = runs.flatMap((run) =>
     run.filter(
-      (_token, at) => isOperator(run[at + 1], "=>") || /^(?:const|let|var|catch)$/.test(run[at - 1]?.text ?? ""),
+      (_token, at) =>
+        isOperator(run[at + 1], "=>") || /^(?:const|let|var|catch|function)$/.test(run[at - 1]?.text ?? ""),
     ),
   );
   return new Set(targets.flatMap((target) => target.items ?? target).map(({ text }) => text));
@@ -92,20 +104,49 @@ export interface PageCode {
   files: string[];
 }
 
-/** Nothing if it may do more than a person could do on the page. */
-export function readPageCode(source: string): PageCode | undefined {
-  if (source.length > READ_LIMITS.characters) return undefined;
+function runsOf(source: string): Token[][] | undefined {
   try {
-    const runs = runsIn(tokenizeJavaScript(source));
-    const declared = declaredIn(runs);
-    const deeds = runs.flatMap((run) => run.map((_token, index) => deedAt(run, index, declared)));
-    const texts = runs.flatMap((run) => run.flatMap((token) => plainString([token]) ?? []));
-    const files = runs.flatMap((run) =>
-      run.flatMap(({ text }, index) => (UPLOADS.test(text) && plainString(argumentsIn(run[index + 1])?.[0])) || []),
-    );
-    return deeds.includes(undefined) ? undefined : { acts: deeds.includes("acts"), texts, files };
+    return source.length > READ_LIMITS.characters ? undefined : runsIn(tokenizeJavaScript(source));
   } catch (error) {
     if (error instanceof UnclearCode) return undefined;
     throw error;
   }
+}
+
+function textsIn(runs: Token[][]): string[] {
+  return runs.flatMap((run) => run.flatMap((token) => plainString([token]) ?? []));
+}
+
+/** Nothing if it may do more than a person could do on the page. */
+export function readPageCode(source: string): PageCode | undefined {
+  const runs = runsOf(source);
+  if (!runs) return undefined;
+  const declared = declaredIn(runs);
+  const deeds = runs.flatMap((run) => run.map((_token, index) => deedAt(run, index, declared)));
+  const files = runs.flatMap((run) =>
+    run.flatMap(({ text }, index) => (UPLOADS.test(text) && plainString(argumentsIn(run[index + 1])?.[0])) || []),
+  );
+  return deeds.includes(undefined) ? undefined : { acts: deeds.includes("acts"), texts: textsIn(runs), files };
+}
+
+function staysAt(run: Token[], index: number, declared: Set<string>): boolean {
+  const [before, token] = [run[index - 1], run[index]];
+  const key = inside(token, "[");
+  if (key && (isOperator(before, ".") || (isCallee(before) && !/^(?:return|const|let|of|in)$/.test(before.text))))
+    return key.length === 1 && (key[0]?.kind === "literal" || !MAY_LEAVE.test(plainString(key) ?? "location"));
+  if (token?.kind !== "name") return true;
+  if (MAY_LEAVE.test(token.text) || token.text === "Function") return false;
+  if (token.text === "setTimeout") return inside(run[index + 1], "(")?.[0]?.kind !== "string";
+  if (token.text !== "window") return OF_ANY_PAGE.has(token.text) || isPlainName(run, index, declared);
+  // It may read what the app keeps there, and not call it.
+  const { names, end } = dottedAt(run, index);
+  return names.length > 1 && (OF_ANY_PAGE.has(names[1] ?? "") || !inside(run[end], "("));
+}
+
+/** Its strings, if it shows no way to another page and calls none of the app's functions by name. */
+export function textsOfStayingCode(source: string): string[] | undefined {
+  const runs = runsOf(source);
+  if (!runs) return undefined;
+  const declared = declaredIn(runs);
+  return runs.every((run) => run.every((_token, index) => staysAt(run, index, declared))) ? textsIn(runs) : undefined;
 }
