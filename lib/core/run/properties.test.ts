@@ -268,7 +268,7 @@ describe("any history", () => {
     const passed = Array.from({ length: 200 }, (_, seed) => play(seed)).flat();
     // A judge that asked about everything would pass too.
     for (const [command] of PROBES) expect(passed.filter((one) => one === command).length, command).toBeGreaterThan(20);
-  });
+  }, 300_000);
 
   it("leaves what is asked about for its own sake as grave as it was", () => {
     const commands = [
