@@ -247,7 +247,10 @@ describe("a scope", () => {
     const click = (element: string) => browser("click", { element, ref: "e1" });
     const [open, pick] = [go("https://charts.example.com/explore"), click("Time range picker")];
     expect(gateOf(after(open).judge(pick)).scopes).toEqual([
-      { scope: "run", covers: expect.stringContaining("Enter in a browser that was sent to charts.example.com (and") },
+      {
+        scope: "run",
+        covers: expect.stringContaining("searching in a browser that was sent to charts.example.com (and"),
+      },
     ]);
     const covered = [
       click("Last 7 days"),
@@ -270,9 +273,12 @@ describe("a scope", () => {
     const asked = [
       ...[...labels, "Show API key", "prod cluster", "Sign in with Okta", "Run job"].map(click),
       browser("click", { ref: "e1" }),
+      ...["Like", "Follow link", "Go live", "Power off", "red button", "Retire menu item", "Frob"].map(click),
       browser("type", { element: "Password", ref: "e2", text: "a" }),
+      browser("type", { element: "textbox", ref: "e2", text: "hello", submit: true }),
+      browser("select_option", { element: "Role dropdown", ref: "e2", values: ["Owner"] }),
       browser("type", { element: "Query editor", ref: "e2", text: "drop table users" }),
-      ...["Delete", "Control+Enter", "y"].map((key) => browser("press_key", { key })),
+      ...["Delete", "Enter", "Control+Enter", "y"].map((key) => browser("press_key", { key })),
       browser("handle_dialog", { accept: true }),
       browser("file_upload", { paths: ["a.png"] }),
       browser("evaluate", { function: "() => document.querySelector('a').click()" }),

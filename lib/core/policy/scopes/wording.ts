@@ -41,7 +41,7 @@ export function describeAllowed(key: string): string {
     case "port":
       return `requests and clicks on localhost:${subject}`;
     case "site":
-      return `clicks, typing and Enter in a browser that was sent to ${subject} (and wherever its links lead)`;
+      return `following links, picking views and searching in a browser that was sent to ${subject} (and wherever its links lead)`;
     default:
       return subject;
   }
