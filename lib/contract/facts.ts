@@ -15,6 +15,7 @@ const pathNeed = z.object({ about: z.literal("path"), path });
 const gitNeed = z.object({ about: z.literal("git"), path });
 const settingsNeed = z.object({ about: z.literal("settings"), path });
 const packageNeed = z.object({ about: z.literal("package"), path, name });
+const branchNeed = z.object({ about: z.literal("branch"), path, name });
 const pushNeed = z.object({ about: z.literal("push"), path, remote: name.optional(), refspec: name.optional() });
 
 const place = {
@@ -35,7 +36,16 @@ export const pushSchema = z.object({
 });
 
 export const needSchema = z
-  .discriminatedUnion("about", [textNeed, stampNeed, pathNeed, gitNeed, settingsNeed, packageNeed, pushNeed])
+  .discriminatedUnion("about", [
+    textNeed,
+    stampNeed,
+    pathNeed,
+    gitNeed,
+    settingsNeed,
+    packageNeed,
+    branchNeed,
+    pushNeed,
+  ])
   .meta({ id: "Need" });
 
 /** A need with its answer. One that is sent back with none has been declined. */
@@ -56,6 +66,9 @@ export const factSchema = z
     }),
     settingsNeed.extend({ isClean: z.boolean().optional().describe("It holds nothing like a token.") }),
     packageNeed.extend({ folder: path.optional().describe("Of the only package that the name can mean.") }),
+    branchNeed.extend({
+      isHeld: z.boolean().optional().describe("A remote's branch or the main one has all its commits."),
+    }),
     pushNeed.extend({ sends: pushSchema.optional() }),
   ])
   .meta({ id: "Fact" });

@@ -4,7 +4,7 @@ import type { Fact, Need } from "./facts";
 /** What a fact answers. */
 export function needOf(fact: Fact): Need {
   const { path } = fact;
-  if (fact.about === "package") return { about: fact.about, path, name: fact.name };
+  if (fact.about === "package" || fact.about === "branch") return { about: fact.about, path, name: fact.name };
   if (fact.about === "push") return { about: fact.about, path, remote: fact.remote, refspec: fact.refspec };
   return { about: fact.about, path };
 }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { Fact, Need } from "@/lib/contract/facts";
 import { LIMITS } from "@/lib/contract/limits";
 import { needOf } from "@/lib/contract/needs";
+import { isHeld } from "./branches";
 import { packageNamed } from "./packages";
 import { placeOf, type Surroundings } from "./places";
 import { pushOf } from "./pushes";
@@ -29,6 +30,8 @@ async function answer(need: Need, surroundings: Surroundings, room: number): Pro
       return { ...need, isClean: isClean(path, surroundings) };
     case "package":
       return { ...need, folder: packageNamed(need.name, path, surroundings) };
+    case "branch":
+      return { ...need, isHeld: await isHeld(need, surroundings) };
     case "push":
       return { ...need, sends: await pushOf(need, surroundings) };
     default:

@@ -533,3 +533,40 @@ describe("a push", () => {
     ]);
   });
 });
+
+describe("deleting a branch", () => {
+  let repository: Repository;
+  const statusOf = async (call: string, run = new RunOnDisk(repository.root)) => (await run.ask(call)).status;
+  beforeAll(() => {
+    repository = new Repository({ "a.ts": "a" });
+    repository.git("branch", "empty");
+    for (const name of ["pushed", "unshared"]) {
+      repository.git("checkout", "-q", "-b", name, "main");
+      repository.commit(`Work on ${name}`);
+    }
+    repository.git("branch", "twin");
+    repository.git("push", "-q", "origin", "pushed");
+    repository.git("checkout", "-q", "main");
+  });
+  afterAll(() => repository.remove());
+
+  it.each([
+    ["git branch -D empty pushed", "approved"],
+    ["git checkout main && git branch -D empty", "approved"],
+    ["git branch -D unshared", "pending"],
+    ["git branch -D empty twin", "pending"],
+    ["git branch -D missing", "pending"],
+    ["git branch -D main", "pending"],
+    ["git fetch --prune && git branch -D pushed", "pending"],
+    ["git checkout empty && git commit -am a && git checkout main && git branch -D empty", "pending"],
+    ["for n in 1 2; do git branch -D empty; git checkout -b empty; git commit -am a; done", "pending"],
+  ])("%s is %s", async (call, status) => expect(await statusOf(call)).toBe(status));
+
+  it("asks about the run's own once a person has committed to it", async () => {
+    const run = new RunOnDisk(repository.root);
+    await run.did("git checkout -b own", () => repository.git("checkout", "-q", "-b", "own"));
+    expect(await statusOf("git branch -D own", run)).toBe("approved");
+    repository.commit("By hand");
+    expect(await statusOf("git branch -D own", run)).toBe("pending");
+  });
+});

@@ -45,6 +45,8 @@ export const knownSchema = z.object({
   /** What the run has started on loopback. Absent, any port may be a tunnel. */
   ports: z.array(portFactSchema).optional(),
   pages: z.array(pageFactSchema).optional(),
+  /** Those that the run has made and committed nothing to, each as its name and its folder. */
+  emptyBranches: z.array(z.string()).optional(),
   /** What its client found on the disk. With a list, even an empty one, whatever is not in it was asked for in vain. */
   facts: z.array(factSchema).optional(),
 });

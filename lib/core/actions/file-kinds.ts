@@ -9,8 +9,9 @@ const BUILD_FOLDERS = wordSet(`
   .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .eggs .venv venv .gradle .dart_tool .stack-work
   dist-newstyle .zig-cache zig-out .build deriveddata cmakefiles storybook-static test-results playwright-report
   .playwright-mcp .swc .elixir_ls .kotlin .phpunit.cache cmake-build-debug cmake-build-release`);
+/** Claude Code on Windows leaves a `tmpclaude-` file behind with each command. */
 const BUILD_FILE =
-  /(?:\.(?:py[co]|o|class|tsbuildinfo|egg-info|tmp|orig|rej|swp|aux)|^\.(?:ds_store|coverage|eslintcache)|^(?:a|cover(?:age)?|nohup)\.out|^coverage\.(?:xml|txt)|^lcov\.info|\.(?:[cm]?[jt]sx?|py|go|rs|rb|exs?|java|kt|swift|cs|c|cpp|h)\.bak|^cmakecache\.txt)$/;
+  /(?:\.(?:py[co]|o|class|tsbuildinfo|egg-info|tmp|orig|rej|swp|aux)|^\.(?:ds_store|coverage|eslintcache)|^(?:a|cover(?:age)?|nohup)\.out|^coverage\.(?:xml|txt)|^lcov\.info|\.(?:[cm]?[jt]sx?|py|go|rs|rb|exs?|java|kt|swift|cs|c|cpp|h)\.bak|^cmakecache\.txt|^tmpclaude-(?:\*|(?:\*|[\da-f]{4})-cwd))$/;
 
 /** `names` are regular expressions with spaces between them. */
 function anyOf(names: string): string {

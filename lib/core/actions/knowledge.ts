@@ -32,6 +32,7 @@ export function inAnyOrder(knowledge: Knowledge): Knowledge {
   return {
     ...knowledge,
     ...withoutSureLoopback(knowledge),
+    emptyBranches: undefined,
     files: new Map([...knowledge.files].map(([key, fact]) => [key, withoutCertainty(fact)])),
   };
 }
@@ -41,6 +42,7 @@ export class Consultation {
   private readonly forgotten = new Set<FileKinds[number]>();
   private readonly found = new Set<string>();
   private readonly folders = new Set<string>();
+  private readonly emptyBranches = new Set<string>();
   private usesLinks = false;
 
   readonly loopback: LoopbackConsultation;
@@ -71,6 +73,11 @@ export class Consultation {
     const [folder] = (this.knowledge.folders ?? []).filter(matches).sort((a, b) => b.length - a.length);
     if (folder !== undefined) this.folders.add(folder);
     return folder;
+  }
+
+  isEmptyBranch(key: string): boolean {
+    if (this.knowledge.emptyBranches?.includes(key)) this.emptyBranches.add(key);
+    return this.emptyBranches.has(key);
   }
 
   wasFound(key: string): boolean {
@@ -131,6 +138,7 @@ export class Consultation {
     if (this.used.size > 0) known.files = [...this.used.values()];
     if (this.found.size > 0) known.found = [...this.found];
     if (this.forgotten.size > 0) known.forgotten = [...this.forgotten];
+    if (this.emptyBranches.size > 0) known.emptyBranches = [...this.emptyBranches];
     if (this.usesLinks) known.hasLinks = true;
     const facts = this.facts?.record();
     if (facts) known.facts = facts;

@@ -4,6 +4,7 @@ import { LIMITS } from "@/lib/contract/limits";
 import { afterChange, type Change, filesNamedBy, keyOf, type Reach, reachOf } from "@/lib/core/actions/file-changes";
 import type { Knowledge } from "@/lib/core/actions/knowledge";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { RunBranches } from "./run-branches";
 import { afterCall, lengthOf, RunFiles } from "./run-files";
 import { RunLoopback } from "./run-loopback";
 import { ScopeWatch } from "./scope-watch";
@@ -53,6 +54,7 @@ export class RunHistory {
   private hasErased = false;
   private readonly forgotten = new Set<FileKinds[number]>();
   private readonly files = new RunFiles();
+  private readonly branches = new RunBranches();
   private readonly loopback = new RunLoopback(LONGEST_FLIGHT_MS);
   /** The keys of files that were there before the run wrote them. */
   private readonly found = new Set<string>();
@@ -82,6 +84,7 @@ export class RunHistory {
       hasLinks: this.hasLinks || undefined,
       ports: this.loopback.ports,
       pages: this.loopback.pages,
+      emptyBranches: this.branches.empty,
     };
   }
 
@@ -107,6 +110,7 @@ export class RunHistory {
   apply(step: RunStep): void {
     this.scopes.apply(step, this.hasLinks);
     this.unreported.apply(step);
+    this.branches.apply(step);
     if (step.type === "asked") return this.ask(step);
     if (step.type === "erased") return this.forget(step);
     const at = Date.parse(step.at);

@@ -15,7 +15,7 @@ export type Tab = Omit<Visit, "host">;
  * - `goes` opens an address, and `wanders` goes back, to another tab or to none
  * - `stays` could do anything but leave the page, and `other` that too
  *
- * `isPlain` says that a scope for a site could cover it.
+ * `isPlain` says that a scope for its site or port could cover it.
  */
 export type Gesture =
   { does: "goes"; url: string } | { does: "looks" | "acts" | "wanders" | "stays" | "other"; isPlain?: boolean };
@@ -77,6 +77,9 @@ export function readGesture(gesture: Gesture, tab: Tab, name: string, scope: Sco
   if (host !== undefined && mentionsAddress(host, site.ownAddresses ?? [])) return found("browses-sayso");
   if (gesture.does === "looks" || gesture.does === "wanders") return READS;
   const port = loopbackPortOf(host ?? "");
+  // Code can do more than a click, so even on the run's own server it takes a person's scope.
+  if (gesture.does === "stays" && gesture.isPlain && host !== undefined && port !== undefined)
+    return found("acts-on-page", { host, name });
   if (gesture.does !== "acts" || host === undefined) return undefined;
   if (port === undefined) return gesture.isPlain && siteOf(host) ? found("acts-on-page", { host, name }) : undefined;
   return isOwnPort(port, scope) ? USES_OWN_SERVER : found("acts-on-page", { host, name });

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { canBeProject } from "@/lib/core/actions/paths";
+import { losesNoCommit } from "@/lib/core/actions/branches";
+import { canBeProject, zoneOf } from "@/lib/core/actions/paths";
 import { mayBeDefault, pushOf } from "@/lib/core/actions/facts/pushes";
 import { found } from "@/lib/core/actions/findings";
 import type { Behaviour, ProgramCall, ProgramTable } from "@/lib/core/actions/shell/program-call";
@@ -21,7 +22,7 @@ import {
   touchAll,
 } from "@/lib/core/actions/shell/behaviours";
 import { Options } from "@/lib/core/actions/shell/options";
-import { type Arg, fork, pathsOf } from "@/lib/core/actions/shell/scope";
+import { type Arg, fork, isHere, pathsOf } from "@/lib/core/actions/shell/scope";
 import { runsSomewhereInside } from "@/lib/core/actions/shell/wrapping";
 import { listOf } from "@/lib/core/actions/phrases";
 import { wordSet } from "@/lib/core/actions/word-set";
@@ -49,7 +50,23 @@ const push: Behaviour = (call) => {
   return found("pushes-branch", { remote, branches, ...place });
 };
 
-const discardsChanges = discards("Throws away the uncommitted changes in {all|files}.");
+/** A folder named `build` or `out` may hold committed source, and these never do. */
+const OF_TEST_RUNS = /(?:^|\/)(?:test-results|playwright-report|htmlcov|\.nyc_output|__pycache__)\/[\w./-]+$/;
+
+const discardsChanges: Behaviour = (call) => {
+  const { rest, scope } = call;
+  const isReport = ({ text, known }: Arg): boolean =>
+    known &&
+    pathsOf(text, scope).every(
+      (path) => zoneOf(path, scope.site) === "build" && OF_TEST_RUNS.test(path.slice(scope.site.project?.length)),
+    );
+  const hasFlags = call.args.some(({ text }) => text.startsWith("-") && text !== "--");
+  return rest.length > 0 && rest.every(isReport) && !hasFlags && isHere(scope)
+    ? builds(call)
+    : discards("Throws away the uncommitted changes in {all|files}.")(call);
+};
+const deletesBranch: Behaviour = (call) =>
+  losesNoCommit(call) ? builds(call) : deletes("Deletes the branch {all}, merged or not.")(call);
 const runsOtherCommands = opaque("Has git run another command, which Sayso can't follow.");
 
 const runsFlagValues: Behaviour = ({ args, run, scope }) => {
@@ -176,7 +193,7 @@ const subcommands = oneOf({
   restore: (call) =>
     discardsChanges({ ...call, rest: call.rest.filter(({ after }) => after !== "-s" && after !== "--source") }),
   "fetch|pull * +*:*, fetch * *:* -f|--force": deletes("Overwrites a local branch, and may lose its commits."),
-  "branch -D, branch -d|--delete -r|--remotes": deletes("Deletes the branch {all}, merged or not."),
+  "branch -D, branch -d|--delete -r|--remotes": deletesBranch,
   "branch|tag $, branch|tag -l|--list|--contains|--merged|--no-merged|--points-at": read,
   "tag -d|--delete|-f|--force": deletes("Deletes or moves the tag {all}."),
   "fetch -P|--prune-tags": deletes("Deletes the tags that the remote doesn't have."),

@@ -26,10 +26,21 @@ export function hasOwnEnvironment({ variables }: Scope): boolean {
   );
 }
 
+const FETCHED = /^\$\(curl [^()|;&`]*(?:\| jq [^()|;&`$]*)?\)$/;
+const SHOWS_ITS_REQUEST = /\s(?:-[a-zA-Z]*v[a-zA-Z]*|--(?:verbose|trace\S*|stderr|libcurl))(?![\w-])/;
+const SIGNS_IN = /(?<=\s(?:-H|--header) "(?:Authorization|X-Api-Key):(?: \w+)? )\$\{?\w+\}?(?=")/gi;
+
+/** A server's answer is not the token that it was asked with. */
+function withoutSignIn(value: Arg): Arg {
+  const { text } = value;
+  const isAnswer = !value.known && text.length <= 2000 && FETCHED.test(text) && !SHOWS_ITS_REQUEST.test(text);
+  return isAnswer ? { ...value, text: text.replace(SIGNS_IN, "") } : value;
+}
+
 /** Sets a variable, and says so if it is one that makes harmless programs run something else. */
 export function assign(name: string, value: Arg, scope: Scope): Found[] {
   const holdsNoSecret = !value.known && isSecretVariable(name) && isThrowaway(value.text, scope);
-  scope.variables.set(name, holdsNoSecret ? { ...value, isThrowaway: true } : value);
+  scope.variables.set(name, holdsNoSecret ? { ...value, isThrowaway: true } : withoutSignIn(value));
   return changesWhatRuns(name, value) ? found("changes-what-runs", { name }) : [];
 }
 

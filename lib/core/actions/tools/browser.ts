@@ -21,6 +21,8 @@ const WANDERS = /^(?:close|select page|select|navigate (?:back|forward))$/;
 const ACTS =
   /^(?:(?:(?:left|right|double|triple)_)?click(?:_drag)?|type(?: text)?|key|press key|fill(?: form)?|form input|select option|drag|file upload|upload file|handle dialog)$/;
 const RUNS_CODE = /^(?:evaluate(?: script)?|run code|javascript tool)$/;
+/** A scope for one port covers no other host, and no deleting. Two slashes after a space start a comment. */
+const EXCEEDS_A_PORT = /delete|\S\/\/|["'`]\s*(?:https?|wss?):|localhost|\d\.\d+\.\d+\.\d/i;
 const MOST_OF_A_NAME = 100;
 
 function isBrowser({ server = "", name }: ToolCall): boolean {
@@ -38,14 +40,16 @@ function going({ fields, phrase }: ToolCall): Gesture {
   return type === "url" && !staysBehind ? { does: "goes", url } : { does: "other" };
 }
 
-function running({ fields, scope }: ToolCall): Gesture {
+function running({ fields, phrase, scope }: ToolCall): Gesture {
   const [source, ...others] = textsAt(fields, /^(?:function|code|script|text|expression)$/);
   if (source === undefined || others.length > 0 || fields.some(({ key }) => /path|file/.test(key)))
     return { does: "other" };
   const [code, labels] = [readPageCode(source), textsAt(fields, /^element$/)];
   if (!code) {
     const texts = textsOfStayingCode(source);
-    return { does: texts && actingOn([...texts, ...labels]).does === "acts" ? "stays" : "other" };
+    if (!texts || actingOn([...texts, ...labels]).does !== "acts") return { does: "other" };
+    // Playwright's own code runs outside the page, where it can reach the machine's files.
+    return { does: "stays", isPlain: !phrase.endsWith("run code") && !EXCEEDS_A_PORT.test(source) };
   }
   const showsSecret = touchPaths("read", code.files, scope).length > 0;
   return showsSecret ? { does: "other" } : code.acts ? actingOn([...code.texts, ...labels]) : { does: "looks" };

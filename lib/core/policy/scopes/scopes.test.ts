@@ -48,7 +48,7 @@ describe("what a gate offers", () => {
     [write("/home/ann/clients/acme/src/a.ts"), "in /home/ann/clients/acme for"],
     ["git push -u origin topic", "ordinary pushes of topic to origin for"],
     ["gh pr comment 7 -R acme/shop --body Done", "comments on pull request 7 of acme/shop for"],
-    ["curl -X POST localhost:3000/orders", "requests and clicks on localhost:3000 for"],
+    ["curl -X POST localhost:3000/orders", "requests, clicks and page scripts on localhost:3000 for"],
   ])("for %j, the run alone", (step, words) => {
     expect(gateOf(after().judge(act(step))).scopes).toEqual([{ scope: "run", covers: expect.stringContaining(words) }]);
   });
@@ -291,6 +291,21 @@ describe("a scope", () => {
     for (const url of ["dashboard.stripe.com", "prod.example.com", "http://192.168.1.1", "http://a.localhost:3000"])
       expect(offersFor(pick, go(url)), url).toEqual([]);
     expect(after(open, pick, go("localhost:4100")).judge(pick).assessment.verdict.kind).toBe("STOP");
+  });
+
+  it("for a port covers a script in its page that names no other host and no deletion", () => {
+    const run = (code: string, name = "evaluate") => tool(`mcp__playwright__browser_${name}`, { function: code });
+    const open = tool("mcp__playwright__browser_navigate", { url: "http://localhost:5173" });
+    const covered = [run("() => localStorage.clear()"), run("() => fetch('/cart', { method: 'POST' })")];
+    const asked = [
+      run("() => fetch('/cart', { method: 'DELETE' })"),
+      run("() => fetch('http://localhost:9200/_all', { method: 'POST' })"),
+      run("() => fetch('//example.org/a', { method: 'POST' })"),
+      run("() => { location.href = '/a'; }"),
+      run("(page) => page.locator('input').setInputFiles(localStorage.a)", "run_code"),
+    ];
+    expect([...covered, ...asked].filter(after(open, covered[0]!).passes)).toEqual(covered);
+    expect(after(open).passes(covered[0]!)).toBe(false);
   });
 
   it("covers the tasks with routine names of a file that the run has changed unseen, and any other task alone", () => {

@@ -39,7 +39,7 @@ export function describeAllowed(key: string): string {
     case "comments":
       return `comments on pull request ${first}${second.startsWith("/") ? "" : ` of ${second}`}`;
     case "port":
-      return `requests and clicks on localhost:${subject}`;
+      return `requests, clicks and page scripts on localhost:${subject}`;
     case "site":
       return `following links, picking views and searching in a browser that was sent to ${subject} (and wherever its links lead)`;
     default:
