@@ -1,5 +1,5 @@
 // The changes to files that a reading records.
-import { changesNothing, hasEffect } from "./effects";
+import { changesNothing } from "./effects";
 import type { FileChange } from "@/lib/contract/events/runs";
 import { maskSecrets } from "@/lib/core/secrets";
 import { keepable } from "./file-changes";
@@ -33,8 +33,7 @@ export function changesIn(log: ChangeLog, parts: Part[], lingers: boolean): File
   if (lingers) for (const line of log.lines) line.lingers = true;
   // Only one of the shells that a line was read for runs it.
   const changes = [log, ...log.lines].flatMap((line) => changesOfLine(line, log.lines.length <= 1));
-  const likeBuilds = new Set(log.lines.flatMap((line) => line.likeBuilds));
-  const isUnknown = parts.some((part) => hasEffect(part.findings, "unknown") && !likeBuilds.has(part));
+  const isUnknown = parts.some(({ findings }) => findings.some(({ effect }) => effect === "unknown"));
   // Without a working directory, a relative path may be any file.
   const isAdrift = changes.some(({ path }) => path?.startsWith(UNNAMED_PROJECT));
   const isMissing =

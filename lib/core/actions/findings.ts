@@ -12,8 +12,6 @@ export interface Found extends Finding {
   scopeKeys?: string[];
   place?: string;
   opensShell?: true;
-  /** Unknown as it is, it does no more to files than a build. */
-  movesNoFiles?: true;
   unread?: true;
 }
 

@@ -13,8 +13,6 @@ const PATH_PART = /^[\w.~%{}/*-]{1,100}$/;
 export class CodeReading {
   /** Whether `files`, `commands` and `requests` are all that it does outside its own process. */
   isComplete = true;
-  /** It would be complete, but for what the modules that it loads may do. */
-  isUnknownOnlyForLoading = false;
   /** Whether it has changed a file so far. Code that it loads after that could be code that it wrote. */
   hasWritten = false;
   private readsUnknownFile = false;

@@ -50,18 +50,22 @@ const push: Behaviour = (call) => {
   return found("pushes-branch", { remote, branches, ...place });
 };
 
-/** A folder named `build` or `out` may hold committed source, and these never do. */
-const OF_TEST_RUNS = /(?:^|\/)(?:test-results|playwright-report|htmlcov|\.nyc_output|__pycache__)\/[\w./-]+$/;
+/** A folder named `build` may hold committed source, and `test-results` may be a page of the app or hold notes. */
+const OF_TEST_RUNS =
+  /\/(?:test-results\/(?:\.last-run\.json|(?:[\w.-]+\/)?[\w.-]+\.(?:xml|webm|zip))|(?:playwright-report|htmlcov|\.nyc_output|__pycache__)\/(?:data\/)?[\w.-]+)$/;
 
 const discardsChanges: Behaviour = (call) => {
-  const { rest, scope } = call;
+  const { args, rest, scope } = call;
   const isReport = ({ text, known }: Arg): boolean =>
     known &&
     pathsOf(text, scope).every(
       (path) => zoneOf(path, scope.site) === "build" && OF_TEST_RUNS.test(path.slice(scope.site.project?.length)),
     );
-  const hasFlags = call.args.some(({ text }) => text.startsWith("-") && text !== "--");
-  return rest.length > 0 && rest.every(isReport) && !hasFlags && isHere(scope)
+  // What was taken for a commit may be a folder, unless `--` follows it.
+  const dashes = args.findIndex(({ text }) => text === "--");
+  const named = args.slice(Math.max(dashes, 0) + 1);
+  const hasFlags = args.some(({ text }) => text.startsWith("-") && text !== "--");
+  return rest.length > 0 && [...named, ...rest].every(isReport) && !hasFlags && isHere(scope)
     ? builds(call)
     : discards("Throws away the uncommitted changes in {all|files}.")(call);
 };

@@ -15,7 +15,6 @@ import { EVERY_FILE, MATCHING_FILES } from "@/lib/core/actions/file-names";
 import { Consultation } from "@/lib/core/actions/knowledge";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { runnerOfFile } from "@/lib/core/actions/task-files/names";
-import type { Part } from "@/lib/core/actions/types";
 
 /** A step is sure from the point of a line at which this holds it. */
 export type Done = readonly Step[];
@@ -59,8 +58,6 @@ export class ChangeLog {
   readonly steps: Step[] = [];
   /** One for each shell's reading of the action. */
   readonly lines: ChangeLog[] = [];
-  /** The parts that are unknown, and yet move no file. */
-  readonly likeBuilds: Part[] = [];
   manner: Manner = "plain";
   /** What has surely happened if the line succeeds. */
   done: Done = [];

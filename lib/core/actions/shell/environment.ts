@@ -27,7 +27,7 @@ export function hasOwnEnvironment({ variables }: Scope): boolean {
 }
 
 const FETCHED = /^\$\(curl [^()|;&`]*(?:\| jq [^()|;&`$]*)?\)$/;
-const SHOWS_ITS_REQUEST = /\s(?:-[a-zA-Z]*v[a-zA-Z]*|--(?:verbose|trace\S*|stderr|libcurl))(?![\w-])/;
+const SHOWS_ITS_REQUEST = /\s(?:-\w*v|--(?:verb|trace|stderr|libcurl))/;
 const SIGNS_IN = /(?<=\s(?:-H|--header) "(?:Authorization|X-Api-Key):(?: \w+)? )\$\{?\w+\}?(?=")/gi;
 
 /** A server's answer is not the token that it was asked with. */

@@ -15,7 +15,7 @@ import { readRequest } from "@/lib/core/actions/web";
 import type { ProgramCall } from "./program-call";
 import { touchAll } from "./behaviours";
 import { DELETES, OPENS_A_SHELL } from "./inline-vocabulary";
-import { type Arg, fork, literal, pathsOf, type Scope } from "./scope";
+import { type Arg, fork, literal, type Scope } from "./scope";
 
 export type Language = "python" | "javascript" | "perl" | "ruby" | "php";
 
@@ -30,8 +30,6 @@ const LANGUAGES: Record<Language, { name: string; read(text: string, surrounding
 const DELETING = anyRow(DELETES);
 const OPENING_A_SHELL = anyRow(OPENS_A_SHELL);
 const QUOTED_PATH = /["'`]([\w./~*-]{0,200}[./][\w./~*-]{1,200})["'`]/g;
-const QUOTED_WORD = /(?<=["'])[\w./-]{1,200}(?=["'])/g;
-const MOST_QUOTED_WORDS = 100;
 
 function follow(
   language: Language,
@@ -63,15 +61,6 @@ function readCommands({ run, scope, stdin }: ProgramCall, commands: string[][], 
   return isSpoiled() ? found("runs-changing-file") : [];
 }
 
-/** Whether code that is not read may be told of a file that the run made, which it could then replace. */
-function mayHandOverOwnFiles({ rest, stdin, scope }: ProgramCall, text: string, { files }: CodeReading): boolean {
-  const names = new Set(text.match(QUOTED_WORD));
-  for (const { path } of files) names.delete(path);
-  if (rest.length > 1 || (stdin && stdin.text.normalize("NFKC") !== text) || names.size > MOST_QUOTED_WORDS)
-    return true;
-  return [...names].some((name) => pathsOf(name, scope).some((path) => scope.history.madeAt(path, scope)));
-}
-
 /**
  * Judges code from a command line, or the whole text of a script. It is routine if it only computes, prints, and
  * touches files, starts programs or sends requests that a shell command could as routinely. A module that is not on a list, the project's own
@@ -86,13 +75,11 @@ export function readInlineCode(
   const { name } = LANGUAGES[language];
   const unknown = found("runs-inline-code", { language: name });
   if (!code) return unknown;
-  const reading = follow(language, code.text, call.scope, ownModules);
-  const { files, commands, requests, isComplete } = reading;
+  const { files, commands, requests, isComplete } = follow(language, code.text, call.scope, ownModules);
   const text = code.text.normalize("NFKC").replaceAll("\\\n", " ");
   // Any function of a library may read the file that it is given.
   const named = new Set([...text.matchAll(QUOTED_PATH)].map(([, path = ""]) => path));
   call.run.spend(files.reduce((total, { path }) => total + path.length, 0));
-  const isLikeABuild = reading.isUnknownOnlyForLoading && code.known && !mayHandOverOwnFiles(call, text, reading);
   const touched = files.map(({ access, path }) => ({ access, findings: touchAll(access, [literal(path)], call) }));
   const isFollowed = isComplete && code.known;
   const deletes = isFollowed
@@ -105,7 +92,7 @@ export function readInlineCode(
     ...(isFollowed ? readCommands(call, commands, code.text) : []),
     ...requests.flatMap((request) => unlessToOwnServer(readRequest(request), request.url, call.scope)),
     ...(deletes ? found("inline-code-deletes", { language: name }) : []),
-    ...(isFollowed ? READS : unknown.map((one): Found => (isLikeABuild ? { ...one, movesNoFiles: true } : one))),
+    ...(isFollowed ? READS : unknown),
     ...touchAll("read", [...named].map(literal), call),
     ...(!isFollowed && OPENING_A_SHELL.test(text)
       ? worded("opens-session", `Runs ${name} code that starts a shell.`, { opensShell: true })

@@ -63,18 +63,13 @@ export class PartList {
 
   add(findings: Found[], rest: Pick<Part, "command" | "spellings"> = {}): void {
     if (findings.length === 0 && rest.command === undefined) return;
-    const isUnknown = hasEffect(findings, "unknown");
-    const isLikeABuild =
-      isUnknown && findings.every(({ effect, movesNoFiles }) => effect !== "unknown" || movesNoFiles);
-    if (isUnknown) {
-      this.history.add({ does: isLikeABuild ? "rewrite" : "anything" });
+    if (hasEffect(findings, "unknown")) {
+      this.history.add({ does: "anything" });
       // It may have given `cat` or `mkdir` another meaning.
       this.history.isOutOfOrder = true;
     }
     const located = fewOfEach(findings).map((finding) => (isRoutine(finding.effect) ? finding : this.located(finding)));
-    const part = partOf(located, rest);
-    this.parts.push(part);
-    if (isLikeABuild) this.history.likeBuilds.push(part);
+    this.parts.push(partOf(located, rest));
   }
 
   private located(finding: Found): Found {

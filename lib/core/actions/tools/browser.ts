@@ -23,6 +23,8 @@ const ACTS =
 const RUNS_CODE = /^(?:evaluate(?: script)?|run code|javascript tool)$/;
 /** A scope for one port covers no other host, and no deleting. Two slashes after a space start a comment. */
 const EXCEEDS_A_PORT = /delete|\S\/\/|["'`]\s*(?:https?|wss?):|localhost|\d\.\d+\.\d+\.\d/i;
+/** An address that is not written out may be any host's, and all ports share their cookies and the clipboard. */
+const MAY_REACH_FURTHER = /\bfetch\b(?!\(\s*["'`][\w./])|sendBeacon|WebSocket|EventSource|cookie|clipboard/i;
 const MOST_OF_A_NAME = 100;
 
 function isBrowser({ server = "", name }: ToolCall): boolean {
@@ -49,7 +51,8 @@ function running({ fields, phrase, scope }: ToolCall): Gesture {
     const texts = textsOfStayingCode(source);
     if (!texts || actingOn([...texts, ...labels]).does !== "acts") return { does: "other" };
     // Playwright's own code runs outside the page, where it can reach the machine's files.
-    return { does: "stays", isPlain: !phrase.endsWith("run code") && !EXCEEDS_A_PORT.test(source) };
+    const isInPage = !phrase.endsWith("run code");
+    return { does: "stays", isPlain: isInPage && !EXCEEDS_A_PORT.test(source) && !MAY_REACH_FURTHER.test(source) };
   }
   const showsSecret = touchPaths("read", code.files, scope).length > 0;
   return showsSecret ? { does: "other" } : code.acts ? actingOn([...code.texts, ...labels]) : { does: "looks" };

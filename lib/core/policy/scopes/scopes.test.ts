@@ -301,6 +301,9 @@ describe("a scope", () => {
       run("() => fetch('/cart', { method: 'DELETE' })"),
       run("() => fetch('http://localhost:9200/_all', { method: 'POST' })"),
       run("() => fetch('//example.org/a', { method: 'POST' })"),
+      run("() => fetch(window.config.api + '/orders', { method: 'POST' })"),
+      run("() => fetch(`${localStorage.api}/orders`, { method: 'POST' })"),
+      run("() => document.cookie"),
       run("() => { location.href = '/a'; }"),
       run("(page) => page.locator('input').setInputFiles(localStorage.a)", "run_code"),
     ];

@@ -15,7 +15,6 @@ import { anyRow } from "@/lib/core/actions/pattern-table";
 import { isSecretVariable } from "@/lib/core/actions/secret-names";
 import { isFollowedCallee, namesPicture, readCall } from "./calls";
 import { hasOwnSettings, modulesOfApps } from "./django";
-import { mayBeTrusted, namesMovingFiles } from "./loaded-on-trust";
 import { Names } from "./names";
 import { Arguments, type Import, importsOf, statementsOf } from "./statements";
 import { tokenizePython } from "./tokenize";
@@ -90,20 +89,15 @@ class PythonReader {
   /** The names that `with open(…) as name` gives. */
   private readonly openFiles = new Set<string>();
 
-  /** With `trustsLoaded`, what the project's code and unlisted packages do is left out of account. */
-  constructor(
-    tokens: Token[],
-    surroundings: Surroundings,
-    private readonly trustsLoaded = false,
-  ) {
+  constructor(tokens: Token[], surroundings: Surroundings) {
     const statements = statementsOf(tokens);
     const imports = statements.map((statement) => importsOf(statement)?.map((one) => orStandIn(one, surroundings)));
     this.names = new Names(statements, imports, surroundings);
     this.modules = new Set(imports.flatMap((list) => list?.map(({ loads }) => rootOf(loads)) ?? []));
-    this.usesLibrary = [...this.modules].some((module) => this.isLibrary(module));
-    const watchesDjango = this.modules.has("django") && !trustsLoaded;
-    this.mayReachRealData = watchesDjango && !hasOwnSettings(tokens, this.names);
-    this.hasProjectsApps = watchesDjango && modulesOfApps(tokens).length > 0;
+    this.usesLibrary = [...this.modules].some((module) => words.LIBRARIES.has(module));
+    const usesDjango = this.modules.has("django");
+    this.mayReachRealData = usesDjango && !hasOwnSettings(tokens, this.names);
+    this.hasProjectsApps = usesDjango && modulesOfApps(tokens).length > 0;
     this.reading.doubtUnless(!this.names.isAmbiguous);
     statements.forEach((statement, index) => {
       const loaded = imports[index];
@@ -113,16 +107,12 @@ class PythonReader {
     this.reading.guessUnknownFiles(tokens);
   }
 
-  private isLibrary(module: string): boolean {
-    return words.LIBRARIES.has(module) || (this.trustsLoaded && mayBeTrusted(module));
-  }
-
   private readImport({ loads, name }: Import): void {
     const [root = "", ...members] = loads.split(".");
     // What a guarded module gives is judged where it is used.
     const isKnown = words.GUARDED_MODULES.has(root)
       ? name !== "*"
-      : (words.PLAIN_MODULES.has(root) || this.isLibrary(root)) &&
+      : (words.PLAIN_MODULES.has(root) || words.LIBRARIES.has(root)) &&
         (words.HARMLESS_NAMESAKES.has(loads) ||
           isFollowedCallee(loads) ||
           members.every((member) => this.isPlainMember(member)));
@@ -227,8 +217,8 @@ class PythonReader {
       // A build of the docs loads whatever their settings name, from wherever in the project they say.
       const buildsDocs = this.names.qualified(["Sphinx"]) === "sphinx.application.Sphinx";
       const isInside = folders?.every((folder) => this.names.isInWorkingFolder(folder)) ?? false;
-      this.hasOtherPath = !this.trustsLoaded;
-      return this.reading.doubtUnless(isInside && (buildsDocs || this.trustsLoaded));
+      this.hasOtherPath = true;
+      return this.reading.doubtUnless(isInside && buildsDocs);
     }
     if (qualified.startsWith("tempfile.")) {
       const isInPlace = (key: string): boolean =>
@@ -304,10 +294,5 @@ function isAssignment(token: Token | undefined): boolean {
 }
 
 export function readPython(source: string, surroundings: Surroundings): CodeReading {
-  const tokens = tokenizePython(source);
-  const { reading } = new PythonReader(tokens, surroundings);
-  if (reading.isComplete || namesMovingFiles(tokens)) return reading;
-  const { isComplete, commands } = new PythonReader(tokens, surroundings, true).reading;
-  reading.isUnknownOnlyForLoading = isComplete && commands.length === 0;
-  return reading;
+  return new PythonReader(tokenizePython(source), surroundings).reading;
 }
