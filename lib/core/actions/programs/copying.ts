@@ -5,6 +5,8 @@ import type { Access } from "@/lib/core/actions/file-access";
 import { isSecretFile } from "@/lib/core/actions/file-kinds";
 import { EVERY_FILE } from "@/lib/core/actions/file-names";
 import { EDITS, type Found, found, READS, worded } from "@/lib/core/actions/findings";
+import { READ_LIMITS } from "@/lib/core/actions/limits";
+import { zoneOf } from "@/lib/core/actions/paths";
 import type { ProgramCall, Behaviour } from "@/lib/core/actions/shell/program-call";
 import { readIgnoreChange } from "@/lib/core/actions/shell/ignore-files";
 import { touchAll } from "@/lib/core/actions/shell/behaviours";
@@ -13,6 +15,7 @@ import { type Arg, pathsOf } from "@/lib/core/actions/shell/scope";
 import { brief } from "@/lib/core/actions/phrases";
 
 const TEMPLATE = /[._-](?:example|sample|template|dist)(?=(?:\.(?!md$|html$)\w+)?$)/;
+const WASTE = /^\/(?:dev\/null$|tmp(?:\/|$))|^nul$|^(?:~\/appdata\/local|c:(?:\/windows)?)\/temp(?:\/|$)/i;
 const HAS_EXTENSION = /[^/.]\.(?!d$)\w+$/;
 
 function sourcesAndTarget({ rest, options }: ProgramCall): { sources: Arg[]; target?: Arg } {
@@ -120,11 +123,19 @@ export const copies: Behaviour = (call) => {
   ];
 };
 
+/** Whatever lies there is deleted unasked, so moving work there is the last step that can be asked about. */
+function isDiscardedAt(target: Arg, sources: Arg[], { scope }: ProgramCall): boolean {
+  if (WASTE.test(target.text)) return true;
+  // To set one file aside under its own name is the start of replacing it.
+  const isSetAside = sources.every(({ text }) => HAS_EXTENSION.test(text) && target.text.startsWith(`${text}.`));
+  const isSwept = (path: string): boolean => /^(?:build|temporary)$/.test(zoneOf(path, scope.site));
+  if (isSetAside || target.text.length > READ_LIMITS.path) return false;
+  return pathsOf(target.text, scope).some((path) => isSwept(path) || isSwept(`${path}/file`));
+}
+
 export const moves: Behaviour = (call) => {
   const { sources, target } = sourcesAndTarget(call);
-  const isDiscarded = /^\/(?:dev\/null$|tmp(?:\/|$))|^nul$|^(?:~\/appdata\/local|c:(?:\/windows)?)\/temp(?:\/|$)/i.test(
-    target?.text ?? "",
-  );
+  const isDiscarded = target !== undefined && isDiscardedAt(target, sources, call);
   return [
     ...copies(call),
     ...touchAll(isDiscarded ? "delete" : "append", sources, call),
