@@ -11,7 +11,7 @@ import { ALLOW_LOOPBACK } from "@/test/support/receivers";
 import { useServer } from "@/test/support/server";
 import { PROVIDERS } from "@/test/support/storage";
 import { eventsHolding } from "@/test/support/traces";
-import { anotherServer, confirmOverMcp, via } from "./test-support";
+import { anotherServer, confirmOverMcp, via } from "@/test/support/runs";
 
 const PLACE = { root: "/srv/shop", repo: "github.com/acme/shop", branch: "fix/totals", host: "laptop" };
 const PUSH = shell("git push origin main");

@@ -12,7 +12,7 @@ import { useServer } from "@/test/support/server";
 import { PROVIDERS } from "@/test/support/storage";
 import { eventsHolding } from "@/test/support/traces";
 import * as applying from "./apply-steering";
-import { anotherServer, confirmOverMcp, via } from "./test-support";
+import { anotherServer, confirmOverMcp, via } from "@/test/support/runs";
 
 const LS = shell("ls");
 const PUSH = shell("git push origin main");

@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
-import { ApiClient } from "@/test/support/client";
-import { TestServer } from "@/test/support/server";
+import { ApiClient } from "./client";
+import { TestServer } from "./server";
 
 /** It has none of the first one's memory, as after a restart. */
 export async function anotherServer({ storage }: TestServer): Promise<TestServer> {
