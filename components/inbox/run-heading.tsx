@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
 import { PromptLine } from "@/components/decision/prompt";
 import { Link } from "@/components/ui/link";
@@ -9,7 +9,13 @@ import { revealInvisible } from "@/lib/core/invisible";
 export const HEADING_HEIGHT = 34;
 
 /** What a run is for, in its user's words, and whose it is. */
-export function RunHeading({ decision, top }: { decision: DecisionSummary; top: number }): ReactNode {
+export const RunHeading = memo(function RunHeading({
+  decision,
+  top,
+}: {
+  decision: DecisionSummary;
+  top: number;
+}): ReactNode {
   const { agent, project, runId, run } = decision;
   if (runId === null) return null;
   return (
@@ -28,4 +34,4 @@ export function RunHeading({ decision, top }: { decision: DecisionSummary; top: 
       </h2>
     </li>
   );
-}
+});
