@@ -6,13 +6,12 @@ import { projectsQuery } from "@/components/api/projects";
 import { RISK_LOOKS, STATUS_LOOKS } from "@/components/decision/status";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { Input, Select } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
 import { UrlSearchInput } from "@/components/ui/url-search-input";
+import { type Choice, labelled, named, UrlSelect, type UrlSelectProps } from "@/components/ui/url-select";
 import { listPeople } from "@/lib/contract/endpoints/audit";
 import { DateRange } from "./date-range";
 import { type FilterName, linkedFilters, NO_FILTERS, useFilters } from "./filters";
-
-type Choice = [value: string, label: string];
 
 const OUTCOMES: Choice[] = [
   ["succeeded", "Succeeded"],
@@ -20,28 +19,9 @@ const OUTCOMES: Choice[] = [
   ["none", "Not reported"],
 ];
 
-const labelled = (looks: Record<string, { label: string }>): Choice[] =>
-  Object.entries(looks).map(([value, { label }]) => [value, label]);
-const named = (names: string[]): Choice[] => [...new Set(names)].sort().map((name) => [name, name]);
-
-function FilterSelect({ name, label, choices }: { name: FilterName; label: string; choices: Choice[] }): ReactNode {
-  const [{ [name]: value }, update] = useFilters();
-  return (
-    <Select
-      aria-label={label}
-      value={value}
-      className={cn("md:flex-1", !value && "[&_select]:text-muted")}
-      onChange={({ target }) => update({ [name]: target.value })}
-    >
-      <option value="">{label}</option>
-      {choices.map(([choice, words]) => (
-        <option key={choice} value={choice}>
-          {words}
-        </option>
-      ))}
-      {value && !choices.some(([choice]) => choice === value) && <option>{value}</option>}
-    </Select>
-  );
+function FilterSelect(props: UrlSelectProps<FilterName>): ReactNode {
+  const [{ [props.name]: value }] = useFilters();
+  return <UrlSelect {...props} className={cn("md:flex-1", !value && "[&_select]:text-muted")} />;
 }
 
 export function DecisionFilters(): ReactNode {

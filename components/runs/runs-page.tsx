@@ -7,12 +7,12 @@ import { useMe } from "@/components/api/me";
 import { projectsQuery } from "@/components/api/projects";
 import { usePages } from "@/components/api/use-pages";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/link";
 import { PageBody, PageHeader } from "@/components/ui/page";
 import { ShowOlder } from "@/components/ui/show-older";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { UrlSearchInput } from "@/components/ui/url-search-input";
+import { labelled, named, UrlSelect, type UrlSelectProps } from "@/components/ui/url-select";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { listRuns } from "@/lib/contract/endpoints/runs";
 import type { Run } from "@/lib/contract/runs";
@@ -24,36 +24,10 @@ import { StopDialog } from "./steering";
 const RUNS_IN_A_PAGE = 30;
 const FILTERS = ["q", "state", "agent", "project"] as const;
 
-interface FilterSelectProps {
-  name: (typeof FILTERS)[number];
-  label: string;
-  choices: [value: string, label: string][];
-}
-
 /** It is left out where there is nothing to choose between. */
-function FilterSelect({ name, label, choices }: FilterSelectProps): ReactNode {
-  const [{ [name]: value }, update] = useUrlState(FILTERS);
-  if (choices.length < 2 && !value) return null;
-  return (
-    <Select
-      aria-label={label}
-      value={value}
-      className="max-md:flex-1 md:w-32"
-      onChange={({ target }) => update({ [name]: target.value })}
-    >
-      <option value="">{label}</option>
-      {choices.map(([choice, words]) => (
-        <option key={choice} value={choice}>
-          {words}
-        </option>
-      ))}
-      {value && !choices.some(([choice]) => choice === value) && <option>{value}</option>}
-    </Select>
-  );
-}
-
-function named(names: string[]): FilterSelectProps["choices"] {
-  return [...new Set(names)].sort().map((name) => [name, name]);
+function FilterSelect(props: UrlSelectProps<(typeof FILTERS)[number]>): ReactNode {
+  const [{ [props.name]: value }] = useUrlState(FILTERS);
+  return props.choices.length < 2 && !value ? null : <UrlSelect {...props} className="max-md:flex-1 md:w-32" />;
 }
 
 function RunFilters(): ReactNode {
@@ -61,11 +35,7 @@ function RunFilters(): ReactNode {
   return (
     <div role="search" className="flex flex-wrap gap-1.5">
       <UrlSearchInput label="Search tasks and branches" className="max-md:w-full md:flex-1" />
-      <FilterSelect
-        name="state"
-        label="State"
-        choices={Object.entries(STATE_LOOKS).map(([state, { label }]) => [state, label])}
-      />
+      <FilterSelect name="state" label="State" choices={labelled(STATE_LOOKS)} />
       <FilterSelect name="agent" label="Agent" choices={named(projects.flatMap(({ agents }) => agents))} />
       <FilterSelect name="project" label="Project" choices={named(projects.map(({ name }) => name))} />
     </div>
