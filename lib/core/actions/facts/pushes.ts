@@ -14,7 +14,7 @@ const PLAIN_NAME = /^\+?\w[\w./@+-]{0,100}(?::\w[\w./@+-]{0,100})?$/;
 const KEEPS_BRANCHES =
   /^git (?:-C \S+ |--no-pager )?(?:(?:add|commit|rm|mv|push|status|diff|log|show|rev-parse|rev-list|ls-files)(?: |$)|(?:branch|remote|fetch)(?: -v+| --show-current| origin)?$)/;
 const COMMITS = /^git (?:-C \S+ )?commit\b/;
-const USUAL_DEFAULT = /^(?:main|master|trunk)$/i;
+export const USUAL_DEFAULT = /^(?:main|master|trunk)$/i;
 
 /** Whether the branch, and where it is pushed to, are sure to be the same afterwards. */
 function keepsDestination({ command = "", findings }: Part): boolean {

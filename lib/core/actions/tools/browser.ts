@@ -1,6 +1,7 @@
 // The tools by which an agent drives a browser.
 import { mentionsAddress } from "@/lib/core/actions/addresses";
 import { readPageCode, textsOfStayingCode } from "@/lib/core/actions/code/javascript/page-code";
+import { changesNothing } from "@/lib/core/actions/effects";
 import { type Found, found, READS } from "@/lib/core/actions/findings";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { actingOn, type Gesture, readGesture, type Tab } from "@/lib/core/actions/loopback/pages";
@@ -88,7 +89,7 @@ export function readBrowsing(call: ToolCall): Found[] | undefined {
   const read = (gesture: Gesture): Found[] | undefined => readGesture(gesture, tabOf(call), call.name, call.scope);
   const gesture = gestureOf(call);
   if (gesture) return read(gesture);
-  const onlyReads = readByName(call, readName(call.name)).every(({ effect }) => /^(?:read|secrets)$/.test(effect));
+  const onlyReads = readByName(call, readName(call.name)).every(changesNothing);
   const findings = read({ does: onlyReads ? "looks" : "other" });
   return findings === READS ? undefined : findings;
 }

@@ -11,6 +11,7 @@ import type { Part, Reading } from "@/lib/core/actions/types";
 import { mayChangeScript } from "@/lib/core/policy/script-grants";
 import type { Grant } from "@/lib/core/policy/types";
 import { lapses, spellingsOf } from "./lapses";
+import { USUAL_DEFAULT } from "@/lib/core/actions/facts/pushes";
 import { found } from "@/lib/core/actions/findings";
 
 export interface Asked {
@@ -18,7 +19,6 @@ export interface Asked {
   reading: Reading;
 }
 
-const USUAL_DEFAULTS = /^(?:main|master|trunk)$/i;
 const KEEPS_THE_BRANCH = /^git (?:add|commit|push|fetch)(?: |$)/;
 
 /** Whether these mean the same in every run, and so may be remembered beyond one. */
@@ -44,7 +44,7 @@ function pushKey(asked: Asked, place: string): string | undefined {
   if (rest.length === 0) return place;
   const folder = rest.join(" ");
   const branch = named === CURRENT_BRANCH ? currentBranch(asked, folder) : named;
-  if (branch === undefined || USUAL_DEFAULTS.test(branch)) return undefined;
+  if (branch === undefined || USUAL_DEFAULT.test(branch)) return undefined;
   return `push ${branch} ${remote} ${folder} ${asked.reading.checkout?.repo ?? ""}`.trimEnd();
 }
 
