@@ -21,8 +21,8 @@ export async function decideChange(
   command: Command,
 ): Promise<{ change: DecisionChange; refusal?: Refusal }> {
   const skill = "judgeContext" in command && command.judgeContext.skillDefinition;
-  const claim = command.type === "claim" && [command.action, command.facts];
-  const about = [before, skill, "answer" in command && command.answer, claim];
+  const sent = ["action" in command && command.action, "facts" in command && command.facts];
+  const about = [before, skill, "answer" in command && command.answer, sent];
   const { events, refusal } = await runTask(app, { actor, about }, "decide", before, command, new Date().toISOString());
   return { change: { events, state: evolveAll(before, events), before }, refusal };
 }
