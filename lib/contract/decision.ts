@@ -132,6 +132,7 @@ export const decisionSchema = z
     skill: z.string().nullable(),
     title: z.string(),
     details: z.string().nullable(),
+    text: z.string().nullable().describe("The user's own words, as the agent reports them."),
     action: actionSchema.nullable().describe("As it stands after any edit, with secrets masked."),
     cost: costSchema.nullable(),
     editable: z.boolean(),

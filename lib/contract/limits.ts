@@ -21,6 +21,8 @@ export const LIMITS = {
   nesting: 64,
   questions: 50,
   optionsPerQuestion: 1000,
+  /** Of a request's `text`, in characters. */
+  textLength: 10_000,
   batchItems: 100,
   /** Of all its items, each with `shared` filled in. */
   batchBytes: 8 * MIB,

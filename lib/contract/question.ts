@@ -71,6 +71,7 @@ export const questionSchema = z
     itemType: z.enum(["text", "number", "boolean"]).optional().describe("What a list holds."),
     suggestion: jsonSchema.optional(),
     confidence: z.number().optional().describe("How sure the agent is of the suggestion."),
+    fromWords: z.string().optional().describe("The words of the request's `text` that the suggestion came from."),
     reason: z.string().optional().describe("Why this is asked, in plain words."),
   })
   .meta({ id: "Question" });

@@ -47,6 +47,11 @@ const decisionRequestShape = {
   schema: jsonObjectSchema.optional().describe("A JSON Schema of the parameters."),
   values: jsonObjectSchema.optional(),
   candidates: z.array(candidateSchema).max(LIMITS.optionsPerQuestion).optional(),
+  text: z
+    .string()
+    .max(LIMITS.textLength)
+    .optional()
+    .describe("The user's own words. Values are suggested from them, and never settled."),
   template: label(200).optional(),
   transition: requestObject({ from: label(200), to: label(200) }).optional(),
   runId: label(200).optional().describe("Groups a chain of decisions."),

@@ -62,6 +62,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     skill: request.skill ?? null,
     title: state.title,
     details: request.details ?? null,
+    text: request.text ?? null,
     action: request.action ?? null,
     cost: request.cost ?? null,
     editable: request.editable === true && state.seal?.masked === false,
