@@ -89,6 +89,8 @@ export interface Shape extends Pick<
   effects: Effect[];
   isSecret?: boolean;
   neverCarried?: boolean;
+  /** `x-same-as`: the name that this parameter has in other skills. */
+  sameAs?: string;
   /** What is wrong with a value, as the rest of a sentence about the field. */
   faultIn: (value: Json) => string | undefined;
 }

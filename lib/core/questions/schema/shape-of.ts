@@ -130,6 +130,7 @@ export function shapeOf(parts: SchemaNode[], path: string[], validator: Validato
     effects: menu === NO_MENU && !isGroup ? effectsWithin(parts) : effectsOf(nodes),
     isSecret: nodes.some(isSecret),
     neverCarried: nodes.some(({ keywords }) => keywords["x-carry"] === false),
+    sameAs: firstKeyword(nodes, "x-same-as"),
     ...entry,
   };
 }
