@@ -1,8 +1,8 @@
 "use client";
 
 import { CircleAlert, CircleCheck, Info } from "lucide-react";
-import { useSyncExternalStore, type ReactNode } from "react";
-import { createStore } from "./store";
+import { useSyncExternalStore, type CSSProperties, type ReactNode } from "react";
+import { createStore, useStore } from "./store";
 
 const ICONS = {
   success: <CircleCheck className="text-success" />,
@@ -11,6 +11,8 @@ const ICONS = {
 };
 
 const toasts = createStore<{ id: number; message: string; tone: keyof typeof ICONS }[]>([]);
+/** Only the toaster is styled with it. On the document, each change would make the browser restyle the whole page. */
+const floor = createStore<string | undefined>(undefined);
 let lastId = 0;
 
 function dismiss(id: number): void {
@@ -33,21 +35,22 @@ export function toastError(error: Error): void {
 /** A ref for the buttons at the bottom of a phone's screen, whose height depends on the card. */
 export function keepToastsAbove(footer: HTMLElement | null): (() => void) | undefined {
   if (!footer) return undefined;
-  const { style } = document.documentElement;
-  const observer = new ResizeObserver(() => style.setProperty("--toast-floor", `${footer.offsetHeight}px`));
+  const observer = new ResizeObserver(() => floor.set(`${footer.offsetHeight}px`));
   observer.observe(footer);
   return () => {
     observer.disconnect();
-    style.removeProperty("--toast-floor");
+    floor.set(undefined);
   };
 }
 
 export function Toaster(): ReactNode {
   const items = useSyncExternalStore(toasts.subscribe, toasts.get, toasts.get);
+  const style = { "--toast-floor": useStore(floor, (height) => height) } as CSSProperties;
   // Kept clear of a card's heading and its buttons. On a phone one may lie over an option, so it takes the tap itself.
   return (
     <div
       role="status"
+      style={style}
       className="pointer-events-none fixed inset-x-3 bottom-[calc(var(--toast-floor,calc(3.5rem+env(safe-area-inset-bottom)))+0.75rem)] z-50 flex flex-col items-center gap-2 md:inset-x-auto md:bottom-5 md:left-60 md:items-start"
     >
       {items.map(({ id, message, tone }) => (
