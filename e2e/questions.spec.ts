@@ -40,7 +40,7 @@ test("an action that may overwrite content is one yes or no, and No denies it", 
   expect(await agent.decision(decision, 30)).toMatchObject({ status: "denied", result: { parameters: null } });
 });
 
-test("stages branch on the action, go back, and end with the risky and the carried questions", async ({
+test("stages branch on the action, go back, and end with the risky question and a gate", async ({
   page,
   agent,
   admin,
@@ -57,7 +57,7 @@ test("stages branch on the action, go back, and end with the risky and the carri
 
   await openCard(page, decision);
   await options(page, "Action?").getByText("query").click();
-  await cardReady(page, "Use prior confirmation");
+  await cardReady(page, "Go ahead?");
   await expect(card(page)).not.toContainText("Target type?");
   await page.keyboard.press("b");
   await cardReady(page, "Action?");
@@ -72,10 +72,8 @@ test("stages branch on the action, go back, and end with the risky and the carri
   await expect(page.getByLabel("Settled values")).toContainText("Project");
   await expectAccessible(page);
   await options(page, "Overwrite existing data?").getByText("No", { exact: true }).click();
-  await card(page).getByText("Use prior confirmation").click();
-  await button(page, /^Send/).click();
 
-  await cardReady(page, "Confirmed earlier in this run");
+  await cardReady(page, "Go ahead?");
   await button(page, "Yes").click();
   expect((await agent.decision(decision, 30)).result).toMatchObject({
     parameters: {

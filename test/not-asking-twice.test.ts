@@ -34,13 +34,71 @@ describe.each(PROVIDERS)("not asking twice on %s", (provider) => {
     expect(asked(await (await server.agent()).ask({ skill: "logs", runId: "r" }))).toEqual(["region"]);
   });
 
-  it("asks before carrying a value into a risky skill", async () => {
+  it("settles three skills of one run in four stages: one of questions, and each skill's gate", async () => {
+    const agent = await server.agent();
+    const stages: string[] = [];
+    for (const effect of ["external", "production", "money"]) {
+      await server.admin.ok("PUT", `/skills/${effect}`, menuSkill({ ...REGION, size: ["small", "large"] }, [effect]));
+      let decision = await agent.ask({ skill: effect, runId: "r" });
+      while (decision.stage) {
+        stages.push(decision.stage.kind);
+        const answer = decision.stage.kind === "gate" ? "yes" : { region: "us", size: "large" };
+        decision = await server.admin.answer(decision, answer);
+      }
+      expect(decision.result.parameters).toEqual({ region: "us", size: "large" });
+    }
+    expect(stages).toEqual(["questions", "gate", "gate", "gate"]);
+  });
+
+  it("names on the gate the decision in which a person confirmed a value, and lets it be changed there", async () => {
+    const { agent, first } = await afterChoosing("us");
+    await agent.ask({ skill: "logs", runId: "r" });
+    const gate = await agent.ask({ skill: "deploy", runId: "r" });
+    expect(gate).toMatchObject({ stage: { kind: "gate" }, values: [{ value: "us", confirmedIn: first.id }] });
+
+    const menu = await server.admin.ok("POST", `/decisions/${gate.id}/answer`, { version: 1, change: "region" });
+    const changed = await server.admin.answer(await server.admin.answer(menu, { region: "eu" }), "yes");
+    expect(changed.result.parameters).toEqual({ region: "eu" });
+    expect((await server.admin.ok("GET", `/decisions/${gate.id}/replay`)).recomputed.same).toBe(true);
+    expect((await agent.ask({ skill: "logs", runId: "r" })).values).toMatchObject([
+      { value: "eu", confirmedIn: gate.id },
+    ]);
+  });
+
+  it("asks about carried values where a rule lifts the gate, in a batch and in bulk too", async () => {
+    const agent = await server.agent(undefined, { project: "lifted" });
+    const rules = [{ id: "deploys", match: { skill: "deploy" }, then: "allow", waives: ["production"] }];
+    await server.admin.ok("PUT", "/projects/lifted/policy", {
+      stakes: "normal",
+      threshold: 80,
+      trustedServers: [],
+      rules,
+    });
+    for (const region of ["us", "eu"])
+      await server.admin.answer(await agent.ask({ skill: "look", runId: region }), { region });
+    const items = ["us", "us", "eu"].map((runId) => ({ runId }));
+    const { decisions } = await agent.ok("POST", "/batches", { shared: { skill: "deploy" }, items });
+    expect(labels(decisions[0])).toEqual(["Use prior confirmation", "Reconfirm"]);
+
+    await server.admin.ok("POST", "/answers", { items: [{ id: decisions[0].id, version: 1, reply: "1" }] });
+    const now = await Promise.all(decisions.map((decision: any) => agent.decision(decision)));
+    expect(now.map(({ status }) => status)).toEqual(["approved", "approved", "pending"]);
+    expect((await server.admin.ok("GET", `/decisions/${now[1].id}/replay`)).recomputed.same).toBe(true);
+  });
+
+  it("carries from and to a field that is the same as another skill's, and takes that back after a failure", async () => {
+    const zone = { enum: REGION.region, "x-same-as": "region" };
+    const schema = { properties: { zone }, required: ["zone"] };
+    await server.admin.ok("PUT", "/skills/ping", { effects: ["read"], schema });
     const { agent } = await afterChoosing("us");
-    const deploy = await agent.ask({ skill: "deploy", runId: "r" });
-    expect(labels(deploy)).toEqual(["Use prior confirmation", "Reconfirm"]);
-    const gate = await server.admin.answer(deploy, "1");
-    expect(gate).toMatchObject({ stage: { kind: "gate" }, values: [{ value: "us", source: "carried" }] });
-    expect(asked(await server.admin.answer(await agent.ask({ skill: "deploy", runId: "r" }), "2"))).toEqual(["region"]);
+    const ping = await agent.ask({ skill: "ping", runId: "r" });
+    expect(ping.result.parameters).toEqual({ zone: "us" });
+    await server.admin.answer(await agent.ask({ skill: "ping", runId: "other" }), { zone: "asia" });
+    expect((await agent.ask({ skill: "logs", runId: "other" })).result.parameters).toEqual({ region: "asia" });
+
+    await agent.ok("POST", `/decisions/${ping.id}/outcome`, { status: "failed" });
+    expect(asked(await agent.ask({ skill: "logs", runId: "r" }))).toEqual(["region"]);
+    expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true });
   });
 
   it("carries a value that a person approved at a gate, but not one that nobody saw or that was denied", async () => {

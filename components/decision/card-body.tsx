@@ -25,6 +25,7 @@ interface CardBodyProps {
   /** The stage's questions, where they can be answered. Otherwise they are drawn read-only. */
   questions?: ReactNode;
   earlierCalls?: ReactNode;
+  onChangeValue?: (id: string) => void;
 }
 
 /** All of a card but its buttons. Long context goes last, so that it cannot push the questions or values out of view. */
@@ -34,6 +35,7 @@ export function CardBody({
   actionControls,
   questions,
   earlierCalls,
+  onChangeValue,
 }: CardBodyProps): ReactNode {
   const { action, details, stage, values, previousError, escalatedTo, verdict, edited } = decision;
   const asked = stage?.kind === "questions" ? stage.questions : [];
@@ -72,7 +74,7 @@ export function CardBody({
       {actionLeads && actionView}
       <Notes notes={decision.notes} />
       {detailsLead && detailsView}
-      <SettledValues values={values} foldsCertain={asked.length > 0} />
+      <SettledValues values={values} foldsCertain={asked.length > 0} onChange={onChangeValue} />
       <div className="space-y-5 py-1 not-has-[[role=group]]:hidden">
         {questions ?? asked.map((question) => <QuestionField key={question.id} question={question} />)}
       </div>

@@ -30,6 +30,7 @@ function newDemands(before: GateStage, after: GateStage): string[] {
 function describeRevision(before: Decision, after: Decision): string {
   if (!sameValue(before.action?.input ?? null, after.action?.input ?? null)) return "The action was edited.";
   const steps = (after.stage?.number ?? 0) - (before.stage?.number ?? 0);
+  if (steps > 0 && gateOf(before)) return "Someone chose to change a value.";
   if (steps !== 0) return steps > 0 ? "That step has been answered." : "The card went back a step.";
   const [gateBefore, gateAfter] = [gateOf(before), gateOf(after)];
   const demands = gateBefore && gateAfter ? newDemands(gateBefore, gateAfter) : [];

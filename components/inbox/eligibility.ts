@@ -7,10 +7,13 @@ export function canAnswer({ role }: Person): boolean {
   return role !== "auditor";
 }
 
-export function whyCannotApprove({ signedBy, approvers }: GateSummary, me: Person): string | undefined {
-  if (signedBy.includes(me.id)) return "You have signed. It now needs someone else.";
-  const isNamed = !approvers || approvers.includes(me.email);
-  return isNamed ? undefined : "You are not one of its approvers, but you can still say no.";
+export function isNamedApprover({ approvers }: GateSummary, me: Person): boolean {
+  return !approvers || approvers.includes(me.email);
+}
+
+export function whyCannotApprove(gate: GateSummary, me: Person): string | undefined {
+  if (gate.signedBy.includes(me.id)) return "You have signed. It now needs someone else.";
+  return isNamedApprover(gate, me) ? undefined : "You are not one of its approvers, but you can still say no.";
 }
 
 export function canAnswerInBulk({ stage, risk }: DecisionSummary, me: Person): boolean {

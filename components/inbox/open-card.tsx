@@ -33,6 +33,7 @@ import { useAnswerKeys } from "./use-answer-keys";
 import { useArming } from "./use-arming";
 import { useCardCommands } from "./use-card-commands";
 import { useMarkSeen } from "./use-mark-seen";
+import { useValueChanges } from "./use-value-changes";
 
 interface OpenCardProps {
   decision: Decision;
@@ -102,6 +103,7 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
   }, [awaitsDigit]);
   useMarkSeen(decision, isArmed && stage !== null);
   useAnswerKeys(readiness, stage ? { d: openDenial, b: canGoBack && commands.byKey("Back", commands.goBack) } : {});
+  const changeValue = useValueChanges({ decision, gate, readiness, commands, body });
   // These two only open a field, so they need not wait.
   useHotkeys(stage && !isBusy ? { m: openNote, e: canEdit && (() => setDialog("edit")) } : {});
 
@@ -190,6 +192,7 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
               </Button>
             )
           }
+          onChangeValue={changeValue}
           earlierCalls={decision.runId !== null && <EarlierCalls decision={decision} />}
           questions={
             mayAnswer ? (

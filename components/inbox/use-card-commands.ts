@@ -14,6 +14,8 @@ export interface CardCommands {
   /** Sends the draft's note with it, unless given another. */
   answer: (body: Pick<Answer, "reply" | "answers" | "remember" | "note">) => void;
   edit: (input: JsonObject) => void;
+  /** Has a gate's carried value asked afresh. */
+  change: (fieldId: string) => void;
   deny: (note: string, never?: Scope) => void;
   goBack: () => void;
   /** Makes a shortcut of a command. It is held for a moment, in case its key began a word. */
@@ -66,6 +68,7 @@ export function useCardCommands(decision: Decision, onSettled: (decision: Decisi
     answer: (body) =>
       send({ verb: "answer", body: { version, note: drafts.get(id).note || undefined, ...body, shareWith } }),
     edit: (input) => send({ verb: "answer", body: { version, input } }, { keepsNote: true }),
+    change: (change) => send({ verb: "answer", body: { version, change } }, { keepsNote: true }),
     deny: (note, never) => send({ verb: "deny", body: { note: note || undefined, ...(never && { never, version }) } }),
     goBack: () => send({ verb: "back", body: { version } }, { keepsNote: true }),
     byKey: (label, command) => () => hold(id, label, command),

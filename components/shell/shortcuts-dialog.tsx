@@ -16,6 +16,7 @@ const ANSWERING: Shortcut[] = [
   ["Deny with a note, or never", "D"],
   ["Add a note to the answer", "M"],
   ["Edit the action", "E"],
+  ["Change a value from earlier", "C"],
   ["Back to the last stage", "B"],
 ];
 

@@ -18,7 +18,7 @@ let isInWord = false;
 
 const TEXT_ENTRY = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]";
 const PRESSABLE = "button, a, summary, input";
-const SHORTCUT_ELSEWHERE = /^[\d abdemrxy]$/i;
+const SHORTCUT_ELSEWHERE = /^[\d abcdemrxy]$/i;
 const MOVES = /^([jk]|Tab)$/i;
 const CARD_MOVES = /^[jk]$/i;
 const TYPES = /^(.|Backspace|Delete|Dead|Process)$/u;

@@ -19,6 +19,7 @@ export const answerSchema = requestObject({
   reply: replySchema.optional(),
   answers: jsonObjectSchema.optional().describe("`{questionId: value}`"),
   input: jsonObjectSchema.optional().describe("An edited `action.input`, which is judged afresh and shown again."),
+  change: z.string().min(1).optional().describe("At a gate: the id of a carried value, which is then asked afresh."),
   note: noteSchema.optional(),
   remember: z
     .union([z.boolean(), word(SCOPES)], { error: `Use ${SCOPES.join(", ")} or true` })
@@ -31,9 +32,12 @@ export const answerSchema = requestObject({
     .optional()
     .describe("The items of its batch that may take these answers too. By default, all of `stage.sharedWith`."),
 })
-  .refine((body) => [body.reply, body.answers, body.input].filter((part) => part !== undefined).length === 1, {
-    message: "Give exactly one of reply, answers and input",
-  })
+  .refine(
+    (body) => [body.reply, body.answers, body.input, body.change].filter((part) => part !== undefined).length === 1,
+    {
+      message: "Give exactly one of reply, answers, input and change",
+    },
+  )
   .meta({ id: "Answer" });
 
 export const bulkAnswerSchema = requestObject({

@@ -83,6 +83,7 @@ export const settledValueSchema = z.object({
   label: z.string().describe("The value as a person reads it."),
   source: z.string().describe("`person`, `agent`, `derived`, `carried`, `template`, or a candidate's own source."),
   note: z.string().optional().describe("Where it came from, in plain words."),
+  confirmedIn: z.string().optional().describe("For a carried value: the decision in which a person confirmed it."),
   silent: z.boolean().optional().describe("Certain enough to fold away on a question card. A gate shows it in full."),
 });
 

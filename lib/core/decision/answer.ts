@@ -7,6 +7,7 @@ import type { JudgeContext } from "@/lib/core/policy/types";
 import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { assess, planFor } from "./assess";
+import { changeOfCarried } from "./change-value";
 import { wholeQuestionContext } from "./consulted";
 import { correctInput, correctionsOf, describeCorrections } from "./corrections";
 import type { DecisionEvent } from "./events";
@@ -138,8 +139,13 @@ function refuseReply(stage: Stage, { answer, by }: AnswerCommand, refusal: Refus
 
 function takeAnswer(state: WaitingDecision, command: AnswerCommand, at: string): DecisionEvent[] {
   const { stage } = state.assessment;
-  if (command.answer.input || stage.kind === "questions") requireNothingRemembered(command.answer);
-  if (command.answer.input) return editAction(state, command.answer.input, command, at);
+  const { version, input, change, note } = command.answer;
+  if (input || change || stage.kind === "questions") requireNothingRemembered(command.answer);
+  if (input) return editAction(state, input, command, at);
+  if (change) {
+    const data = { version, answers: changeOfCarried(state, change, command.by), note };
+    return thenAssess(state, { type: "stage.answered", at, by: command.by, data }, command.judgeContext);
+  }
   if (stage.kind === "questions") return answerQuestions(state, command, at);
   if (command.inBulk && stage.requireExplicitYes) {
     throw new Refusal("invalid_reply", "This one needs the typed word, so it must be answered by itself.");

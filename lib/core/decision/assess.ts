@@ -5,8 +5,9 @@ import type { Question } from "@/lib/contract/question";
 import { judge } from "@/lib/core/policy";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { readTitle } from "@/lib/core/actions/read-title";
-import type { Gate, JudgeContext, JudgeInput } from "@/lib/core/policy/types";
+import type { Gate, JudgeContext, JudgeInput, Ruling } from "@/lib/core/policy/types";
 import { planQuestions, renderMenu } from "@/lib/core/questions";
+import { askToReuse } from "@/lib/core/questions/reuse";
 import type { Plan } from "@/lib/core/questions/types";
 import type { Denial } from "./events";
 import type { Assessment, DecisionState } from "./state";
@@ -47,8 +48,8 @@ export function judgeInputFor(subject: Subject, context: JudgeContext, plan = pl
   const believable = (effects: Effect[]): Effect[] =>
     skill?.byUntrusted ? effects.filter((effect) => !isRoutine(effect)) : effects;
   return {
-    // An edit is always shown again, however routine it turns out to be.
-    request: subject.edited ? { ...subject.request, ask: "always" } : subject.request,
+    // An edit or a changed value is always shown again, however routine it turns out to be.
+    request: subject.edited || plan.wasChanged ? { ...subject.request, ask: "always" } : subject.request,
     reading: subject.reading,
     context,
     skill: skill && { effects: believable(skill.definition.effects ?? []), byAdmin: skill.byAdmin },
@@ -107,18 +108,52 @@ function silenced(assessment: Assessment, [last]: Denial[]): Assessment {
   };
 }
 
-/** Plans the questions, judges the whole, and works out what a person sees next. */
-export function assess(
-  subject: Subject,
-  context: JudgeContext,
-  denials: Denial[] = [],
-): { assessment: Assessment; mode: Mode; consulted: RecordedJudgeContext } {
-  const plan = planFor(subject, context);
-  const input = judgeInputFor(subject, context, plan);
-  const { verdict, gate, decidedBy } = underSteering(judge(input), input);
+/**
+ * The plan with a question about its carried values, if they need one. Consequential work is approved only once a person
+ * has seen them: on its gate, or in this question. `ruling` is for the values as carried, and leaves a pause aside,
+ * whose gate goes when the run is resumed.
+ */
+function withReuseQuestion(plan: Plan, { verdict, gate }: Ruling): Plan | undefined {
+  if (!plan.reused) return undefined;
+  const { values, isHarmless, canAskNow } = plan.reused;
+  // The agent did not send them, so a rule against them must not end its request before a person can choose others.
+  const isDenied = verdict.kind === "DENY";
+  const isSilent = isHarmless && verdict.effects.every(isRoutine);
+  const gateSuffices = (gate ?? plan.gateQuestion) !== null && verdict.risk.level !== "high";
+  if (!isDenied && (isSilent || gateSuffices)) return undefined;
+  return {
+    ...plan,
+    questions: canAskNow ? [...plan.questions, askToReuse(values, isDenied)] : plan.questions,
+    moreStages: plan.moreStages || !canAskNow,
+    awaited: isDenied ? [...plan.awaited, ...values.map(({ id }) => id)] : plan.awaited,
+  };
+}
+
+interface Assessed {
+  assessment: Assessment;
+  mode: Mode;
+  consulted: RecordedJudgeContext;
+  /** Where carried values are to be asked about: what would follow if they stood. */
+  ifReused?: Assessment;
+}
+
+function conclude(subject: Subject, plan: Plan, input: JudgeInput, ruling: Ruling, denials: Denial[]): Assessed {
+  const { verdict, gate, decidedBy } = underSteering(ruling, input);
   const isDenied = verdict.kind === "DENY";
   const stage = isDenied ? null : nextStage(subject, plan, gate);
   const judged = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };
   const assessment = !isDenied && denials.length >= DENIALS_BEFORE_SILENCE ? silenced(judged, denials) : judged;
   return { assessment, mode: modeOf(assessment, plan, gate), consulted: recordJudgeContext(input, verdict) };
+}
+
+/** Plans the questions, judges the whole, and works out what a person sees next. */
+export function assess(subject: Subject, context: JudgeContext, denials: Denial[] = []): Assessed {
+  const plan = planFor(subject, context);
+  const input = judgeInputFor(subject, context, plan);
+  const ruling = judge(input);
+  const asCarried = conclude(subject, plan, input, ruling, denials);
+  const asking = withReuseQuestion(plan, ruling);
+  if (!asking) return asCarried;
+  const askingInput = judgeInputFor(subject, context, asking);
+  return { ...conclude(subject, asking, askingInput, judge(askingInput), denials), ifReused: asCarried.assessment };
 }

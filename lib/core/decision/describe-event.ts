@@ -1,14 +1,26 @@
+import { CHANGE, fieldsOfReuseId, isReuseId, RECONFIRM, USE_PRIOR } from "@/lib/core/questions/reuse";
 import { count } from "@/lib/core/questions/values";
 import { shorten } from "@/lib/core/shorten";
 import type { DecisionEvent } from "./events";
 import { factsOf, MAX_LINE, type StepFacts } from "./steps";
+
+const REUSE_REPLIES = new Map([
+  [USE_PRIOR, "as before"],
+  [RECONFIRM, "ask again"],
+  [CHANGE, "change it"],
+]);
+
+function describeAnswer([id, value]: [string, string]): string {
+  const reply = isReuseId(id) && REUSE_REPLIES.get(value);
+  return reply ? `${fieldsOfReuseId(id).join(" and ")}: ${reply}` : `${id}: ${value}`;
+}
 
 function sentence(step: StepFacts): string {
   switch (step.type) {
     case "decision.created":
       return `Asked: ${step.title}`;
     case "stage.answered": {
-      const answers = step.answers.map(([id, value]) => `${id}: ${value}`).join(", ");
+      const answers = step.answers.map(describeAnswer).join(", ");
       return step.isShared ? `Answered for the whole batch, ${answers}` : `Answered ${answers}`;
     }
     case "stage.rolled_back":

@@ -35,10 +35,12 @@ function isOutdated(shown: Stage, demanded: Stage | null): boolean {
  * Nothing that waits for a person goes through because the policy has eased. What a pause held is judged afresh once it ends.
  */
 export function followPolicy(state: WaitingDecision, judgeContext: JudgeContext, at: string): DecisionEvent[] {
-  const { assessment, consulted } = assess(state, judgeContext);
+  const { assessment, consulted, ifReused = assessment } = assess(state, judgeContext);
+  const shown = state.assessment.stage;
+  // A yes to a gate would approve its carried values as they stand.
+  const { verdict, stage } = shown.kind === "gate" ? ifReused : assessment;
   const isLetGo = isHeld(state.assessment) && !isHeld(assessment);
-  if (assessment.verdict.kind !== "DENY" && !isLetGo && !isOutdated(state.assessment.stage, assessment.stage))
-    return [];
+  if (verdict.kind !== "DENY" && !isLetGo && !isOutdated(shown, stage)) return [];
   const data = { judgeContext: consulted, assessment };
   const assessed: DecisionEvent = { type: "decision.assessed", at, by: SYSTEM, data };
   return [assessed, ...settleUnasked(evolve(state, assessed), at)];

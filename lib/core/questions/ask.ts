@@ -3,14 +3,12 @@ import type { Option, Question } from "@/lib/contract/question";
 import type { Offer } from "./interpret";
 import { type Choice, type Field, plainChoice, type Shape } from "./model";
 import type { QuestionContext } from "./types";
-import { asList, describeValue, keyOf, quote } from "./values";
+import { asList, describeValue, keyOf } from "./values";
 import type { Doubt } from "./weigh";
 
 const MAX_NUMBERED_OPTIONS = 9;
 /** A favourite moves up only with this many picks, and twice as many as the next, so that menus stay put. */
 const CLEAR_LEAD = 3;
-
-export const USE_PRIOR = "prior";
 
 export function labelOf(value: Json, { menu, multiple, type }: Shape): string {
   const labelOne = (item: Json): string => menu.find(item)?.label ?? describeValue(item);
@@ -97,28 +95,5 @@ export function deadEnd(field: Field, shape: Shape, reason: string): Question {
     type: "choice",
     options: [],
     reason: `${reason} Go back, or deny.`,
-  };
-}
-
-export function carryId(field: Field): string {
-  return `carry:${field.id}`;
-}
-
-export function askToCarry(field: Field, shape: Shape, value: Json): Question {
-  const label = labelOf(value, shape);
-  return {
-    id: carryId(field),
-    title: `${shape.title}: ${quote(label)} again?`,
-    type: "choice",
-    reason: "It was confirmed earlier in this run.",
-    options: [
-      {
-        number: 1,
-        label: "Use prior confirmation",
-        value: USE_PRIOR,
-        ...(label.length > 80 && { description: label }),
-      },
-      { number: 2, label: "Reconfirm", value: "reconfirm" },
-    ],
   };
 }

@@ -1,13 +1,15 @@
 import type { JsonObject } from "@/lib/contract/json";
+import { carriedName } from "./carry";
 import { shapesOf } from "./field-set";
 import { compileSchema } from "./schema/compile";
 import type { QuestionContext } from "./types";
 
-/** The ids of a schema's fields, and of those among them that are asked as menus. */
-export function listFields(schema: JsonObject): { ids: string[]; menuIds: string[] } {
+/** The names under which a schema's fields take carried values, and the ids of those that are asked as menus. */
+export function listFields(schema: JsonObject): { names: string[]; menuIds: string[] } {
   const fields = compileSchema(schema).fields.all();
   const menus = fields.filter((field) => shapesOf(field).some(({ type }) => type === "choice"));
-  return { ids: fields.map(({ id }) => id), menuIds: menus.map(({ id }) => id) };
+  const names = fields.flatMap((field) => shapesOf(field).map((shape) => carriedName(field, shape)));
+  return { names: [...new Set(names)], menuIds: menus.map(({ id }) => id) };
 }
 
 /** Only a listed choice can be moved up a menu. Someone's own words would be copied into later records for nothing. */

@@ -1,20 +1,21 @@
 import type { JsonObject } from "@/lib/contract/json";
 import { LIMITS } from "@/lib/contract/limits";
 import { MASK } from "@/lib/contract/mask";
-import type { SettledValue } from "@/lib/contract/question";
+import type { Question, SettledValue } from "@/lib/contract/question";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { admissionsOf, declines, risksAmong } from "./admissions";
 import { labelOf } from "./ask";
-import { canCarry, isHarmless } from "./carry";
+import { canCarry, carriedName, isHarmless, mayCarry } from "./carry";
 import { FieldSet } from "./field-set";
 import { listedFields, yesOf } from "./listed";
 import { type Field, simpleField, wholeShape } from "./model";
 import { gatherProposals } from "./proposals";
 import { type FieldState, putAt, Resolver, valueToHold } from "./resolver";
+import { CHANGE, isReuseId, reuseReplies } from "./reuse";
 import { withinBudget } from "./schema/budget";
 import { type CompiledSchema, compileSchema } from "./schema/compile";
 import type { Fault } from "./schema/faults";
-import { LATE, type Open, type Settled } from "./settle";
+import { LATE, type Open, type Settled, type Situation } from "./settle";
 import { addTransition } from "./transition-fields";
 import type { Plan, PlanInput } from "./types";
 import { put, quote } from "./values";
@@ -39,18 +40,29 @@ function emptyPlan(): Plan {
   };
 }
 
-function toSettledValue({ id }: Field, { shape, value, source, note, silent }: Settled): SettledValue {
+function toSettledValue({ id }: Field, state: Settled): SettledValue {
+  const { shape, value, source, note, silent, confirmedIn } = state;
   const shown =
     shape.isSecret && !shape.menu.find(value) ? { value: MASK, label: MASK } : { value, label: labelOf(value, shape) };
   const title = shape.header && id.includes(".") ? `${shape.header} › ${shape.title}` : shape.title;
-  return { id, title, ...shown, source, ...(note && { note }), ...(silent && { silent }) };
+  return {
+    id,
+    title,
+    ...shown,
+    source,
+    ...(note && { note }),
+    ...(silent && { silent }),
+    ...(confirmedIn && { confirmedIn }),
+  };
+}
+
+function isDeadEnd({ options, allowOther, multiple }: Question): boolean {
+  return options?.length === 0 && !allowOther && !multiple;
 }
 
 /** A dead end is shown alone. Otherwise the ordinary questions come first, and the late ones as a stage after them. */
 function nextStage(open: Open[]): Open[] {
-  const deadEnd = open.find(
-    ({ question }) => question.options?.length === 0 && !question.allowOther && !question.multiple,
-  );
+  const deadEnd = open.find(({ question }) => isDeadEnd(question));
   if (deadEnd) return [deadEnd];
   const ordinary = open.filter(({ rank }) => rank < LATE);
   return (ordinary.length > 0 ? ordinary : open).toSorted((left, right) => left.rank - right.rank);
@@ -90,7 +102,8 @@ function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Plan {
     if (field.parent ?? !root.isClosed) putAt(plan.parameters, field.path, valueToHold(field, state));
     if (field.isGroup && state.value !== null) continue;
     plan.values.push(toSettledValue(field, state));
-    if (state.source !== "derived" && canCarry(field, state.shape, state.value)) plan.carriable.push(field.id);
+    if (state.source !== "derived" && canCarry(field, state.shape, state.value))
+      plan.carriable.push({ id: field.id, name: carriedName(field, state.shape) });
   }
   return {
     ...plan,
@@ -102,6 +115,14 @@ function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Plan {
     ),
     blocked: open.some(({ blocks }) => blocks),
   };
+}
+
+function reuseIn(plan: Plan, resolved: Resolved, situation: Situation, isHarmless: boolean): Pick<Plan, "reused"> {
+  const values = plan.values.filter(({ id, source }) => source === "carried" && !situation.reuseReplies.has(id));
+  if (values.length === 0) return {};
+  const hasRoom = plan.questions.length < LIMITS.questions && !plan.questions.some(isDeadEnd);
+  const mayGrow = resolved.some(({ field, state }) => state.kind === "waiting" && mayCarry(field, situation.context));
+  return { reused: { values, isHarmless, canAskNow: plan.questions.length === 0 || (hasRoom && !mayGrow) } };
 }
 
 function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
@@ -119,8 +140,13 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
 
   const others = fields.all().filter((field) => field !== gate);
 
-  function resolve(carriesSilently: boolean, demanded: Field[]): Plan {
-    const resolver = new Resolver(fields, proposals, restriction, { ...input, answered, carriesSilently, demanded });
+  // An answer to a field that is named like the question about carried values could pass for an answer to that.
+  const carries = context.carried.length > 0 && !others.some(({ id }) => isReuseId(id));
+  const replies = reuseReplies(carries ? answers : []);
+
+  function resolve(carriesTo: Situation["carriesTo"], demanded: Field[]): Plan {
+    const situation = { ...input, answered, reuseReplies: replies, carriesTo, demanded };
+    const resolver = new Resolver(fields, proposals, restriction, situation);
     const resolved = others.map((field) => ({ field, state: resolver.stateOf(field) }));
     const effects = [
       ...new Set([root, ...others].flatMap((field) => (field.isListed ? [] : resolver.effectsOf(field)))),
@@ -134,18 +160,24 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
       const chosen = field.isListed && resolver.chosenFor(field);
       return field.isListed && !(chosen && declines(chosen)) ? field.shape.title : [];
     });
-    // The chosen options can add the very effects that make carrying a question.
-    if (carriesSilently && !(isHarmless(effects) && admitted.length === 0)) return resolve(false, demanded);
+    // The chosen options can add the very effects that make the work more than harmless.
+    if (carriesTo === "all" && !(isHarmless(effects) && admitted.length === 0)) return resolve("required", demanded);
 
     const fault = faultInWhole(resolved, schema);
-    if (!fault) return { ...assemble(resolved, root, answers.length > 0), effects, admitted, proposed };
+    if (!fault) {
+      const plan = assemble(resolved, root, answers.length > 0);
+      return { ...plan, effects, admitted, proposed, ...reuseIn(plan, resolved, situation, carriesTo === "all") };
+    }
     // Conditions that lead in a circle can hide that a field is required. The validator has the last word.
     const missing = fault.isMissing ? fields.get(fault.path.join(".")) : undefined;
-    if (missing && !demanded.includes(missing)) return resolve(carriesSilently, [...demanded, missing]);
+    if (missing && !demanded.includes(missing)) return resolve(carriesTo, [...demanded, missing]);
+    // What the run brought in is no reason to refuse a request or an answer.
+    if (carriesTo !== "none") return resolve("none", demanded);
     throw refusalOfWhole(fault, answers.length > 0);
   }
 
-  const plan = resolve(context.carried.length > 0 && isHarmless(input.effects), []);
+  const plan = resolve(!carries ? "none" : isHarmless(input.effects) ? "all" : "required", []);
+  if ([...replies.values()].includes(CHANGE)) plan.wasChanged = true;
   if (!gate || !yes) return plan;
   if (!root.isClosed) put(plan.parameters, gate.id, yes.value);
   return {

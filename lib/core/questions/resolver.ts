@@ -1,12 +1,12 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Json, JsonObject } from "@/lib/contract/json";
-import { effectsOfValue } from "./carry";
+import { effectsOfValue, mayCarry } from "./carry";
 import type { FieldSet } from "./field-set";
 import type { Offer } from "./interpret";
 import type { Choice, Condition, Field, Shape, WrittenWhen } from "./model";
 import type { Proposals } from "./proposals";
 import { spend } from "./schema/budget";
-import { carry, isAskable, type Open, settle, type Settled, type Situation } from "./settle";
+import { carryToOptional, isAskable, type Open, settle, type Settled, type Situation } from "./settle";
 import { type Restriction, restrictShape } from "./transition-fields";
 import { asList, put, quote, sameValue } from "./values";
 
@@ -117,14 +117,13 @@ export class Resolver {
     return { kind: "settled", shape: field.shape, value: sentNull ? null : {}, source: sentNull?.source ?? "derived" };
   }
 
-  /** An optional field is never asked, but takes a value that can be carried without asking. */
+  /** An optional field is not asked, but may take a carried value. */
   private leaveOut(field: Field): FieldState {
     const { context, request } = this.situation;
     // An action's input is the whole call, so what it leaves out stays out.
-    const carried = request.action ? [] : context.carried;
-    const offer = !field.isGroup && carried.some((row) => row.field === field.id) ? this.offerOf(field) : undefined;
-    const state = offer && carry(field, offer, this.situation);
-    return state?.kind === "settled" ? state : { kind: "absent", fallback: field.shape.default };
+    const offer = !request.action && mayCarry(field, context) ? this.offerOf(field) : undefined;
+    const carried = offer && carryToOptional(field, offer, this.situation);
+    return carried ?? { kind: "absent", fallback: field.shape.default };
   }
 
   private isDemanded({ path }: Field): boolean {

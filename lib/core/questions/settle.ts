@@ -1,17 +1,18 @@
 import type { Json } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
 import { refuseField } from "@/lib/core/refusal";
-import { askFor, askToCarry, carryId, deadEnd, USE_PRIOR } from "./ask";
-import { findCarried } from "./carry";
+import { askFor, deadEnd } from "./ask";
+import { type Carried, findCarried } from "./carry";
 import { faultInOffer, type Offer } from "./interpret";
 import type { Field, Shape } from "./model";
 import type { Proposal } from "./proposals";
 import { refuseAnswer } from "./replies";
+import { USE_PRIOR } from "./reuse";
 import type { PlanInput } from "./types";
 import { own, sameValue } from "./values";
 import { asDoubt, type Doubt, type Taken, weigh } from "./weigh";
 
-export type Settled = { kind: "settled"; shape: Shape } & Taken;
+export type Settled = { kind: "settled"; shape: Shape; confirmedIn?: string } & Taken;
 export interface Open {
   kind: "open";
   question: Question;
@@ -20,13 +21,16 @@ export interface Open {
   blocks: boolean;
 }
 
-const RANKS = { action: 0, entity: 1, relation: 2, ordinary: 3, modifier: 4, preference: 5, gate: 6, carry: 7 };
+const RANKS = { action: 0, entity: 1, relation: 2, ordinary: 3, modifier: 4, preference: 5, gate: 6 };
 export const LATE = RANKS.gate;
 
 export interface Situation extends PlanInput {
   /** Every answer so far, by question id. */
   answered: Map<string, Json>;
-  carriesSilently: boolean;
+  /** The last word on each field's carried value. */
+  reuseReplies: Map<string, Json>;
+  /** Which fields take a carried value. */
+  carriesTo: "all" | "required" | "none";
   /** Fields that validation found missing. */
   demanded: Field[];
 }
@@ -111,15 +115,26 @@ function derive(field: Field, offer: Offer): Settled | undefined {
   return settled(offer, { value: only.value, source: "derived", note, silent: !wasNarrowed });
 }
 
-export function carry(field: Field, offer: Offer, situation: Situation): Settled | Open | undefined {
-  const value = findCarried(field, offer, situation.context);
-  if (value === undefined) return undefined;
-  const reply = situation.answered.get(carryId(field));
-  if (reply === undefined && !situation.carriesSilently) {
-    return { kind: "open", question: askToCarry(field, offer.shape, value), rank: RANKS.carry, blocks: false };
+/** Takes a carried value, unless a person wants to choose again. Whether they must see it is decided after judging. */
+function carry(
+  field: Field,
+  offer: Offer,
+  { value, skill, decisionId }: Carried,
+  situation: Situation,
+): Settled | Open {
+  if ((situation.reuseReplies.get(field.id) ?? USE_PRIOR) !== USE_PRIOR) {
+    const doubt = { suggestion: value, reason: "Keep what was confirmed earlier, or change it." };
+    return open(field, offer, isAskable(offer.shape) ? doubt : {}, situation);
   }
-  if (reply !== undefined && reply !== USE_PRIOR) return undefined;
-  return settled(offer, { value, source: "carried", note: "Confirmed earlier in this run" });
+  const note = `Confirmed earlier in this run${skill === null ? "" : `, for ${skill}`}`;
+  return { ...settled(offer, { value, source: "carried", note }), confirmedIn: decisionId };
+}
+
+/** Only harmless work fills an optional field from its run. Once a person has spoken of that value, their word stands. */
+export function carryToOptional(field: Field, offer: Offer, situation: Situation): Settled | Open | undefined {
+  const earlier = findCarried(field, offer, situation.context);
+  if (!earlier || !(situation.carriesTo === "all" || situation.reuseReplies.has(field.id))) return undefined;
+  return takeAnswer(field, offer, situation) ?? carry(field, offer, earlier, situation);
 }
 
 /** Settles a field that must have a value, or says what to ask. Nothing here makes a value up. */
@@ -131,7 +146,10 @@ export function settle(field: Field, offer: Offer, proposals: Proposal[], situat
   if (derived) return derived;
   const again = askAgain(field, offer, proposals, situation);
   if (again) return again;
-  if (proposals.length === 0) return carry(field, offer, situation) ?? askAfresh(field, offer, situation);
+  if (proposals.length === 0) {
+    const earlier = situation.carriesTo !== "none" && findCarried(field, offer, situation.context);
+    return earlier ? carry(field, offer, earlier, situation) : askAfresh(field, offer, situation);
+  }
   if (field.isListed) return open(field, offer, asDoubt(proposals, offer), situation);
   const weighed = weigh(proposals, offer, situation.threshold);
   return "taken" in weighed ? settled(offer, weighed.taken) : open(field, offer, weighed.doubt, situation);

@@ -37,22 +37,18 @@ describe("stages", () => {
     });
   });
 
-  it("branches on the action, and asks the risky and the carried questions last", () => {
+  it("branches on the action, and asks the risky question last", () => {
     const schema = { properties: { region: REGION, ...ONTOLOGY.schema.properties }, required: ["region", "action"] };
     const after = (...replies: string[]) => play({ schema }, replies, { ...carriedRegion, effects: ["external"] });
     expect(after()).toMatchObject({ moreStages: true, questions: [{ id: "action" }] });
     expect(ids(after("1"))).toEqual(["target_type", "write_policy"]);
-    expect([menu(after("1", "12"), 0), menu(after("1", "12"), 1)]).toEqual([
-      ["Yes", "No"],
-      ["Use prior confirmation", "Reconfirm"],
-    ]);
-    expect(after("1", "12", "11")).toMatchObject({
+    expect(ids(after("1", "12"))).toEqual(["overwrite_existing_data"]);
+    expect(after("1", "12", "1")).toMatchObject({
       questions: [],
       effects: ["destructive"],
       parameters: { region: "us" },
     });
-    expect(after("1", "12", "22", "1").parameters).toMatchObject({ overwrite_existing_data: false, region: "eu" });
-    expect(after("2", "1").parameters).toEqual({ region: "us", action: "query" });
+    expect(after("2").parameters).toEqual({ region: "us", action: "query" });
   });
 
   it("orders a stage by role, and a menu by safety and then a clear favourite", () => {
@@ -158,13 +154,13 @@ describe("carrying", () => {
     expect(carries("region", REGION, "u")).toBe(false);
   });
 
-  it("asks before carrying once a chosen option has made the request risky", () => {
+  it("no longer counts as harmless once a chosen option has made the request risky", () => {
     const schema = requiring({
       region: REGION,
       mode: { enum: ["list", "wipe"], "x-effects": { wipe: ["destructive"] } },
     });
-    expect(ids(play({ schema }, ["1"], carriedRegion))).toEqual([]);
-    expect(ids(play({ schema }, ["2"], carriedRegion))).toEqual(["carry:region"]);
+    expect(play({ schema }, ["1"], carriedRegion).reused?.isHarmless).toBe(true);
+    expect(play({ schema }, ["2"], carriedRegion).reused?.isHarmless).toBe(false);
   });
 
   it("asks again what depended on a value that is reconfirmed differently", () => {
@@ -175,9 +171,8 @@ describe("carrying", () => {
         { const: "other" },
       ],
     };
-    expect(ids(play({ schema: requiring({ region: REGION, disk }) }, ["2", "2", "1"], carriedRegion))).toEqual([
-      "disk",
-    ]);
+    const replies = [{ disk: "us-wipe", "carry:region": "reconfirm" }, { region: "eu" }];
+    expect(ids(play({ schema: requiring({ region: REGION, disk }) }, replies, carriedRegion))).toEqual(["disk"]);
   });
 });
 

@@ -10,7 +10,7 @@ export interface QuestionContext {
   skill: { name: string; version: number; byAdmin: boolean; byUntrusted?: boolean; definition: SkillDefinition } | null;
   /** How often people chose each value of this skill's fields. */
   history: { field: string; value: Json; count: number }[];
-  /** Values that a person confirmed earlier in this run, newest first. */
+  /** Values that a person confirmed earlier in this run, newest first. `field` is the `x-same-as` name, or else the id. */
   carried: { field: string; value: Json; skill: string | null; decisionId: string }[];
   /** `parameters` holds what people chose for the attempt that this one retries, by field id. */
   retry: { decisionId: string; error: string | null; parameters: JsonObject } | null;
@@ -46,6 +46,16 @@ export interface Plan {
   admitted: Found[];
   /** The titles of the listed questions that nobody has said no to, the gate's aside. */
   proposed: string[];
-  /** The ids of the values that later decisions of the run may reuse, once a person has confirmed them. */
-  carriable: string[];
+  /** The values that later decisions of the run may reuse once a person has confirmed them, and under what name. */
+  carriable: { id: string; name: string }[];
+  /** The carried values that nobody has said to use here. Absent if there is none. */
+  reused?: {
+    values: SettledValue[];
+    /** All that the request, its schema and its values tell of is reading and local edits. */
+    isHarmless: boolean;
+    /** The next stage has room for a question about them, and no further one can turn up. */
+    canAskNow: boolean;
+  };
+  /** A person changed a carried value at the gate. */
+  wasChanged?: true;
 }

@@ -144,6 +144,19 @@ describe.each(PROVIDERS)("erasing, on %s", (provider) => {
     for (const word of ["numbat", "wombat"]) expect(await eventsHolding(server.storage, word)).toEqual([]);
   });
 
+  it("follows a carried value onto a gate, although it was changed there", async () => {
+    const agent = await server.agent();
+    const request = { schema: FREE_TEXT, effects: ["production"], runId: "changed" };
+    const first = await approve(await server.admin.answer(await agent.ask(request), { to: "dunnart" }));
+    const gate = await agent.ask(request);
+    const asking = await server.admin.ok("POST", `/decisions/${gate.id}/answer`, { version: 1, change: "to" });
+    expect(asking.stage.questions[0].suggestion).toBe("dunnart");
+    await approve(await server.admin.answer(asking, { to: "ops" }));
+
+    await erase(first);
+    expect(await eventsHolding(server.storage, "dunnart")).toEqual([]);
+  });
+
   it("follows an answer into a retry, although it was taken back afterwards", async () => {
     const agent = await server.agent();
     const request = { schema: FREE_TEXT, effects: ["production"] };

@@ -59,7 +59,7 @@ async function carriedIn(
   { store }: App,
   agentId: string,
   runId: string,
-  fieldIds: Set<string>,
+  names: Set<string>,
 ): Promise<QuestionContext["carried"]> {
   const rows = await findConfirmedValues(store.reader, { agentId, runId });
   const takenBack = new Set<string>();
@@ -68,7 +68,7 @@ async function carriedIn(
     // After a failure, an older value of that field is in doubt too.
     if (hasFailed) takenBack.add(field);
     const key = `${field}${skill}`;
-    if (takenBack.has(field) || newest.has(key) || !fieldIds.has(JSON.parse(field))) continue;
+    if (takenBack.has(field) || newest.has(key) || !names.has(JSON.parse(field))) continue;
     newest.set(key, { field: JSON.parse(field), value: JSON.parse(value), skill, decisionId });
   }
   return [...newest.values()];
@@ -103,7 +103,7 @@ export async function consultMemory(app: App, asker: AgentActor, request: Decisi
   return {
     skill,
     history: skill && fields ? await historyOf(app, asker.project, skill.name, fields.menuIds) : [],
-    carried: fields && runId !== undefined ? await carriedIn(app, asker.id, runId, new Set(fields.ids)) : [],
+    carried: fields && runId !== undefined ? await carriedIn(app, asker.id, runId, new Set(fields.names)) : [],
     retry: request.retryOf === undefined ? null : await retryOf(app, request.retryOf),
   };
 }
