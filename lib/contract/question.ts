@@ -24,6 +24,8 @@ export const listedQuestionSchema = requestObject({
   id: label(200),
   title: z.string().trim().min(1).max(2000),
   header: label(100).optional(),
+  description: z.string().max(2000).optional(),
+  schema: jsonObjectSchema.optional().describe("A JSON Schema that a typed answer must fit."),
   type: word(["choice", "boolean", "number", "text"]).optional(),
   options: z.array(listedOptionSchema).max(LIMITS.optionsPerQuestion).optional(),
   multiple: z.boolean().optional(),

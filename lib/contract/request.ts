@@ -62,6 +62,10 @@ const decisionRequestShape = {
   parentId: label(100).optional(),
   retryOf: label(100).optional(),
   editable: z.boolean().optional().describe("The caller will honour an edited `action.input`."),
+  completeInput: z
+    .boolean()
+    .optional()
+    .describe("`schema` describes `action.input`, and a person's answers are written into that. Run `result.input`."),
   timeoutSeconds: z
     .int()
     .min(0)
@@ -88,7 +92,12 @@ function coherent<Request extends RequestFields>(schema: z.ZodType<Request>): z.
     .refine((request) => request.skill === undefined || request.schema === undefined, {
       path: ["schema"],
       message: "Give skill or schema, not both",
-    });
+    })
+    .refine(
+      ({ completeInput, action, schema, questions, values, candidates, template, transition }) =>
+        !completeInput || (action && schema && !(questions ?? values ?? candidates ?? template ?? transition)),
+      { path: ["completeInput"], message: "Give it with an action and a schema, and no other values or questions" },
+    );
 }
 
 export const decisionRequestSchema = coherent(requestObject(decisionRequestShape)).meta({ id: "DecisionRequest" });

@@ -38,7 +38,8 @@ function restore(value: Json, path: string[], sources: JsonObject[]): Json {
 /** The server keeps no secret, so it hands back a mask. The caller's own value takes its place again. */
 export function putSecretsBack(decision: Decision, request: DecisionRequest): Decision {
   const { result } = decision;
-  if (!result?.parameters || !holdsMask(result.parameters)) return decision;
+  if (!result?.parameters || !holdsMask([result.parameters, result.input])) return decision;
   const parameters = restore(result.parameters, [], sourcesOf(request)) as JsonObject;
-  return { ...decision, result: { ...result, parameters } };
+  const input = result.input && (restore(result.input, [], sourcesOf(request)) as JsonObject);
+  return { ...decision, result: { ...result, parameters, ...(input && { input }) } };
 }

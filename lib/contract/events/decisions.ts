@@ -78,6 +78,8 @@ export const DECISION_EVENTS = {
     fingerprint: z.string(),
     /** False when the earlier answers no longer fit the action. */
     keepsAnswers: z.boolean(),
+    /** It only writes in the answers of the stage before it, and is undone with them. */
+    completes: z.literal(true).optional(),
     note,
   }),
   "decision.assessed": z.object({ judgeContext: judgeContextSchema, assessment: assessmentSchema }),

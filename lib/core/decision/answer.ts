@@ -4,6 +4,7 @@ import type { JsonObject } from "@/lib/contract/json";
 import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import { maskSecrets } from "@/lib/core/secrets";
 import type { JudgeContext } from "@/lib/core/policy/types";
+import { withAnswers } from "@/lib/core/questions/complete-input";
 import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { assess, planFor } from "./assess";
@@ -14,12 +15,12 @@ import type { DecisionEvent } from "./events";
 import { asDecider, evolve, evolveAll } from "./evolve";
 import { answerGate, requireNamedApprover } from "./gate";
 import { describeStatus, requireCurrentStage } from "./guards";
-import { type IntakeInput, recordedKnowledge, takeIn } from "./intake";
+import { type Intake, type IntakeInput, recordedKnowledge, takeIn } from "./intake";
 import { CANNOT_HAND_BACK, requireNoSecretTyped } from "./secret-values";
 import { cleanNote } from "./notes";
 import { followPolicy } from "./policy-in-force";
 import { settleUnasked, settlingEvent } from "./settle";
-import type { DecisionState, WaitingDecision } from "./state";
+import type { DecisionState, Seal, WaitingDecision } from "./state";
 import { requireNothingRemembered } from "./remember";
 
 const MAX_RECORDED_REPLY = 1000;
@@ -87,6 +88,7 @@ function answerQuestions(state: WaitingDecision, command: AnswerCommand, at: str
   const data = { version, answers, reply, note, shareWith };
   const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data };
   const stepped = evolve(state, step);
+  if (state.request.completeInput) return [step, ...completeAction(stepped, answers, command, at)];
   const corrections = correctionsOf(stepped);
   const { action, editable } = state.request;
   if (!action || corrections.length === 0) return thenAssess(state, step, command.judgeContext);
@@ -99,20 +101,40 @@ function answerQuestions(state: WaitingDecision, command: AnswerCommand, at: str
   return [step, settlingEvent(stepped, { status: "denied", ...denial })];
 }
 
+function takeInChanged(state: DecisionState, input: JsonObject, command: AnswerCommand): Intake & { seal: Seal } {
+  const request = { ...state.request, action: state.request.action && { ...state.request.action, input } };
+  const questionContext = wholeQuestionContext(state.questionContext, command.judgeContext);
+  const { seal, ...intake } = takeIn(request, questionContext, { ...command, knowledge: recordedKnowledge(state) });
+  if (!seal) throw new Error("An action always has a seal");
+  if (seal.masked) throw refuseField("invalid_request", "input", CANNOT_HAND_BACK);
+  return { ...intake, seal };
+}
+
+function completeAction(
+  state: DecisionState,
+  answers: JsonObject,
+  command: AnswerCommand,
+  at: string,
+): DecisionEvent[] {
+  const { action, schema = {} } = state.request;
+  const input = withAnswers(action?.input ?? {}, schema, answers);
+  const { title, fingerprint, ...fresh } = takeInChanged(state, input, command);
+  // What was found with the secrets in sight cannot be found again without them, so it stands.
+  const { reading, seal } = state.seal?.masked
+    ? { seal: state.seal, reading: { ...state.reading, parts: [...state.reading.parts, ...fresh.reading.parts] } }
+    : fresh;
+  const { version } = command.answer;
+  const data = { version, input, title, reading, seal, fingerprint, keepsAnswers: true, completes: true as const };
+  return thenAssess(state, { type: "action.edited", at, by: command.by, data }, command.judgeContext);
+}
+
 function editAction(state: DecisionState, input: JsonObject, command: AnswerCommand, at: string): DecisionEvent[] {
   const { action, editable } = state.request;
   if (!action || !editable) throw refuseField("invalid_request", "input", "The agent did not offer to honour an edit.");
   if (state.seal?.masked)
     throw refuseField("invalid_request", "input", "An action with a masked secret cannot be edited.");
   requireNamedApprover(state, command.by);
-  const request = { ...state.request, action: { ...action, input } };
-  const questionContext = wholeQuestionContext(state.questionContext, command.judgeContext);
-  const { title, reading, seal, fingerprint } = takeIn(request, questionContext, {
-    ...command,
-    knowledge: recordedKnowledge(state),
-  });
-  if (!seal) throw new Error("An action always has a seal");
-  if (seal.masked) throw refuseField("invalid_request", "input", CANNOT_HAND_BACK);
+  const { request, title, reading, seal, fingerprint } = takeInChanged(state, input, command);
   const { version, note } = command.answer;
   const edit = (keepsAnswers: boolean): DecisionEvent[] => {
     const data = { version, input, title, reading, seal, fingerprint, keepsAnswers, note };

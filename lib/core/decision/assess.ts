@@ -9,6 +9,7 @@ import type { Gate, JudgeContext, JudgeInput, Ruling } from "@/lib/core/policy/t
 import { planQuestions, renderMenu } from "@/lib/core/questions";
 import { askToReuse } from "@/lib/core/questions/reuse";
 import type { Plan } from "@/lib/core/questions/types";
+import { wasEditedByHand } from "./completion";
 import type { Denial } from "./events";
 import type { Assessment, DecisionState } from "./state";
 import { underSteering } from "./steering";
@@ -48,8 +49,8 @@ export function judgeInputFor(subject: Subject, context: JudgeContext, plan = pl
   const believable = (effects: Effect[]): Effect[] =>
     skill?.byUntrusted ? effects.filter((effect) => !isRoutine(effect)) : effects;
   return {
-    // An edit or a changed value is always shown again, however routine it turns out to be.
-    request: subject.edited || plan.wasChanged ? { ...subject.request, ask: "always" } : subject.request,
+    // An edit by hand or a changed value is always shown again, however routine it turns out to be.
+    request: wasEditedByHand(subject) || plan.wasChanged ? { ...subject.request, ask: "always" } : subject.request,
     reading: subject.reading,
     context,
     skill: skill && { effects: believable(skill.definition.effects ?? []), byAdmin: skill.byAdmin },

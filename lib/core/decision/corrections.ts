@@ -15,7 +15,7 @@ export function correctionsOf({ request, answered }: Pick<DecisionState, "reques
     .flatMap(({ answers }) => Object.entries(answers))
     .filter(([id, value]) => {
       const inAction = valueAt(request.action?.input, id);
-      return inAction !== undefined && !sameValue(inAction, value);
+      return inAction === undefined ? request.completeInput === true : !sameValue(inAction, value);
     })
     .map(([id, value]) => ({ id, value }));
 }

@@ -26,7 +26,7 @@ function sentence(step: StepFacts): string {
     case "stage.rolled_back":
       return step.isShared ? "Went back a stage, for the whole batch" : "Went back a stage";
     case "action.edited":
-      return "Edited the action";
+      return step.completes ? "Completed the action with the answers" : "Edited the action";
     case "decision.assessed":
       return step.shown ? `Showed stage ${step.shown.stage}: ${step.shown.message}` : "Found nothing left to ask";
     case "gate.signed":

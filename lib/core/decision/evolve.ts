@@ -5,7 +5,7 @@ import type { Author } from "@/lib/core/actor";
 import { erasedState } from "./erased";
 import type { DecisionEvent, EventOf } from "./events";
 import { withNote } from "./notes";
-import type { DecisionState, PendingDecision, SettledDecision } from "./state";
+import type { AnsweredStage, DecisionState, PendingDecision, SettledDecision } from "./state";
 import { withStep } from "./steps";
 
 type Ending = EventOf<`decision.${SettledDecision["status"]}`>;
@@ -76,6 +76,7 @@ function rollBack(state: PendingDecision, { data }: EventOf<"stage.rolled_back">
   const answered = state.answered.slice(0, -1);
   return {
     ...state,
+    ...state.answered.at(-1)?.before,
     answered,
     notes: state.notes.filter(({ stage }) => stage === null || stage <= answered.length),
     notTakenBack: [...state.notTakenBack, ...(data.notTakenBack ?? [])],
@@ -95,10 +96,19 @@ function sign(state: PendingDecision, { by: signer, data }: EventOf<"gate.signed
   };
 }
 
-function edit(state: PendingDecision, { by, data }: EventOf<"action.edited">): PendingDecision {
+function answeredAfterEdit(state: PendingDecision, { data }: EventOf<"action.edited">): AnsweredStage[] {
+  // Going back must not undo an edit by hand.
+  if (!data.completes) return data.keepsAnswers ? state.answered.map(({ before: _before, ...stage }) => stage) : [];
+  const { request, edited, title, reading, seal, fingerprint, answered } = state;
+  const before = { request, edited, title, reading, seal, fingerprint };
+  return answered.map((stage) => (stage === answered.at(-1) ? { ...stage, before } : stage));
+}
+
+function edit(state: PendingDecision, event: EventOf<"action.edited">): PendingDecision {
+  const { by, data } = event;
   const { input, title, reading, seal, fingerprint, keepsAnswers } = data;
   const request = { ...state.request, action: state.request.action && { ...state.request.action, input } };
-  const answered = keepsAnswers ? state.answered : [];
+  const answered = answeredAfterEdit(state, event);
   // Nobody took back the notes of stages that the edit has swept away, so they stand for good.
   const earlier = keepsAnswers ? state.notes : state.notes.map((note) => ({ ...note, stage: null }));
   const notes = withNote(earlier, by, data.note, null);

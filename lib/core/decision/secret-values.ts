@@ -64,7 +64,8 @@ export function requireHarmlessMasks(subject: Subject, original: DecisionRequest
   const open = hidePasswords(original, definition?.schema ?? schema).request;
   const offered = questions?.map(({ options, suggestion }) => [options, suggestion]);
   refuseTokens({ values: open.values, candidates: open.candidates, questions: offered });
-  refuseTokens(plan(open).parameters);
+  // Whoever has their input completed keeps the rest of it, tokens and all.
+  if (!original.completeInput) refuseTokens(plan(open).parameters);
   if (optionValues(request) !== optionValues(original))
     throw refuseField("invalid_request", "questions", CANNOT_HAND_BACK);
 

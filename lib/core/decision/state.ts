@@ -43,7 +43,11 @@ export interface AnsweredStage {
   answers: JsonObject;
   /** The decision on which the person answered, and when. It is the same in every item that took these answers. */
   origin: string;
+  /** Present if these answers were written into the action. Going back returns to it. */
+  before?: Uncompleted;
 }
+
+export type Uncompleted = Pick<DecisionBase, "request" | "edited" | "title" | "reading" | "seal" | "fingerprint">;
 
 /** `stage` is the number of the stage that it was written on. Going back to that stage takes the note back too. */
 export type StandingNote = Note & { stage: number | null };

@@ -13,19 +13,14 @@ export type StepFacts =
   | { type: "decision.created"; title: string }
   | { type: "stage.answered"; answers: [id: string, value: string][]; isShared: boolean }
   | { type: "stage.rolled_back"; isShared: boolean }
+  | { type: "action.edited"; completes?: true }
   | { type: "decision.assessed"; shown: { stage: number; message: string } | null }
   | { type: "decision.escalated"; to: string[] }
   | { type: "decision.denied" | "decision.cancelled"; note?: string }
   | { type: "decision.erased"; reason?: string; afterDays?: number }
   | { type: "outcome.reported"; status: OutcomeReport["status"] }
   | {
-      type:
-        | "action.edited"
-        | "gate.signed"
-        | "decision.reminded"
-        | "decision.approved"
-        | "decision.expired"
-        | "decision.claimed";
+      type: "gate.signed" | "decision.reminded" | "decision.approved" | "decision.expired" | "decision.claimed";
     };
 
 /** What a state keeps of an event, for the chain that is handed to the agent. `by` is a name. */
@@ -50,6 +45,8 @@ export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFact
       return { type, answers: excerptsOf(data.answers), isShared: Boolean(data.sharedFrom) };
     case "stage.rolled_back":
       return { type, isShared: Boolean(data.sharedFrom) };
+    case "action.edited":
+      return data.completes ? { type, completes: true } : { type };
     case "decision.assessed": {
       const { stage, verdict } = data.assessment;
       return { type, shown: stage && { stage: stage.number, message: excerpt(verdict.message) } };

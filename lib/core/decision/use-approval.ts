@@ -6,13 +6,13 @@ import type { Author } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { maskRepeats } from "@/lib/core/secrets/sent";
+import { isSealedAction } from "./completion";
 import type { DecisionEvent } from "./events";
 import { requireSameFacts } from "./facts";
 import type { ReadingInput } from "./intake";
 import { cleanNote } from "./notes";
 import { whyNoLongerApproved } from "./policy-in-force";
 import { MAY_HAVE_BEEN_USED, predatesRestore } from "./restored";
-import { matchesSeal } from "./seal";
 import { type ApprovedDecision, secondsAfter } from "./state";
 import { type Standing, whyCutOff } from "./steering";
 
@@ -43,11 +43,12 @@ export interface OutcomeCommand {
   action?: Action;
 }
 
-function requireSameAction({ seal, edited }: ApprovedDecision, { action, sealKey }: ClaimCommand): void {
+function requireSameAction(state: ApprovedDecision, { action, sealKey }: ClaimCommand): void {
+  const { seal, edited } = state;
   if (action === "as-asked") return;
   if (seal && !action)
     throw refuseField("invalid_request", "action", "Required: send the action that you are about to run.");
-  if (action && !(seal && matchesSeal(action, seal, sealKey))) {
+  if (action && !isSealedAction(state, action, sealKey)) {
     const advice = edited
       ? "It was edited: claim it with result.input."
       : "Its tool, input, server and cwd must be the same.";

@@ -27,16 +27,25 @@ export function declared(effect: Effect): Found[] {
   return found("declared", { effect });
 }
 
+/** A model's skill and values speak only for a request that tells of nothing else. */
+export function modelSaysMore({ request: { title, details, action }, reading }: JudgeInput): boolean {
+  return reading.fromModel === true && (title ?? details ?? action) !== undefined;
+}
+
 /** Naming a harmless skill beside some other action says nothing about that action. */
-export function skillDescribesAction({ request, reading, context }: JudgeInput): boolean {
+export function skillDescribesAction(input: JudgeInput): boolean {
+  const { request, reading, context } = input;
+  if (modelSaysMore(input)) return false;
   if (!request.action || context.agent.trusted) return true;
   const isCode = reading.plainTool === "shell" || reading.plainTool === "sql";
   return !isCode && request.action.tool.toLowerCase() === request.skill;
 }
 
 function believedEffects(input: JudgeInput): Effect[] {
-  const { request, context, skill, chosenEffects } = input;
-  if (context.agent.trusted) return [...(request.effects ?? []), ...(skill?.effects ?? []), ...chosenEffects];
+  const { request, reading, context, skill, chosenEffects } = input;
+  // Trust is in the program that holds the key: not in a model, nor in the tool whose schema it passes on.
+  if (context.agent.trusted && !reading.fromModel)
+    return [...(request.effects ?? []), ...(skill?.effects ?? []), ...(request.completeInput ? [] : chosenEffects)];
   return skill?.byAdmin && skillDescribesAction(input) ? [...skill.effects, ...chosenEffects] : [];
 }
 

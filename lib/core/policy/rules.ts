@@ -4,7 +4,7 @@ import type { RecordedFinding } from "@/lib/contract/events/judging";
 import { NEVER_WAIVED, type Condition, type Rule } from "@/lib/contract/policy";
 import { countReadings, evaluateCondition, type Truth } from "./conditions";
 import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
-import { type Evidence, skillDescribesAction } from "./evidence";
+import { type Evidence, modelSaysMore, skillDescribesAction } from "./evidence";
 import { couldBeCommand, matchesCommand, matchesGlob } from "@/lib/core/actions/glob";
 import { grantFor, keysFor } from "./scopes/coverage";
 import { kindOf } from "@/lib/core/actions/scoping/keys";
@@ -17,12 +17,12 @@ function matchesName(glob: string | undefined, ...names: (string | undefined)[])
 }
 
 const PARAMETERS = "parameters.";
+const INPUT = "input.";
 
 /** A parameter that is still to be asked cannot deny yet. The answer is judged afresh. */
-function awaitsAnAnswer({ path }: Condition, { awaited }: JudgeInput): boolean {
-  return awaited.some(
-    (id) => `${path}.`.startsWith(`${PARAMETERS}${id}.`) || `${PARAMETERS}${id}`.startsWith(`${path}.`),
-  );
+function awaitsAnAnswer({ path }: Condition, { awaited, request }: JudgeInput): boolean {
+  const root = request.completeInput && path.startsWith(INPUT) ? INPUT : PARAMETERS;
+  return awaited.some((id) => `${path}.`.startsWith(`${root}${id}.`) || `${root}${id}`.startsWith(`${path}.`));
 }
 
 /**
@@ -38,7 +38,7 @@ function truthsOf(condition: Condition, { request, parameters }: JudgeInput, res
 }
 
 /** Doubt counts for a restrictive rule and against an `allow` rule. */
-function matchesRequest(rule: Rule, input: JudgeInput): boolean {
+function matchesAsGiven(rule: Rule, input: JudgeInput): boolean {
   const { request, reading, context } = input;
   const restricts = rule.then !== "allow";
   // Any server can call its tool `refund`, so an `allow` rule must spell the name out.
@@ -55,6 +55,14 @@ function matchesRequest(rule: Rule, input: JudgeInput): boolean {
     matchesName(rule.match.skill, request.skill) &&
     (rule.where ?? []).every(holds)
   );
+}
+
+/** The skill and values that a model sets beside its title or action can meet a restriction, and escape none. */
+function matchesRequest(rule: Rule, input: JudgeInput): boolean {
+  const matches = matchesAsGiven(rule, input);
+  if (!modelSaysMore(input)) return matches;
+  const bare = { ...input, request: { ...input.request, skill: undefined }, parameters: {}, awaited: [] };
+  return rule.then === "allow" ? matches && matchesAsGiven(rule, bare) : matches || matchesAsGiven(rule, bare);
 }
 
 export function restrictsPart({ match: { command, effect } }: Rule, part: Part, added: RecordedFinding[]): boolean {

@@ -2,6 +2,7 @@ import type { ListedQuestion } from "@/lib/contract/question";
 import { refuseField } from "@/lib/core/refusal";
 import { type Choice, type Field, Menu, plainChoice, type Shape, simpleField } from "./model";
 import { readAnswer } from "./read-answer";
+import { compileSchema } from "./schema/compile";
 import { keyOf, quote, readYesNo } from "./values";
 
 function toChoice(option: NonNullable<ListedQuestion["options"]>[number], path: string): Choice {
@@ -37,7 +38,7 @@ function choicesOf({ type = "choice", options = [], multiple, allowOther }: List
 }
 
 function shapeOf(question: ListedQuestion, path: string): Shape {
-  const { title, header, type = "choice", multiple, allowOther } = question;
+  const { title, header, description, schema, type = "choice", multiple, allowOther } = question;
   const options = choicesOf(question, path);
   const isBounded = multiple || type === "number" || type === "text";
   const { min = multiple ? 1 : undefined, max } = isBounded ? question : {};
@@ -46,13 +47,16 @@ function shapeOf(question: ListedQuestion, path: string): Shape {
     throw refuseField("invalid_request", `${path}.min`, `No answer can be at least ${min} and at most ${most}.`);
   }
   const limits = { type, multiple, allowOther, min, max };
+  const menu = new Menu(options);
+  const typed = schema && compileSchema({ properties: { answer: schema } });
   const faultIn: Shape["faultIn"] = (value) => {
     const reading = readAnswer(value, { ...limits, options });
     if ("fault" in reading) return reading.fault;
     const isAsGiven = typeof reading.value === typeof value && Array.isArray(reading.value) === Array.isArray(value);
-    return isAsGiven ? undefined : "is of another type";
+    if (!isAsGiven) return "is of another type";
+    return menu.find(value) ? undefined : typed?.faultIn({ answer: value })?.message;
   };
-  return { title, header, menu: new Menu(options), effects: [], faultIn, ...limits };
+  return { title, header, description, menu, effects: [], faultIn, ...limits };
 }
 
 /** The Yes of a question that is a plain yes/no, however it was listed. */

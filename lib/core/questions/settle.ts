@@ -137,10 +137,20 @@ export function carryToOptional(field: Field, offer: Offer, situation: Situation
   return takeAnswer(field, offer, situation) ?? carry(field, offer, earlier, situation);
 }
 
+/** A call runs with its own arguments and a person's answers, so nothing is derived, carried or read loosely. */
+function takeAsItIs(field: Field, offer: Offer, proposals: Proposal[], situation: Situation): Settled | Open {
+  const given = proposals.find(({ source }) => source === "action");
+  if (given && !faultInOffer(given.value, offer))
+    return settled(offer, { value: given.value, source: given.source, silent: true });
+  if (proposals.length === 0) return askAfresh(field, offer, situation);
+  return open(field, offer, asDoubt(proposals, offer), situation);
+}
+
 /** Settles a field that must have a value, or says what to ask. Nothing here makes a value up. */
 export function settle(field: Field, offer: Offer, proposals: Proposal[], situation: Situation): Settled | Open {
   const answer = takeAnswer(field, offer, situation);
   if (answer) return answer;
+  if (situation.request.completeInput) return takeAsItIs(field, offer, proposals, situation);
   // A listed question goes unasked only when a person's own answer has left it one option.
   const derived = (field.isListed ? situation.answers.length > 0 : proposals.length === 0) && derive(field, offer);
   if (derived) return derived;

@@ -50,8 +50,9 @@ export async function gatherForCreate(
   await requireOwnRelatives(app, agent.id, request);
   const { steering } = await standingOf(app, agent.id, request.runId);
   const judgeContext = await consultPolicy(app, agent, request, scopesStandingIn(app, agent.id, request, batchId));
+  const carriesNothing = fromModel ?? request.completeInput;
   return {
-    questionContext: await consultMemory(app, agent, request),
+    questionContext: await consultMemory(app, agent, carriesNothing ? { ...request, runId: undefined } : request),
     runDenials: await denialsInRun(app.store, agent.id, request.runId),
     id: newId("dec"),
     now: new Date().toISOString(),

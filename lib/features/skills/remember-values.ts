@@ -20,7 +20,8 @@ function hasParameters({ request }: DecisionState): boolean {
 
 /** A skill whose record is damaged carries nothing. Verification names the event, and must not stop here. */
 async function carriableIn(store: Store, state: DecisionState): Promise<Plan["carriable"]> {
-  if (state.request.runId === undefined) return [];
+  // A model names any run that it likes, and a call's arguments are that call's alone.
+  if (state.request.runId === undefined || state.reading.fromModel || state.request.completeInput) return [];
   const { skill } = state.questionContext;
   const found = skill && (await store.definitions.find(skillReference(state.project, skill)));
   return skill && !found ? [] : planFor(state, { skillDefinition: found?.definition.definition }).carriable;

@@ -1,0 +1,12 @@
+import type { JsonObject } from "@/lib/contract/json";
+import { withChanges } from "@/lib/core/changes";
+import { compileSchema } from "./schema/compile";
+
+/** A call's arguments with these answers in their fields' places, and nothing else touched. */
+export function withAnswers(input: JsonObject, schema: JsonObject, answers: JsonObject): JsonObject {
+  const { fields } = compileSchema(schema);
+  return withChanges(
+    input,
+    Object.entries(answers).map(([id, value]) => ({ path: fields.get(id)?.path ?? [id], value })),
+  );
+}
