@@ -95,6 +95,10 @@ describe("the catalogue of events", () => {
       const [admin, agent] = [await server.person("admin"), await server.agent()];
       await liveThroughDecisions(agent, admin, await server.person("approver"));
       await askWithEverything(admin, agent);
+      await admin.ok("PUT", "/skills/own?project=default", { schema: {} });
+      await agent.ask({ skill: "own" });
+      await admin.ok("POST", "/skills/own/retire?project=default", {});
+      await admin.ok("POST", "/skills/own/reinstate?project=default");
       await changeTheTeam(server, admin);
       await changeNotices(server, admin, agent);
       await admin.ok("PATCH", `/agents/${agent.id}`, { trusted: true });

@@ -9,7 +9,7 @@ const WHO_MAY_CALL = {
     POST /links/inspect, POST /join, POST /reset-password`,
   "agent approver auditor admin": `
     GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name},
-    GET /runs, GET /runs/{runId}`,
+    GET /skills/{name}/versions, GET /runs, GET /runs/{runId}`,
   agent: `
     POST /decisions, POST /batches, POST /decisions/{id}/cancel, POST /decisions/{id}/claim,
     POST /decisions/{id}/outcome, POST /outcomes, GET /api/mcp, POST /api/mcp`,
@@ -34,7 +34,7 @@ const WHO_MAY_CALL = {
     POST /destinations/{id}/test, POST /destinations/{id}/secret, GET /deliveries, POST /deliveries/{id}/retry,
     GET /restore, POST /restore/reviewed, POST /decisions/{id}/erase, POST /audit/erase/preview, POST /audit/erase,
     POST /audit/compact, GET /retention, GET /projects/{name}/retention, PUT /projects/{name}/retention,
-    POST /projects/{name}/retention/preview`,
+    POST /projects/{name}/retention/preview, POST /skills/{name}/retire, POST /skills/{name}/reinstate`,
 };
 
 const EXPECTED = Object.fromEntries(

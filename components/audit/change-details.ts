@@ -83,6 +83,8 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "project.created":
     case "policy.updated":
     case "skill.registered":
+    case "skill.retired":
+    case "skill.reinstated":
     case "never.revoked":
     case "backup.restored":
     case "restore.reviewed":

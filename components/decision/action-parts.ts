@@ -45,7 +45,7 @@ function diffOf(before: string, after: string): DiffBlock[] {
   }));
 }
 
-function blocksOfPatch(patch: string): DiffBlock[] {
+export function blocksOfPatch(patch: string): DiffBlock[] {
   const runs = patch.match(/(?:\+[^\n]*\n?)+|(?:-[^\n]*\n?)+|[^\n]+\n?|\n/g) ?? [];
   return runs.map((run) => ({
     change: run.startsWith("+") ? "added" : run.startsWith("-") ? "removed" : "same",

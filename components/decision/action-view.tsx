@@ -45,7 +45,7 @@ function MarkedText({ text, excerpts }: { text: string; excerpts: string[] }): R
   );
 }
 
-function Diff({ blocks, excerpts }: { blocks: DiffBlock[]; excerpts: string[] }): ReactNode {
+export function Diff({ blocks, excerpts }: { blocks: DiffBlock[]; excerpts: string[] }): ReactNode {
   return (
     <div role="group" aria-label="Changes" className={cn(CODE, "py-1.5")}>
       {blocks.map(({ change, text }, index) => {

@@ -5,11 +5,11 @@ import { jsonObjectSchema } from "./json";
 import { LIMITS } from "./limits";
 import { settledValueSchema } from "./question";
 import { decisionRequestSchema } from "./request";
-import { skillDefinitionSchema } from "./skill";
+import { skillOrToolSchema } from "./skill";
 
 export const previewRequestSchema = requestObject({
   request: decisionRequestSchema,
-  draft: skillDefinitionSchema.optional().describe("Stands in for `request.skill`, as if you had registered it."),
+  draft: skillOrToolSchema.optional().describe("Stands in for `request.skill`, as if you had registered it."),
   answers: z.array(jsonObjectSchema).max(LIMITS.questions).optional().describe("One object for each stage so far."),
 });
 

@@ -6,6 +6,7 @@ import { jsonObjectSchema, jsonSchema } from "./json";
 import { LIMITS } from "./limits";
 import { candidateSchema, listedQuestionSchema } from "./question";
 import { runContextSchema } from "./run-context";
+import { findTools } from "./tool-definition";
 
 export const actionSchema = requestObject({
   tool: label(200).describe(
@@ -97,7 +98,12 @@ function coherent<Request extends RequestFields>(schema: z.ZodType<Request>): z.
       ({ completeInput, action, schema, questions, values, candidates, template, transition }) =>
         !completeInput || (action && schema && !(questions ?? values ?? candidates ?? template ?? transition)),
       { path: ["completeInput"], message: "Give it with an action and a schema, and no other values or questions" },
-    );
+    )
+    .refine((request) => request.schema === undefined || !findTools(request.schema), {
+      path: ["schema"],
+      message:
+        "This is a tool's whole definition. Send only its inputSchema, input_schema or parameters, or register it as a skill",
+    });
 }
 
 export const decisionRequestSchema = coherent(requestObject(decisionRequestShape)).meta({ id: "DecisionRequest" });

@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { EFFECTS } from "./effects";
 import { label, percentSchema, requestObject, timestampSchema, word } from "./fields";
-import { jsonObjectSchema } from "./json";
+import { isJsonObject, type Json, jsonObjectSchema } from "./json";
+import { DESCRIPTION_LENGTH, findTools } from "./tool-definition";
+
+export const SKILL_EVENTS = ["skill.registered", "skill.retired", "skill.reinstated"] as const;
 
 const stateSchema = requestObject({ next: z.array(label(200)).max(200), confidence: percentSchema.optional() });
 
 export const skillDefinitionSchema = requestObject({
-  description: z.string().max(2000).optional(),
+  description: z.string().max(DESCRIPTION_LENGTH).optional(),
   schema: jsonObjectSchema,
   effects: z.array(word(EFFECTS)).max(50).optional(),
   templates: z.record(label(200), jsonObjectSchema).optional(),
@@ -15,11 +18,33 @@ export const skillDefinitionSchema = requestObject({
 
 export type SkillDefinition = z.infer<typeof skillDefinitionSchema>;
 
+function unwrapTool(body: Json, context: z.RefinementCtx): unknown {
+  const { schema, ...own } = isJsonObject(body) && "schema" in body ? body : { schema: body };
+  const found = findTools(schema ?? null);
+  if (!found) return body;
+  const { tools, faults } = found;
+  const [tool] = tools;
+  if (!tool || tools.length + faults.length > 1) {
+    const count = tools.length + faults.length;
+    const message = count > 1 ? `This is a list of ${count} tools. Register each under its own name.` : faults.join("");
+    context.addIssue({ code: "custom", message });
+    return z.NEVER;
+  }
+  const effects = [...new Set([own, tool.definition].flatMap((part) => (isJsonObject(part) && part.effects) || []))];
+  return { ...tool.definition, ...own, ...(effects.length > 0 && { effects }) };
+}
+
+/** A skill's definition, or one whole tool definition, as the body or as its `schema`. */
+export const skillOrToolSchema = z.preprocess(unwrapTool, skillDefinitionSchema) as z.ZodType<SkillDefinition>;
+
 export const skillSchema = z
   .object({
     name: z.string(),
     version: z.number(),
-    project: z.string().nullable().describe("Null for an admin's skill, which serves every project."),
+    project: z.string().nullable().describe("Null for a skill that serves every project."),
+    byAdmin: z.boolean(),
+    retired: z.object({ at: timestampSchema, by: z.string() }).optional(),
+    shadowed: z.boolean().optional().describe("In a list: the skill of this name for every project serves instead."),
     registeredBy: z.string(),
     registeredAt: timestampSchema,
     description: z.string().optional(),

@@ -4,6 +4,7 @@ import type { Decision, Judgement, Result } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionFilter, DecisionPage } from "@/lib/contract/listing";
 import type { Action, DecisionRequest } from "@/lib/contract/request";
+import type { Skill } from "@/lib/contract/skill";
 import { Connection, pause, type ApiRequest, type ConnectionOptions } from "./connection";
 import { NotApprovedError, SaysoError } from "./errors";
 import { fitText, withTaskFitted } from "./fit";
@@ -157,6 +158,12 @@ export class Client {
   /** What would happen to this request. Nothing is recorded. */
   judge(request: DecisionRequest, { signal }: CallOptions = {}): Promise<Judgement> {
     return this.#connection.send({ method: "POST", path: "/judge", body: withTaskFitted(request), signal });
+  }
+
+  /** Takes a skill's definition, or a whole MCP, Anthropic or OpenAI tool definition. An unchanged one adds no version. */
+  registerSkill(name: string, definition: object, { signal }: CallOptions = {}): Promise<Skill> {
+    const path = `/skills/${encodeURIComponent(name)}`;
+    return this.#connection.send({ method: "PUT", path, body: definition, signal });
   }
 
   /** Whose key this is. */

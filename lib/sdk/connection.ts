@@ -28,7 +28,7 @@ export interface ConnectionOptions {
 }
 
 export interface ApiRequest {
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "PUT";
   /** Under `/api/v1`. */
   path: string;
   body?: unknown;

@@ -116,11 +116,13 @@ export const judgeContextSchema = z.object({
   policy: policySchema.optional(),
 });
 
-/** Defined by the `skill.registered` of that name and version, in the decision's project unless it is an admin's. */
+/** Defined by the `skill.registered` of that name and version, in the decision's project unless it is for every project. */
 const skillSchema = z.object({
   name: z.string(),
   version: z.int(),
   byAdmin: z.boolean(),
+  /** An admin registered it for the decision's project alone. */
+  inProject: z.boolean().optional(),
   byUntrusted: z.boolean().optional(),
   /** A copy, which only formats 1 and 2 made. */
   definition: skillDefinitionSchema.optional(),

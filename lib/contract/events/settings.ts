@@ -15,6 +15,8 @@ const user = z.object({ userId: z.string(), email: z.string(), name: z.string() 
 const access = z.object({ name: z.string(), role: z.enum(ROLES), projects: selectionSchema, active: z.boolean() });
 const link = z.object({ linkId: z.string(), purpose: linkSchema.shape.purpose, email: z.string() });
 const key = z.object({ keyId: z.string(), owner: keySchema.shape.owner, project: z.string().nullable() });
+/** Null for `project` means every project. */
+const skill = z.object({ name: z.string(), version: z.int(), project: z.string().nullable() });
 const grant = z.object({
   grantId: z.string(),
   project: z.string(),
@@ -56,13 +58,10 @@ export const SETTINGS_EVENTS = {
 
   "project.created": z.object({ project: z.string() }),
   "policy.updated": z.object({ project: z.string(), version: z.int(), policy: policySchema }),
-  "skill.registered": z.object({
-    name: z.string(),
-    version: z.int(),
-    /** Null for an admin's skill. */
-    project: z.string().nullable(),
-    definition: skillDefinitionSchema,
-  }),
+  /** `byAdmin` is for an admin's skill in one project. One for every project is always an admin's. */
+  "skill.registered": skill.extend({ byAdmin: z.boolean().optional(), definition: skillDefinitionSchema }),
+  "skill.retired": skill,
+  "skill.reinstated": skill,
   "grant.created": grant.extend({ expiresAt: timestampSchema, fromDecision: z.string() }),
   /** `fromDecision` is an approved action that made it lapse. */
   "grant.revoked": grant.extend({ fromDecision: z.string().optional() }),

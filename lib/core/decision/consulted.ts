@@ -39,8 +39,8 @@ export function recordJudgeContext(input: JudgeInput, verdict: Verdict): Recorde
   };
 }
 
-function nameOf({ name, version, byAdmin, byUntrusted }: NamedSkill): NamedSkill {
-  return { name, version, byAdmin, byUntrusted };
+function nameOf({ name, version, byAdmin, inProject, byUntrusted }: NamedSkill): NamedSkill {
+  return { name, version, byAdmin, ...(inProject && { inProject }), byUntrusted };
 }
 
 export function recordQuestionContext({ skill, history, carried, retry }: QuestionContext): RecordedQuestionContext {

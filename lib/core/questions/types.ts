@@ -7,7 +7,14 @@ import type { Found } from "@/lib/core/actions/findings";
 
 /** Everything outside the request that planning consults. The record holds or names it, so that replay can recompute. */
 export interface QuestionContext {
-  skill: { name: string; version: number; byAdmin: boolean; byUntrusted?: boolean; definition: SkillDefinition } | null;
+  skill: {
+    name: string;
+    version: number;
+    byAdmin: boolean;
+    inProject?: boolean;
+    byUntrusted?: boolean;
+    definition: SkillDefinition;
+  } | null;
   /** How often people chose each value of this skill's fields. */
   history: { field: string; value: Json; count: number }[];
   /** Values that a person confirmed earlier in this run, newest first. `field` is the `x-same-as` name, or else the id. */

@@ -39,14 +39,14 @@ export function policyReference(project: string, version: number): Reference<"po
   return { type: "policy.updated", name: `version ${version} of the policy of ${project}` };
 }
 
-/** `project` is that of the decision. An admin's skill belongs to none. */
+/** `project` is that of the decision. A skill for every project belongs to none. */
 export function skillReference(
   project: string | null,
-  { name, version, byAdmin }: Omit<NamedSkill, "byUntrusted">,
+  { name, version, byAdmin, inProject }: Omit<NamedSkill, "byUntrusted">,
 ): Reference<"skill.registered"> {
   return {
     type: "skill.registered",
-    name: `version ${version} of the skill ${name}${byAdmin ? "" : ` of ${project}`}`,
+    name: `version ${version} of the skill ${name}${byAdmin && !inProject ? "" : ` of ${project}`}`,
   };
 }
 

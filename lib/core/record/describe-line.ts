@@ -37,6 +37,8 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
     case "policy.updated":
       return [inProject(data.project), `version ${data.version}`];
     case "skill.registered":
+    case "skill.retired":
+    case "skill.reinstated":
       return [data.name, inProject(data.project), `version ${data.version}`];
     case "grant.created":
     case "grant.revoked":

@@ -1,35 +1,14 @@
 import type { DecisionRequest } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
-import { nearestNames } from "@/lib/core/questions/match";
 import type { QuestionContext } from "@/lib/core/questions/types";
 import { asList, keyOf } from "@/lib/core/questions/values";
-import { refuseField } from "@/lib/core/refusal";
 import { weightOf } from "@/lib/core/weight";
-import { findAgent } from "@/lib/features/agents/queries";
 import type { App } from "@/lib/http/app";
 import { runTask } from "@/lib/http/run-task";
 import { LIGHT_BYTES } from "@/lib/http/turn";
 import type { Asker } from "@/lib/features/policy/consult-policy";
-import { EVERY_PROJECT, findSkill } from "./find-skill";
-import { findConfirmedValues, findSkillNames } from "./queries";
-import { readSkillVersion } from "./skill-version";
-
-async function refuseUnknownSkill({ store }: App, { project }: Asker, name: string): Promise<never> {
-  const names = await findSkillNames(store.reader, [EVERY_PROJECT, project]);
-  const hints = { availableOptions: names, suggestions: nearestNames(name, names) };
-  throw refuseField("invalid_request", "skill", `No skill is named ${name}.`, hints);
-}
-
-async function skillFor(app: App, asker: Asker, name: string): Promise<QuestionContext["skill"]> {
-  const { cache, reader } = app.store;
-  const skill = await cache.get(`skill:${asker.project}:${name}`, ["skill.registered", "agent.updated"], async () => {
-    const row = (await findSkill(reader, asker.project, name)) ?? (await refuseUnknownSkill(app, asker, name));
-    const byAdmin = row.project === EVERY_PROJECT;
-    const byTrusted = byAdmin || (await findAgent(reader, row.authorId))?.trusted;
-    return { name, version: row.version, byAdmin, byUntrusted: !byTrusted };
-  });
-  return { ...skill, definition: await readSkillVersion(app.store, asker.project, skill) };
-}
+import { findConfirmedValues } from "./queries";
+import { skillFor } from "./serving-skill";
 
 async function historyOf(
   { store }: App,

@@ -1,60 +1,72 @@
 import type { Skill, SkillDefinition } from "@/lib/contract/skill";
-import type { Actor } from "@/lib/core/actor";
+import type { Actor, AgentActor } from "@/lib/core/actor";
 import { findDroppedEffect } from "@/lib/core/questions/declared-effects";
 import { Refusal } from "@/lib/core/refusal";
+import { requireProject } from "@/lib/features/agents/projects";
 import type { App } from "@/lib/http/app";
 import { runTask } from "@/lib/http/run-task";
-import type { Skill as SkillRow } from "@/lib/record/generated/sqlite/client";
-import { definitionOf, EVERY_PROJECT, findSkill, presentSkill } from "./find-skill";
-import { insertSkillVersion } from "./queries";
+import type { Transaction } from "@/lib/record/database";
+import { findSkill, presentSkill } from "./find-skill";
+import { findCurrentSkill, findSkillDefinition, insertSkillVersion, type SkillHead } from "./queries";
 import { requireRoomForSkill } from "./skill-limits";
 
-function requireAgentMayChange(current: SkillRow, agent: Actor, definition: SkillDefinition): void {
-  if (current.authorId !== agent.id) {
-    const owner = current.project === EVERY_PROJECT ? "an admin" : `the agent ${current.authorName}`;
-    throw new Refusal(
-      "forbidden",
-      `The skill ${current.name} belongs to ${owner}. Use it as it is, or pick another name.`,
-    );
-  }
-  const dropped = findDroppedEffect(definitionOf(current), definition);
+function refuseOthersSkill({ name, byAdmin, registeredBy }: SkillHead): Refusal {
+  const owner = byAdmin ? "an admin" : `the agent ${registeredBy}`;
+  return new Refusal("forbidden", `The skill ${name} belongs to ${owner}. Use it as it is, or pick another name.`);
+}
+
+/** An agent can undo nothing that an admin did: it neither revives a retired name nor registers beneath an admin's. */
+async function requireNameOpenTo(tx: Transaction, agent: AgentActor, name: string): Promise<void> {
+  const skill = await findSkill(tx, agent.project, name);
+  if (skill?.retired)
+    throw new Refusal("forbidden", `${skill.retired.by} retired the skill ${name}. Only an admin can bring it back.`);
+  if (skill?.project === null) throw refuseOthersSkill(skill);
+}
+
+function requireAgentMayChange(
+  agent: Actor,
+  current: SkillHead,
+  before: SkillDefinition,
+  after: SkillDefinition,
+): void {
+  if (current.authorId !== agent.id) throw refuseOthersSkill(current);
+  const dropped = findDroppedEffect(before, after);
   if (dropped) throw new Refusal("forbidden", `An agent cannot drop ${dropped}. An admin can register this version.`);
 }
 
-/** Adds a version of a skill, unless it says just what the current one does. */
-export async function registerSkill(app: App, actor: Actor, name: string, definition: SkillDefinition): Promise<Skill> {
+/** Adds a version of a skill, unless that would change nothing. An admin's is for every project unless one is named. */
+export async function registerSkill(
+  app: App,
+  actor: Actor,
+  { name, project: named }: { name: string; project?: string },
+  definition: SkillDefinition,
+): Promise<Skill> {
+  const byAdmin = actor.kind === "person";
+  const project = byAdmin ? (named ?? null) : actor.project;
+  if (named !== undefined && named !== project)
+    throw new Refusal("forbidden", `This agent can register skills only for its own project, ${project}.`);
   await runTask(app, { actor, about: definition }, "checkNewSkill", definition);
-  const project = actor.kind === "agent" ? actor.project : EVERY_PROJECT;
   const text = JSON.stringify(definition);
 
   return app.store.write(async (commit) => {
-    const current = await findSkill(commit.tx, project, name);
-    const isUnchanged = current?.definition === text;
-    if (current && isUnchanged && current.project === project) return presentSkill(current);
-    if (current && actor.kind === "agent") requireAgentMayChange(current, actor, definition);
+    const { tx } = commit;
+    if (!byAdmin) await requireNameOpenTo(tx, actor, name);
+    else if (project !== null) await requireProject(tx, project);
+    const current = await findCurrentSkill(tx, { name, project });
+    if (current) {
+      const before = await findSkillDefinition(tx, current);
+      const changesStanding = current.retired !== undefined || (byAdmin && !current.byAdmin);
+      if (JSON.stringify(before) === text && !changesStanding) return presentSkill(current, before);
+      if (!byAdmin) requireAgentMayChange(actor, current, before, definition);
+    }
 
     const version = (current?.version ?? 0) + 1;
-    const createdAt = new Date().toISOString();
-
-    const data = {
-      project,
-      name,
-      version,
-      isCurrent: true,
-      definition: text,
-      authorId: actor.id,
-      authorName: actor.name,
-      createdAt,
-    };
-    await requireRoomForSkill(commit.tx, data);
-    await insertSkillVersion(commit.tx, data);
-    const skill = presentSkill(data);
-    commit.record({
-      type: "skill.registered",
-      by: actor,
-      at: createdAt,
-      data: { name, version, project: skill.project, definition },
-    });
-    return skill;
+    const at = new Date().toISOString();
+    const head = { name, version, project, byAdmin, authorId: actor.id, registeredBy: actor.name, registeredAt: at };
+    await requireRoomForSkill(tx, head, text);
+    await insertSkillVersion(tx, head, text);
+    const data = { name, version, project, ...(byAdmin && project !== null && { byAdmin }), definition };
+    commit.record({ type: "skill.registered", by: actor, at, data });
+    return presentSkill(head, definition);
   });
 }

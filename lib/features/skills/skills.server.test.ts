@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { skillSchema } from "@/lib/contract/skill";
+import { Sayso } from "@/lib/sdk";
 import { useServer } from "@/test/support/server";
 import { asked, labels, menuSkill, ONTOLOGY } from "@/test/support/skills";
 import { PROVIDERS } from "@/test/support/storage";
@@ -97,6 +98,99 @@ describe.each(PROVIDERS)("skills on %s", (provider) => {
     }
     expect((await agent.put("/skills/guarded", withMode(risky, ["external", "money"]))).body.version).toBe(2);
     expect((await (await server.agent()).put("/skills/guarded", withMode(risky))).status).toBe(403);
+  });
+
+  it("lets an admin register for one project, and leaves the other projects' skills alone", async () => {
+    const [ours, theirs] = [await server.agent("c", { project: "one" }), await server.agent("d", { project: "two" })];
+    for (const agent of [ours, theirs]) await agent.ok("PUT", "/skills/local", menuSkill(REGION));
+    const own = await server.admin.ok("PUT", "/skills/local?project=one", menuSkill({ region: ["a", "b"] }));
+    expect(own).toMatchObject({ project: "one", version: 2, byAdmin: true });
+    expect(labels(await theirs.ask({ skill: "local" }))).toEqual(REGION.region);
+    expect((await ours.put("/skills/local", menuSkill(REGION))).body.detail).toContain("belongs to an admin");
+    expect((await ours.put("/skills/other?project=two", menuSkill(REGION))).status).toBe(403);
+    expect((await server.admin.put("/skills/local?project=mistyped", menuSkill(REGION))).status).toBe(404);
+
+    // Version 2 for every project must not be mistaken for the project's version 2.
+    for (const last of ["y", "z"]) await server.admin.ok("PUT", "/skills/local", menuSkill({ region: ["x", last] }));
+    expect(labels(await theirs.ask({ skill: "local" }))).toEqual(["x", "z"]);
+    const done = await server.admin.answer(await ours.ask({ skill: "local" }), "2");
+    expect(done.result.parameters).toEqual({ region: "b" });
+    expect((await server.admin.ok("GET", `/decisions/${done.id}/replay`)).recomputed.same).toBe(true);
+
+    const listed = async (who: any, query = "") =>
+      (await who.ok("GET", `/skills${query}`)).items
+        .filter(({ name }: any) => name === "local")
+        .map(({ project, shadowed }: any) => `${project}${shadowed ? " shadowed" : ""}`);
+    expect(await listed(server.admin, "?show=all")).toEqual(["null", "one", "two shadowed"]);
+    expect([await listed(ours), await listed(theirs)]).toEqual([["one"], ["null"]]);
+    expect((await server.admin.ok("GET", "/skills/local/versions?project=two")).items).toHaveLength(1);
+    const limited = await server.person("approver", { projects: ["one"] });
+    expect((await limited.get("/skills/local/versions?project=two")).status).toBe(404);
+  });
+
+  it("lists versions newest first, a page at a time", async () => {
+    for (let n = 1; n <= 22; n++) await server.admin.ok("PUT", "/skills/long", menuSkill({ size: [0, n] }));
+    const first = await server.admin.ok("GET", "/skills/long/versions");
+    const second = await server.admin.ok("GET", `/skills/long/versions?cursor=${first.nextCursor}`);
+    expect(first.items[0]).toMatchObject({ version: 22, ...menuSkill({ size: [0, 22] }) });
+    expect(second).toMatchObject({ items: [{ version: 2 }, { version: 1 }], nextCursor: null });
+  });
+
+  it("refuses new requests for a retired skill, finishes the waiting ones, and brings it back", async () => {
+    const agent = await server.agent();
+    await agent.ok("PUT", "/skills/aging", menuSkill(REGION));
+    const waiting = await agent.ask({ skill: "aging" });
+    expect((await server.admin.post("/skills/aging/retire", {})).status).toBe(404);
+    expect((await server.admin.ok("POST", "/skills/aging/retire?project=default", {})).retired).toBeDefined();
+
+    expect((await agent.post("/decisions", { skill: "aging" })).body.detail).toContain("retired the skill aging");
+    expect((await agent.post("/decisions", { skill: "agin" })).body.availableOptions).not.toContain("aging");
+    for (const again of [menuSkill(REGION), menuSkill({ size: [1, 2] })])
+      expect((await agent.put("/skills/aging", again)).body.detail).toContain("Only an admin can bring it back");
+    expect((await server.admin.answer(waiting, "2")).values[0].value).toBe("us");
+    expect((await server.admin.ok("GET", `/decisions/${waiting.id}/replay`)).recomputed.same).toBe(true);
+
+    await server.admin.ok("POST", "/skills/aging/reinstate?project=default");
+    expect(labels(await agent.ask({ skill: "aging" }))).toEqual(REGION.region);
+    expect((await agent.ok("PUT", "/skills/aging", menuSkill({ size: [1, 2] }))).version).toBe(2);
+  });
+
+  it("retires what a skill shadowed along with it, unless the admin lets that serve again", async () => {
+    const [agent, newcomer] = [await server.agent(), await server.agent("e", { project: "new" })];
+    for (const name of ["with", "without"]) {
+      await agent.ok("PUT", `/skills/${name}`, menuSkill(REGION));
+      await server.admin.ok("PUT", `/skills/${name}`, menuSkill({ region: ["x", "y"] }, ["money"]));
+      await server.admin.ok("POST", `/skills/${name}/retire`, { keepShadowed: name === "without" });
+      expect((await newcomer.put(`/skills/${name}`, menuSkill(REGION))).status).toBe(403);
+    }
+    expect((await agent.post("/decisions", { skill: "with" })).status).toBe(422);
+    expect(labels(await agent.ask({ skill: "without" }))).toEqual(REGION.region);
+
+    await server.admin.ok("PUT", "/skills/with", menuSkill({ region: ["x", "y"] }, ["money"]));
+    expect(labels(await agent.ask({ skill: "with" }))).toEqual(["x", "y"]);
+    expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true });
+  });
+
+  it("never takes a whole tool definition for a schema", async () => {
+    const agent = await server.agent();
+    const { schema } = menuSkill(REGION);
+    const mcp = { name: "Move", description: "Moves it", inputSchema: schema, annotations: { destructiveHint: true } };
+    const openAi = { type: "function", function: { name: "move", parameters: schema } };
+    for (const [at, tool] of [mcp, openAi, { name: "move", input_schema: schema }].entries()) {
+      for (const [form, body] of [tool, { schema: tool }].entries()) {
+        await agent.ok("PUT", `/skills/whole-${at}-${form}`, body);
+        expect(asked(await agent.ask({ skill: `whole-${at}-${form}` }))).toEqual(["region"]);
+        expect(asked(await agent.ok("POST", "/preview", { request: { skill: "x" }, draft: body }))).toEqual(["region"]);
+      }
+      expect((await agent.post("/decisions", { schema: tool })).body.detail).toContain("whole definition");
+      expect((await agent.post("/batches", { shared: { schema: tool }, items: [{}] })).status).toBe(422);
+    }
+    const sdk = new Sayso({ url: server.url, key: agent.key });
+    expect(await sdk.registerSkill("Files.Move", openAi)).toMatchObject({ name: "files.move", schema });
+    const both = await agent.ok("PUT", "/skills/both", { schema: mcp, effects: ["money"] });
+    expect(both).toMatchObject({ description: "Moves it", effects: ["money", "destructive"], schema });
+    expect((await agent.put("/skills/many", { tools: [mcp, openAi] })).body.detail).toContain("a list of 2 tools");
+    expect((await agent.put("/skills/github%2Fmove", mcp)).body.detail).toContain("letters, digits and . _ : @ -");
   });
 
   it("believes that a skill is harmless only from an admin or a trusted agent", async () => {
