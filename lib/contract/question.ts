@@ -56,6 +56,53 @@ const optionSchema = z.object({
   source: z.string().optional().describe("Who proposed this value, when rivals tie."),
 });
 
+const plainControlSchema = z.object({
+  type: z.enum(["choice", "boolean", "number", "text", "list", "pick", "object", "map", "tuple", "union", "json"]),
+  options: z.array(optionSchema).optional(),
+  multiple: z.boolean().optional(),
+  allowOther: z.boolean().optional(),
+  min: z.number().optional().describe("The least value, length of text, or count of items, keys or options."),
+  max: z.number().optional(),
+  integer: z.boolean().optional(),
+  multipleOf: z.number().optional(),
+  itemType: z.enum(["text", "number", "boolean"]).optional().describe("What a list of plain values holds."),
+  format: z.string().optional().describe("Of text, as in JSON Schema: `date`, `date-time`, `time`, `email` and so on."),
+  pattern: z.string().optional().describe("A regular expression that text must match."),
+  examples: z.array(jsonSchema).optional().describe("Values that fit. They are not suggestions."),
+  nullable: z.boolean().optional().describe("`null` is an answer too."),
+});
+
+/** How one value is entered: the whole answer to a question, or a part of it. */
+export interface Control extends z.infer<typeof plainControlSchema> {
+  members?: Member[];
+  item?: Control;
+  key?: Control;
+  branches?: Branch[];
+}
+export interface Branch extends Control {
+  title: string;
+  description?: string;
+}
+export interface Member extends Branch {
+  name: string;
+  optional?: boolean;
+}
+
+const controlSchema: z.ZodType<Control> = z.lazy(() => z.object(controlShape)).meta({ id: "Control" });
+const branchSchema: z.ZodType<Branch> = z.lazy(() => z.object(branchShape)).meta({ id: "Branch" });
+const memberSchema: z.ZodType<Member> = z
+  .lazy(() => z.object({ name: z.string(), optional: z.boolean().optional(), ...branchShape }))
+  .meta({ id: "Member" });
+
+const controlShape = {
+  ...plainControlSchema.shape,
+  members: z.array(memberSchema).optional().describe("Of an object by name, or of a tuple in order."),
+  item: controlSchema.optional().describe("Each item of a list, value of a map, or value under an object's other keys."),
+  key: controlSchema.optional().describe("Each key of a map, where not any text will do."),
+  branches: z.array(branchSchema).optional().describe("The kinds of a union. Answer with a value of one of them."),
+};
+const branchShape = { title: z.string(), description: z.string().optional(), ...controlShape };
+
 /** A question as a person sees it. */
 export const questionSchema = z
   .object({
@@ -63,14 +110,9 @@ export const questionSchema = z
     title: z.string(),
     header: z.string().optional(),
     description: z.string().optional(),
-    type: z.enum(["choice", "boolean", "number", "text", "list", "pick"]),
-    options: z.array(optionSchema).optional(),
-    multiple: z.boolean().optional(),
-    allowOther: z.boolean().optional(),
-    min: z.number().optional().describe("The least value, length of text, or count of items or options."),
-    max: z.number().optional(),
-    integer: z.boolean().optional(),
-    itemType: z.enum(["text", "number", "boolean"]).optional().describe("What a list holds."),
+    ...controlShape,
+    sent: jsonSchema.optional().describe("What the agent sent, which does not fit. It is there to be corrected."),
+    omitsSecrets: z.boolean().optional().describe("The value has secret parts, which an answer must leave out."),
     suggestion: jsonSchema.optional(),
     confidence: z.number().optional().describe("How sure the agent is of the suggestion."),
     fromWords: z.string().optional().describe("The words of the request's `text` that the suggestion came from."),

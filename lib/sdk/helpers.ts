@@ -1,5 +1,5 @@
 // What an agent can work out for itself before it asks. Nothing here talks to a server.
-export type { Option, Question, SettledValue } from "@/lib/contract/question";
+export type { Branch, Control, Member, Option, Question, SettledValue } from "@/lib/contract/question";
 export type { Signals } from "@/lib/contract/request";
 export { calculateConfidence, confidenceLevel, shouldAsk } from "@/lib/core/policy/confidence";
 export { detectChangeType, detectIssueIdConfidence, isIssueId, isQuotedString } from "@/lib/core/questions/detect";

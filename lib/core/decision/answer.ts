@@ -1,11 +1,12 @@
 import type { Answer } from "@/lib/contract/commands";
 import type { KeptAnswer, Stage } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
+import { MASK } from "@/lib/contract/mask";
 import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import { maskSecrets } from "@/lib/core/secrets";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { withAnswers } from "@/lib/core/questions/complete-input";
-import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
+import { checkAnswers, parseReply } from "@/lib/core/questions";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { assess, planFor } from "./assess";
 import { changeOfCarried } from "./change-value";
@@ -85,6 +86,8 @@ function answerQuestions(state: WaitingDecision, command: AnswerCommand, at: str
   requireNoSecretTyped(command.answer.answers, questions);
   const answers =
     reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
+  // Text may have been read as JSON, whose names can mark a secret.
+  requireNoSecretTyped(answers, questions);
   const data = { version, answers, reply, note, shareWith };
   const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data };
   const stepped = evolve(state, step);
@@ -149,7 +152,8 @@ function editAction(state: DecisionState, input: JsonObject, command: AnswerComm
 }
 
 function refuseReply(stage: Stage, { answer, by }: AnswerCommand, refusal: Refusal, at: string): Decided {
-  const reply = maskSecrets(answer.reply ?? JSON.stringify(answer.answers))
+  const mayHoldSecret = stage.questions.some(({ omitsSecrets }) => omitsSecrets);
+  const reply = maskSecrets(answer.reply ?? (mayHoldSecret ? MASK : JSON.stringify(answer.answers)))
     .slice(0, MAX_RECORDED_REPLY)
     .toWellFormed();
   const cause = maskSecrets(refusal.message).toWellFormed();

@@ -30,7 +30,7 @@ function deedsNamedIn(name: string, value: Json): string[] {
 /** What the words of a schema's value admit to. `isSpokenFor` leaves out an option whose effects are known. */
 export function admissionsOfValue(
   { path }: Field,
-  { menu, multiple }: Shape,
+  { menu, multiple, inside }: Shape,
   value: Json,
   isSpokenFor: (choice: Choice) => boolean = () => false,
 ): Found[] {
@@ -39,7 +39,7 @@ export function admissionsOfValue(
     if (choice && isSpokenFor(choice)) return [];
     return choice && typeof item !== "boolean" ? wordsOfChoice(choice) : deedsNamedIn(path.at(-1) ?? "", item);
   });
-  return [...new Set(texts)].flatMap(readChosenWords);
+  return [...new Set([...texts, ...(inside?.optionsIn(value) ?? [])])].flatMap(readChosenWords);
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Option, Question } from "@/lib/contract/question";
 import type { Offer } from "./interpret";
 import { type Choice, type Field, plainChoice, type Shape } from "./model";
 import type { QuestionContext } from "./types";
-import { asList, describeValue, keyOf } from "./values";
+import { asList, describeValue, keyOf, withoutGaps } from "./values";
 import type { Doubt } from "./weigh";
 
 const MAX_NUMBERED_OPTIONS = 9;
@@ -36,12 +36,6 @@ function rivalChoices(rivals: NonNullable<Doubt["rivals"]>, shape: Shape): Choic
   return rivals.map(({ value }) => shape.menu.find(value) ?? { ...plainChoice(value), label: labelOf(value, shape) });
 }
 
-function withoutGaps<Value extends object>(record: Value): Value {
-  const present = {} as Value;
-  for (const key in record) if (record[key] !== undefined) present[key] = record[key];
-  return present;
-}
-
 function toOptions(choices: Choice[], suggestions: Json[], { couldBe, rivals }: Doubt): Option[] {
   const suggested = new Set(suggestions.map(keyOf));
   const sources = new Map((couldBe ?? rivals)?.map(({ value, source }) => [keyOf(value), source]));
@@ -67,13 +61,17 @@ function titleOf({ isListed }: Field, { title }: Shape): string {
 /** The question that settles a field. */
 export function askFor(field: Field, offer: Offer, doubt: Doubt, history: QuestionContext["history"]): Question {
   const { shape } = offer;
-  const { header, description, min, max, integer, itemType, type } = shape;
+  const { header, description, min, max, type } = shape;
   const { reason, suggestion, confidence } = doubt;
   const about = { id: field.id, title: titleOf(field, shape), header, description, reason, suggestion, confidence };
   // A yes/no keeps its fixed numbers even when sources disagree.
   const rivals = type === "boolean" ? undefined : doubt.rivals;
+  const whole = rivals ? undefined : shape.inside?.control();
+  if (whole) return withoutGaps({ ...about, ...whole, omitsSecrets: shape.inside?.mayHoldSecret || undefined });
   if (!rivals && (type === "number" || type === "text" || type === "list")) {
-    return withoutGaps(Object.assign(about, { type, min, max, integer, itemType }));
+    const { integer, multipleOf, itemType, item, format, pattern, examples } = shape;
+    const rules = { type, min, max, integer, multipleOf, itemType, item, format, pattern, examples };
+    return withoutGaps(Object.assign(about, rules));
   }
 
   const multiple = !rivals && shape.multiple;

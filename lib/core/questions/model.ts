@@ -1,6 +1,6 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Json, JsonObject } from "@/lib/contract/json";
-import type { Question } from "@/lib/contract/question";
+import type { Control, Question } from "@/lib/contract/question";
 import { type Match, Matcher, type MatchSettings, MAX_MISSPELT_LENGTH } from "./match";
 import { spend } from "./schema/budget";
 import type { Role } from "./schema/keywords";
@@ -77,9 +77,9 @@ export function plainChoice(value: Json): Choice {
 /** What a field takes and how it is asked. */
 export interface Shape extends Pick<
   Question,
-  "header" | "description" | "multiple" | "allowOther" | "min" | "max" | "integer" | "itemType"
+  "header" | "description" | "multiple" | "allowOther" | "min" | "max" | "integer" | "itemType" | "item" | "multipleOf" | "format" | "pattern" | "examples"
 > {
-  /** `whole` cannot be asked: its value passes through as it is. */
+  /** A `whole` value is never taken apart: it passes through as it is, or is asked as one question. */
   type: "choice" | "boolean" | "number" | "text" | "list" | "whole";
   title: string;
   menu: Menu;
@@ -93,6 +93,17 @@ export interface Shape extends Pick<
   sameAs?: string;
   /** What is wrong with a value, as the rest of a sentence about the field. */
   faultIn: (value: Json) => string | undefined;
+  /** Of a `whole` value that a schema describes. */
+  inside?: Inside;
+}
+
+export interface Inside {
+  /** Nothing if every value would need a secret. It is worked out on first use, since most fields are never asked. */
+  control: () => Control | undefined;
+  mayHoldSecret: boolean;
+  holdsSecret: (value: Json) => boolean;
+  /** The texts in a value that the schema lists as options. */
+  optionsIn: (value: Json) => string[];
 }
 
 export type Condition =

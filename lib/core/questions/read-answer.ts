@@ -1,46 +1,39 @@
 import type { Json } from "@/lib/contract/json";
-import type { Question } from "@/lib/contract/question";
+import type { Control } from "@/lib/contract/question";
+import { isDateFormat, readDate } from "./dates";
 import { Matcher } from "./match";
-import { asList, count, keyOf, quote, readBoolean, readNumber, spell } from "./values";
+import { readList, readObject, readTuple, readUnion, structureIn } from "./read-parts";
+import { type Reader, type Reading, readEach, type TextCheck, within } from "./reading";
+import { asList, keyOf, quote, readBoolean, readNumber, spell } from "./values";
 
-/** A normalised value, or what is wrong as the rest of a sentence about the question. */
-export type Reading = { value: Json } | { fault: string };
-
-type Limits = Pick<Question, "type" | "options" | "multiple" | "allowOther" | "min" | "max" | "integer" | "itemType">;
-
-function within(amount: number, { min, max }: Limits, value: Json, unit?: string): Reading {
-  const amountOf = (bound: number): string => (unit ? count(bound, unit) : String(bound));
-  if (min !== undefined && amount < min) return { fault: `needs at least ${amountOf(min)}` };
-  if (max !== undefined && amount > max) return { fault: `takes at most ${amountOf(max)}` };
-  return { value };
+interface Manner {
+  check?: TextCheck;
+  /** It is a part of a JSON value, so its text is meant as it stands: a file's content, say. */
+  isExact?: boolean;
 }
 
-function readEach(items: Json[], read: (item: Json) => Reading): { value: Json[] } | { fault: string } {
-  const value: Json[] = [];
-  for (const item of items) {
-    const reading = read(item);
-    if ("fault" in reading) return reading;
-    value.push(reading.value);
-  }
-  return { value };
-}
-
-function readText(given: Json, limits: Limits): Reading {
+function readText(given: Json, control: Control, { check, isExact }: Manner): Reading {
   if (typeof given !== "string") return { fault: "takes text" };
-  const text = given.replace(/\r\n?/g, "\n").trim();
-  if (text === "" && limits.max !== 0) return { fault: "needs an answer" };
-  return within([...text].length, limits, text, "character");
+  const isKept = isExact && !control.format && !check?.(given, control);
+  const text = isKept ? given : given.replace(/\r\n?/g, "\n").trim();
+  if (text === "" && !isKept && control.max !== 0) return { fault: "needs an answer" };
+  if (isDateFormat(control.format)) return readDate(text, control, check);
+  const reading = within([...text].length, control, text, "character");
+  const fault = "value" in reading && !isKept && check?.(text, control);
+  return fault ? { fault } : reading;
 }
 
-function readAmount(given: Json, limits: Limits): Reading {
+function readAmount(given: Json, limits: Control): Reading {
   const number = readNumber(given);
   if (number === undefined) return { fault: `takes a number such as 12 or 0.5, not ${quote(given)}` };
   if (limits.integer && !Number.isInteger(number)) return { fault: "takes a whole number" };
+  const steps = number / (limits.multipleOf ?? number);
+  if (Math.abs(steps - Math.round(steps)) > 1e-9) return { fault: `takes a multiple of ${limits.multipleOf}` };
   return within(number, limits, number);
 }
 
 /** Reads an option's value, or else its label or value as text. Nothing inexact is an answer. */
-function optionReader({ options = [], allowOther }: Limits): (given: Json) => Reading {
+function optionReader({ options = [], allowOther }: Control): (given: Json) => Reading {
   const known = new Set(options.map(({ value }) => keyOf(value)));
   let matcher: Matcher<Json> | undefined;
   return (given) => {
@@ -51,14 +44,14 @@ function optionReader({ options = [], allowOther }: Limits): (given: Json) => Re
     const [value, rival] = (typeof given === "string" && matcher.exactly(given)?.items) || [];
     if (rival !== undefined) return { fault: `has more than one option that ${quote(given)} could mean` };
     if (value !== undefined) return { value };
-    if (allowOther) return readText(given, { type: "text" });
+    if (allowOther) return readText(given, { type: "text" }, {});
     return { fault: options.length === 0 ? "has no option left. Go back, or deny" : `has no option ${quote(given)}` };
   };
 }
 
-function readOptions(given: Json, limits: Limits): Reading {
+function readOptions(given: Json, limits: Control): Reading {
   const reading = readEach(asList(given), optionReader(limits));
-  if ("fault" in reading) return reading;
+  if ("fault" in reading) return { fault: reading.fault };
   // In the menu's order, so that 3+1 and 1+3 are one answer.
   const chosen = new Map(reading.value.map((item) => [keyOf(item), item]));
   const keys = new Set([...(limits.options ?? []).map(({ value }) => keyOf(value)), ...chosen.keys()]);
@@ -66,28 +59,44 @@ function readOptions(given: Json, limits: Limits): Reading {
   return within(value.length, limits, value, "option");
 }
 
-function readList(given: Json, limits: Limits): Reading {
-  const items = typeof given === "string" ? given.split(/[\r\n]+/).filter((line) => line.trim()) : asList(given);
-  const type = limits.itemType ?? "text";
-  const reading = readEach(items, (item) => readAnswer(item, { type, integer: limits.integer }));
-  return "fault" in reading ? reading : within(items.length, limits, reading.value, "item");
-}
-
-export function readAnswer(given: Json | undefined, limits: Limits): Reading {
+function read(given: Json | undefined, control: Control, manner: Manner): Reading {
   if (given === undefined) return { fault: "needs an answer" };
-  switch (limits.type) {
+  if (given === null && control.nullable) return { value: null };
+  const readPart: Reader = (part, inner) => read(part, inner, { ...manner, isExact: true });
+  const readAlike: Reader = (part, inner) => read(part, inner, manner);
+  switch (control.type) {
     case "boolean": {
       const value = readBoolean(given);
       return value === undefined ? { fault: `takes yes or no, not ${quote(given)}` } : { value };
     }
     case "number":
-      return readAmount(given, limits);
+      return readAmount(given, control);
     case "text":
-      return readText(given, limits);
-    case "list":
-      return readList(given, limits);
+      return readText(given, control, manner);
     case "choice":
     case "pick":
-      return limits.multiple ? readOptions(given, limits) : optionReader(limits)(given);
+      return control.multiple ? readOptions(given, control) : optionReader(control)(given);
+    case "list":
+      return readList(given, control, control.itemType ? readAlike : readPart);
+    case "tuple":
+      return readTuple(given, control, readPart);
+    case "object":
+    case "map":
+      return readObject(given, control, readPart);
+    case "union":
+      return readUnion(given, control, readAlike);
+    case "json":
+      if (manner.isExact || typeof given !== "string") return { value: given };
+      return given.trim() === "" ? { fault: "needs an answer" } : { value: structureIn(given) ?? given.trim() };
   }
+}
+
+/** Reads a JSON value or typed text. Without `check`, formats and patterns are left to the server. */
+export function readAnswer(given: Json | undefined, control: Control, check?: TextCheck): Reading {
+  return read(given, control, { check });
+}
+
+/** Reads a part of a JSON value, whose text is kept exactly. */
+export function readExactly(given: Json, control: Control, check?: TextCheck): Reading {
+  return read(given, control, { check, isExact: true });
 }

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
 import { Refusal } from "@/lib/core/refusal";
 import { readAnswer } from "./read-answer";
+import { type Misreading, type TextCheck, wordsOf } from "./reading";
 import { renderMenu } from "./render-menu";
 import { count, own, quote, readYesNo } from "./values";
 
@@ -63,7 +64,7 @@ export function parseReply(reply: string, questions: Question[]): JsonObject {
 }
 
 /** Checks that each question, and nothing else, has an answer that it allows. Returns them normalised. */
-export function checkAnswers(answers: JsonObject, questions: Question[]): JsonObject {
+export function checkAnswers(answers: JsonObject, questions: Question[], check?: TextCheck): JsonObject {
   const ids = questions.map(({ id }) => id);
   const stray = Object.keys(answers).find((id) => !ids.includes(id));
   if (stray !== undefined) {
@@ -72,18 +73,17 @@ export function checkAnswers(answers: JsonObject, questions: Question[]): JsonOb
   }
   return Object.fromEntries(
     questions.map((question) => {
-      const reading = readAnswer(own(answers, question.id), question);
+      const reading = readAnswer(own(answers, question.id), question, check);
       if ("value" in reading) return [question.id, reading.value];
-      throw refuseAnswer(question, reading.fault, questions);
+      throw refuseAnswer(question, reading, questions);
     }),
   );
 }
 
-/** `fault` completes a sentence that starts with the question's title. */
-export function refuseAnswer(question: Question, fault: string, questions: Question[]): Refusal {
-  const message = `${quote(question.title)} ${fault}.`;
+export function refuseAnswer(question: Question, misreading: Misreading, questions: Question[]): Refusal {
+  const message = `${quote(question.title)} ${wordsOf(misreading)}.`;
   return new Refusal("invalid_reply", message, {
-    errors: [{ path: `answers.${question.id}`, message }],
+    errors: [{ path: ["answers", question.id, ...(misreading.path ?? [])].join("."), message }],
     availableOptions: question.options?.map(({ label }) => label),
     menu: renderMenu(questions),
   });

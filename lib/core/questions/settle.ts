@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/contract/json";
+import { holdsMask } from "@/lib/contract/mask";
 import type { Question } from "@/lib/contract/question";
 import { refuseField } from "@/lib/core/refusal";
 import { askFor, deadEnd } from "./ask";
@@ -6,8 +7,11 @@ import { type Carried, findCarried } from "./carry";
 import { faultInOffer, type Offer } from "./interpret";
 import type { Field, Shape } from "./model";
 import type { Proposal } from "./proposals";
+import { readAnswer } from "./read-answer";
+import { wordsOf } from "./reading";
 import { refuseAnswer } from "./replies";
 import { USE_PRIOR } from "./reuse";
+import { createTextCheck } from "./schema/text-check";
 import type { PlanInput } from "./types";
 import { own, sameValue } from "./values";
 import { asDoubt, type Doubt, type Taken, weigh } from "./weigh";
@@ -35,8 +39,8 @@ export interface Situation extends PlanInput {
   demanded: Field[];
 }
 
-export function isAskable({ type, isSecret }: Shape): boolean {
-  return type !== "whole" && !isSecret;
+export function isAskable({ type, isSecret, inside }: Shape): boolean {
+  return !isSecret && (type !== "whole" || inside?.control() !== undefined);
 }
 
 function settled(offer: Offer, taken: Taken): Settled {
@@ -51,7 +55,9 @@ function stuck(field: Field, offer: Offer, reason: string): Open {
 function refuseUnaskable(field: Field, offer: Offer, doubt: Doubt, { answers }: Situation): Open {
   const kind = offer.shape.isSecret
     ? "is a secret, which Sayso never asks for"
-    : "has a shape that cannot be asked as a question";
+    : offer.shape.inside?.mayHoldSecret
+      ? "holds a secret, which Sayso never asks for"
+      : "has a shape that cannot be asked as a question";
   if (answers.length > 0) return stuck(field, offer, doubt.reason ?? `The agent sent no value, and this ${kind}.`);
   const path = `values.${field.id}`;
   if (doubt.reason ?? doubt.suggestion)
@@ -61,17 +67,31 @@ function refuseUnaskable(field: Field, offer: Offer, doubt: Doubt, { answers }: 
 
 function open(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
   const { shape, choices } = offer;
-  if (shape.isSecret || (shape.type === "whole" && !doubt.rivals))
+  if (shape.isSecret || (!doubt.rivals && !isAskable(shape)))
     return refuseUnaskable(field, offer, doubt, situation);
   const needed = shape.multiple ? Math.min(shape.min ?? 0, 1) : 1;
   if (shape.type === "choice" && !shape.allowOther && !doubt.rivals && choices.size < needed) {
     return stuck(field, offer, doubt.reason ?? "No option fits what is already settled.");
   }
   const question = askFor(field, offer, doubt, situation.context.history);
-  const needsTyping = question.type === "text" || (question.type === "list" && question.itemType === "text");
+  const needsTyping = !question.options && (question.itemType ?? question.type) !== "number" && question.itemType !== "boolean";
   const blocks =
     (doubt.blocks ?? false) || question.type === "pick" || (needsTyping && question.suggestion === undefined);
   return { kind: "open", question, rank: RANKS[shape.role ?? "ordinary"], blocks };
+}
+
+/** A whole value that does not fit is asked about with the value itself to correct, unless that would show a secret. */
+function askToCorrect(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
+  const { inside, faultIn } = offer.shape;
+  const { misfit: sent } = doubt;
+  if (!inside || sent === undefined) return open(field, offer, doubt, situation);
+  if (holdsMask(sent) || inside.holdsSecret(sent)) return refuseUnaskable(field, offer, doubt, situation);
+  const asked = open(field, offer, doubt, situation);
+  if (!isAskable(offer.shape)) return asked;
+  // The validator cannot tell which kind of a union was meant.
+  const reading = readAnswer(sent, asked.question, createTextCheck());
+  const reason = `What was sent ${"fault" in reading ? wordsOf(reading) : faultIn(sent)}.`;
+  return { ...asked, question: { ...asked.question, reason, sent } };
 }
 
 /** A field asked from scratch, with the schema's default as the suggestion. */
@@ -84,12 +104,14 @@ function askAfresh(field: Field, offer: Offer, situation: Situation): Open {
 function takeAnswer(field: Field, offer: Offer, situation: Situation): Settled | undefined {
   const value = situation.answered.get(field.id);
   if (value === undefined) return undefined;
-  const fault = faultInOffer(value, offer);
+  const fault = offer.shape.inside?.holdsSecret(value)
+    ? "holds a secret, which Sayso never takes. Leave it out"
+    : faultInOffer(value, offer);
   if (!fault) return settled(offer, { value, source: "person", note: "Answered by a person" });
   // An older answer that a later one has made invalid is simply asked again.
   if (own(situation.answers.at(-1), field.id) === undefined) return undefined;
   const question = askFor(field, offer, {}, situation.context.history);
-  throw refuseAnswer(question, fault, [question]);
+  throw refuseAnswer(question, { fault }, [question]);
 }
 
 /** After a failure, what a person chose is put to them again, unless the agent has since changed it. */
@@ -162,5 +184,5 @@ export function settle(field: Field, offer: Offer, proposals: Proposal[], situat
   }
   if (field.isListed) return open(field, offer, asDoubt(proposals, offer), situation);
   const weighed = weigh(proposals, offer, situation.threshold);
-  return "taken" in weighed ? settled(offer, weighed.taken) : open(field, offer, weighed.doubt, situation);
+  return "taken" in weighed ? settled(offer, weighed.taken) : askToCorrect(field, offer, weighed.doubt, situation);
 }

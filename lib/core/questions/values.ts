@@ -50,6 +50,23 @@ export function quote(value: Json): string {
   return typeof value === "string" ? `"${shown}"` : shown;
 }
 
+/** Where a part stands in a value, as in `row 2, "owner.name"`. A number is a position in a list. */
+export function describePlace(path: (string | number)[]): string {
+  const steps: (string | number)[] = [];
+  for (const step of path) {
+    const last = steps.at(-1);
+    if (typeof step === "string" && typeof last === "string") steps.splice(-1, 1, `${last}.${step}`);
+    else steps.push(step);
+  }
+  return steps.map((step) => (typeof step === "number" ? `row ${step + 1}` : quote(step))).join(", ");
+}
+
+export function withoutGaps<Value extends object>(record: Value): Value {
+  const present = {} as Value;
+  for (const key in record) if (record[key] !== undefined) present[key] = record[key];
+  return present;
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -21,6 +21,8 @@ export interface Doubt {
   /** Options that one ambiguous value could mean. */
   couldBe?: { value: Json; source: string }[];
   blocks?: boolean;
+  /** The one value proposed, which does not fit. */
+  misfit?: Json;
 }
 
 export type Weighed = { taken: Taken } | { doubt: Doubt };
@@ -91,7 +93,7 @@ export function weigh(proposals: Proposal[], offer: Offer, threshold: number): W
   const { meaning, source } = best;
   if ("reason" in meaning) {
     const couldBe = meaning.couldBe?.map(({ value }) => ({ value, source }));
-    return { doubt: { reason: meaning.reason, couldBe, blocks: true } };
+    return { doubt: { reason: meaning.reason, couldBe, blocks: true, misfit: best.value } };
   }
 
   const { value, isGuess, fit } = meaning;
@@ -99,7 +101,7 @@ export function weigh(proposals: Proposal[], offer: Offer, threshold: number): W
   const said = sameValue(best.value, value)
     ? undefined
     : `${quote(best.value)} was given, which is not an exact match.`;
-  const rivals = offer.shape.type === "whole" ? [{ value, source }] : undefined;
+  const rivals = offer.shape.type === "whole" && (offer.shape.inside?.mayHoldSecret ?? true) ? [{ value, source }] : undefined;
   if (displayMode === "ASK_WITHOUT_SUGGESTION") return { doubt: { reason: said ?? "The agent is unsure.", rivals } };
   if (displayMode === "SUGGEST_AND_CONFIRM") {
     const confidence = fit < 100 || best.confidence !== undefined ? strength(best) : undefined;

@@ -2,11 +2,11 @@ import type { Condition, Field, Shape } from "@/lib/core/questions/model";
 import { quote } from "@/lib/core/questions/values";
 import { spend } from "./budget";
 import { refuseContradictions } from "./contradictions";
+import { typesOf } from "./entry-of";
 import { gatherParts, type Part, requiredNames } from "./gather";
 import { effectsOf } from "./menu-of";
-import { compilePattern } from "./pattern";
-import { allowsNothing, listedValues, refuseSchema, type SchemaNode, unwrap } from "./read-schema";
-import { shapeOf, typesOf } from "./shape-of";
+import { allowsNothing, listedValues, refuseSchema, schemasForKey, type SchemaNode, unwrap } from "./read-schema";
+import { shapeOf } from "./shape-of";
 import type { Validator } from "./validator";
 
 /** Past these, an object passes through whole: shared `$defs` can unfold into millions of fields. */
@@ -36,15 +36,6 @@ function isNullable(parts: Part[]): boolean {
   return unwrap(parts.map(({ node }) => node)).some(
     ({ keywords, anyOf, oneOf }) => keywords.type?.includes("null") || (oneOf ?? anyOf ?? []).length > 1,
   );
-}
-
-/** The schemas that an object's schema applies to one key. */
-function schemasForKey(node: SchemaNode, name: string): SchemaNode[] {
-  const patterned = [...(node.patternProperties ?? [])].filter(([source]) => compilePattern(source).test(name));
-  const named = [node.properties?.get(name), ...patterned.map(([, schema]) => schema)].filter(
-    (one) => one !== undefined,
-  );
-  return named.length > 0 || !node.additionalProperties ? named : [node.additionalProperties];
 }
 
 function membersOf(parts: Part[]): Map<string, Member> {

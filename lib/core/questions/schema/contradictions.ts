@@ -1,7 +1,7 @@
 import { type Field, NO_MENU } from "@/lib/core/questions/model";
 import { count, quote } from "@/lib/core/questions/values";
+import { typesOf } from "./entry-of";
 import { allowsNothing, refuseSchema, type SchemaNode, unwrap } from "./read-schema";
-import { typesOf } from "./shape-of";
 
 function findContradiction({ shape, id }: Field, nodes: SchemaNode[], isRequired: boolean): string | undefined {
   const { min, max, menu, multiple, type } = shape;

@@ -1,5 +1,7 @@
 import type { ErrorObject } from "ajv";
-import { count, own, quote } from "@/lib/core/questions/values";
+import { isJsonObject, type Json } from "@/lib/contract/json";
+import { count, describePlace, own, quote } from "@/lib/core/questions/values";
+import { faultOfFormat } from "./formats";
 
 export interface Fault {
   /** The keys from the checked value down to the part at fault. */
@@ -7,21 +9,6 @@ export interface Fault {
   /** The rest of a sentence about that part, such as "needs at least 3 characters". */
   message: string;
   isMissing: boolean;
-}
-
-const FORMAT_EXAMPLES: Record<string, string> = {
-  date: "a date such as 2026-03-31",
-  "date-time": "a date and time such as 2026-03-31T09:30:00Z",
-  time: "a time such as 09:30:00Z",
-  duration: "a duration such as PT30M",
-  email: "an email address",
-  uri: "a full address such as https://example.com/page",
-  url: "a full address such as https://example.com/page",
-  uuid: "a UUID",
-};
-
-export function describeFormat(format: string | undefined): string | undefined {
-  return format === undefined ? undefined : own(FORMAT_EXAMPLES, format);
 }
 
 function describe({ keyword, params, message }: ErrorObject): string {
@@ -39,7 +26,7 @@ function describe({ keyword, params, message }: ErrorObject): string {
     case "type":
       return `must be of type ${[params.type].flat().join(" or ")}`;
     case "format":
-      return `must be ${describeFormat(params.format) ?? `in the format ${params.format}`}`;
+      return faultOfFormat(params.format);
     case "pattern":
       return `must match the pattern ${quote(params.pattern)}`;
     case "minLength":
@@ -50,6 +37,10 @@ function describe({ keyword, params, message }: ErrorObject): string {
       return `needs at least ${count(params.limit, "item")}`;
     case "maxItems":
       return `takes at most ${count(params.limit, "item")}`;
+    case "minProperties":
+      return `needs at least ${count(params.limit, "key")}`;
+    case "maxProperties":
+      return `takes at most ${count(params.limit, "key")}`;
     case "not":
       return "is a combination that the schema forbids";
     case "oneOf":
@@ -77,6 +68,12 @@ export function describeErrors(errors: ErrorObject[]): Fault {
 }
 
 /** A fault as the rest of a sentence about the whole value. */
-export function faultText({ path, message }: Fault): string {
-  return path.length === 0 ? message : `does not fit the schema: ${quote(path.join("."))} ${message}`;
+export function faultText({ path, message }: Fault, value: Json): string {
+  let part: Json | undefined = value;
+  const steps = path.map((name) => {
+    const step = Array.isArray(part) ? Number(name) : name;
+    part = Array.isArray(part) ? part[Number(name)] : isJsonObject(part) ? own(part, name) : undefined;
+    return step;
+  });
+  return path.length === 0 ? message : `does not fit the schema: ${describePlace(steps)} ${message}`;
 }

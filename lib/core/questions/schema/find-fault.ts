@@ -7,5 +7,5 @@ import { Validator } from "./validator";
 /** What is wrong with a value, as the rest of a sentence about it. Refuses a schema that cannot be read. */
 export function findFault(schema: JsonObject, value: Json): string | undefined {
   const fault = withinBudget(() => new Validator().faultIn(readSchema(schema), value));
-  return fault && faultText(fault);
+  return fault && faultText(fault, value);
 }

@@ -3,6 +3,7 @@ import { EFFECTS } from "@/lib/contract/effects";
 import { percentSchema, requestObject, word } from "@/lib/contract/fields";
 import { type Json, jsonObjectSchema, jsonSchema } from "@/lib/contract/json";
 import { LIMITS } from "@/lib/contract/limits";
+import { readNumber } from "@/lib/core/questions/values";
 
 export const ROLES = ["action", "gate", "entity", "relation", "modifier", "preference"] as const;
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"] as const;
@@ -12,8 +13,29 @@ function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
-const size = z.number().min(0).multipleOf(1);
-const branches = z.array(jsonSchema).min(1).max(LIMITS.optionsPerQuestion);
+/** What generators for other languages write in place of JSON's names. */
+const TYPE_NAMES = new Map(
+  Object.entries({
+    string: ["str"],
+    integer: ["int", "int32", "int64", "long"],
+    number: ["float", "double"],
+    boolean: ["bool"],
+    array: ["list"],
+    object: ["dict", "map"],
+  }).flatMap(([type, names]) => names.map((name) => [name, type] as const)),
+);
+const typeName = z.preprocess(
+  (name) => (typeof name === "string" ? (TYPE_NAMES.get(name.toLowerCase()) ?? name.toLowerCase()) : name),
+  z.enum(TYPES),
+);
+
+/** Protocol Buffers write a 64-bit number as text. */
+function numeric(schema: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess((value) => (typeof value === "string" ? (readNumber(value) ?? value) : value), schema);
+}
+
+const size = numeric(z.number().min(0).multipleOf(1));
+const branches = z.array(jsonSchema).max(LIMITS.optionsPerQuestion);
 /** A fault in an annotation is no reason to refuse a schema. */
 const annotation = z.string().optional().catch(undefined);
 
@@ -28,12 +50,14 @@ export const keywordsSchema = z
     title: annotation,
     description: annotation,
     default: jsonSchema,
+    examples: jsonSchema,
+    example: jsonSchema,
     writeOnly: z.boolean(),
-    type: oneOrMore(z.enum(TYPES)),
+    type: oneOrMore(typeName),
     const: jsonSchema,
     enum: z.array(jsonSchema).max(LIMITS.optionsPerQuestion, "A menu takes at most 1,000 options"),
-    minimum: z.number(),
-    maximum: z.number(),
+    minimum: numeric(z.number()),
+    maximum: numeric(z.number()),
     // Booleans in draft 4 and OpenAPI 3.0.
     exclusiveMinimum: z.union([z.number(), z.boolean()]),
     exclusiveMaximum: z.union([z.number(), z.boolean()]),

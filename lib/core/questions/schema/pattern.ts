@@ -110,9 +110,15 @@ function parse(source: string): { tree: AST.Pattern; mode: "u" | "" } {
  */
 export function compilePattern(source: string): { test: (input: string) => boolean; toString: () => string } {
   spend(source.length * STEPS_PER_SOURCE_CHARACTER);
-  const ignoresCase = /^\^?\(\?i\)/.test(source);
-  const { tree, mode } = parse(source.replace(/^(\^?)\(\?i\)/, "$1").replaceAll("(?P<", "(?<"));
-  const flags = ignoresCase ? `${mode}i` : mode;
+  // Python and Go put flags at the start, and have anchors of their own for the ends of the text.
+  const [, inlineFlags = ""] = /^\^?\(\?(i|s|is|si)\)/.exec(source) ?? [];
+  const { tree, mode } = parse(
+    source
+      .replace(/^(\^?)\(\?(?:i|s|is|si)\)/, "$1")
+      .replace(/\\./gs, (escape) => (escape === "\\A" ? "^" : /z/i.test(escape) ? "$" : escape))
+      .replaceAll("(?P<", "(?<"),
+  );
+  const flags = mode + inlineFlags;
   visitRegExpAST(tree, {
     onBackreferenceEnter: ({ raw }) => {
       throw new SyntaxError(`The backreference ${raw} cannot be matched in bounded time`);

@@ -92,10 +92,15 @@ function follow(root: JsonObject, reference: string, path: string): { target: Js
   return { target, path: ["schema", ...(anchor ? [`#${anchor}`] : names)].join(".") };
 }
 
-/** Go writes an empty list or map as `null`, as in `"required": null`. */
-function withoutNulls(raw: JsonObject): JsonObject {
-  const isMeant = ([name, value]: [string, Json]): boolean => value !== null || name === "const" || name === "default";
-  return Object.fromEntries(Object.entries(raw).filter(isMeant));
+/** Go writes an empty list or map as `null`, as in `"required": null`, and PHP an empty map as `[]`. */
+function saysNothing(name: string, value: Json): boolean {
+  if (name === "const" || name === "default") return false;
+  if (name === "type") return value === null || value === "" || value === "any";
+  return value === null || (/properties$/i.test(name) && Array.isArray(value) && value.length === 0);
+}
+
+function withoutBlanks(raw: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(raw).filter(([name, value]) => !saysNothing(name, value)));
 }
 
 /** Rewrites what earlier drafts spell differently. A dependency on names becomes a schema that requires them. */
@@ -166,7 +171,7 @@ export function readSchema(root: JsonObject): SchemaNode {
     if (nodes.size >= MAX_NODES) throw refuseSchema("schema", `It has more than ${MAX_NODES} parts.`);
     if (depth > MAX_DEPTH) throw refuseSchema(path, `It is more than ${MAX_DEPTH} schemas deep.`);
 
-    const keywords = modernise(parseAt(keywordsSchema, withoutNulls(raw), path), path);
+    const keywords = modernise(parseAt(keywordsSchema, withoutBlanks(raw), path), path);
     const node: SchemaNode = { path, keywords };
     nodes.set(raw, node);
     if (keywords.pattern !== undefined) checkPattern(keywords.pattern, `${path}.pattern`);
@@ -241,3 +246,13 @@ export function listedValues({ keywords }: SchemaNode): Json[] | undefined {
   const { const: only, enum: values } = keywords;
   return only === undefined ? values : (values ?? [only]).filter((value) => sameValue(value, only));
 }
+
+/** The schemas that an object's schema applies to one key. */
+export function schemasForKey(node: SchemaNode, name: string): SchemaNode[] {
+  const patterned = [...(node.patternProperties ?? [])].filter(([source]) => compilePattern(source).test(name));
+  const named = [node.properties?.get(name), ...patterned.map(([, schema]) => schema)].filter(
+    (one) => one !== undefined,
+  );
+  return named.length > 0 || !node.additionalProperties ? named : [node.additionalProperties];
+}
+

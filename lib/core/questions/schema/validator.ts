@@ -1,10 +1,10 @@
 import { Ajv2020, type Options, type ValidateFunction } from "ajv/dist/2020.js";
-import { fullFormats } from "ajv-formats/dist/formats.js";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
 import { holdsMask, MASK } from "@/lib/contract/mask";
 import { keyOf } from "@/lib/core/questions/values";
 import { spend } from "./budget";
 import { describeErrors, type Fault } from "./faults";
+import { FORMATS, formatToCheck, MAX_FORMATTED_LENGTH } from "./format-rules";
 import { hasType } from "./keywords";
 import { compilePattern } from "./pattern";
 import { LIST_KEYWORDS, listedValues, MAP_KEYWORDS, type SchemaNode, SINGLE_KEYWORDS } from "./read-schema";
@@ -26,10 +26,6 @@ const COPIED_KEYWORDS = [
   "maxProperties",
 ] as const;
 
-// ajv-formats' own `url` backtracks for seconds on a few kilobytes, and its `regex` would compile the agent's text.
-const { url: _url, regex: _regex, ...SAFE_FORMATS } = fullFormats;
-const FORMATS = { ...SAFE_FORMATS, url: fullFormats.uri };
-const MAX_FORMATTED_LENGTH = 100_000;
 const STEPS_PER_VISIT = 4;
 const STEPS_PER_COMPILED_PART = 200;
 
@@ -180,7 +176,7 @@ export class Validator {
       if (limit !== undefined && typeof limit !== "boolean") rules[name] = limit;
     }
     if (keywords.format !== undefined && Object.hasOwn(FORMATS, keywords.format)) {
-      rules.format = keywords.format;
+      rules.format = formatToCheck(keywords.format, keywords.pattern);
       if (keywords.format !== "binary" && keywords.format !== "byte") {
         rules.maxLength = Math.min(keywords.maxLength ?? Infinity, MAX_FORMATTED_LENGTH);
       }
