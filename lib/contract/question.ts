@@ -88,20 +88,26 @@ export interface Member extends Branch {
   optional?: boolean;
 }
 
-const controlSchema: z.ZodType<Control> = z.lazy(() => z.object(controlShape)).meta({ id: "Control" });
-const branchSchema: z.ZodType<Branch> = z.lazy(() => z.object(branchShape)).meta({ id: "Branch" });
-const memberSchema: z.ZodType<Member> = z
-  .lazy(() => z.object({ name: z.string(), optional: z.boolean().optional(), ...branchShape }))
-  .meta({ id: "Member" });
-
+const innerControl = z.lazy((): z.ZodType<Control> => controlSchema);
 const controlShape = {
   ...plainControlSchema.shape,
-  members: z.array(memberSchema).optional().describe("Of an object by name, or of a tuple in order."),
-  item: controlSchema.optional().describe("Each item of a list, value of a map, or value under an object's other keys."),
-  key: controlSchema.optional().describe("Each key of a map, where not any text will do."),
-  branches: z.array(branchSchema).optional().describe("The kinds of a union. Answer with a value of one of them."),
+  members: z
+    .array(z.lazy((): z.ZodType<Member> => memberSchema))
+    .optional()
+    .describe("Of an object by name, or of a tuple in order."),
+  item: innerControl.optional().describe("Each item of a list, value of a map, or value under an object's other keys."),
+  key: innerControl.optional().describe("Each key of a map, where not any text will do."),
+  branches: z
+    .array(z.lazy((): z.ZodType<Branch> => branchSchema))
+    .optional()
+    .describe("The kinds of a union. Answer with a value of one of them."),
 };
 const branchShape = { title: z.string(), description: z.string().optional(), ...controlShape };
+const controlSchema: z.ZodType<Control> = z.object(controlShape).meta({ id: "Control" });
+const branchSchema: z.ZodType<Branch> = z.object(branchShape).meta({ id: "Branch" });
+const memberSchema: z.ZodType<Member> = z
+  .object({ name: z.string(), optional: z.boolean().optional(), ...branchShape })
+  .meta({ id: "Member" });
 
 /** A question as a person sees it. */
 export const questionSchema = z

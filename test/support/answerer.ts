@@ -17,7 +17,8 @@ function textFor({ examples = [], pattern = "", min = 0, max }: Control, turn: n
 
 function numberFor({ min, max, multipleOf, integer }: Control, turn: number): number {
   const low = min ?? Math.min(1, (max ?? 2) - 1);
-  const number = turn % 2 === 0 && !integer && max !== undefined ? (low + max) / 2 : Math.min(low + turn, max ?? Infinity);
+  const number =
+    turn % 2 === 0 && !integer && max !== undefined ? (low + max) / 2 : Math.min(low + turn, max ?? Infinity);
   return multipleOf ? Math.ceil(number / multipleOf) * multipleOf : number;
 }
 

@@ -31,7 +31,9 @@ function readDay(text: string): Reading<string> | undefined {
   if (!parts) return undefined;
   const [low, high] = [Number(parts.first), Number(parts.second)].sort((left, right) => left - right);
   if (high !== undefined && high <= 12 && low !== high)
-    return { fault: `cannot tell the day from the month in ${quote(text)}. Write the year, the month and then the day` };
+    return {
+      fault: `cannot tell the day from the month in ${quote(text)}. Write the year, the month and then the day`,
+    };
   const { year, month = String(low), day = String(high) } = parts;
   const number = /\d/.test(month) ? month : MONTHS.findIndex((name) => month.length > 2 && name.startsWith(month)) + 1;
   const value = `${year}-${twoDigits(number)}-${twoDigits(day)}`;
@@ -47,7 +49,13 @@ function readZone(zone: string): Reading<string> {
   return { fault: `cannot tell which zone ${quote(zone.toUpperCase())} is. Write UTC, or an offset such as +02:00` };
 }
 
-function readClock({ hour, minute = "00", second = "00", fraction = "", half }: Record<string, string>): Reading<string> {
+function readClock({
+  hour,
+  minute = "00",
+  second = "00",
+  fraction = "",
+  half,
+}: Record<string, string>): Reading<string> {
   const hours = half ? (Number(hour) % 12) + (half === "p" ? 12 : 0) : Number(hour);
   const exists = Number(hour) <= (half ? 12 : 23) && Number(minute) < 60 && Number(second) <= 60;
   return exists

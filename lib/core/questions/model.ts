@@ -77,7 +77,19 @@ export function plainChoice(value: Json): Choice {
 /** What a field takes and how it is asked. */
 export interface Shape extends Pick<
   Question,
-  "header" | "description" | "multiple" | "allowOther" | "min" | "max" | "integer" | "itemType" | "item" | "multipleOf" | "format" | "pattern" | "examples"
+  | "header"
+  | "description"
+  | "multiple"
+  | "allowOther"
+  | "min"
+  | "max"
+  | "integer"
+  | "itemType"
+  | "item"
+  | "multipleOf"
+  | "format"
+  | "pattern"
+  | "examples"
 > {
   /** A `whole` value is never taken apart: it passes through as it is, or is asked as one question. */
   type: "choice" | "boolean" | "number" | "text" | "list" | "whole";

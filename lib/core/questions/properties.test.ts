@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { Question } from "@/lib/contract/question";
 import { Refusal } from "@/lib/core/refusal";
+import { answerAll, guess } from "@/test/support/answerer";
 import { plan } from "@/test/support/planning";
 import { checkAnswers, checkSkill, renderMenu } from "./index";
 
@@ -59,9 +60,11 @@ const { object: schemas } = fc.letrec<{ field: any; object: any }>((tie) => ({
   ),
 }));
 
-function answerTo({ type, options = [], multiple }: Question, pick: number): any {
+function answerTo(question: Question, pick: number): any {
+  const { type, options = [], multiple } = question;
   if (type === "number") return 1 + (pick % 3);
   if (type === "text" || type === "list") return WORDS[pick % 3];
+  if (options.length === 0) return guess(question, pick);
   const { value } = options[pick % options.length]!;
   return multiple ? [value] : value;
 }
@@ -157,6 +160,76 @@ describe("for any schema, values and answers", () => {
         expect(plan(request, { answers: answers.slice(0, stage) })).toEqual(plans[stage]);
       }
     }
+  });
+});
+
+describe("for any schema of lists, maps, tuples, unions and dates", () => {
+  const closed = (properties: object, required: string[]) => ({
+    type: "object",
+    properties,
+    required,
+    additionalProperties: false,
+  });
+  const { kind } = fc.letrec<{ kind: any; object: any }>((tie) => ({
+    kind: fc.oneof(
+      { maxDepth: 3, depthSize: "large" },
+      fc.constantFrom<object>(
+        {},
+        { type: "object" },
+        { type: "null" },
+        { type: ["string", "number", "null"] },
+        { type: "string", minLength: 2 },
+        { type: "string", format: "password" },
+        ...["date", "date-time", "time", "email", "uuid"].map((format) => ({ type: "string", format })),
+        { type: "integer", minimum: 3, multipleOf: 2 },
+        { type: "boolean" },
+        { enum: WORDS },
+        { $ref: "#/$defs/tree" },
+      ),
+      tie("object"),
+      tie("kind").map((items) => ({ type: "array", items, minItems: 1 })),
+      fc
+        .array(tie("kind"), { minLength: 1, maxLength: 3 })
+        .map((prefixItems) => ({ type: "array", prefixItems, items: false })),
+      tie("kind").map((value) => ({
+        type: "object",
+        additionalProperties: value,
+        propertyNames: { pattern: "^[A-Z]+$" },
+      })),
+      tie("kind").map((value) => ({
+        type: "object",
+        patternProperties: { "^\\d+$": value },
+        additionalProperties: false,
+      })),
+      fc.array(tie("kind"), { minLength: 2, maxLength: 3 }).map((anyOf) => ({ anyOf })),
+      fc.array(tie("kind"), { minLength: 2, maxLength: 3 }).map((kinds) => ({
+        oneOf: kinds.map((a, at) => closed({ tag: { const: WORDS[at] }, a }, ["tag", "a"])),
+      })),
+    ),
+    object: fc
+      .tuple(tie("kind"), tie("kind"), fc.subarray(["a", "b"]))
+      .map(([a, b, required]) => closed({ a, b }, required)),
+  }));
+  const $defs = { tree: closed({ kids: { type: "array", items: { $ref: "#/$defs/tree" } } }, ["kids"]) };
+
+  it("a program that sees only the questions reaches valid parameters, unless a secret is needed", () => {
+    let reached = 0;
+    fc.assert(
+      fc.property(kind, fc.nat(11), (field, turn) => {
+        const schema = { ...closed({ field }, ["field"]), $defs };
+        try {
+          const { parameters } = answerAll((answers) => plan({ schema }, { answers }), turn);
+          expect(new Validator(structuredClone(schema) as any, "2020-12").validate(parameters).errors).toEqual([]);
+          expect(plan({ schema, values: parameters })).toMatchObject({ questions: [], parameters });
+          reached++;
+        } catch (error) {
+          if (!(error instanceof Refusal) || !JSON.stringify(field).includes("password")) throw error;
+          expect(error.message).toMatch(/^(values\.field|"(Field|A|B)\?").*secret/);
+        }
+      }),
+      { seed: 17, numRuns: 300 },
+    );
+    expect(reached).toBeGreaterThan(240);
   });
 });
 

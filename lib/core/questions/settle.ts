@@ -67,14 +67,14 @@ function refuseUnaskable(field: Field, offer: Offer, doubt: Doubt, { answers }: 
 
 function open(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
   const { shape, choices } = offer;
-  if (shape.isSecret || (!doubt.rivals && !isAskable(shape)))
-    return refuseUnaskable(field, offer, doubt, situation);
+  if (shape.isSecret || (!doubt.rivals && !isAskable(shape))) return refuseUnaskable(field, offer, doubt, situation);
   const needed = shape.multiple ? Math.min(shape.min ?? 0, 1) : 1;
   if (shape.type === "choice" && !shape.allowOther && !doubt.rivals && choices.size < needed) {
     return stuck(field, offer, doubt.reason ?? "No option fits what is already settled.");
   }
   const question = askFor(field, offer, doubt, situation.context.history);
-  const needsTyping = !question.options && (question.itemType ?? question.type) !== "number" && question.itemType !== "boolean";
+  const needsTyping =
+    !question.options && (question.itemType ?? question.type) !== "number" && question.itemType !== "boolean";
   const blocks =
     (doubt.blocks ?? false) || question.type === "pick" || (needsTyping && question.suggestion === undefined);
   return { kind: "open", question, rank: RANKS[shape.role ?? "ordinary"], blocks };

@@ -101,7 +101,8 @@ export function weigh(proposals: Proposal[], offer: Offer, threshold: number): W
   const said = sameValue(best.value, value)
     ? undefined
     : `${quote(best.value)} was given, which is not an exact match.`;
-  const rivals = offer.shape.type === "whole" && (offer.shape.inside?.mayHoldSecret ?? true) ? [{ value, source }] : undefined;
+  const rivals =
+    offer.shape.type === "whole" && (offer.shape.inside?.mayHoldSecret ?? true) ? [{ value, source }] : undefined;
   if (displayMode === "ASK_WITHOUT_SUGGESTION") return { doubt: { reason: said ?? "The agent is unsure.", rivals } };
   if (displayMode === "SUGGEST_AND_CONFIRM") {
     const confidence = fit < 100 || best.confidence !== undefined ? strength(best) : undefined;

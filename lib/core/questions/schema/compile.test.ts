@@ -77,7 +77,7 @@ describe("schemas as tools write them", () => {
     const request = { schema, values: { price: "1.50" } };
     expect(plan(request).questions).toMatchObject([{ title: "Colour?", suggestion: "red" }, { title: "Shade?" }]);
     expectValid(schema, play({ schema, values: { price: "1.50", shade: null } }, ["2"]));
-    expect(refusalOf(() => plan({ schema, values: { price: "+." } })).code).toBe("invalid_request");
+    expect(plan({ schema, values: { price: "+." } }).questions[2]).toMatchObject({ type: "union", sent: "+." });
   });
 
   it("bears with the slips of real servers", () => {
@@ -161,19 +161,14 @@ describe("schemas as tools write them", () => {
     expectValid(schema, plan({ schema, values: { url: "x" } }));
   });
 
-  it("passes any other shape through whole, and names it when it is missing", () => {
+  it("passes a recursive value through whole, and asks for it when it is missing or wrong", () => {
     const schema = requiring(
       { tree: { $ref: "#/$defs/tree" } },
       { $defs: { tree: requiring({ kids: { type: "array", items: { $ref: "#/$defs/tree" } } }) } },
     );
     expectValid(schema, plan({ schema, values: { tree: { kids: [{ kids: [] }] } } }));
-    expect(refusalOf(() => plan({ schema }))).toMatchObject({
-      code: "missing_value",
-      hints: { errors: [{ path: "values.tree.kids" }] },
-    });
-    expect(refusalOf(() => plan({ schema, values: { tree: { kids: [{}] } } })).message).toContain(
-      '"0.kids" is required',
-    );
+    expectValid(schema, play({ schema }, [{ "tree.kids": [{ kids: [] }] }]));
+    expect(plan({ schema, values: { tree: { kids: [{}] } } }).questions[0]!.reason).toContain('row 1, "kids" needs');
   });
 
   it("never asks for a password, and never shows one", () => {
@@ -186,7 +181,7 @@ describe("schemas as tools write them", () => {
 
   it("offers only back or deny when an answer calls for what cannot be asked", () => {
     const schema = {
-      properties: { raw: { type: "boolean" }, body: { type: "object" } },
+      properties: { raw: { type: "boolean" }, body: { type: "object", writeOnly: true } },
       required: ["raw"],
       if: { properties: { raw: { const: true } } },
       then: { required: ["body"] },

@@ -8,7 +8,15 @@ import { spend } from "./budget";
 import { bounds, type Entry, entryOf, firstKeyword, humanise, limitsOf, typesOf } from "./entry-of";
 import { requiredNames } from "./gather";
 import type { JsonType, Keywords } from "./keywords";
-import { allowsNothing, branchesOf, descendantsOf, isSecret, type SchemaNode, schemasForKey, unwrap } from "./read-schema";
+import {
+  allowsNothing,
+  branchesOf,
+  descendantsOf,
+  isSecret,
+  type SchemaNode,
+  schemasForKey,
+  unwrap,
+} from "./read-schema";
 import type { Validator } from "./validator";
 
 /** Past these, a part is entered as JSON. Recursive and shared `$defs` unfold without end. */
@@ -55,7 +63,9 @@ function namesNull(node: SchemaNode): boolean {
   const { keywords, ref, anyOf, oneOf } = node;
   const inner = [...(ref ? [ref] : []), ...(anyOf ?? oneOf ?? [])];
   spend(inner.length);
-  return (keywords.type?.includes("null") ?? false) || (keywords.enum?.includes(null) ?? false) || inner.some(namesNull);
+  return (
+    (keywords.type?.includes("null") ?? false) || (keywords.enum?.includes(null) ?? false) || inner.some(namesNull)
+  );
 }
 
 /** Each method gives nothing for a value that cannot be entered: it needs a secret, or nothing fits. */
@@ -124,7 +134,9 @@ class ControlBuilder {
   private member(name: string, title: string, parts: SchemaNode[], { nodes, around }: Subject): Member | undefined {
     const control = this.of(parts, [...around, nodes]);
     const description = firstKeyword(unwrap(parts), "description")?.trim();
-    return control && withoutGaps({ name, title: firstKeyword(parts, "title")?.trim() || title, description, ...control });
+    return (
+      control && withoutGaps({ name, title: firstKeyword(parts, "title")?.trim() || title, description, ...control })
+    );
   }
 
   private array(subject: Subject): Control | undefined {
@@ -156,7 +168,8 @@ class ControlBuilder {
     const members: Member[] = [];
     for (const name of new Set([...names, ...required])) {
       const own = nodes.flatMap((node) => schemasForKey(node, name));
-      const parts = own.length > 0 ? own : conditional.flatMap(({ properties }) => properties?.get(name) ?? []).slice(0, 1);
+      const parts =
+        own.length > 0 ? own : conditional.flatMap(({ properties }) => properties?.get(name) ?? []).slice(0, 1);
       const member = this.member(name, humanise(name), parts, subject);
       if (!member && required.has(name)) return undefined;
       // Pydantic gives a union's tag a default, and then cannot do without it.

@@ -7,7 +7,21 @@ import { listChoices, menuOf, splitUnion } from "./menu-of";
 import { branchesOf, descendantsOf, isSecret, type SchemaNode, unwrap } from "./read-schema";
 import type { Validator } from "./validator";
 
-export type Entry = Pick<Shape, "type" | "min" | "max" | "integer" | "itemType" | "item" | "multiple" | "allowOther" | "multipleOf" | "format" | "pattern" | "examples"> &
+export type Entry = Pick<
+  Shape,
+  | "type"
+  | "min"
+  | "max"
+  | "integer"
+  | "itemType"
+  | "item"
+  | "multiple"
+  | "allowOther"
+  | "multipleOf"
+  | "format"
+  | "pattern"
+  | "examples"
+> &
   Partial<Pick<Shape, "menu">>;
 type Allows = (value: Json) => boolean;
 
@@ -117,4 +131,3 @@ export function humanise(name: string): string {
     .trim();
   return words === "" ? JSON.stringify(name) : words.replace(/^\p{Ll}/u, (first) => first.toUpperCase());
 }
-

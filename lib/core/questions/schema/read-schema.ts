@@ -255,4 +255,3 @@ export function schemasForKey(node: SchemaNode, name: string): SchemaNode[] {
   );
   return named.length > 0 || !node.additionalProperties ? named : [node.additionalProperties];
 }
-

@@ -9,7 +9,7 @@ import { describeFormat } from "./formats";
 import { effectsOf, effectsWithin } from "./menu-of";
 import { descendantsOf, isSecret, listedValues, refuseSchema, type SchemaNode, unwrap } from "./read-schema";
 import type { Validator } from "./validator";
-import { hideIn, optionsIn } from "./walk-value";
+import { holdsSecret, optionsIn } from "./walk-value";
 
 const ACTION_NAMES = /^(action|operation|method)$/i;
 
@@ -21,7 +21,7 @@ function insideOf(parts: SchemaNode[], validator: Validator): Inside {
   return {
     control: () => (built ??= { control: controlOf(parts, validator) }).control,
     mayHoldSecret,
-    holdsSecret: (value) => mayHoldSecret && hideIn(value, parts, []) !== value,
+    holdsSecret: (value) => mayHoldSecret && holdsSecret(value, parts, validator),
     optionsIn: (value) => (hasOptions ? optionsIn(value, parts) : []),
   };
 }

@@ -2,12 +2,13 @@ import { isJsonObject, type Json } from "@/lib/contract/json";
 import { MASK } from "@/lib/contract/mask";
 import { spend } from "./budget";
 import { compilePattern } from "./pattern";
-import { companionsOf, isSecret, listedValues, type SchemaNode } from "./read-schema";
+import { branchesOf, companionsOf, isSecret, listedValues, type SchemaNode } from "./read-schema";
+import type { Validator } from "./validator";
 
 /** Every schema that could apply to the same value, whatever its conditions. */
-function withCompanions(nodes: SchemaNode[]): SchemaNode[] {
+function withCompanions(nodes: SchemaNode[], next = companionsOf): SchemaNode[] {
   const all = new Set(nodes);
-  for (const node of all) for (const companion of companionsOf(node)) all.add(companion);
+  for (const node of all) for (const companion of next(node)) all.add(companion);
   spend(all.size);
   return [...all];
 }
@@ -49,6 +50,20 @@ export function hideIn(value: Json, schemas: SchemaNode[], found: Json[], isInSe
     hidden = MASK;
   }
   return found.length > before ? hidden : value;
+}
+
+/** Unlike `hideIn`, it tells a union's kinds apart: a `value` may be a secret in one and plain in another. */
+export function holdsSecret(value: Json, schemas: SchemaNode[], validator: Validator): boolean {
+  if (schemas.length === 0) return false;
+  const nodes = withCompanions(schemas, (node) => {
+    const branches = branchesOf(node);
+    const unfit = branches.filter((branch) => validator.faultIn(branch, value));
+    return companionsOf(node).filter((other) => unfit.length === branches.length || !unfit.includes(other));
+  });
+  if (nodes.some(isSecret)) return hideIn(value, nodes, []) !== value;
+  if (Array.isArray(value)) return value.some((item, at) => holdsSecret(item, schemasOfItem(nodes, at), validator));
+  const members = isJsonObject(value) ? Object.entries(value) : [];
+  return members.some(([name, item]) => holdsSecret(item, schemasOfMember(nodes, name), validator));
 }
 
 /** The texts in a value that its schemas list as options, however deep. */
