@@ -24,7 +24,14 @@ function score(schema: JsonObject): { outcome: string; detail: string } {
   try {
     checkSkill({ schema });
     const { parameters } = answerAll((answers) =>
-      planQuestions({ request: { schema }, context, threshold: 80, answers, effects: [] }),
+      planQuestions({
+        request: { schema },
+        context,
+        threshold: 80,
+        askedAt: "2026-01-01T00:00:00.000Z",
+        answers,
+        effects: [],
+      }),
     );
     const { valid } = new Validator(structuredClone(schema), "2020-12").validate(parameters);
     return { outcome: valid ? "valid" : "INVALID", detail: JSON.stringify(parameters) };

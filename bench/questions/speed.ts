@@ -28,7 +28,14 @@ function schemaNamed(title: string): JsonObject {
 
 function plan(request: DecisionRequest): Plan {
   const context = { skill: null, history: [], carried: [], retry: null };
-  return planQuestions({ request, context, threshold: 80, answers: [], effects: [] });
+  return planQuestions({
+    request,
+    context,
+    threshold: 80,
+    askedAt: "2026-01-01T00:00:00.000Z",
+    answers: [],
+    effects: [],
+  });
 }
 
 function time(work: (run: number) => unknown): { median: number; p95: number } {

@@ -50,6 +50,7 @@ export function CardBody({
     />
   );
   const detailsView = details && <Markdown text={details} />;
+  const wordsView = decision.text?.trim() && <Prompt task={decision.text} agent={decision.agent} noun="request" />;
   const actionLeads = action !== null && !isLongAction(action) && decision.scripts.length === 0;
   const detailsLead = asked.length > 0 && (details?.length ?? 0) <= SHORT_DETAILS;
   return (
@@ -73,6 +74,7 @@ export function CardBody({
       )}
       {actionLeads && actionView}
       <Notes notes={decision.notes} />
+      {asked.length > 0 && wordsView}
       {detailsLead && detailsView}
       <SettledValues values={values} foldsCertain={asked.length > 0} onChange={onChangeValue} />
       <div className="space-y-5 py-1 not-has-[[role=group]]:hidden">
@@ -80,7 +82,10 @@ export function CardBody({
       </div>
       {!actionLeads && actionView}
       {!detailsLead && detailsView}
-      {decision.run?.task && <Prompt task={decision.run.task} agent={decision.agent} />}
+      {asked.length === 0 && wordsView}
+      {decision.run?.task && decision.run.task !== decision.text && (
+        <Prompt task={decision.run.task} agent={decision.agent} />
+      )}
       {earlierCalls}
     </div>
   );

@@ -7,6 +7,7 @@ import type { Effect } from "@/lib/contract/effects";
 import type { Option, Question } from "@/lib/contract/question";
 import { fold } from "@/lib/core/questions/values";
 import { AgentText } from "./agent-text";
+import { PromptLine } from "./prompt";
 
 const PICK_ROWS = 50;
 
@@ -21,6 +22,16 @@ const EFFECT_WARNINGS: Partial<Record<Effect, string>> = {
 
 export function suggestionWords({ confidence }: Question): string {
   return confidence === undefined ? "Suggested" : `Suggested · ${Math.round(confidence)}% sure`;
+}
+
+/** The user's words that a suggestion came from. */
+export function FromWords({ question: { fromWords } }: { question: Question }): ReactNode {
+  if (fromWords === undefined) return null;
+  return (
+    <span className="min-w-0 text-xs leading-5 wrap-anywhere text-muted">
+      From <PromptLine task={fromWords} />
+    </span>
+  );
 }
 
 interface OptionListProps {
@@ -68,6 +79,7 @@ function OptionRow({
                 From <AgentText>{option.source}</AgentText>
               </span>
             )}
+            {option === question.options?.find(({ suggested }) => suggested) && <FromWords question={question} />}
             {option.safe && <Badge tone="success">Safe</Badge>}
             {warnings.map((warning) => (
               <Badge key={warning} tone="warning">

@@ -25,14 +25,14 @@ function beginningOf(text: string): string {
  * The user's words, which Sayso has only from the agent. Once unfolded they stay so: folding them again would draw the
  * buttons up, under the second half of a double click.
  */
-export function Prompt({ task, agent }: { task: string; agent: string }): ReactNode {
+export function Prompt({ task, agent, noun = "prompt" }: { task: string; agent: string; noun?: string }): ReactNode {
   const [isUnfolded, setUnfolded] = useState(false);
   const whole = task.replace(/\r\n?/g, "\n");
   const shown = isUnfolded ? whole : beginningOf(whole);
   return (
-    <figure aria-label="The user's prompt" className="space-y-1.5">
+    <figure aria-label={`The user's ${noun}`} className="space-y-1.5">
       <figcaption className="text-xs text-faint">
-        <span className="font-medium text-muted">The user’s prompt,</span> as {agent} reports it
+        <span className="font-medium text-muted">The user’s {noun},</span> as {agent} reports it
       </figcaption>
       <blockquote
         dir="auto"
@@ -42,7 +42,7 @@ export function Prompt({ task, agent }: { task: string; agent: string }): ReactN
       </blockquote>
       {shown !== whole && (
         <button type="button" className="link ml-3.5 min-h-6 text-xs" onClick={() => setUnfolded(true)}>
-          Show the whole prompt
+          Show the whole {noun}
         </button>
       )}
     </figure>

@@ -4,7 +4,7 @@ import { Input, Textarea } from "@/components/ui/input";
 import type { Question } from "@/lib/contract/question";
 import { AgentText } from "./agent-text";
 import { BLANK, isNumbered, suggestedEntry, type Entry } from "./draft";
-import { OptionList, suggestionWords } from "./option-list";
+import { FromWords, OptionList, suggestionWords } from "./option-list";
 
 function boundsWords({ min, max }: Question, unit = ""): string {
   if (min !== undefined && max !== undefined) return `, ${min} to ${max}${unit}`;
@@ -91,12 +91,13 @@ export function QuestionField(props: QuestionFieldProps): ReactNode {
           type="button"
           disabled={!onChange}
           onClick={() => onChange?.(suggested)}
-          className="flex items-start gap-2 rounded text-left text-sm"
+          className="flex flex-wrap items-start gap-x-2 rounded text-left text-sm"
         >
           <Badge tone="accent">{suggestionWords(question)}</Badge>
           <span className="wrap-anywhere whitespace-pre-wrap underline decoration-line-strong underline-offset-4">
             <AgentText>{suggested.text}</AgentText>
           </span>
+          <FromWords question={question} />
         </button>
       )}
       {fault && (

@@ -3,11 +3,15 @@ import { Refusal } from "@/lib/core/refusal";
 
 type Extra = Partial<Omit<PlanInput, "request" | "context">> & Partial<QuestionContext>;
 
-export function plan(request: object, { answers = [], threshold = 80, effects = [], ...context }: Extra = {}): Plan {
+export function plan(
+  request: object,
+  { answers = [], threshold = 80, effects = [], askedAt = "2026-03-04T23:30:00.000Z", ...context }: Extra = {},
+): Plan {
   return planQuestions({
     request,
     context: { skill: null, history: [], carried: [], retry: null, ...context },
     threshold,
+    askedAt,
     answers,
     effects,
   });

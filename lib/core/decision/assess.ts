@@ -18,7 +18,7 @@ import { isLasting } from "@/lib/core/policy/scopes/coverage";
 /** All that an assessment depends on, besides the judge's context. */
 export type Subject = Pick<
   DecisionState,
-  "request" | "reading" | "questionContext" | "threshold" | "answered" | "edited"
+  "request" | "reading" | "questionContext" | "threshold" | "answered" | "edited" | "createdAt"
 >;
 
 export const DENIALS_BEFORE_SILENCE = 2;
@@ -38,6 +38,7 @@ export function planFor(subject: Subject, gathered: Pick<JudgeContext, "skillDef
     request,
     context: questionContext,
     threshold,
+    askedAt: subject.createdAt,
     answers: answered.map(({ answers }) => answers),
     effects: effects.length === 0 ? ["unknown"] : [...new Set([...effects, ...titled])],
   });
@@ -61,6 +62,7 @@ export function judgeInputFor(subject: Subject, context: JudgeContext, plan = pl
     awaited: plan.awaited,
     openQuestion: plan.questions[0]?.title ?? plan.gateQuestion?.title ?? null,
     gateQuestion: plan.gateQuestion?.title ?? null,
+    isOpenForText: plan.isOpenForText && !plan.gateQuestion,
   };
 }
 

@@ -50,7 +50,15 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
     command,
   );
   const context = withoutSecrets(command.context ?? {}, secrets);
-  const subject: Subject = { request, reading, questionContext, threshold, answered: [], edited: false };
+  const subject: Subject = {
+    request,
+    reading,
+    questionContext,
+    threshold,
+    answered: [],
+    edited: false,
+    createdAt: now,
+  };
   requireHarmlessMasks(subject, command.request, skill?.definition);
   const denials = command.runDenials
     .filter((denial) => denial.fingerprint === fingerprint && denial.at > oldestRememberedDenial(now))

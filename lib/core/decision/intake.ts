@@ -1,4 +1,5 @@
 import type { Facts, Need } from "@/lib/contract/facts";
+import { LIMITS } from "@/lib/contract/limits";
 import type { Action, DecisionRequest } from "@/lib/contract/request";
 import { Consultation, type Knowledge, knowledgeOf } from "@/lib/core/actions/knowledge";
 import { readAction, readContextOf } from "@/lib/core/actions/read-action";
@@ -8,7 +9,8 @@ import { withCheckouts } from "@/lib/core/actions/workspace";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { hidePasswords } from "@/lib/core/questions/passwords";
 import type { QuestionContext } from "@/lib/core/questions/types";
-import { maskRequest, type SecretsContext, takeSecrets } from "@/lib/core/secrets";
+import { Repeats } from "@/lib/core/secrets/repeats";
+import { maskRequest, maskSecrets, type SecretsContext, takeSecrets } from "@/lib/core/secrets";
 import type { GivenContext } from "./run-context";
 import { fingerprintOf, sealOf } from "./seal";
 import { requireSameDeed } from "./secret-values";
@@ -102,10 +104,15 @@ function withClientFacts(
   return { ...(knowledge ?? knowledgeOf()), facts: given };
 }
 
+/** A mask can be longer than its secret, and the record holds no more than a request may. */
+function maskText(text: string, { known = [] }: SecretsContext): string {
+  return new Repeats(known).maskProse(maskSecrets(text)).slice(0, LIMITS.textLength).toWellFormed();
+}
+
 export function takeIn(given: DecisionRequest, { skill }: QuestionContext, input: IntakeInput): Intake {
   const { salt, sealKey, context } = input;
   // A secret in a prompt must not mask a word of the action, which would change how that is judged.
-  const { run, ...original } = given;
+  const { run, text, ...original } = given;
   // The judge reads folders as they are recorded, and only those that this call gave itself.
   const checkouts = (run?.root ?? run?.worktrees) ? (context?.shared ?? context?.own ?? run) : undefined;
   const { request: hidden, passwords } = hidePasswords(original, skill?.definition.schema ?? original.schema);
@@ -119,7 +126,7 @@ export function takeIn(given: DecisionRequest, { skill }: QuestionContext, input
   if (hidden.action?.input !== action?.input) requireSameDeed(read(action, informed, secrets), reading);
   const masked = request !== original && JSON.stringify(request.action) !== JSON.stringify(action);
   return {
-    request,
+    request: text === undefined ? request : { ...request, text: maskText(text, secrets) },
     title: titleOf(request),
     fingerprint: fingerprintOf(request),
     reading,

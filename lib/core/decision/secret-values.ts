@@ -60,7 +60,8 @@ export function requireHarmlessMasks(subject: Subject, original: DecisionRequest
   const { request } = subject;
   if (request === original && !holdsMask([values, candidates, action?.input])) return;
 
-  const plan = (one: DecisionRequest): Plan => planFor({ ...subject, request: one }, { skillDefinition: definition });
+  const plan = (one: DecisionRequest): Plan =>
+    planFor({ ...subject, request: { ...one, text: undefined } }, { skillDefinition: definition });
   const open = hidePasswords(original, definition?.schema ?? schema).request;
   const offered = questions?.map(({ options, suggestion }) => [options, suggestion]);
   refuseTokens({ values: open.values, candidates: open.candidates, questions: offered });

@@ -212,7 +212,7 @@ function runCascade(input: JudgeInput): Ruling {
   const question: Row | null =
     input.openQuestion === null ? null : { kind: "ASK", rule: "open-question", message: input.openQuestion };
   if (gated) {
-    const row = gated.kind === "STOP" ? gated : (question ?? gated);
+    const row = gated.kind === "STOP" || input.isOpenForText ? gated : (question ?? gated);
     return { verdict: verdict(row), gate: gateFor(gated, facts, effects), decidedBy: [] };
   }
   const unaided = evidence.onlyAsks ? [] : [ROUTINE];

@@ -28,20 +28,32 @@ const NEGATIONS = wordSet("no not non never dont don without skip prevent avoid 
 /** Any other word takes the negation for itself: `skip_confirm_delete` deletes. */
 const CARRIES_A_NEGATION = wordSet("t to the a any ever auto automatically force hard");
 
-function deedsIn(words: string[]): string[] {
+function withoutNegated(words: string[]): string[] {
   let isNegated = false;
   return words.filter((word) => {
-    const isDone = DEED_OF_WORD.has(word) && !isNegated;
+    const isDone = !isNegated;
     isNegated = NEGATIONS.has(word) || (isNegated && CARRIES_A_NEGATION.has(word));
     return isDone;
   });
 }
 
+function clausesOf(text: string): string[][] {
+  return text.split(/[,;:.()]/).map(splitName);
+}
+
+/** The words of an option's name, but for those that it says will not happen. */
+export function unnegatedWords(text: string): string[] {
+  return clausesOf(text).flatMap(withoutNegated);
+}
+
+export function effectsOfWord(word: string): readonly Effect[] {
+  return DEED_OF_WORD.get(word)?.effects ?? [];
+}
+
 /** What the name of a chosen option admits to, such as `overwrite` or "Delete the database". It can only add a risk. */
 export function readChosenWords(text: string): Found[] {
-  const clauses = text.split(/[,;:.()]/).map(splitName);
-  const ofDeeds = clauses.flatMap((words) =>
-    [...new Set(deedsIn(words))].flatMap((word) => {
+  const ofDeeds = clausesOf(text).flatMap((words) =>
+    [...new Set(withoutNegated(words))].flatMap((word) => {
       const deed = DEED_OF_WORD.get(word);
       if (!deed) return [];
       const verb = {

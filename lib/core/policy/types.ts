@@ -66,6 +66,8 @@ export interface JudgeInput {
   awaited: string[];
   /** The title of the first open question. */
   openQuestion: string | null;
+  /** Only the request's `text` raised it, so the verdict of a gate stands. */
+  isOpenForText?: boolean;
   /** The title of a lone yes/no, which is asked as the gate. */
   gateQuestion: string | null;
 }

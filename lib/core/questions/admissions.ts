@@ -15,7 +15,7 @@ const PICKS_A_DEED = /(?:^| )(?:action|operation|op|method|verb|mode|strategy|po
 /** A switch such as `show_delete` or `can_publish` describes something, and does nothing. */
 const ONLY_DESCRIBES = /^(?:is|has|was|can|show|include|list|warn|log|ask|prompt) /;
 
-function wordsOfChoice({ value, label }: Choice): string[] {
+export function wordsOfChoice({ value, label }: Choice): string[] {
   return typeof value === "string" && value !== label ? [value, label] : [label];
 }
 

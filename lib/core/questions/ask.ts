@@ -1,12 +1,12 @@
 import type { Json } from "@/lib/contract/json";
 import type { Option, Question } from "@/lib/contract/question";
+import { MAX_NUMBERED_OPTIONS, safestFirst } from "./caution";
 import type { Offer } from "./interpret";
 import { type Choice, type Field, plainChoice, type Shape } from "./model";
 import type { QuestionContext } from "./types";
 import { asList, describeValue, keyOf, withoutGaps } from "./values";
 import type { Doubt } from "./weigh";
 
-const MAX_NUMBERED_OPTIONS = 9;
 /** A favourite moves up only with this many picks, and twice as many as the next, so that menus stay put. */
 const CLEAR_LEAD = 3;
 
@@ -26,14 +26,15 @@ function favouriteOf(field: Field, choices: Choice[], history: QuestionContext["
 
 function inMenuOrder(field: Field, { shape, choices }: Offer, history: QuestionContext["history"]): Choice[] {
   const listed = [...choices];
-  if (shape.type === "boolean") return listed;
-  const favourite = favouriteOf(field, listed, history);
-  const rank = (choice: Choice): number => (choice.safe ? 0 : 2) + (choice === favourite ? 0 : 1);
-  return listed.sort((left, right) => rank(left) - rank(right));
+  return shape.type === "boolean" ? listed : safestFirst(listed, favouriteOf(field, listed, history));
 }
 
 function rivalChoices(rivals: NonNullable<Doubt["rivals"]>, shape: Shape): Choice[] {
-  return rivals.map(({ value }) => shape.menu.find(value) ?? { ...plainChoice(value), label: labelOf(value, shape) });
+  const choices = rivals.map(
+    ({ value, label = labelOf(value, shape) }) => shape.menu.find(value) ?? { ...plainChoice(value), label },
+  );
+  // Free text is content, whose words say nothing of what is done.
+  return shape.type === "choice" ? safestFirst(choices) : choices;
 }
 
 function toOptions(choices: Choice[], suggestions: Json[], { couldBe, rivals }: Doubt): Option[] {
@@ -62,8 +63,17 @@ function titleOf({ isListed }: Field, { title }: Shape): string {
 export function askFor(field: Field, offer: Offer, doubt: Doubt, history: QuestionContext["history"]): Question {
   const { shape } = offer;
   const { header, description, min, max, type } = shape;
-  const { reason, suggestion, confidence } = doubt;
-  const about = { id: field.id, title: titleOf(field, shape), header, description, reason, suggestion, confidence };
+  const { reason, suggestion, confidence, fromWords } = doubt;
+  const about = {
+    id: field.id,
+    title: titleOf(field, shape),
+    header,
+    description,
+    reason,
+    suggestion,
+    confidence,
+    fromWords,
+  };
   // A yes/no keeps its fixed numbers even when sources disagree.
   const rivals = type === "boolean" ? undefined : doubt.rivals;
   const whole = rivals ? undefined : shape.inside?.control();

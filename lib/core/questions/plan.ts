@@ -19,6 +19,7 @@ import { LATE, type Open, type Settled, type Situation } from "./settle";
 import { addTransition } from "./transition-fields";
 import type { Plan, PlanInput } from "./types";
 import { put, quote } from "./values";
+import { Words } from "./words/words";
 
 type Resolved = { field: Field; state: FieldState }[];
 
@@ -125,6 +126,20 @@ function reuseIn(plan: Plan, resolved: Resolved, situation: Situation, isHarmles
   return { reused: { values, isHarmless, canAskNow: plan.questions.length === 0 || (hasRoom && !mayGrow) } };
 }
 
+/**
+ * The user's words change what is shown and asked. The judge still gets the plan that was made without them, so a value
+ * that they put in doubt keeps its risk and its rules until a person has chosen another.
+ */
+function askingAs(shown: Plan, plan: Plan): Plan {
+  if (shown.questions.length === 0) return plan;
+  const { questions, values, moreStages, blocked } = shown;
+  const reused = plan.reused && {
+    ...plan.reused,
+    canAskNow: plan.reused.canAskNow && shown.awaited.length === plan.awaited.length,
+  };
+  return { ...plan, questions, values, moreStages, blocked, reused, isOpenForText: plan.questions.length === 0 };
+}
+
 function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   const { request, context, answers } = input;
   const skill = context.skill?.definition;
@@ -143,6 +158,15 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   // An answer to a field that is named like the question about carried values could pass for an answer to that.
   const carries = context.carried.length > 0 && !others.some(({ id }) => isReuseId(id));
   const replies = reuseReplies(carries ? answers : []);
+
+  /** It has a budget of its own, so that a text cannot get a request refused. */
+  function resolveWithWords(text: string, situation: Situation): Plan {
+    return withinBudget(() => {
+      const resolver = new Resolver(fields, proposals, restriction, situation, new Words(text, others, input.askedAt));
+      const resolved = others.map((field) => ({ field, state: resolver.stateOf(field) }));
+      return assemble(resolved, root, true);
+    });
+  }
 
   function resolve(carriesTo: Situation["carriesTo"], demanded: Field[]): Plan {
     const situation = { ...input, answered, reuseReplies: replies, carriesTo, demanded };
@@ -166,7 +190,14 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
     const fault = faultInWhole(resolved, schema);
     if (!fault) {
       const plan = assemble(resolved, root, answers.length > 0);
-      return { ...plan, effects, admitted, proposed, ...reuseIn(plan, resolved, situation, carriesTo === "all") };
+      const whole = {
+        ...plan,
+        effects,
+        admitted,
+        proposed,
+        ...reuseIn(plan, resolved, situation, carriesTo === "all"),
+      };
+      return request.text ? askingAs(resolveWithWords(request.text, situation), whole) : whole;
     }
     // Conditions that lead in a circle can hide that a field is required. The validator has the last word.
     const missing = fault.isMissing ? fields.get(fault.path.join(".")) : undefined;

@@ -1,6 +1,6 @@
 import type { Control, Option, Question } from "@/lib/contract/question";
 import { fixedValueOf } from "./reading";
-import { count, describeValue } from "./values";
+import { count, describeValue, quote } from "./values";
 
 const PICK_PREVIEW = 5;
 const OUTLINE_DEPTH = 4;
@@ -13,6 +13,7 @@ export function oneLine(text: string): string {
 }
 
 function suggested(question: Question): string {
+  if (question.fromWords !== undefined) return `suggested by ${quote(question.fromWords)}`;
   return question.confidence === undefined ? "suggested" : `suggested, ${Math.round(question.confidence)}% sure`;
 }
 

@@ -9,6 +9,8 @@ import { spend } from "./schema/budget";
 import { carryToOptional, isAskable, type Open, settle, type Settled, type Situation } from "./settle";
 import { type Restriction, restrictShape } from "./transition-fields";
 import { asList, put, quote, sameValue } from "./values";
+import { bringUp, heed } from "./words/heed";
+import type { Words } from "./words/words";
 
 export type FieldState =
   | Settled
@@ -62,6 +64,7 @@ export class Resolver {
     private readonly proposals: Proposals,
     private readonly restriction: Restriction | undefined,
     private readonly situation: Situation,
+    private readonly words?: Words,
   ) {}
 
   stateOf(field: Field): FieldState {
@@ -112,7 +115,7 @@ export class Resolver {
       const isNarrowed = field.layers.length > 0 || field.shape.menu.choices.some(({ when }) => when);
       return { kind: "waiting", mayBeAsked: !field.isGroup && (!isProposed || isNarrowed || field.isListed === true) };
     }
-    if (!field.isGroup) return settle(field, offer, proposals, this.situation);
+    if (!field.isGroup) return this.withWords(field, offer, settle(field, offer, proposals, this.situation));
     const [sentNull] = this.proposals.sentFor(field) ? [] : proposals;
     return { kind: "settled", shape: field.shape, value: sentNull ? null : {}, source: sentNull?.source ?? "derived" };
   }
@@ -123,7 +126,24 @@ export class Resolver {
     // An action's input is the whole call, so what it leaves out stays out.
     const offer = !request.action && mayCarry(field, context) ? this.offerOf(field) : undefined;
     const carried = offer && carryToOptional(field, offer, this.situation);
-    return carried ?? { kind: "absent", fallback: field.shape.default };
+    if (carried) return this.withWords(field, offer, carried);
+    return (request.action ? undefined : this.broughtUp(field)) ?? { kind: "absent", fallback: field.shape.default };
+  }
+
+  private withWords(field: Field, offer: Offer, state: Settled | Open): Settled | Open {
+    const { words, situation } = this;
+    if (!words?.speakOf(field)) return state;
+    return heed(state, this.proposals.of(field), { field, offer, heard: words.about(field, offer.shape), situation });
+  }
+
+  /** The question that the user's words raise about an optional field, or its answer. */
+  private broughtUp(field: Field): Settled | Open | undefined {
+    const { words, situation } = this;
+    const answer = situation.request.text === undefined ? undefined : situation.answered.get(field.id);
+    const offer = answer !== null && (answer !== undefined || words?.speakOf(field)) && this.offerOf(field);
+    if (!offer) return undefined;
+    if (answer !== undefined) return settle(field, offer, [], situation);
+    return words && bringUp({ field, offer, heard: words.about(field, offer.shape), situation });
   }
 
   private isDemanded({ path }: Field): boolean {

@@ -65,7 +65,7 @@ function refuseUnaskable(field: Field, offer: Offer, doubt: Doubt, { answers }: 
   throw refuseField("missing_value", path, `It is required and ${kind}. Send its value.`);
 }
 
-function open(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
+export function open(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
   const { shape, choices } = offer;
   if (shape.isSecret || (!doubt.rivals && !isAskable(shape))) return refuseUnaskable(field, offer, doubt, situation);
   const needed = shape.multiple ? Math.min(shape.min ?? 0, 1) : 1;

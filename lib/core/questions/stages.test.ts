@@ -63,7 +63,7 @@ describe("stages", () => {
     };
     expect(ids(plan({ schema: requiring(roles) }))).toEqual(["a", "e", "r", "plain", "m", "p"]);
 
-    const schema = requiring({ mode: { enum: ["force", "merge", "dry"], "x-safe": "dry" } });
+    const schema = requiring({ mode: { enum: ["rebase", "merge", "dry"], "x-safe": "dry" } });
     const after = (merge: number, force: number) =>
       menu(
         plan(
@@ -71,13 +71,13 @@ describe("stages", () => {
           {
             history: [
               { field: "mode", value: "merge", count: merge },
-              { field: "mode", value: "force", count: force },
+              { field: "mode", value: "rebase", count: force },
             ],
           },
         ),
       );
-    expect(after(6, 3)).toEqual(["dry", "merge", "force"]);
-    expect(after(5, 3)).toEqual(["dry", "force", "merge"]);
+    expect(after(6, 3)).toEqual(["dry", "merge", "rebase"]);
+    expect(after(5, 3)).toEqual(["dry", "rebase", "merge"]);
   });
 
   it("filters options by earlier answers, derives the last one, and dead-ends on none", () => {

@@ -27,6 +27,8 @@ export interface PlanInput {
   request: DecisionRequest;
   context: QuestionContext;
   threshold: number;
+  /** When the decision was created, which is what "tomorrow" in its `text` counts from. */
+  askedAt: string;
   /** What people answered, one object for each stage so far. */
   answers: JsonObject[];
   /** The effects of the action, skill and request, waived ones included. They decide whether carrying is silent. */
@@ -63,6 +65,8 @@ export interface Plan {
     /** The next stage has room for a question about them, and no further one can turn up. */
     canAskNow: boolean;
   };
+  /** Nothing would be asked but for the request's `text`. */
+  isOpenForText?: boolean;
   /** A person changed a carried value at the gate. */
   wasChanged?: true;
 }

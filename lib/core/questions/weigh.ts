@@ -16,8 +16,10 @@ export interface Doubt {
   reason?: string;
   suggestion?: Json;
   confidence?: number;
+  /** The user's words that the suggestion came from. */
+  fromWords?: string;
   /** The menu to show in place of the field's own. */
-  rivals?: { value: Json; source: string }[];
+  rivals?: { value: Json; source?: string; label?: string }[];
   /** Options that one ambiguous value could mean. */
   couldBe?: { value: Json; source: string }[];
   blocks?: boolean;
@@ -33,9 +35,10 @@ const SOURCE_PHRASES = new Map([
   ["agent", "the agent"],
   ["action", "the action's input"],
   ["template", "the template"],
+  ["carried", "earlier in this run"],
 ]);
 
-function phrase(source: string): string {
+export function phrase(source: string): string {
   return SOURCE_PHRASES.get(source) ?? source;
 }
 

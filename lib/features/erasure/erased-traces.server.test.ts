@@ -40,7 +40,14 @@ describe.each(PROVIDERS)("what is left after an erasure, on %s", (provider) => {
     const schema = { type: "object", required: ["to"], properties: { to: { type: "string", title: `To ${MARKER}` } } };
     const action = { ...shell(`${MARKER} sync`, `/srv/${MARKER}`).action, description: MARKER, server: MARKER };
     const run = { task: MARKER, root: `/srv/${MARKER}`, repo: MARKER, branch: MARKER, host: MARKER, subagent: MARKER };
-    const everywhere = { run, title: MARKER, details: MARKER, metadata: { [MARKER]: MARKER }, runId: `run-${MARKER}` };
+    const everywhere = {
+      run,
+      title: MARKER,
+      details: MARKER,
+      text: MARKER,
+      metadata: { [MARKER]: MARKER },
+      runId: `run-${MARKER}`,
+    };
 
     await traffic(0);
     const request = { ...everywhere, action, editable: true };

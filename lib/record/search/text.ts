@@ -40,6 +40,7 @@ export function searchTextOf(state: DecisionState): string {
     // Kept for good, a prompt would be stored again with every call of its run.
     state.status === "pending" && run ? [run.task, repositoryOf(run), run.branch, run.subagent] : null,
     request.skill,
+    request.text,
     request.action?.tool,
     request.action?.input,
     // The inbox finds a card by the name of an argument. In the whole record, `command` would match nearly everything.
