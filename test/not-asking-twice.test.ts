@@ -15,8 +15,10 @@ describe.each(PROVIDERS)("not asking twice on %s", (provider) => {
     await server.admin.ok("PUT", "/skills/resize", menuSkill({ ...REGION, size: ["small", "large"] }));
   });
 
+  let choices = 0;
   async function afterChoosing(region: string) {
-    const agent = await server.agent();
+    // Its own project, so that these picks move no other test's menu.
+    const agent = await server.agent(undefined, { project: `chose-${++choices}` });
     const first = await server.admin.answer(await agent.ask({ skill: "look", runId: "r" }), { region });
     return { agent, first };
   }

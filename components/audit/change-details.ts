@@ -59,7 +59,11 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "never.created":
       return [data.scope === "run" ? "For one run" : "For the whole project"];
     case "sign_in.failed":
-      return [`${data.failures} in all`, ...data.accounts.map(({ email, failures }) => `${email}: ${failures}`)];
+      return [
+        `${data.failures} in all`,
+        data.throttled > 0 && `${data.throttled} turned away for too many tries`,
+        ...data.accounts.map(({ email, failures }) => `${email}: ${failures}`),
+      ];
     case "escalation.updated":
       return [
         after("Reminds", data.remindAfterSeconds) || "No reminder",
@@ -74,6 +78,8 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "run.resumed":
     case "run.stopped":
       return [`Its latest call was ${data.lastCall}`];
+    case "secret.changed":
+      return [data.wasLost && "The earlier secret was lost"];
     case "user.signed_in":
     case "user.signed_out":
     case "link.revoked":
@@ -89,7 +95,6 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "backup.restored":
     case "restore.reviewed":
     case "record.rebuilt":
-    case "secret.changed":
     case "secret.mismatched":
       return [];
   }

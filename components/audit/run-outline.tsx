@@ -52,9 +52,10 @@ function Relations({
       {decision.retryOf && <Relation icon={RotateCcw}>Retries {relative(decision.retryOf)}</Relation>}
       {decision.values
         .filter(({ source }) => source === "carried")
-        .map(({ id, title, label }) => (
+        .map(({ id, title, label, confirmedIn }) => (
           <Relation key={id} icon={Forward}>
             <AgentText>{`Carried over: ${title} is ${label}`}</AgentText>
+            {confirmedIn && <>, from {relative(confirmedIn)}</>}
           </Relation>
         ))}
     </>

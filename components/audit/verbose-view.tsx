@@ -19,7 +19,7 @@ function judgeContextOf(steps: Step[]): JsonObject | null {
   return isJsonObject(context) ? context : null;
 }
 
-function factsOf({ card: { verdict, mode } }: Step, steps: Step[]): [name: string, value: string][] {
+function factsOf({ card: { verdict, mode }, state }: Step, steps: Step[]): [name: string, value: string][] {
   const { kind, rule, risk, effects, findings, dimensions, confidence } = verdict;
   const request = steps[0]?.event.data?.request;
   const context = judgeContextOf(steps);
@@ -30,8 +30,14 @@ function factsOf({ card: { verdict, mode } }: Step, steps: Step[]): [name: strin
     ["Effects", effects.join(", ")],
     ["Findings", findings.map(({ effect, sentence }) => `${effect}: ${sentence}`).join("\n")],
     ["Dimensions", pairs(dimensions)],
-    ["Confidence", confidence ? [`${confidence.score}, ${confidence.level}`, ...confidence.reasoning].join("\n") : ""],
+    [
+      "Confidence",
+      confidence
+        ? [`${confidence.score}, ${confidence.level}, ${confidence.display}`, ...confidence.reasoning].join("\n")
+        : "",
+    ],
     ["Signals", isJsonObject(request) ? pairs(request.signals) : ""],
+    ["Kind of note", state.result?.noteType ?? ""],
     ["Versions", context ? `policy ${context.policyVersion}, judge ${context.judgeVersion}` : ""],
   ];
 }

@@ -1,4 +1,4 @@
-import { Clock, Coins, Layers, Undo2, type LucideIcon } from "lucide-react";
+import { Clock, Coins, Gauge, Layers, Undo2, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { formatDateTime, formatDuration } from "@/components/ui/format";
@@ -72,11 +72,18 @@ function priceWords({ cost, verdict }: Decision): string | undefined {
   return price ?? (verdict.effects.includes("money") ? "Price unknown" : undefined);
 }
 
+/** Certainty goes without saying, and so does what the card's reason already says. */
+function confidenceWords({ confidence, rule }: Decision["verdict"]): string | undefined {
+  if (!confidence || confidence.display === "AUTO_PROCEED_SILENT" || rule === "low-confidence") return undefined;
+  return `The agent is ${confidence.score}% sure`;
+}
+
 /** Who wants what, and the facts that bear on the answer. Only a live card counts down. */
 export function CardHeading({ decision, isLive }: { decision: Decision; isLive: boolean }): ReactNode {
   const { agent, project, title, verdict, stage, expiresAt, agentWaiting } = decision;
   const undo = undoWords(verdict.effects);
   const price = priceWords(decision);
+  const confidence = confidenceWords(verdict);
   return (
     <header className="space-y-2">
       <div className="flex items-start justify-between gap-2">
@@ -108,6 +115,7 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
           </Fact>
         )}
         {undo && <Fact icon={Undo2}>{undo}</Fact>}
+        {confidence && <Fact icon={Gauge}>{confidence}</Fact>}
         {stage && isLive && expiresAt && <Countdown at={expiresAt} />}
         {stage && !isLive && expiresAt && <Fact icon={Clock}>Expires {formatDateTime(expiresAt)}</Fact>}
         {stage && !expiresAt && <Fact icon={Clock}>No deadline</Fact>}

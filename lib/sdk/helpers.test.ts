@@ -15,6 +15,22 @@ describe("sayso/helpers", () => {
     });
   });
 
+  it("gives a reason for each signal, stops at 100, and lets alwaysAsk beat neverAsk", () => {
+    const signals = { patternMatch: 100, contextMatch: 90, historicalSuccess: 95, userPreference: 71 };
+    expect(helpers.calculateConfidence(signals)).toMatchObject({
+      confidence: 100,
+      reasoning: [
+        "Pattern match: 100% (weighted: 50)",
+        "Context match: 90% (weighted: 27)",
+        "Historical success: 95% (weighted: 19)",
+        "User preference bonus: +10",
+      ],
+    });
+    expect(helpers.calculateConfidence({})).toMatchObject({ confidence: 0, level: "LOW", shouldAsk: true });
+    expect(helpers.shouldAsk(0, { neverAsk: true }).shouldAsk).toBe(false);
+    expect(helpers.shouldAsk(100, { neverAsk: true, alwaysAsk: true }).shouldAsk).toBe(true);
+  });
+
   it.each([
     ["done ", "Done", 100, "Exact match"],
     ["in prog", "In Progress", 85, "Starts with match"],
@@ -38,6 +54,11 @@ describe("sayso/helpers", () => {
     expect(helpers.fuzzyMatch("b", [{ name: "a" }, { label: "B" }]).match).toBe("B");
     expect(helpers.fuzzyMatch("Dxxe", STATES).suggestions![0]).toBe("Done");
     expect(helpers.fuzzyMatch("x", []).match).toBeNull();
+  });
+
+  it("matches as strictly as it is told to", () => {
+    expect(helpers.fuzzyMatch("Bakclog", STATES, { threshold: 72 }).match).toBeNull();
+    expect(helpers.fuzzyMatch("DONE", STATES, { caseSensitive: true }).match).toBeNull();
   });
 
   it("checks a transition", () => {
@@ -99,6 +120,21 @@ describe("sayso/helpers", () => {
         helpers.menuQuestion({ id: "type", title: "Commit type:", options: ["feat", "fix", "docs"] }),
       ]),
     ).toBe("Commit type:\n  1. feat\n  2. fix\n  3. docs");
+  });
+
+  it("reads several picks, suggests nothing below 50, and numbers at most nine options", () => {
+    const menu = { id: "checks", title: "Checks?", options: ["lint", "types", "tests"] };
+    const question = helpers.menuQuestion({ ...menu, multiple: true, suggestion: "lint", confidence: 49 });
+    expect(helpers.renderMenu([question])).not.toContain("suggested");
+    expect(helpers.parseReply("1+3", [question])).toEqual({ checks: ["lint", "tests"] });
+    expect(() => helpers.menuQuestion({ ...menu, options: [..."abcdefghij"] })).toThrow(helpers.StructuredError);
+  });
+
+  it("reports a decision by its suggestion, with its reasons", () => {
+    const decision = { confidence: 65, action: "Route", suggestion: "Plan existing", reasoning: "No title" };
+    expect(helpers.renderDecision({ ...decision, shouldAsk: true })).toBe(
+      "MEDIUM (65%): Plan existing\n  - No title\nA person's answer is needed.",
+    );
   });
 
   it("shows a proposed action, and confirms it only on a whole yes", () => {

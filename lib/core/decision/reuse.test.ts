@@ -126,6 +126,18 @@ describe("carried values", () => {
     expect(next(asking("external", under([ALLOW]), schema))).toBe("region size carry:region,size");
   });
 
+  it("are asked about where a scope lifts the gate", () => {
+    const request = { action: { tool: "frob", input: {} }, schema: requiring(FIELDS), runId: "r" };
+    const questionContext = { skill: null, history: [], carried, retry: null };
+    const { stage } = stateAfter(asked(request, { questionContext })).assessment;
+    const keys = stage?.kind === "gate" ? (stage.forRun ?? []) : [];
+    expect(keys).not.toEqual([]);
+    const grants = keys.map((key) => ({ id: "grant", key, by: "Ana", scope: "run" as const }));
+    const scoped = under([], { grants });
+    const past = asked(request, { questionContext, ...scoped });
+    expect([past, step(past, "1", scoped)].map(next)).toEqual(["carry:region,size", "approved"]);
+  });
+
   it("are asked about when the gate is lifted while other questions wait", () => {
     const past = asking("external", under(), requiring({ ...FIELDS, ...TIER }));
     expect(next(past)).toBe("tier");

@@ -38,8 +38,44 @@ describe("the cascade", () => {
     ["binding a domain", "heroku domains:add example.com", "CONFIRM"],
     ["force-pushing", "git push -f", "STOP"],
     ["publishing", "npm publish", "STOP"],
+    ["migrating a database", "prisma migrate deploy", "CONFIRM"],
+    [
+      "changing DNS",
+      "aws route53 change-resource-record-sets --hosted-zone-id Z1 --change-batch file://a.json",
+      "CONFIRM",
+    ],
+    ["renting a server", "doctl compute droplet create web --size s-1vcpu-1gb", "CONFIRM"],
+    ["sending", "mail -s Hello ana@example.com", "CONFIRM"],
+    ["dropping data", "psql -c 'DROP TABLE users'", "STOP"],
+    ["what it does not know", "frobctl tidy", "CONFIRM"],
     ["a local edit", "sed -i s/a/b/ a.txt", "EXEC_AUTO"],
-  ])("before %s", (_trigger, command, kind) => expect(judgeAlone(shell(command)).verdict.kind).toBe(kind));
+    ["scaffolding", "mkdir -p src/login && touch src/login/index.ts", "EXEC_AUTO"],
+    ["a build", "npm run build", "EXEC_AUTO"],
+    ["a commit", "git commit -m 'Add a login page'", "EXEC_AUTO"],
+  ])("before %s", (_trigger, command, kind) => {
+    const { verdict } = judgeAlone(shell(command));
+    expect(verdict.kind).toBe(kind);
+    expect(verdict.message).not.toMatch(new RegExp([kind, "score", ...Object.keys(verdict.dimensions)].join("|")));
+  });
+
+  it("takes a stop before a doubt, and a doubt before a price", () => {
+    const unsure = (title: string) =>
+      judgeAlone({ title, confidence: 40, cost: { amount: 6, currency: "USD" } }).verdict;
+    expect(unsure("Clear everything and start over").kind).toBe("STOP");
+    expect(unsure("Buy a server")).toMatchObject({ kind: "ASK", message: expect.stringMatching(/\$6.*only 40% sure/) });
+  });
+
+  it.each([
+    ["consequence", shell("rm report.pdf")],
+    ["reversibility", shell("git push -f")],
+    ["sovereignty", shell("vercel domains buy example.com")],
+    ["authority", shell("fly deploy")],
+    ["certainty", { ...shell("ls"), confidence: 30 }],
+    ["capability", shell("frobctl tidy")],
+  ])("lowers the dimension %s where it is at stake", (name, request) => {
+    expect(judgeAlone(shell("ls")).verdict.dimensions[name]).toBe(1);
+    expect(judgeAlone(request).verdict.dimensions[name]).toBeLessThan(0.5);
+  });
 
   it("asks an open question first, and keeps the gate for afterwards", () => {
     expect(judgeAlone(shell("fly deploy"), { openQuestion: "Which region?" })).toMatchObject({
@@ -170,6 +206,20 @@ describe("confidence", () => {
       shouldAsk: false,
     });
     expect([70, 71].map((userPreference) => calculateConfidence({ userPreference }).confidence)).toEqual([0, 10]);
+  });
+
+  it.each([
+    [{ confidence: 95 }, "CERTAIN", "AUTO_PROCEED_SILENT", "EXEC_AUTO"],
+    [{ confidence: 94 }, "HIGH", "AUTO_PROCEED_WITH_DISPLAY", "EXEC_AUTO"],
+    [{ confidence: 80 }, "HIGH", "AUTO_PROCEED_WITH_DISPLAY", "EXEC_AUTO"],
+    [{ confidence: 79 }, "MEDIUM", "SUGGEST_AND_CONFIRM", "ASK"],
+    [{ confidence: 50 }, "MEDIUM", "SUGGEST_AND_CONFIRM", "ASK"],
+    [{ confidence: 49 }, "LOW", "ASK_WITHOUT_SUGGESTION", "ASK"],
+    [{ confidence: 96, threshold: 99 }, "CERTAIN", "SUGGEST_AND_CONFIRM", "ASK"],
+    [{ confidence: 95, ask: "always" }, "CERTAIN", "CONFIRM_REQUIRED", "CONFIRM"],
+    [{ confidence: 10, ask: "never" }, "LOW", "AUTO_PROCEED", "EXEC_AUTO"],
+  ] as const)("of %j is %s and %s", (stated, level, display, kind) => {
+    expect(judgeAlone({ ...shell("ls"), ...stated }).verdict).toMatchObject({ kind, confidence: { level, display } });
   });
 
   it("honours any threshold", () => {

@@ -17,6 +17,7 @@ const DEEDS: [words: string, effects: readonly Effect[], consequence: string][] 
   ],
   ["deploy redeploy promote rollback undeploy", ["production"], "changes a live system"],
   ["publish unpublish send broadcast announce", ["external"], "reaches other people"],
+  ["replicate synchronize synchronise", ["external"], "copies content to another place"],
   ["buy pay purchase refund charge withdraw", ["money"], "spends money"],
 ];
 const DEED_OF_WORD = new Map(
@@ -50,11 +51,14 @@ export function effectsOfWord(word: string): readonly Effect[] {
   return DEED_OF_WORD.get(word)?.effects ?? [];
 }
 
-/** What the name of a chosen option admits to, such as `overwrite` or "Delete the database". It can only add a risk. */
-export function readChosenWords(text: string): Found[] {
+/**
+ * What the name of a chosen option admits to, such as `overwrite` or "Delete the database". It can only add a risk.
+ * `sync` counts only where the option `namesAnAction`: elsewhere it is mostly the opposite of `async`.
+ */
+export function readChosenWords(text: string, { namesAnAction = false } = {}): Found[] {
   const ofDeeds = clausesOf(text).flatMap((words) =>
     [...new Set(withoutNegated(words))].flatMap((word) => {
-      const deed = DEED_OF_WORD.get(word);
+      const deed = DEED_OF_WORD.get(namesAnAction && word === "sync" ? "synchronize" : word);
       if (!deed) return [];
       const verb = {
         word: /^(?:drop|truncate)$/.test(word) ? "delete" : word,

@@ -30,7 +30,7 @@ function deedsNamedIn(name: string, value: Json): string[] {
 /** What the words of a schema's value admit to. `isSpokenFor` leaves out an option whose effects are known. */
 export function admissionsOfValue(
   { path }: Field,
-  { menu, multiple, inside }: Shape,
+  { menu, multiple, inside, role }: Shape,
   value: Json,
   isSpokenFor: (choice: Choice) => boolean = () => false,
 ): Found[] {
@@ -39,7 +39,9 @@ export function admissionsOfValue(
     if (choice && isSpokenFor(choice)) return [];
     return choice && typeof item !== "boolean" ? wordsOfChoice(choice) : deedsNamedIn(path.at(-1) ?? "", item);
   });
-  return [...new Set([...texts, ...(inside?.optionsIn(value) ?? [])])].flatMap(readChosenWords);
+  return [...new Set([...texts, ...(inside?.optionsIn(value) ?? [])])].flatMap((text) =>
+    readChosenWords(text, { namesAnAction: role === "action" }),
+  );
 }
 
 /**

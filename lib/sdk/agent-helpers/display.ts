@@ -84,10 +84,12 @@ export function renderConfidence(confidence: number, message: string): string {
 export function renderDecision(decision: {
   confidence: number;
   action: string;
+  /** Shown in place of the action. */
+  suggestion?: string | null;
   reasoning?: string | string[];
   shouldAsk: boolean;
 }): string {
   const reasons = [decision.reasoning ?? []].flat().map((reason) => `  - ${oneLine(reason)}`);
   const next = decision.shouldAsk ? "A person's answer is needed." : "Going ahead.";
-  return [renderConfidence(decision.confidence, decision.action), ...reasons, next].join("\n");
+  return [renderConfidence(decision.confidence, decision.suggestion ?? decision.action), ...reasons, next].join("\n");
 }
