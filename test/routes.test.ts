@@ -9,7 +9,7 @@ const WHO_MAY_CALL = {
     POST /links/inspect, POST /join, POST /reset-password`,
   "agent approver auditor admin": `
     GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name},
-    GET /skills/{name}/versions, GET /runs, GET /runs/{runId}`,
+    GET /skills/{name}/versions, GET /runs, GET /runs/{runId}, GET /batches/{id}`,
   agent: `
     POST /decisions, POST /batches, POST /decisions/{id}/cancel, POST /decisions/{id}/claim,
     POST /decisions/{id}/outcome, POST /outcomes, GET /api/mcp, POST /api/mcp`,
@@ -21,7 +21,7 @@ const WHO_MAY_CALL = {
   "approver admin": `
     POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
     POST /answers, POST /runs/{runId}/pause, POST /runs/{runId}/resume, POST /runs/{runId}/stop,
-    DELETE /grants/{id}`,
+    DELETE /grants/{id}, POST /batches/{id}/answer, POST /batches/{id}/back, POST /batches/{id}/deny`,
   "auditor admin": `
     GET /audit/export, GET /audit/events, GET /audit/people, GET /audit/verify, GET /audit/status,
     GET /audit/checkpoint, GET /audit/checkpoints, GET /audit/keys, GET /dashboard, GET /agents, GET /users,

@@ -11,6 +11,7 @@ import { api, type Search } from "./client";
 import { decisionQuery, fetchDecision, newerOf } from "./decisions";
 import { outdateEarlierCalls } from "./earlier-calls";
 import { useChanges } from "./live";
+import { rowIdOf } from "./plan-rows";
 
 const PENDING_LIMIT = 1000;
 const AFTER_ERASURE_MS = 2000;
@@ -74,7 +75,7 @@ function outdateSiblings(client: QueryClient, { id, batchId }: DecisionSummary):
   });
 }
 
-function storeRows(client: QueryClient, received: DecisionSummary[]): void {
+export function storeRows(client: QueryClient, received: DecisionSummary[]): void {
   const page = client.getQueryData(pendingQuery.queryKey);
   if (!page) return;
   const rows = new Map(page.items.map((row) => [row.id, row]));
@@ -164,10 +165,10 @@ export function usePendingSync(): void {
 }
 
 function countLabel({ items, nextCursor }: SummaryPage): string {
-  return items.length === 0 ? "" : `${items.length}${nextCursor ? "+" : ""}`;
+  return items.length === 0 ? "" : `${new Set(items.map(rowIdOf)).size}${nextCursor ? "+" : ""}`;
 }
 
-/** How many decisions wait, as text: "" for none, "1000+" past the limit. */
+/** How many decisions and plans wait, as text: "" for none, "1000+" past the limit. */
 export function useWaitingCount(): string {
   return useQuery({ ...pendingQuery, select: countLabel }).data ?? "";
 }

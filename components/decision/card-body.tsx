@@ -1,7 +1,8 @@
-import { ArrowUpRight, RotateCcw } from "lucide-react";
+import { ArrowUpRight, Hourglass, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { Decision } from "@/lib/contract/decision";
+import { listSteps } from "@/lib/core/plan/wording";
 import { isLongAction } from "./action-parts";
 import { ActionView } from "./action-view";
 import { AgentText } from "./agent-text";
@@ -28,6 +29,13 @@ interface CardBodyProps {
   onChangeValue?: (id: string) => void;
 }
 
+export function ReadOnlyQuestions({ stage }: Pick<Decision, "stage">): ReactNode {
+  return (
+    stage?.kind === "questions" &&
+    stage.questions.map((question) => <QuestionField key={question.id} question={question} />)
+  );
+}
+
 /** All of a card but its buttons. Long context goes last, so that it cannot push the questions or values out of view. */
 export function CardBody({
   decision,
@@ -39,6 +47,7 @@ export function CardBody({
 }: CardBodyProps): ReactNode {
   const { action, details, stage, values, previousError, escalatedTo, verdict, edited } = decision;
   const asked = stage?.kind === "questions" ? stage.questions : [];
+  const waitsFor = decision.step?.waitsFor ?? [];
   const actionView = action && (
     <ActionView
       action={action}
@@ -57,6 +66,11 @@ export function CardBody({
     <div className="space-y-4">
       <CardHeading decision={decision} isLive={isLive} />
       {decision.status !== "pending" && <Settlement decision={decision} />}
+      {waitsFor.length > 0 && (
+        <Notice icon={Hourglass}>
+          <AgentText>{`Held for ${listSteps(waitsFor)}, which must be approved first.`}</AgentText>
+        </Notice>
+      )}
       <NotTakenBack items={decision.notTakenBack} />
       {decision.erasure ? <ErasedNotice erasure={decision.erasure} /> : <Reasons decision={decision} />}
       {previousError && (
@@ -78,7 +92,7 @@ export function CardBody({
       {detailsLead && detailsView}
       <SettledValues values={values} foldsCertain={asked.length > 0} onChange={onChangeValue} />
       <div className="space-y-5 py-1 not-has-[[role=group]]:hidden">
-        {questions ?? asked.map((question) => <QuestionField key={question.id} question={question} />)}
+        {questions ?? <ReadOnlyQuestions stage={stage} />}
       </div>
       {!actionLeads && actionView}
       {!detailsLead && detailsView}

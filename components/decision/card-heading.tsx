@@ -106,7 +106,7 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
         <li className="flex">
           <RiskBadge level={verdict.risk.level} />
         </li>
-        {stage && (stage.number > 1 || decision.mode === "MULTI_STAGE_CONFIRM") && (
+        {stage && !decision.step && (stage.number > 1 || decision.mode === "MULTI_STAGE_CONFIRM") && (
           <Fact icon={Layers}>{`Step ${stage.number}${stage.kind === "gate" ? ", the last" : ""}`}</Fact>
         )}
         {price && (

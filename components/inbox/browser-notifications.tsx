@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { BellOff, BellRing } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { pendingQuery } from "@/components/api/pending";
+import { withPlansAsRows } from "@/components/api/plan-rows";
 import { revealInvisible } from "@/lib/core/invisible";
 import { Button } from "@/components/ui/button";
 import { toast } from "@/components/ui/toast";
@@ -36,9 +37,10 @@ export function useArrivalNotifications(): void {
   const known = useRef<Set<string>>(undefined);
   useEffect(() => {
     if (!items) return;
+    const rows = withPlansAsRows(items);
     const before = known.current;
-    known.current = new Set(items.map(({ id }) => id));
-    const arrivals = before ? items.filter(({ id }) => !before.has(id)) : [];
+    known.current = new Set(rows.map(({ id }) => id));
+    const arrivals = before ? rows.filter(({ id }) => !before.has(id)) : [];
     if (arrivals[0] && !document.hasFocus() && isOptedIn()) announce(arrivals[0], arrivals.length).catch(console.error);
   }, [items]);
 }

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleAlert, CircleDashed, CircleHelp, OctagonAlert } from "lucide-react";
+import { CircleAlert, CircleDashed, CircleHelp, ListOrdered, OctagonAlert } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { decisionQuery } from "@/components/api/decisions";
+import { isPlanId } from "@/components/api/plan-rows";
 import { AgentText } from "@/components/decision/agent-text";
 import { EXPIRES_SOON_MS } from "@/components/decision/card-heading";
 import { DecisionTitle } from "@/components/decision/decision-title";
@@ -23,6 +24,12 @@ export const ROW_HEIGHT = 60;
 function lookOf(decision: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
   const { status, stage, risk } = decision;
   if (lacksOutcome(decision)) return { ...STATUS_LOOKS.approved, label: NO_OUTCOME };
+  if (decision.step && isPlanId(decision.id)) {
+    const label = `Plan of ${plural(decision.step.of, "step")}`;
+    return risk === "high"
+      ? { icon: ListOrdered, tone: "danger", label: `${label}, high risk` }
+      : { icon: ListOrdered, tone: "accent", label };
+  }
   if (!stage) return STATUS_LOOKS[status];
   if (risk === "high") return { icon: OctagonAlert, tone: "danger", label: "High risk" };
   if (stage.kind === "questions") return { icon: CircleHelp, tone: "accent", label: plural(stage.count, "question") };
@@ -50,7 +57,7 @@ function Unfinished({ id }: { id: string }): ReactNode {
 
 /** The place of a row that has left the list, kept so that the rows below it stay where they are. */
 export function VacatedRow({ decision, top }: { decision: DecisionSummary; top: number }): ReactNode {
-  const { data } = useQuery({ ...decisionQuery(decision.id), staleTime: Infinity });
+  const { data } = useQuery({ ...decisionQuery(decision.id), staleTime: Infinity, enabled: !isPlanId(decision.id) });
   return (
     <li
       aria-hidden

@@ -1,8 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronLeft, ChevronUp, ScrollText, SearchX, Waypoints } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, type Ref, useImperativeHandle } from "react";
 import { decisionQuery, newerOf } from "@/components/api/decisions";
+import { isPlanId } from "@/components/api/plan-rows";
 import { EraseButton, selectionOf } from "@/components/erasure/erase-button";
+import { PlanQuestions } from "@/components/plan/plan-questions";
+import { PlanSteps, WhatNoCancels } from "@/components/plan/plan-steps";
+import { usePlanView } from "@/components/plan/use-plan-view";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/code-block";
 import { Link } from "@/components/ui/link";
@@ -23,7 +27,10 @@ interface DetailPaneProps {
   isSelecting?: boolean;
   onMove: (step: 1 | -1) => void;
   onClose: () => void;
-  onSettled?: (decision: Decision) => void;
+  /** Given the id of the decision or the plan that the person has just finished with. */
+  onSettled?: (id: string) => void;
+  /** Holds the id of what is being asked, which in a plan is not the one that was opened. */
+  shownIdRef?: Ref<string | undefined>;
 }
 
 function RunLink({ decision: { runId, agent, project } }: { decision: Decision }): ReactNode {
@@ -37,14 +44,19 @@ function RunLink({ decision: { runId, agent, project } }: { decision: Decision }
 
 /** Give it the id as its key. */
 export function DetailPane(props: DetailPaneProps): ReactNode {
-  const { id, position, isSelecting = false, onMove, onClose, onSettled = onClose } = props;
+  const { position, isSelecting = false, onMove, onClose, onSettled = onClose } = props;
+  const view = usePlanView(props.id, onSettled);
+  const id = view?.shownId ?? props.id;
+  useImperativeHandle(props.shownIdRef, () => id, [id]);
   const { lastOwn } = deliveries.useRecord(id);
   const query = useQuery({
     ...decisionQuery(id),
+    enabled: !isPlanId(id),
     staleTime: POLL_MS,
     gcTime: POLL_MS,
     refetchInterval: ({ state }) => state.data?.status === "pending" && POLL_MS,
   });
+  const link = view?.query.data && isPlanId(id) ? `${window.location.origin}/d/${id}` : query.data?.url;
   return (
     <article data-card-open aria-label="Decision" className="flex min-h-0 min-w-0 flex-1 flex-col">
       <div className="flex h-12 shrink-0 items-center gap-0.5 border-b px-1 md:h-11 md:px-2">
@@ -59,7 +71,7 @@ export function DetailPane(props: DetailPaneProps): ReactNode {
             <ScrollText /> Record
           </Link>
         )}
-        {query.data && <CopyButton text={query.data.url} label="Copy link" />}
+        {link && <CopyButton text={link} label="Copy link" />}
         <Button variant="ghost" size="icon" aria-label="Previous" title="Previous (K)" onClick={() => onMove(-1)}>
           <ChevronUp />
         </Button>
@@ -67,21 +79,32 @@ export function DetailPane(props: DetailPaneProps): ReactNode {
           <ChevronDown />
         </Button>
       </div>
-      {query.error?.problem.status === 404 ? (
+      {(view?.query.error ?? query.error)?.problem.status === 404 ? (
         <EmptyState
           icon={SearchX}
           title="No such decision"
           description="The link is wrong, or it belongs to a project that you cannot see."
         />
+      ) : view && isPlanId(id) ? (
+        <Loaded query={view.query}>
+          {(plan) => <PlanQuestions key={view.turn} plan={plan} view={view} isSelecting={isSelecting} />}
+        </Loaded>
       ) : (
         <Loaded query={query}>
           {(decision) => (
             <OpenCard
               // Only the person's own step gives a fresh card. Nobody else's may take a field away.
-              key={lastOwn?.version}
+              key={`${id} ${lastOwn?.version}`}
               decision={lastOwn ? newerOf(lastOwn, decision) : decision}
               isSelecting={isSelecting}
-              onSettled={onSettled}
+              onSettled={view ? view.moveOn : () => onSettled(id)}
+              plan={
+                view && {
+                  barsGoingBack: !view.query.data?.canGoBack,
+                  steps: <PlanSteps view={view} />,
+                  warning: <WhatNoCancels view={view} />,
+                }
+              }
             />
           )}
         </Loaded>

@@ -16,7 +16,7 @@ export function whyCannotApprove(gate: GateSummary, me: Person): string | undefi
   return isNamedApprover(gate, me) ? undefined : "You are not one of its approvers, but you can still say no.";
 }
 
-export function canAnswerInBulk({ stage, risk }: DecisionSummary, me: Person): boolean {
-  if (!canAnswer(me) || stage?.kind !== "gate") return false;
+export function canAnswerInBulk({ stage, risk, step }: DecisionSummary, me: Person): boolean {
+  if (!canAnswer(me) || step || stage?.kind !== "gate") return false;
   return risk !== "high" && !stage.requireExplicitYes && !whyCannotApprove(stage, me);
 }

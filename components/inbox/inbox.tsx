@@ -1,7 +1,10 @@
 "use client";
 
-import { useMemo, useState, type ReactNode } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, useRef, useState, type ReactNode } from "react";
+import { decisionQuery } from "@/components/api/decisions";
 import { useWaitingCount } from "@/components/api/pending";
+import { rowIdOf } from "@/components/api/plan-rows";
 import { moveOnFrom } from "@/components/ui/held-acts";
 import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
@@ -30,7 +33,11 @@ export function Inbox(): ReactNode {
   const waiting = useWaitingCount();
   const [filters] = useUrlState(FILTER_NAMES);
   const { query, decisions: oldestFirst } = useWaiting(filters);
-  const { selectedId, select, open } = useSelection(IN_PATH);
+  const { selectedId: openId, select, open } = useSelection(IN_PATH);
+  // A link to a step selects its plan's row.
+  const { data: rowId } = useQuery({ ...decisionQuery(openId ?? ""), enabled: false, gcTime: 0, select: rowIdOf });
+  const selectedId = rowId ?? openId;
+  const shownId = useRef<string>(undefined);
   const { isSelecting, isTicked, tickedAmong, toggle, tickAll, clear } = useTicks();
   const [isPointedAt, setPointedAt] = useState(false);
   const filterText = Object.values(filters).join("");
@@ -56,13 +63,14 @@ export function Inbox(): ReactNode {
   function move(step: 1 | -1, { isByKey = false } = {}): void {
     const neighbour = neighbourOf(rows, selectedId, step);
     if (!neighbour) return;
-    if (isByKey && selectedId) moveOnFrom(selectedId);
+    if (isByKey && shownId.current) moveOnFrom(shownId.current);
     select({ id: neighbour.id });
   }
   /** Moves on from the open card if it is one of those just answered. */
   function advance(answeredIds: string[]): void {
     const next = neighbourOf(rows, selectedId, 1, answeredIds);
-    select((current) => (current.id && answeredIds.includes(current.id) ? { id: next?.id ?? null } : current));
+    const isAnswered = (id: string | null): boolean => answeredIds.includes((id === openId ? selectedId : id) ?? "");
+    select((current) => (isAnswered(current.id) ? { id: next?.id ?? null } : current));
   }
   function tickOpenCard(): void {
     if (listed && isTicked(listed) !== undefined) toggle(listed);
@@ -71,15 +79,16 @@ export function Inbox(): ReactNode {
   useHotkeys({ j: () => move(1, { isByKey: true }), k: () => move(-1, { isByKey: true }) }, { repeat: true });
   useHotkeys({ x: tickOpenCard, Escape: clear, r: ticked.length > 0 && (() => setReviewing(ticked)) });
 
-  const detail = selectedId && (
+  const detail = openId && (
     <DetailPane
-      key={selectedId}
-      id={selectedId}
+      key={openId}
+      id={openId}
+      shownIdRef={shownId}
       position={listed && `${index + 1} of ${decisions.length}`}
       isSelecting={isSelecting}
       onMove={move}
       onClose={() => select({ id: null })}
-      onSettled={({ id }) => advance([id])}
+      onSettled={(id) => advance([id])}
     />
   );
   return (

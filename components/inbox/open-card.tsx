@@ -2,8 +2,9 @@ import { Pencil } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useMe } from "@/components/api/me";
-import { CardBody } from "@/components/decision/card-body";
+import { CardBody, ReadOnlyQuestions } from "@/components/decision/card-body";
 import { DraftFields } from "@/components/decision/draft-fields";
+import { Prompt } from "@/components/decision/prompt";
 import { useDraft } from "@/components/decision/use-draft";
 import { Button } from "@/components/ui/button";
 import { takeBack } from "@/components/ui/held-acts";
@@ -31,11 +32,23 @@ import { QuestionControls } from "./question-controls";
 import { UnsentDrafts } from "./unsent-drafts";
 import { useAnswerKeys } from "./use-answer-keys";
 import { useArming } from "./use-arming";
-import { useCardCommands } from "./use-card-commands";
+import { type CardCommands, useCardCommands } from "./use-card-commands";
 import { useMarkSeen } from "./use-mark-seen";
 import { useValueChanges } from "./use-value-changes";
 
+/** What a plan adds to a card. */
+interface PlanParts {
+  steps: ReactNode;
+  /** Beside a gate's buttons. */
+  warning?: ReactNode;
+  /** As when a step has gone ahead with a shared value. */
+  barsGoingBack?: boolean;
+  /** Only for the plan's own questions, which stand in for a decision and are sent elsewhere. */
+  commands?: Pick<CardCommands, "answer" | "deny" | "goBack">;
+}
+
 interface OpenCardProps {
+  plan?: PlanParts;
   decision: Decision;
   isSelecting: boolean;
   onSettled: (decision: Decision) => void;
@@ -45,13 +58,14 @@ interface OpenCardProps {
  * One tree serves a decision in every state, waiting or settled, and what is typed lives in `drafts`. So no change
  * to the decision unmounts a field that is in use, or moves the focus. Keep each field's place in the tree fixed.
  */
-export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): ReactNode {
-  const { id, version, canGoBack } = decision;
+export function OpenCard({ decision, plan, isSelecting, onSettled }: OpenCardProps): ReactNode {
+  const { id, version } = decision;
+  const canGoBack = decision.canGoBack && !plan?.barsGoingBack;
   const mayAnswer = canAnswer(useMe());
   const stage = mayAnswer ? decision.stage : null;
   const gate = stage?.kind === "gate" ? stage : undefined;
   const revision = revisionOf(decision);
-  const commands = useCardCommands(decision, onSettled);
+  const commands = { ...useCardCommands(decision, onSettled), ...plan?.commands };
   const typed = drafts.useRecord(id);
   // Discarding a draft moves the buttons, perhaps under the second half of a double click.
   const isArmed = useArming(`${version} ${typed.edit !== null} ${typed.denial !== ""}`);
@@ -101,7 +115,7 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
   useEffect(() => {
     fieldsAt(awaitsDigit)?.scrollIntoView({ block: "nearest" });
   }, [awaitsDigit]);
-  useMarkSeen(decision, isArmed && stage !== null);
+  useMarkSeen(decision, isArmed && stage !== null && !plan?.commands);
   useAnswerKeys(readiness, stage ? { d: openDenial, b: canGoBack && commands.byKey("Back", commands.goBack) } : {});
   const changeValue = useValueChanges({ decision, gate, readiness, commands, body });
   // These two only open a field, so they need not wait.
@@ -148,6 +162,7 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
         onSend={send}
         onEnterInField={sendFromField}
       />
+      {gate && plan?.warning}
       <GateControls
         decision={decision}
         gate={gate}
@@ -168,6 +183,17 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
     </>
   );
 
+  const fields = mayAnswer ? (
+    <>
+      <BatchNotice decision={decision} />
+      <div className="space-y-5 empty:hidden" onKeyDown={(event) => onSendKey(sendFromField)(event)}>
+        <DraftFields draft={draft} />
+      </div>
+    </>
+  ) : (
+    <ReadOnlyQuestions stage={decision.stage} />
+  );
+  const words = decision.text?.trim() || decision.run?.task;
   const CardDialog = dialog === "deny" ? DenyDialog : EditDialog;
   return (
     <>
@@ -182,29 +208,28 @@ export function OpenCard({ decision, isSelecting, onSettled }: OpenCardProps): R
         onFocus={({ target }) => isField(target) && setFieldRevision(seenRevision)}
         onKeyDown={({ key, target }) => key === "Escape" && target instanceof HTMLElement && target.blur()}
       >
-        <CardBody
-          isLive
-          decision={decision}
-          actionControls={
-            canEdit && (
-              <Button variant="ghost" size="sm" aria-keyshortcuts="e" onClick={() => setDialog("edit")}>
-                <Pencil /> Edit <KeyHint>E</KeyHint>
-              </Button>
-            )
-          }
-          onChangeValue={changeValue}
-          earlierCalls={decision.runId !== null && <EarlierCalls decision={decision} />}
-          questions={
-            mayAnswer ? (
-              <>
-                <BatchNotice decision={decision} />
-                <div className="space-y-5 empty:hidden" onKeyDown={(event) => onSendKey(sendFromField)(event)}>
-                  <DraftFields draft={draft} />
-                </div>
-              </>
-            ) : undefined
-          }
-        />
+        {plan?.steps}
+        {plan?.commands ? (
+          <div className="space-y-5">
+            {fields}
+            {words && <Prompt task={words} agent={decision.agent} noun="request" />}
+          </div>
+        ) : (
+          <CardBody
+            isLive
+            decision={decision}
+            actionControls={
+              canEdit && (
+                <Button variant="ghost" size="sm" aria-keyshortcuts="e" onClick={() => setDialog("edit")}>
+                  <Pencil /> Edit <KeyHint>E</KeyHint>
+                </Button>
+              )
+            }
+            onChangeValue={changeValue}
+            earlierCalls={decision.runId !== null && <EarlierCalls decision={decision} />}
+            questions={fields}
+          />
+        )}
       </GuardedPane>
       {dialog && <CardDialog decision={decision} commands={commands} news={news} onClose={() => setDialog(null)} />}
     </>

@@ -1,6 +1,7 @@
 import { useQueries } from "@tanstack/react-query";
 import { decisionQuery } from "@/components/api/decisions";
 import { earlierCallsQuery } from "@/components/api/earlier-calls";
+import { isPlanId } from "@/components/api/plan-rows";
 import type { DecisionSummary } from "@/lib/contract/summary";
 
 /** Rows on each side of the open card. */
@@ -13,7 +14,8 @@ const KEPT_MS = 4000;
  * or its load would be called off in the instant between being a neighbour and being open.
  */
 export function useNeighbours(rows: DecisionSummary[], openIndex: number): void {
-  const around = openIndex < 0 ? [] : rows.slice(Math.max(0, openIndex - REACH), openIndex + REACH + 1);
+  const near = openIndex < 0 ? [] : rows.slice(Math.max(0, openIndex - REACH), openIndex + REACH + 1);
+  const around = near.filter(({ id }) => !isPlanId(id));
   useQueries({
     queries: around.map(({ id }) => ({ ...decisionQuery(id), staleTime: Infinity, gcTime: KEPT_MS })),
     combine: () => null,

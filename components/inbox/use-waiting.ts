@@ -1,6 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { loadPending, pendingQuery } from "@/components/api/pending";
+import { rowIdOf, withPlansAsRows } from "@/components/api/plan-rows";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import type { DecisionSummary, SummaryPage } from "@/lib/contract/summary";
 import { fold } from "@/lib/core/questions/values";
@@ -35,10 +36,12 @@ export function useWaiting({ q, risk, agent, project }: Filters): {
   useLiveRefresh(["pending-search"], ({ decisionId }) => needsServer && decisionId !== null);
   const [listed, found] = [all.data?.items, searched.data?.items];
   const decisions = useMemo(() => {
-    if (isBeyondList) return found ?? [];
+    if (isBeyondList) return withPlansAsRows(found ?? []);
     const foundIds = new Set(found?.map(({ id }) => id));
     const isMatch = (row: DecisionSummary): boolean => !words || foundIds.has(row.id) || mentions(row, words);
-    return listed?.filter((row) => passes(row, { risk, agent, project }) && isMatch(row)) ?? [];
+    // A plan is listed if any of its steps is.
+    const shown = new Set(listed?.filter((row) => passes(row, { risk, agent, project }) && isMatch(row)).map(rowIdOf));
+    return withPlansAsRows(listed ?? []).filter(({ id }) => shown.has(id));
   }, [listed, found, isBeyondList, words, risk, agent, project]);
   // Only the server can say that nothing matches, and a search that failed must not pass for a whole one.
   const awaitsServer = needsServer && !found && (decisions.length === 0 || searched.isError);

@@ -9,8 +9,8 @@ import { actionSchema } from "./request";
 import { SCOPES } from "./scopes";
 
 const versionSchema = z.int().min(1).describe("The version of the decision that was on screen.");
-const noteSchema = z.string().trim().max(LIMITS.noteLength);
-const replySchema = z.string().max(1000).describe("One digit for each question, such as `132`, or `yes`.");
+export const noteSchema = z.string().trim().max(LIMITS.noteLength);
+export const replySchema = z.string().max(1000).describe("One digit for each question, such as `132`, or `yes`.");
 
 const neverSchema = word(SCOPES).describe("With a no: one of `stage.nevers`. Such requests are a `STOP` from then on.");
 
@@ -87,3 +87,4 @@ export const callOutcomeSchema = requestObject({
 export type Answer = z.infer<typeof answerSchema>;
 export type CallOutcome = z.infer<typeof callOutcomeSchema>;
 export type OutcomeReport = z.infer<typeof reportOutcomeSchema>;
+export type BulkItem = z.infer<typeof bulkResultSchema>["items"][number];

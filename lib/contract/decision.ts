@@ -96,6 +96,16 @@ const noteSchema = z.object({ by: z.object({ id: z.string(), name: z.string() })
 
 export const keptAnswerSchema = z.object({ id: z.string(), title: z.string(), status: z.enum(STATUSES) });
 
+export const planStepSchema = z
+  .object({
+    key: z.string().nullable(),
+    number: z.number().describe("Its place in the order sent, from 1."),
+    of: z.number().describe("How many steps the plan has."),
+    dependsOn: z.array(z.string()).describe("The keys of the steps that must be approved first."),
+    waitsFor: z.array(z.string()).describe("Those of them that it is still held for."),
+  })
+  .meta({ id: "PlanStep", description: "Only on a step of a plan. The plan's id is its `batchId`." });
+
 export const ENDINGS = ["unknown", "otherwise"] as const;
 
 export const outcomeSchema = z.object({
@@ -129,6 +139,7 @@ export const decisionSchema = z
     parentId: z.string().nullable(),
     retryOf: z.string().nullable(),
     batchId: z.string().nullable(),
+    step: planStepSchema.optional(),
     skill: z.string().nullable(),
     title: z.string(),
     details: z.string().nullable(),
@@ -139,7 +150,7 @@ export const decisionSchema = z
     edited: z.boolean(),
     metadata: jsonSchema,
     verdict: verdictSchema,
-    stage: shownStageSchema.nullable().describe("Null once settled."),
+    stage: shownStageSchema.nullable().describe("Null once settled, and while a step of a plan is held."),
     values: z.array(settledValueSchema).describe("What is settled so far, and where each value came from."),
     canGoBack: z.boolean(),
     notes: z.array(noteSchema).describe("While it is pending: what people have written so far, oldest first."),
@@ -177,6 +188,7 @@ export type Status = (typeof STATUSES)[number];
 export type Mode = (typeof MODES)[number];
 export type Decider = z.infer<typeof deciderSchema>;
 export type Stage = z.infer<typeof stageSchema>;
+export type PlanStep = z.infer<typeof planStepSchema>;
 export type Sibling = z.infer<typeof siblingSchema>;
 export type GateStage = Extract<Stage, { kind: "gate" }>;
 export type ShownGate = Extract<z.infer<typeof shownStageSchema>, { kind: "gate" }>;

@@ -24,6 +24,7 @@ export const LIMITS = {
   /** Of a request's `text`, in characters. */
   textLength: 10_000,
   batchItems: 100,
+  stepKeyLength: 64,
   /** Of all its items, each with `shared` filled in. */
   batchBytes: 8 * MIB,
   /** Of each agent or admin. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { STATUSES } from "./decision";
+import { planStepSchema, STATUSES } from "./decision";
 import { timestampSchema } from "./fields";
 import { RISK_LEVELS } from "./verdict";
 
@@ -38,12 +38,13 @@ export const decisionSummarySchema = z
       .nullable()
       .describe("How each begins. With no `repo`, that is the name of the run's `root`."),
     batchId: z.string().nullable(),
+    step: planStepSchema.optional(),
     title: z.string().describe(`Cut to ${SUMMARY_LENGTHS.title} characters.`),
     action: z
       .object({ tool: z.string(), code: z.string().optional().describe("How its command or query begins.") })
       .nullable(),
     risk: z.enum(RISK_LEVELS),
-    stage: stageSummarySchema.nullable().describe("Null once settled."),
+    stage: stageSummarySchema.nullable().describe("Null once settled, and while a step of a plan is held."),
     decidedBy: z.enum(["person", "rule"]).nullable(),
     people: z.array(z.string()).describe("The names of those who decided."),
     claimed: z.boolean(),

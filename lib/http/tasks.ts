@@ -5,6 +5,7 @@ import { assess } from "@/lib/core/decision/assess";
 import { create } from "@/lib/core/decision/create";
 import { decide } from "@/lib/core/decision/decide";
 import { refuseTokens } from "@/lib/core/decision/secret-values";
+import { shareParameters } from "@/lib/core/plan/share";
 import { checkSkill } from "@/lib/core/questions";
 import { listFields } from "@/lib/core/questions/list-fields";
 import { Refusal } from "@/lib/core/refusal";
@@ -20,6 +21,7 @@ export const TASKS = {
   create,
   decide,
   assess,
+  shareParameters,
   checkSkill,
   checkNewSkill,
   listFields,

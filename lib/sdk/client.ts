@@ -1,4 +1,5 @@
 import type { Me } from "@/lib/contract/access";
+import type { StepLinks } from "@/lib/contract/batch";
 import type { CallOutcome, OutcomeReport } from "@/lib/contract/commands";
 import type { Decision, Judgement, Result } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
@@ -39,6 +40,8 @@ export interface ClaimOptions extends FactOptions {
   /** A repeat of the claim under this key succeeds. Random by default, so that only one claim does. */
   claimKey?: string;
 }
+
+export type BatchItem = DecisionRequest & StepLinks;
 
 /** Leave to run one action, once. */
 export interface ClaimedApproval {
@@ -85,8 +88,8 @@ export class Client {
   /** The second half of `authorize`, for a decision that you waited for yourself. `action` is the one you posted. */
   async redeem(decision: Decision, action?: Action, options: ClaimOptions = {}): Promise<ClaimedApproval> {
     const claimed = withInput(decision, action);
-    // A claim needs the action. Without one, routine work is given nothing to run.
-    if (action === undefined && isSettledByRules(decision)) return claimed;
+    // A claim needs the action. Without one, routine work is given nothing to run, unless it is a step of a plan.
+    if (action === undefined && isSettledByRules(decision) && !decision.step) return claimed;
     const { claimKey: idempotencyKey = randomKey(), signal } = options;
     const path = `${pathOf(decision.id)}/claim`;
     const body = { action: action && { ...action, input: claimed.input } };
@@ -105,6 +108,33 @@ export class Client {
     );
     if (decision.status === "pending") this.#requests.set(decision, request);
     return putSecretsBack(decision, request);
+  }
+
+  /** Posts a batch or a plan, and returns its decisions at once, in the order given. */
+  async createBatch(
+    items: BatchItem[],
+    options: Pick<AskOptions, "idempotencyKey" | "signal"> = {},
+  ): Promise<Decision[]> {
+    const { idempotencyKey = randomKey(), signal } = options;
+    signal?.throwIfAborted();
+    const body = { items: items.map(withTaskFitted) };
+    // An abort does not cut it off at once: its reply holds the ids that are needed to cancel.
+    const { decisions } = await withGrace(signal, (later) =>
+      this.#connection.send<{ decisions?: Decision[] }>({
+        method: "POST",
+        path: "/batches",
+        body,
+        idempotencyKey,
+        signal: later,
+      }),
+    );
+    if (decisions?.length !== items.length)
+      throw new SaysoError("bad_response", "The server's reply is not a batch. Check the address.");
+    return decisions.map((decision, at) => {
+      const request = items[at] ?? {};
+      if (decision.status === "pending") this.#requests.set(decision, request);
+      return putSecretsBack(decision, request);
+    });
   }
 
   /** The decision as it stands, after waiting up to `waitSeconds` (at most 60) for it to settle. */

@@ -2,9 +2,10 @@ import type { Result } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
-import { maskRepeats } from "@/lib/core/secrets/sent";
 import { approvedResult, claimAnswer, Client, type AskOptions, type ClaimedApproval } from "./client";
-import { isRefusal, messageOf, SaysoError } from "./errors";
+import { isRefusal, SaysoError } from "./errors";
+import { runAndReport } from "./perform";
+import { type PlanOptions, type PlanResults, type PlanSteps, runPlan } from "./plan";
 import { describe, parseEdit, parseWith, toJsonSchema, type Schema, type Validator } from "./schema";
 import { ifMarksPassword } from "./secrets";
 
@@ -99,16 +100,15 @@ export class Sayso extends Client {
     run: (claimed: ClaimedApproval) => Output | Promise<Output>,
     options?: AskOptions,
   ): Promise<Output> {
-    const claimed = await this.authorize(request, options);
-    try {
-      const output = await run(claimed);
-      await this.report(claimed.decision.id, { status: "succeeded" });
-      return output;
-    } catch (error) {
-      const detail = maskRepeats(messageOf(error), claimed.decision.action?.input, claimed.input);
-      await this.report(claimed.decision.id, { status: "failed", detail });
-      throw error;
-    }
+    return runAndReport(this, await this.authorize(request, options), run);
+  }
+
+  /**
+   * Sends steps as one plan, then claims and runs each in turn, once all that it depends on has succeeded.
+   * A no or a failure is a step's result. Only an outage or an abort throws, and withdraws what is still waiting.
+   */
+  plan<Outputs>(steps: PlanSteps<Outputs>, options?: PlanOptions): Promise<PlanResults<Outputs>> {
+    return runPlan(this, steps, options);
   }
 
   async #approved(request: DecisionRequest, options: AskOptions | undefined): Promise<Result> {

@@ -38,5 +38,10 @@ export async function liveThroughDecisions(agent: ApiClient, admin: ApiClient, a
   });
   await agent.ok("POST", `/decisions/${(await agent.ask({ title: "Withdrawn" })).id}/cancel`);
   await agent.decision(await agent.ask({ title: "Ignored", timeoutSeconds: 1 }), 5);
+  const items = [
+    { key: "announce", title: "Announce it" },
+    { ...shell("git status"), dependsOn: ["announce"] },
+  ];
+  await admin.answer((await agent.ok("POST", "/batches", { items })).decisions[0], "yes");
   await agent.ask({ title: "Still open", skill: "deploy", timeoutSeconds: 0 });
 }

@@ -19,8 +19,10 @@ import { SCOPES } from "@/lib/contract/scopes";
 /** The version of the decision that the person had on screen. */
 const version = z.int();
 const note = z.string().optional();
-/** The decision of the same batch on which the person did this. */
+/** The decision of the same batch on which the person did this, or the plan. */
 const sharedFrom = z.string().optional();
+
+const dependencies = z.array(z.object({ id: z.string(), key: z.string() }));
 
 const settled = z.object({
   decidedBy: z.array(deciderSchema),
@@ -46,12 +48,15 @@ export const DECISION_EVENTS = {
     expiresAt: timestampSchema.nullable(),
     project: z.string(),
     batchId: z.string().nullable().optional(),
+    /** Its place in a plan. It starts out held for all that it depends on. */
+    step: z.object({ key: z.string().optional(), number: z.int(), of: z.int(), dependsOn: dependencies }).optional(),
     threshold: z.number(),
     judgeContext: judgeContextSchema,
     questionContext: questionContextSchema.optional(),
     /** People's recent denials of the same thing in this run, newest first. */
     denials: z.array(denialSchema).optional(),
   }),
+  "dependencies.approved": z.object({ dependencies }),
   "decision.seen": z.object({ version }),
   "reply.refused": z.object({ version, reply: z.string(), cause: z.string() }),
   "stage.answered": z.object({

@@ -86,6 +86,7 @@ export const assessmentSchema = z.object({
   values: z.array(settledValueSchema),
   parameters: jsonObjectSchema,
   rules: z.array(deciderSchema),
+  awaited: z.array(z.string()).optional(),
 });
 
 export const denialSchema = z.object({
@@ -129,6 +130,16 @@ const skillSchema = z.object({
 });
 
 /** A key that is absent stands for none. */
+/** A field that is the same parameter as one of another step of its plan. */
+export const sharedFieldSchema = z.object({
+  field: z.string(),
+  name: z.string(),
+  /** The values that steps were given for it. `source` names the steps, and `from` has their ids. */
+  given: z.array(z.object({ value: jsonSchema, source: z.string(), from: z.array(z.string()) })).optional(),
+  /** The steps did not agree, so a person settles it whatever this one was given. */
+  isAsked: z.literal(true).optional(),
+});
+
 export const questionContextSchema = z
   .object({
     skill: skillSchema.nullable(),
@@ -137,5 +148,6 @@ export const questionContextSchema = z
       z.object({ field: z.string(), value: jsonSchema, skill: z.string().nullable(), decisionId: z.string() }),
     ),
     retry: z.object({ decisionId: z.string(), error: z.string().nullable(), parameters: jsonObjectSchema }).nullable(),
+    shared: z.array(sharedFieldSchema),
   })
   .partial();

@@ -2,6 +2,7 @@ import type { Answer } from "@/lib/contract/commands";
 import type { KeptAnswer, Stage } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
 import { MASK } from "@/lib/contract/mask";
+import type { Question } from "@/lib/contract/question";
 import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import { maskSecrets } from "@/lib/core/secrets";
 import type { JudgeContext } from "@/lib/core/policy/types";
@@ -12,7 +13,7 @@ import { assess, planFor } from "./assess";
 import { changeOfCarried } from "./change-value";
 import { wholeQuestionContext } from "./consulted";
 import { correctInput, correctionsOf, describeCorrections } from "./corrections";
-import type { DecisionEvent } from "./events";
+import type { DecisionEvent, EventOf } from "./events";
 import { asDecider, evolve, evolveAll } from "./evolve";
 import { answerGate, requireNamedApprover } from "./gate";
 import { describeStatus, requireCurrentStage } from "./guards";
@@ -21,7 +22,7 @@ import { CANNOT_HAND_BACK, requireNoSecretTyped } from "./secret-values";
 import { cleanNote } from "./notes";
 import { followPolicy } from "./policy-in-force";
 import { settleUnasked, settlingEvent } from "./settle";
-import type { DecisionState, Seal, WaitingDecision } from "./state";
+import type { DecisionState, PendingDecision, Seal, WaitingDecision } from "./state";
 import { requireNothingRemembered } from "./remember";
 
 const MAX_RECORDED_REPLY = 1000;
@@ -52,6 +53,13 @@ export interface ShareBackCommand {
   judgeContext: JudgeContext;
 }
 
+/** A step's part of the answers that a person gave for its plan. A held step takes them too. */
+export interface StepAnswerCommand extends Omit<AnswerCommand, "type"> {
+  type: "answer-step";
+  /** The plan, or the step on which they were given. */
+  sharedFrom: string;
+}
+
 /** Answers that a person gave to the same questions on another decision of the batch. They may be part of a stage. */
 export interface ShareCommand {
   type: "share-answers";
@@ -68,7 +76,7 @@ export interface Decided {
 }
 
 /** A person's step, then the judge's fresh look at the result, and the end if nothing is left to ask. */
-function thenAssess(state: DecisionState, step: DecisionEvent, judgeContext: JudgeContext): DecisionEvent[] {
+export function thenAssess(state: DecisionState, step: DecisionEvent, judgeContext: JudgeContext): DecisionEvent[] {
   const stepped = evolve(state, step);
   const { assessment, consulted } = assess(stepped, judgeContext);
   const assessed: DecisionEvent = {
@@ -80,18 +88,33 @@ function thenAssess(state: DecisionState, step: DecisionEvent, judgeContext: Jud
   return [step, assessed, ...settleUnasked(evolve(stepped, assessed), step.at, step.by)];
 }
 
-function answerQuestions(state: WaitingDecision, command: AnswerCommand, at: string): DecisionEvent[] {
-  const { questions } = state.assessment.stage;
-  const { version, reply, note, shareWith } = command.answer;
-  requireNoSecretTyped(command.answer.answers, questions);
-  const answers =
-    reply === undefined ? checkAnswers(command.answer.answers ?? {}, questions) : parseReply(reply, questions);
-  // Text may have been read as JSON, whose names can mark a secret.
+export function readAnswers(
+  { reply, answers = {} }: Pick<Answer, "reply" | "answers">,
+  questions: Question[],
+): JsonObject {
   requireNoSecretTyped(answers, questions);
+  const read = reply === undefined ? checkAnswers(answers, questions) : parseReply(reply, questions);
+  // Text may have been read as JSON, whose names can mark a secret.
+  requireNoSecretTyped(read, questions);
+  return read;
+}
+
+function answerQuestions(state: WaitingDecision, command: AnswerCommand, at: string): DecisionEvent[] {
+  const { version, reply, note, shareWith } = command.answer;
+  const answers = readAnswers(command.answer, state.assessment.stage.questions);
   const data = { version, answers, reply, note, shareWith };
-  const step: DecisionEvent = { type: "stage.answered", at, by: command.by, data };
+  return applyAnswers(state, { type: "stage.answered", at, by: command.by, data }, command);
+}
+
+/** Takes answers that have been read. An action that has another value is edited, or else denied. */
+export function applyAnswers(
+  state: DecisionState,
+  step: EventOf<"stage.answered">,
+  command: AnswerCommand,
+): DecisionEvent[] {
+  const { at } = step;
   const stepped = evolve(state, step);
-  if (state.request.completeInput) return [step, ...completeAction(stepped, answers, command, at)];
+  if (state.request.completeInput) return [step, ...completeAction(stepped, step.data.answers, command, at)];
   const corrections = correctionsOf(stepped);
   const { action, editable } = state.request;
   if (!action || corrections.length === 0) return thenAssess(state, step, command.judgeContext);
@@ -214,6 +237,13 @@ export function takeSharedAnswers(state: WaitingDecision, command: ShareCommand,
   return thenAssess(state, step, judgeContext);
 }
 
+export function takeStepAnswers(state: PendingDecision, command: StepAnswerCommand, at: string): DecisionEvent[] {
+  if (state.assessment.stage?.kind !== "questions") throw new Refusal("conflict", "A gate is answered only by itself.");
+  const { by, answer, sharedFrom } = command;
+  const data = { version: state.version, answers: answer.answers ?? {}, note: cleanNote(answer.note), sharedFrom };
+  return applyAnswers(state, { type: "stage.answered", at, by, data }, { ...command, type: "answer" });
+}
+
 export function goBack(state: WaitingDecision, command: BackCommand, at: string): DecisionEvent[] {
   const { by, version, notTakenBack, judgeContext } = command;
   requireCurrentStage(state, version);
@@ -224,7 +254,7 @@ export function goBack(state: WaitingDecision, command: BackCommand, at: string)
 }
 
 /** Takes back the shared stage, and every later one, since those were answered in its light. */
-export function takeBackSharedAnswers(state: WaitingDecision, command: ShareBackCommand, at: string): DecisionEvent[] {
+export function takeBackSharedAnswers(state: PendingDecision, command: ShareBackCommand, at: string): DecisionEvent[] {
   const { by, origin, sharedFrom, judgeContext } = command;
   const shared = state.answered.findIndex((stage) => stage.origin === origin);
   if (shared < 0) return [];

@@ -144,7 +144,8 @@ function conclude(subject: Subject, plan: Plan, input: JudgeInput, ruling: Rulin
   const { verdict, gate, decidedBy } = underSteering(ruling, input);
   const isDenied = verdict.kind === "DENY";
   const stage = isDenied ? null : nextStage(subject, plan, gate);
-  const judged = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };
+  const judged: Assessment = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };
+  if (subject.questionContext.shared) judged.awaited = plan.awaited;
   const assessment = !isDenied && denials.length >= DENIALS_BEFORE_SILENCE ? silenced(judged, denials) : judged;
   return { assessment, mode: modeOf(assessment, plan, gate), consulted: recordJudgeContext(input, verdict) };
 }

@@ -43,27 +43,34 @@ function nameOf({ name, version, byAdmin, inProject, byUntrusted }: NamedSkill):
   return { name, version, byAdmin, ...(inProject && { inProject }), byUntrusted };
 }
 
-export function recordQuestionContext({ skill, history, carried, retry }: QuestionContext): RecordedQuestionContext {
-  if (!skill && !retry && history.length + carried.length === 0) return undefined;
+export function recordQuestionContext({
+  skill,
+  history,
+  carried,
+  retry,
+  shared,
+}: QuestionContext): RecordedQuestionContext {
+  if (!skill && !retry && !shared && history.length + carried.length === 0) return undefined;
   return {
     skill: skill ? nameOf(skill) : undefined,
     history: unlessEmpty(history),
     carried: unlessEmpty(carried),
     retry: retry ?? undefined,
+    shared,
   };
 }
 
 export function keepQuestionContext(recorded: RecordedQuestionContext = {}): KeptQuestionContext {
-  const { skill, history = [], carried = [], retry = null } = recorded;
-  return { skill: skill ? nameOf(skill) : null, history, carried, retry };
+  const { skill, history = [], carried = [], retry = null, shared } = recorded;
+  return { skill: skill ? nameOf(skill) : null, history, carried, retry, shared };
 }
 
 /** Without its definition a skill's effects would go unseen, so that is an error and not a request with no skill. */
 export function wholeQuestionContext(
-  { skill, history, carried, retry }: KeptQuestionContext,
+  { skill, history, carried, retry, shared }: KeptQuestionContext,
   { skillDefinition: definition }: Pick<JudgeContext, "skillDefinition">,
 ): QuestionContext {
-  if (!skill) return { skill, history, carried, retry };
+  if (!skill) return { skill, history, carried, retry, shared };
   if (!definition) throw new Error(`The definition of the skill ${skill.name} was not gathered`);
-  return { skill: { ...skill, definition }, history, carried, retry };
+  return { skill: { ...skill, definition }, history, carried, retry, shared };
 }

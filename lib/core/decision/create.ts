@@ -13,7 +13,7 @@ import { type IntakeInput, takeIn } from "./intake";
 import { joinContext, withoutSecrets } from "./run-context";
 import { requireHarmlessMasks } from "./secret-values";
 import { settleUnasked } from "./settle";
-import { type DecisionState, secondsAfter } from "./state";
+import { type DecisionState, type PlaceInPlan, secondsAfter } from "./state";
 
 const DENIAL_MEMORY_SECONDS = 600;
 
@@ -23,6 +23,7 @@ export interface CreateCommand extends IntakeInput {
   agent: Author;
   project: string;
   batchId: string | null;
+  step?: PlaceInPlan;
   request: DecisionRequest;
   questionContext: QuestionContext;
   /** People's denials in this run, newest first. */
@@ -90,6 +91,7 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
       expiresAt: timeoutSeconds === 0 ? null : secondsAfter(now, timeoutSeconds),
       project,
       batchId: batchId ?? undefined,
+      step: command.step,
       threshold,
       judgeContext: consulted,
       questionContext: recordQuestionContext(questionContext),

@@ -7,18 +7,28 @@ import {
   type BackCommand,
   type Decided,
   goBack,
+  thenAssess,
   type ShareBackCommand,
   type ShareCommand,
+  type StepAnswerCommand,
   takeBackSharedAnswers,
+  takeStepAnswers,
   takeSharedAnswers,
 } from "./answer";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolveAll } from "./evolve";
-import { requireApproved, requireCurrentStage, requireWaiting } from "./guards";
+import { requireApproved, requireCurrentStage, requirePending, requireWaiting } from "./guards";
 import { cleanNote } from "./notes";
-import { followPolicy } from "./policy-in-force";
+import { followPolicy, followPolicyWhileHeld } from "./policy-in-force";
 import { settlingEvent } from "./settle";
-import { type DecisionState, isOverdue, isWaiting, type WaitingDecision } from "./state";
+import {
+  awaitsSteps,
+  type DecisionState,
+  isOverdue,
+  isWaiting,
+  type PendingDecision,
+  type WaitingDecision,
+} from "./state";
 import { claim, type ClaimCommand, type OutcomeCommand, reportOutcome } from "./use-approval";
 import { neverOf } from "./remember";
 import type { Scope } from "@/lib/contract/scopes";
@@ -35,6 +45,7 @@ export type Command =
   | AnswerCommand
   | BackCommand
   | ShareCommand
+  | StepAnswerCommand
   | ShareBackCommand
   | ClaimCommand
   | OutcomeCommand
@@ -44,16 +55,24 @@ export type Command =
   | { type: "remind" }
   | { type: "escalate"; to: string[] }
   | { type: "follow-policy"; judgeContext: JudgeContext }
+  /** The last of what a step was held for is approved. */
+  | { type: "release"; judgeContext: JudgeContext }
   | { type: "check-deadline" };
 
-function deny(state: WaitingDecision, { by, note, never, version }: DenyCommand, at: string): DecisionEvent[] {
+function deny(state: PendingDecision, { by, note, never, version }: DenyCommand, at: string): DecisionEvent[] {
   // A no holds whatever the card has become, but a never is for what the person saw.
-  if (never && version !== undefined) requireCurrentStage(state, version);
-  const denial = { at, by, decidedBy: [asDecider(by)], note: cleanNote(note), never: neverOf(state, never) };
+  if (never && version !== undefined) requireCurrentStage(requireWaiting(state), version);
+  const denial = {
+    at,
+    by,
+    decidedBy: [asDecider(by)],
+    note: cleanNote(note),
+    never: never && neverOf(requireWaiting(state), never),
+  };
   return [settlingEvent(state, { status: "denied", ...denial })];
 }
 
-function cancel(state: WaitingDecision, by: Author, note: string | undefined, at: string): DecisionEvent[] {
+function cancel(state: PendingDecision, by: Author, note: string | undefined, at: string): DecisionEvent[] {
   return [settlingEvent(state, { status: "cancelled", at, by, note: cleanNote(note) })];
 }
 
@@ -77,15 +96,23 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
     case "share-answers":
       return takeSharedAnswers(requireWaiting(state), command, at);
     case "share-back":
-      return takeBackSharedAnswers(requireWaiting(state), command, at);
+      return takeBackSharedAnswers(requirePending(state), command, at);
+    case "answer-step":
+      return takeStepAnswers(requirePending(state), command, at);
+    case "release":
+      return thenAssess(
+        requirePending(state),
+        { type: "dependencies.approved", at, by: SYSTEM, data: { dependencies: state.step?.waitsFor ?? [] } },
+        command.judgeContext,
+      );
     case "claim":
       return claim(requireApproved(state), command, at);
     case "report-outcome":
       return reportOutcome(requireApproved(state), command, at);
     case "deny":
-      return deny(requireWaiting(state), command, at);
+      return deny(requirePending(state), command, at);
     case "cancel":
-      return cancel(requireWaiting(state), command.by, command.note, at);
+      return cancel(requirePending(state), command.by, command.note, at);
     // Nobody waits to hear how these went, so one that comes too late is not refused.
     case "see":
       return isWaiting(state) ? see(state, command.by, command.version, at) : [];
@@ -94,6 +121,7 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
     case "escalate":
       return isWaiting(state) ? escalate(state, command.to, at) : [];
     case "follow-policy":
+      if (awaitsSteps(state)) return followPolicyWhileHeld(state, command.judgeContext, at);
       return isWaiting(state) ? followPolicy(state, command.judgeContext, at) : [];
     case "check-deadline":
       return [];

@@ -1,3 +1,4 @@
+import { listSteps } from "@/lib/core/plan/wording";
 import { CHANGE, fieldsOfReuseId, isReuseId, RECONFIRM, USE_PRIOR } from "@/lib/core/questions/reuse";
 import { count } from "@/lib/core/questions/values";
 import { shorten } from "@/lib/core/shorten";
@@ -18,7 +19,9 @@ function describeAnswer([id, value]: [string, string]): string {
 function sentence(step: StepFacts): string {
   switch (step.type) {
     case "decision.created":
-      return `Asked: ${step.title}`;
+      return `Asked${step.heldFor?.length ? `, and held for ${listSteps(step.heldFor)}` : ""}: ${step.title}`;
+    case "dependencies.approved":
+      return `No longer held for ${listSteps(step.keys)}, now approved`;
     case "stage.answered": {
       const answers = step.answers.map(describeAnswer).join(", ");
       return step.isShared ? `Answered for the whole batch, ${answers}` : `Answered ${answers}`;

@@ -5,7 +5,13 @@ import type { Author } from "@/lib/core/actor";
 import { erasedState } from "./erased";
 import type { DecisionEvent, EventOf } from "./events";
 import { withNote } from "./notes";
-import type { AnsweredStage, DecisionState, PendingDecision, SettledDecision } from "./state";
+import {
+  type AnsweredStage,
+  awaitsSteps,
+  type DecisionState,
+  type PendingDecision,
+  type SettledDecision,
+} from "./state";
 import { withStep } from "./steps";
 
 type Ending = EventOf<`decision.${SettledDecision["status"]}`>;
@@ -28,6 +34,7 @@ export function initialState(id: string, event: EventOf<"decision.created">): Pe
     title: data.title,
     project: data.project,
     batchId: data.batchId ?? null,
+    step: data.step && { ...data.step, waitsFor: data.step.dependsOn },
     expiresAt: data.expiresAt,
     mode: data.mode,
     request: data.request,
@@ -60,7 +67,7 @@ function settle(state: PendingDecision, status: SettledDecision["status"], { at,
   const { stageVersion: _stageVersion, seen: _seen, reminded: _reminded, ...lasting } = state;
   const { decidedBy, note, noteType, summary } = data;
   const settlement = { at, decidedBy, note, noteType, summary };
-  const version = state.assessment.stage ? state.version + 1 : state.version;
+  const version = state.assessment.stage || awaitsSteps(state) ? state.version + 1 : state.version;
   return status === "approved"
     ? { ...lasting, status, version, settlement, claim: null, outcome: null }
     : { ...lasting, status, version, settlement };
@@ -115,10 +122,18 @@ function edit(state: PendingDecision, event: EventOf<"action.edited">): PendingD
   return { ...state, request, edited: true, title, reading, seal, fingerprint, answered, notes };
 }
 
+function stopWaitingFor(state: PendingDecision, event: EventOf<"dependencies.approved">): PendingDecision {
+  if (!state.step) throw new MisplacedEvent(state, event);
+  const waitsFor = state.step.waitsFor.filter(({ id }) => !event.data.dependencies.some((done) => done.id === id));
+  return { ...state, step: { ...state.step, waitsFor }, version: state.version + 1 };
+}
+
 function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionState {
   switch (event.type) {
     case "reply.refused":
       return state;
+    case "dependencies.approved":
+      return stopWaitingFor(state, event);
     case "decision.seen":
       return { ...state, seen: [...state.seen, { personId: event.by.id, at: event.at }] };
     case "stage.answered":

@@ -1,20 +1,35 @@
+import { listSteps } from "@/lib/core/plan/wording";
 import { Refusal } from "@/lib/core/refusal";
-import { type ApprovedDecision, type DecisionState, isWaiting, type WaitingDecision } from "./state";
+import {
+  type ApprovedDecision,
+  type DecisionState,
+  isWaiting,
+  type PendingDecision,
+  type WaitingDecision,
+} from "./state";
 
 /** Its status and, once it is settled, by whom and when. */
 export function describeStatus(state: DecisionState): string {
-  if (state.status === "pending") return state.status;
+  if (state.status === "pending") {
+    const keys = state.step?.waitsFor.map(({ key }) => key) ?? [];
+    return keys.length > 0 ? `held for ${listSteps(keys)}, which must be approved first` : state.status;
+  }
   const { decidedBy, note, at } = state.settlement;
   const names = decidedBy.map(({ kind, name }) => (kind === "rule" ? `the rule ${name}` : name));
   const who = state.status === "cancelled" && !note && !state.erasure ? "its agent" : names.join(" and ");
   return `${state.status}${who && ` by ${who}`} at ${at}`;
 }
 
-export function requireWaiting(state: DecisionState): WaitingDecision {
-  if (isWaiting(state)) return state;
+export function requirePending(state: DecisionState): PendingDecision {
+  if (state.status === "pending") return state;
   if (state.status === "expired")
     throw new Refusal("expired", `This decision expired unanswered at ${state.expiresAt}.`);
   throw new Refusal("already_settled", `This decision was already ${describeStatus(state)}.`);
+}
+
+export function requireWaiting(state: DecisionState): WaitingDecision {
+  if (isWaiting(state)) return state;
+  throw new Refusal("conflict", `This step is ${describeStatus(requirePending(state))}.`);
 }
 
 export function requireApproved(state: DecisionState): ApprovedDecision {

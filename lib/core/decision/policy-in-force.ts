@@ -7,7 +7,7 @@ import type { DecisionEvent } from "./events";
 import { evolve } from "./evolve";
 import { readAgain, type ReadingInput } from "./intake";
 import { settleUnasked } from "./settle";
-import type { ApprovedDecision, WaitingDecision } from "./state";
+import type { ApprovedDecision, DecisionState, WaitingDecision } from "./state";
 import { isHeld } from "./steering";
 
 /** A yes overrules a never only if the card quoted it. */
@@ -43,6 +43,19 @@ export function followPolicy(state: WaitingDecision, judgeContext: JudgeContext,
   if (verdict.kind !== "DENY" && !isLetGo && !isOutdated(shown, stage)) return [];
   const data = { judgeContext: consulted, assessment };
   const assessed: DecisionEvent = { type: "decision.assessed", at, by: SYSTEM, data };
+  return [assessed, ...settleUnasked(evolve(state, assessed), at)];
+}
+
+/** A held step is judged afresh when it is released, so only a denial need reach it sooner. */
+export function followPolicyWhileHeld(state: DecisionState, judgeContext: JudgeContext, at: string): DecisionEvent[] {
+  const { assessment, consulted } = assess(state, judgeContext);
+  if (assessment.verdict.kind !== "DENY") return [];
+  const assessed: DecisionEvent = {
+    type: "decision.assessed",
+    at,
+    by: SYSTEM,
+    data: { judgeContext: consulted, assessment },
+  };
   return [assessed, ...settleUnasked(evolve(state, assessed), at)];
 }
 

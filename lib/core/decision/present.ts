@@ -1,9 +1,9 @@
-import type { Decision, Result } from "@/lib/contract/decision";
+import type { Decision, PlanStep, Result } from "@/lib/contract/decision";
 import { pushesIn } from "@/lib/core/actions/facts/pushes";
 import { textsJudgedBy } from "@/lib/core/actions/facts/texts";
 import { keyOf, reachOf } from "@/lib/core/actions/file-changes";
 import { describeStep } from "./describe-event";
-import type { Assessment, DecisionState, SettledDecision } from "./state";
+import { type Assessment, awaitsSteps, type DecisionState, type SettledDecision } from "./state";
 import { showStage } from "@/lib/core/policy/scopes/wording";
 
 function sourcesOf({ values, stage, parameters }: Assessment): Result["sources"] {
@@ -38,10 +38,19 @@ function scriptsOf({ reading }: DecisionState): Decision["scripts"] {
   }));
 }
 
+function stepOf(
+  { key, number, of, dependsOn, waitsFor }: NonNullable<DecisionState["step"]>,
+  isPending: boolean,
+): PlanStep {
+  const keys = (steps: { key: string }[]): string[] => steps.map((step) => step.key);
+  return { key: key ?? null, number, of, dependsOn: keys(dependsOn), waitsFor: isPending ? keys(waitsFor) : [] };
+}
+
 /** A decision as the API gives it. */
 export function present(state: DecisionState, publicUrl: string, agentWaiting = false): Decision {
   const { request, assessment, erasure } = state;
   const isPending = state.status === "pending";
+  const isAsked = isPending && !awaitsSteps(state);
   const isApproved = state.status === "approved";
   return {
     id: state.id,
@@ -59,6 +68,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     parentId: request.parentId ?? null,
     retryOf: request.retryOf ?? null,
     batchId: state.batchId,
+    ...(state.step && { step: stepOf(state.step, isPending) }),
     skill: request.skill ?? null,
     title: state.title,
     details: request.details ?? null,
@@ -69,9 +79,9 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     edited: state.edited,
     metadata: request.metadata ?? null,
     verdict: assessment.verdict,
-    stage: isPending ? showStage(state) : null,
+    stage: isAsked ? showStage(state) : null,
     values: assessment.values,
-    canGoBack: isPending && state.answered.length > 0,
+    canGoBack: isAsked && state.answered.length > 0,
     notes: isPending ? state.notes.map(({ by, text }) => ({ by, text })) : [],
     notTakenBack: state.notTakenBack,
     scripts: scriptsOf(state),

@@ -3,7 +3,7 @@ import { type Author, SYSTEM } from "@/lib/core/actor";
 import { detectChangeType, summarize } from "@/lib/core/questions";
 import type { DecisionEvent } from "./events";
 import { joinNotes, withNote } from "./notes";
-import type { DecisionState } from "./state";
+import { awaitsSteps, type DecisionState } from "./state";
 import type { EventData } from "@/lib/contract/events/catalogue";
 
 interface Ending {
@@ -34,13 +34,14 @@ export function settlingEvent(state: DecisionState, ending: Ending): DecisionEve
   } as DecisionEvent;
 }
 
-/** Ends a decision whose assessment leaves nothing to ask. */
+/** Ends a decision whose assessment leaves nothing to ask. A held step can end only in a no. */
 export function settleUnasked(state: DecisionState, at: string, by: Author = SYSTEM): DecisionEvent[] {
   const { stage, verdict, rules } = state.assessment;
   if (stage !== null) return [];
   const cascadeRow: Decider = { kind: "rule", id: verdict.rule, name: verdict.rule };
   const people = [...new Map(state.answered.map(({ by: person }) => [person.id, person])).values()];
   if (verdict.kind === "EXEC_AUTO") {
+    if (awaitsSteps(state)) return [];
     const decidedBy = people.length + rules.length > 0 ? [...people, ...rules] : [cascadeRow];
     return [settlingEvent(state, { status: "approved", at, by, decidedBy })];
   }

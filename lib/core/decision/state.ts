@@ -1,4 +1,5 @@
 import type { Decider, KeptAnswer, Mode, Note, Outcome, Stage } from "@/lib/contract/decision";
+import type { EventData } from "@/lib/contract/events/catalogue";
 import type { FileKinds } from "@/lib/contract/events/runs";
 import type { JsonObject } from "@/lib/contract/json";
 import type { SettledValue } from "@/lib/contract/question";
@@ -19,7 +20,11 @@ export interface Assessment {
   parameters: JsonObject;
   /** The rules and grants behind a verdict that needs no person. */
   rules: Decider[];
+  /** The fields that a person has yet to settle. Only where a parameter is shared with other steps. */
+  awaited?: string[];
 }
+
+export type PlaceInPlan = NonNullable<EventData<"decision.created">["step"]>;
 
 /** A salted digest of the action before masking. A claim must match it. */
 export interface Seal {
@@ -74,6 +79,8 @@ interface DecisionBase {
   agent: Author;
   project: string;
   batchId: string | null;
+  /** `waitsFor` is what it depends on that is not yet approved. */
+  step?: PlaceInPlan & { waitsFor: PlaceInPlan["dependsOn"] };
   title: string;
   mode: Mode;
   /** Secrets are masked, and any edit is applied. */
@@ -109,7 +116,7 @@ export interface PendingDecision extends DecisionBase {
   reminded: boolean;
 }
 
-/** A pending decision lacks a stage only between two events of one commit: its last assessment, and its ending. */
+/** One that a person can answer. Any other pending decision is a held step, or is about to end in the same commit. */
 export interface WaitingDecision extends PendingDecision {
   assessment: Assessment & { stage: Stage };
 }
@@ -131,8 +138,13 @@ export type SettledDecision = ApprovedDecision | UnapprovedDecision;
 /** The fold of a decision's events. */
 export type DecisionState = PendingDecision | SettledDecision;
 
+/** Whether it is a step of a plan that is held for others. */
+export function awaitsSteps({ status, step }: DecisionState): boolean {
+  return status === "pending" && step !== undefined && step.waitsFor.length > 0;
+}
+
 export function isWaiting(state: DecisionState): state is WaitingDecision {
-  return state.status === "pending" && state.assessment.stage !== null;
+  return state.status === "pending" && state.assessment.stage !== null && !awaitsSteps(state);
 }
 
 export function isSettled(state: DecisionState): state is SettledDecision {

@@ -10,7 +10,8 @@ export const MAX_LINE = 300;
 type Aside = Extract<DecisionEvent, { type: "decision.seen" | "reply.refused" }>;
 
 export type StepFacts =
-  | { type: "decision.created"; title: string }
+  | { type: "decision.created"; title: string; heldFor?: string[] }
+  | { type: "dependencies.approved"; keys: string[] }
   | { type: "stage.answered"; answers: [id: string, value: string][]; isShared: boolean }
   | { type: "stage.rolled_back"; isShared: boolean }
   | { type: "action.edited"; completes?: true }
@@ -40,7 +41,9 @@ function excerptsOf(answers: JsonObject): [string, string][] {
 export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFacts {
   switch (type) {
     case "decision.created":
-      return { type, title: excerpt(data.title) };
+      return { type, title: excerpt(data.title), heldFor: data.step?.dependsOn.map(({ key }) => key) };
+    case "dependencies.approved":
+      return { type, keys: data.dependencies.map(({ key }) => key) };
     case "stage.answered":
       return { type, answers: excerptsOf(data.answers), isShared: Boolean(data.sharedFrom) };
     case "stage.rolled_back":

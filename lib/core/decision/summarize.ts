@@ -61,6 +61,7 @@ export function summarize(decision: Decision): DecisionSummary {
     runId,
     run: decision.run && summarizeRun(decision.run),
     batchId,
+    ...(decision.step && { step: decision.step }),
     title: shorten(decision.title, SUMMARY_LENGTHS.title),
     action: action && summarizeAction(action),
     risk: decision.verdict.risk.level,

@@ -2,6 +2,7 @@
 // and for one that holds a copy. A value that the holder's own request or skill spells out is no copy.
 import type { SkillDefinition } from "@/lib/contract/skill";
 import type { DecisionEvent } from "@/lib/core/decision/events";
+import type { DecisionState } from "@/lib/core/decision/state";
 import { leaves } from "@/lib/core/leaves";
 import { asList, keyOf } from "@/lib/core/questions/values";
 import type { History } from "@/lib/core/record/history";
@@ -27,9 +28,14 @@ function newsTo(known: unknown): (value: unknown) => boolean {
   return (value) => leaves(value).some((text) => !(texts ??= new Set(leaves([known, true, false]))).has(text));
 }
 
-function answerTags(id: string, event: DecisionEvent, counts: (value: unknown) => boolean): string[] {
+function answerTags({ id, step }: DecisionState, event: DecisionEvent, counts: (value: unknown) => boolean): string[] {
   if (event.type !== "stage.answered") return [];
-  const { answers, sharedFrom = id } = event.data;
+  const { answers, note, sharedFrom = id } = event.data;
+  // The steps of a plan each have their own name for a parameter, and all take the note.
+  if (step) {
+    const taken = [...Object.values(answers), ...(note ? [note] : [])];
+    return taken.flatMap((value) => (counts(value) ? `answer ${sharedFrom} ${event.at} ${keyOf(value)}` : []));
+  }
   return Object.keys(answers).flatMap((key) => (counts(answers[key]) ? `answer ${sharedFrom} ${event.at} ${key}` : []));
 }
 
@@ -94,7 +100,8 @@ export function loansOf(history: History, definition?: SkillDefinition): Loan[] 
   const { id, agent, project, batchId, request } = state;
   const loans = valueLoans(history, definition);
   if (batchId !== null) {
-    const tags = [`title ${id}`, ...events.flatMap((event) => answerTags(id, event, () => true))];
+    const tags = [`title ${id}`, ...events.flatMap((event) => answerTags(state, event, () => true))];
+    if (state.questionContext.shared) tags.push(`given ${id}`);
     loans.push(...tags.map((tag) => ({ tag, reach: { batchId } })));
   }
   if (state.status === "denied" && state.settlement.note && request.runId !== undefined) {
@@ -118,12 +125,15 @@ export function loansOf(history: History, definition?: SkillDefinition): Loan[] 
 export function borrowingsOf(holder: History, definition?: SkillDefinition): string[] {
   const { state, events } = holder;
   if (state.erasure) return [];
-  const { id, project, request, reading, questionContext, notTakenBack } = state;
-  const { history, carried, retry } = questionContext;
+  const { project, request, reading, questionContext, notTakenBack } = state;
+  const { history, carried, retry, shared = [] } = questionContext;
   const isCopy = newsTo([request, definition, reading.parts.map(({ grantKey }) => grantKey)]);
   const tags = [
     ...carried.flatMap(({ value, decisionId }) => (isCopy(value) ? `values ${decisionId}` : [])),
     ...history.flatMap(({ value }) => (isCopy(value) ? `pick ${project} ${request.skill} ${keyOf(value)}` : [])),
+    ...shared.flatMap(({ given = [] }) =>
+      given.flatMap(({ value, from }) => (isCopy(value) ? from.map((id) => `given ${id}`) : [])),
+    ),
     ...notTakenBack.map((item) => `title ${item.id}`),
     ...stopNotesQuotedBy(holder).map((seq) => `stop ${seq}`),
   ];
@@ -132,7 +142,7 @@ export function borrowingsOf(holder: History, definition?: SkillDefinition): str
   for (const event of events) {
     tags.push(...callsQuotedBy(event).map((lender) => `call ${lender}`));
     tags.push(...neversQuotedBy(event).map((lender) => `never ${lender}`));
-    if (state.batchId !== null) tags.push(...answerTags(id, event, isCopy));
+    if (state.batchId !== null) tags.push(...answerTags(state, event, isCopy));
     if (event.type !== "decision.created" && event.type !== "decision.assessed") continue;
     for (const { key } of event.data.judgeContext.grants ?? []) if (isCopy(key)) tags.push(`grant ${project} ${key}`);
     if (event.type !== "decision.created") continue;

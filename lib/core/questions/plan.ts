@@ -16,6 +16,7 @@ import { withinBudget } from "./schema/budget";
 import { type CompiledSchema, compileSchema } from "./schema/compile";
 import type { Fault } from "./schema/faults";
 import { LATE, type Open, type Settled, type Situation } from "./settle";
+import { standingOf } from "./shared";
 import { addTransition } from "./transition-fields";
 import type { Plan, PlanInput } from "./types";
 import { put, quote } from "./values";
@@ -187,6 +188,8 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
     // The chosen options can add the very effects that make the work more than harmless.
     if (carriesTo === "all" && !(isHarmless(effects) && admitted.length === 0)) return resolve("required", demanded);
 
+    const standings =
+      context.shared && resolved.flatMap(({ field, state }) => standingOf(field, state, proposals.of(field)));
     const fault = faultInWhole(resolved, schema);
     if (!fault) {
       const plan = assemble(resolved, root, answers.length > 0);
@@ -195,6 +198,7 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
         effects,
         admitted,
         proposed,
+        standings,
         ...reuseIn(plan, resolved, situation, carriesTo === "all"),
       };
       return request.text ? askingAs(resolveWithWords(request.text, situation), whole) : whole;

@@ -7,6 +7,7 @@ import type { Choice, Condition, Field, Shape, WrittenWhen } from "./model";
 import type { Proposals } from "./proposals";
 import { spend } from "./schema/budget";
 import { carryToOptional, isAskable, type Open, settle, type Settled, type Situation } from "./settle";
+import { isWantedByPlan, settleShared, sharedFieldOf } from "./shared";
 import { type Restriction, restrictShape } from "./transition-fields";
 import { asList, put, quote, sameValue } from "./values";
 import { bringUp, heed } from "./words/heed";
@@ -107,7 +108,9 @@ export class Resolver {
     const isProposed = proposals.length > 0 || this.proposals.sentFor(field) !== undefined;
     const exists = all(field.when, (when) => this.holdsWhen(when, field));
     if (exists === false) return ABSENT;
-    const isWanted = isProposed || this.isDemanded(field) || this.isRequired(field);
+    const shared = sharedFieldOf(field, this.situation);
+    const isWanted =
+      isProposed || isWantedByPlan(shared, this.situation) || this.isDemanded(field) || this.isRequired(field);
     if (isWanted === false) return exists && parent?.kind !== "waiting" ? this.leaveOut(field) : ABSENT;
 
     const offer = exists && isWanted && parent?.kind !== "waiting" ? this.offerOf(field) : undefined;
@@ -115,6 +118,7 @@ export class Resolver {
       const isNarrowed = field.layers.length > 0 || field.shape.menu.choices.some(({ when }) => when);
       return { kind: "waiting", mayBeAsked: !field.isGroup && (!isProposed || isNarrowed || field.isListed === true) };
     }
+    if (shared) return this.withWords(field, offer, settleShared(shared, field, offer, proposals, this.situation));
     if (!field.isGroup) return this.withWords(field, offer, settle(field, offer, proposals, this.situation));
     const [sentNull] = this.proposals.sentFor(field) ? [] : proposals;
     return { kind: "settled", shape: field.shape, value: sentNull ? null : {}, source: sentNull?.source ?? "derived" };

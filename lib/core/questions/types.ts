@@ -1,3 +1,5 @@
+import type { z } from "zod";
+import type { sharedFieldSchema } from "@/lib/contract/events/judging";
 import type { Effect } from "@/lib/contract/effects";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Question, SettledValue } from "@/lib/contract/question";
@@ -21,6 +23,20 @@ export interface QuestionContext {
   carried: { field: string; value: Json; skill: string | null; decisionId: string }[];
   /** `parameters` holds what people chose for the attempt that this one retries, by field id. */
   retry: { decisionId: string; error: string | null; parameters: JsonObject } | null;
+  /** In a step of a plan: its fields that other steps take too. */
+  shared?: SharedField[];
+}
+
+export type SharedField = z.infer<typeof sharedFieldSchema>;
+
+/** How a field that could be shared between steps stands. */
+export interface FieldStanding {
+  id: string;
+  sameAs?: string;
+  /** One that is `unsure` waits, as one that is `waiting` does, and what it will take is not yet known. */
+  kind: "settled" | "open" | "waiting" | "unsure" | "absent";
+  value?: Json;
+  source?: string;
 }
 
 export interface PlanInput {
@@ -47,6 +63,8 @@ export interface Plan {
   values: SettledValue[];
   /** The values so far, nested. Once nothing is open they validate against the schema. */
   parameters: JsonObject;
+  /** Only where the context has `shared`. */
+  standings?: FieldStanding[];
   /** The ids of the fields that a person has yet to settle. */
   awaited: string[];
   /** The effects that the schema declares for the values chosen so far. */

@@ -64,7 +64,7 @@ function earnsApproval({ stage, verdict }: Assessment): boolean {
 
 /** An approval must have been earned. `state` is the one that it led to. */
 export function checkApproval(state: DecisionState, seq: number): Difference[] {
-  if (earnsApproval(state.assessment)) return [];
+  if (earnsApproval(state.assessment) && !state.step?.waitsFor.length) return [];
   return [{ seq, path: "status", recorded: "approved", recomputed: "pending", drift: false }];
 }
 

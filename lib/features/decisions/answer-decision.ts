@@ -10,6 +10,7 @@ import { siblingsOf } from "./batches/siblings";
 import { commitChanges } from "./commit";
 import { judgeContextOf, withJudgeContexts } from "./judge-context";
 import { loadDecision } from "./load-decision";
+import { shareInPlan } from "./plans/answer-plan";
 import { decideChange } from "./run-command";
 import { requireScopeStanding } from "./run-scopes";
 
@@ -24,7 +25,9 @@ export function answerDecision(
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);
     const judgeContext = await judgeContextOf(app, before);
-    const reached = (await siblingsOf(app, before)).filter(({ state }) => answer.shareWith?.includes(state.id) ?? true);
+    const reached = (before.step ? [] : await siblingsOf(app, before)).filter(
+      ({ state }) => answer.shareWith?.includes(state.id) ?? true,
+    );
     const siblings = await withJudgeContexts(app, reached);
 
     const { change, refusal } = await decideChange(app, by, before, {
@@ -38,9 +41,11 @@ export function answerDecision(
       sealKey: app.config.secret,
     });
     await requireScopeStanding(app, change);
-    const shared = shareAnswers(change, siblings);
+    const changes = before.step
+      ? await shareInPlan(app, by, change, answer)
+      : [change, ...shareAnswers(change, siblings)];
 
-    await commitChanges(app, [change, ...shared]);
+    await commitChanges(app, changes);
     if (refusal) throw refusal;
     return change.state;
   });

@@ -9,7 +9,7 @@ import { answerDecision } from "./answer-decision";
 import { show } from "./load-decision";
 import { runCommand } from "./run-command";
 import { explainFailure } from "@/lib/http/failures";
-import type { Answer } from "@/lib/contract/commands";
+import type { Answer, BulkItem } from "@/lib/contract/commands";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { App } from "@/lib/http/app";
 
@@ -45,7 +45,7 @@ const answerSeveral = endpoint(declared.answerSeveral, async ({ app, actor, body
   const budget = new PageBudget();
   const items = [];
   for await (const group of inGroups(app.store.reader, body.items)) {
-    const results = group.rows.map(async ({ id, ...given }) => {
+    const answerOne = async ({ id, ...given }: (typeof body.items)[number]): Promise<BulkItem> => {
       try {
         // An item that has a reply of its own here must not take another's first.
         const shareWith = await siblingsApartFrom(app, id, named);
@@ -54,6 +54,16 @@ const answerSeveral = endpoint(declared.answerSeveral, async ({ app, actor, body
       } catch (error) {
         return { id, ok: false, problem: toProblem(explainFailure(app, error, http.var.requestId)) };
       }
+    };
+    // The steps of a plan write to the same dependents, so together they would only make each other start again.
+    const lastOfPlan = new Map<string | null, Promise<BulkItem>>();
+    const states = await Promise.all(group.rows.map(({ id }) => app.store.states.find(id).catch(() => null)));
+    const results = group.rows.map((row, at) => {
+      const state = states[at];
+      if (!state?.step) return answerOne(row);
+      const result = Promise.resolve(lastOfPlan.get(state.batchId)).then(() => answerOne(row));
+      lastOfPlan.set(state.batchId, result);
+      return result;
     });
     items.push(...(await Promise.all(results)));
   }

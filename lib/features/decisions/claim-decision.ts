@@ -1,6 +1,8 @@
 import type { AgentActor } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { ClaimCommand } from "@/lib/core/decision/use-approval";
+import { listSteps } from "@/lib/core/plan/wording";
+import { Refusal } from "@/lib/core/refusal";
 import { listMembers } from "@/lib/features/people/members";
 import { ownPlacesOf } from "@/lib/features/policy/consult-policy";
 import { restoredAt } from "@/lib/features/restores/restores";
@@ -19,27 +21,47 @@ export async function haveFilesChanged(app: App, state: DecisionState): Promise<
   return (await historyOfRun(app, { agentId: state.agent.id, runId })).hasOutdated(state);
 }
 
-export function claimDecision(
-  app: App,
-  by: AgentActor,
-  id: string,
-  claim: Pick<ClaimCommand, "action" | "facts" | "idempotencyKey">,
-): Promise<DecisionState> {
+type Claim = Pick<ClaimCommand, "action" | "facts" | "idempotencyKey">;
+
+async function gatherForClaim(app: App, by: AgentActor, state: DecisionState, claim: Claim): Promise<ClaimCommand> {
+  return {
+    type: "claim",
+    by,
+    ...claim,
+    emails: new Map((await listMembers(app.store)).map(({ id, email }) => [id, email])),
+    restoredAt: await restoredAt(app.store),
+    standing: await standingOfCall(app, state),
+    judgeContext: await judgeContextOf(app, state),
+    ...ownPlacesOf(app),
+    sealKey: app.config.secret,
+    filesHaveChanged: await haveFilesChanged(app, state),
+  };
+}
+
+/** Each approval that a step rests on must have been used without failing, or be one that could still be claimed. */
+async function requireDependenciesStand(app: App, by: AgentActor, { step }: DecisionState): Promise<void> {
+  const keys = new Map(step?.dependsOn.map(({ id, key }) => [id, key]));
+  for (const [id, key] of keys) {
+    const state = await loadDecision(app, by, id);
+    const refuse = (cause: string): Refusal =>
+      new Refusal("not_approved", `This depends on ${listSteps([key])}, ${cause}`);
+    if (state.status === "approved" && state.outcome?.status === "failed") throw refuse("which failed. Ask again.");
+    // What it rests on in its turn was checked when it was claimed.
+    if (state.status === "approved" && state.claim) continue;
+    if (state.status !== "approved" || !state.outcome) {
+      const trial = await gatherForClaim(app, by, state, { action: "as-asked", idempotencyKey: null });
+      const { refusal } = await decideChange(app, by, state, trial);
+      if (refusal) throw refuse(`whose approval no longer counts. ${refusal.message}`);
+    }
+    for (const further of state.step?.dependsOn ?? []) keys.set(further.id, further.key);
+  }
+}
+
+export function claimDecision(app: App, by: AgentActor, id: string, claim: Claim): Promise<DecisionState> {
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);
-    const command: ClaimCommand = {
-      type: "claim",
-      by,
-      ...claim,
-      emails: new Map((await listMembers(app.store)).map(({ id, email }) => [id, email])),
-      restoredAt: await restoredAt(app.store),
-      standing: await standingOfCall(app, before),
-      judgeContext: await judgeContextOf(app, before),
-      ...ownPlacesOf(app),
-      sealKey: app.config.secret,
-      filesHaveChanged: await haveFilesChanged(app, before),
-    };
-    const { change, refusal } = await decideChange(app, by, before, command);
+    const { change, refusal } = await decideChange(app, by, before, await gatherForClaim(app, by, before, claim));
+    if (!refusal && change.events.length > 0) await requireDependenciesStand(app, by, before);
     await commitChanges(app, [change]);
     if (refusal) throw refusal;
     return change.state;

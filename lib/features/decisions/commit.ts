@@ -7,7 +7,9 @@ import { insertAnswers } from "@/lib/record/answers";
 import type { Commit } from "@/lib/record/commit";
 import { type DecisionChange, insertDecision, updateDecision } from "@/lib/record/decisions";
 import type { Idempotency } from "@/lib/record/idempotency";
+import { pickFromDecisions } from "@/lib/record/state-groups";
 import { requireRoomForPending } from "./pending-limit";
+import { followPlans } from "./plans/follow-plans";
 
 /** What leads to a yes or uses one. A new card needs one too, and routine work is spared the query. */
 const NEED_A_LIVE_KEY: EventType[] = ["stage.answered", "action.edited", "gate.signed", "decision.claimed"];
@@ -36,11 +38,16 @@ export async function commitChange(
   await app.announce("decision.changed", commit, change);
 }
 
-/** Commits changes to existing decisions, all or none. */
-export async function commitChanges(app: App, changes: DecisionChange[]): Promise<void> {
-  const real = changes.filter(({ events }) => events.length > 0);
-  if (real.length === 0) return;
+/** Commits changes to existing decisions, with what follows in their plans, all or none. Returns all that it committed. */
+export async function commitChanges(app: App, changes: DecisionChange[]): Promise<DecisionChange[]> {
+  const real = await followPlans(
+    app,
+    changes.filter(({ events }) => events.length > 0),
+    (batchId) => pickFromDecisions(app.store.reader, { batchId, status: "pending" }, (state) => state),
+  );
+  if (real.length === 0) return real;
   await app.store.write(async (commit) => {
     for (const change of real) await commitChange(app, commit, change);
   });
+  return real;
 }

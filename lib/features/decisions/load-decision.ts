@@ -6,7 +6,7 @@ import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import { waitersOf } from "./waiters";
 
-function canSee(actor: Actor, state: DecisionState): boolean {
+export function canSee(actor: Actor, state: DecisionState): boolean {
   return actor.kind === "agent" ? state.agent.id === actor.id : canSeeProject(actor, state.project);
 }
 

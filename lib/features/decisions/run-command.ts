@@ -19,11 +19,12 @@ export async function decideChange(
   actor: Actor | null,
   before: DecisionState,
   command: Command,
+  now = new Date().toISOString(),
 ): Promise<{ change: DecisionChange; refusal?: Refusal }> {
   const skill = "judgeContext" in command && command.judgeContext.skillDefinition;
   const sent = ["action" in command && command.action, "facts" in command && command.facts];
   const about = [before, skill, "answer" in command && command.answer, sent];
-  const { events, refusal } = await runTask(app, { actor, about }, "decide", before, command, new Date().toISOString());
+  const { events, refusal } = await runTask(app, { actor, about }, "decide", before, command, now);
   return { change: { events, state: evolveAll(before, events), before }, refusal };
 }
 
@@ -31,8 +32,10 @@ export function runCommand(app: App, actor: Actor | null, id: string, command: P
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, actor, id);
     const { change, refusal } = await decideChange(app, actor, before, command);
-    await commitChanges(app, [change]);
+    const committed = await commitChanges(app, [change]);
     if (refusal) throw refusal;
-    return change.state;
+    // A held step that was found overdue may have been cancelled instead, or by someone else.
+    const isOvertaken = change.events.length > 0 && !committed.includes(change);
+    return isOvertaken ? loadDecision(app, actor, id) : change.state;
   });
 }

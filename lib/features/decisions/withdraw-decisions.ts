@@ -1,15 +1,17 @@
 import { type Author, SYSTEM } from "@/lib/core/actor";
 import { decide } from "@/lib/core/decision/decide";
 import { evolveAll } from "@/lib/core/decision/evolve";
+import type { DecisionState } from "@/lib/core/decision/state";
 import { lastRestore } from "@/lib/features/restores/restores";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
-import { cancelRow } from "@/lib/record/decisions";
+import { cancelRow, type DecisionChange } from "@/lib/record/decisions";
 import { WriteConflict } from "@/lib/record/errors";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { firstGroupOf } from "@/lib/record/state-groups";
 import { findDecisionIn } from "@/lib/record/states";
 import { commitChange } from "./commit";
+import { followPlans } from "./plans/follow-plans";
 import { findIds, hasDecision } from "./queries";
 
 const CARDS_PER_COMMIT = 200;
@@ -21,10 +23,17 @@ interface Withdrawal {
   note: string;
 }
 
+async function pendingIn({ tx }: Commit, batchId: string): Promise<DecisionState[]> {
+  const states = [];
+  for (const { id } of await findIds(tx, { batchId, status: "pending" })) states.push(await findDecisionIn(tx, id));
+  return states.filter((state) => state !== null);
+}
+
 /** Cancels as many pending decisions as one commit should hold, inside one that is open. Returns how many. */
 export async function withdrawDecisions(app: App, commit: Commit, { where, by, note }: Withdrawal): Promise<number> {
   const rows = await findIds(commit.tx, { ...where, status: "pending" }, { take: CARDS_PER_COMMIT });
   const pending = await firstGroupOf(commit.tx, rows);
+  const changes: DecisionChange[] = [];
   for (const { id } of pending) {
     const before = await findDecisionIn(commit.tx, id);
     if (!before) {
@@ -33,8 +42,10 @@ export async function withdrawDecisions(app: App, commit: Commit, { where, by, n
       continue;
     }
     const { events } = decide(before, { type: "cancel", by, note }, new Date().toISOString());
-    if (events.length > 0) await commitChange(app, commit, { events, state: evolveAll(before, events), before });
+    if (events.length > 0) changes.push({ events, state: evolveAll(before, events), before });
   }
+  for (const change of await followPlans(app, changes, (batchId) => pendingIn(commit, batchId)))
+    await commitChange(app, commit, change);
   return pending.length;
 }
 

@@ -3,6 +3,7 @@ import type { JsonObject } from "@/lib/contract/json";
 import type { WebhookEvent } from "@/lib/contract/notifications";
 import { isSelected } from "@/lib/contract/team";
 import { present } from "@/lib/core/decision/present";
+import { awaitsSteps } from "@/lib/core/decision/state";
 import { recipientsAt } from "./sending/audience";
 import { webhookBody } from "./sending/channels/webhook";
 import { enabledDestinations, type SealedDestination } from "./sending/destination-rows";
@@ -84,8 +85,12 @@ export async function queueDecisionNotices(app: App, commit: Commit, change: Dec
   const destinations = await enabledDestinations(app.store);
   if (destinations.length === 0) return;
   // One notice for a change, about where it ended: a last signature is a settlement, not also an update.
-  const type = change.events.flatMap((event) => ANNOUNCED_AS[event.type] ?? []).at(-1);
-  if (type === undefined) return;
+  const last = change.events.flatMap((event) => ANNOUNCED_AS[event.type] ?? []).at(-1);
+  // Nobody hears of a held step, so its release is the first news of it.
+  const isReleased =
+    change.state.status === "pending" && change.events.some(({ type }) => type === "dependencies.approved");
+  const type = isReleased ? "decision.created" : last;
+  if (type === undefined || awaitsSteps(change.state)) return;
   const messages = await messageJobs(app, destinations, type, change);
   await enqueue(commit, [...webhookJobs(app, destinations, type, change), ...messages]);
 }

@@ -1,14 +1,19 @@
 import { setImmediate } from "node:timers/promises";
-import type { BatchRequest } from "@/lib/contract/batch";
+import { type BatchRequest, type StepLinks, stepLinksSchema } from "@/lib/contract/batch";
 import { isJsonObject, type JsonObject } from "@/lib/contract/json";
 import { LIMITS, MIB } from "@/lib/contract/limits";
-import { decisionRequestSchema } from "@/lib/contract/request";
+import { type DecisionRequest, decisionRequestSchema } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
+import type { CreateCommand } from "@/lib/core/decision/create";
+import { refuseTokens } from "@/lib/core/decision/secret-values";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { checkLinks } from "@/lib/core/plan/graph";
 import { Refusal } from "@/lib/core/refusal";
 import { validate } from "@/lib/core/validate";
 import { decideCreate, gatherForCreate } from "@/lib/features/decisions/create-decision";
 import { findRepeat, idempotencyOf, storedIdempotency } from "@/lib/features/decisions/idempotency";
+import { asSteps, usesSameAs, withSharedParameters } from "@/lib/features/decisions/plans/as-steps";
+import { followPlans } from "@/lib/features/decisions/plans/follow-plans";
 import { waitersOf } from "@/lib/features/decisions/waiters";
 import { weightOf } from "@/lib/core/weight";
 import { withUsesOf } from "@/lib/features/policy/rule-uses";
@@ -48,29 +53,61 @@ function requireRoom(items: number, weight: number): void {
   throw new Refusal("too_large", `${cause} Send smaller batches.`);
 }
 
+/** Other requests get their turn between items, and a refusal says which item it is about. */
+async function mapItems<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Result | Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [at, item] of items.entries()) {
+    try {
+      results.push(await work(item));
+    } catch (error) {
+      throw error instanceof Refusal && error.code !== "too_large" ? refusalOfItem(error, at) : error;
+    }
+    await setImmediate();
+  }
+  return results;
+}
+
+function readItem({ key, dependsOn, ...request }: JsonObject): { links: StepLinks; request: DecisionRequest } {
+  const links = validate(stepLinksSchema, { key: key ?? null, dependsOn: dependsOn ?? null });
+  if (links.key !== undefined) refuseTokens({ key: links.key });
+  return { links, request: validate(decisionRequestSchema, request) };
+}
+
+async function decideItems(app: App, agent: AgentActor, commands: CreateCommand[]): Promise<DecisionChange[]> {
+  const changes: DecisionChange[] = [];
+  let weight = 0;
+  await mapItems(commands, async (command) => {
+    changes.push(
+      await decideCreate(app, agent, { ...command, judgeContext: withUsesOf(changes, command.judgeContext) }),
+    );
+    requireRoom(commands.length, (weight += weightOf(changes.at(-1)?.events)));
+  });
+  return changes;
+}
+
 async function draftItems(
   app: App,
   agent: AgentActor,
   { shared = {}, items }: BatchRequest,
   id: string,
 ): Promise<DecisionChange[]> {
-  const changes: DecisionChange[] = [];
-  let weight = 0;
-  for (const [at, item] of items.entries()) {
-    try {
-      const request = validate(decisionRequestSchema, layOver(shared, item));
-      const command = await gatherForCreate(app, agent, request, { batchId: id });
-      changes.push(
-        await decideCreate(app, agent, { ...command, judgeContext: withUsesOf(changes, command.judgeContext) }),
-      );
-    } catch (error) {
-      throw error instanceof Refusal ? refusalOfItem(error, at) : error;
-    }
-    requireRoom(items.length, (weight += weightOf(changes.at(-1)?.events)));
-    // Other requests get their turn between items.
-    await setImmediate();
+  const read = await mapItems(items, (item) => readItem(layOver(shared, item)));
+  const links = read.map((item) => item.links);
+  checkLinks(links);
+  const commands = await mapItems(read, ({ request }) => gatherForCreate(app, agent, request, { batchId: id }));
+  const shares = commands.some(usesSameAs);
+  if (!shares && !links.some(({ key, dependsOn }) => key ?? dependsOn)) return decideItems(app, agent, commands);
+
+  const steps = asSteps(commands, links);
+  let changes = await decideItems(app, agent, steps);
+  if (shares) {
+    const alone = changes.map(({ state }) => state);
+    changes = await decideItems(app, agent, await withSharedParameters(app, agent, steps, alone));
   }
-  return changes;
+  return followPlans(app, changes, async () => []);
 }
 
 async function loadBatch(app: App, agent: AgentActor, id: string): Promise<CreatedBatch> {

@@ -1,8 +1,11 @@
 import type { Person } from "@/lib/core/actor";
 import { decide } from "@/lib/core/decision/decide";
 import { evolveAll } from "@/lib/core/decision/evolve";
+import { requireCurrentStage, requireWaiting } from "@/lib/core/decision/guards";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { judgeContextOf, withJudgeContexts } from "@/lib/features/decisions/judge-context";
+import { rollBack } from "@/lib/features/decisions/plans/answer-plan";
+import { stepsOf } from "@/lib/features/decisions/plans/load-plan";
 import { withUsesOf } from "@/lib/features/policy/rule-uses";
 import type { App } from "@/lib/http/app";
 import { commitChanges } from "@/lib/features/decisions/commit";
@@ -26,6 +29,12 @@ async function othersThatTook(
 export function goBackOneStage(app: App, by: Person, id: string, version: number): Promise<DecisionState> {
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);
+    if (before.step) {
+      requireCurrentStage(requireWaiting(before), version);
+      const steps = (await stepsOf(app, before.batchId)).map((state) => (state.id === id ? before : state));
+      await rollBack(app, by, steps, before);
+      return loadDecision(app, by, id);
+    }
     const origin = before.answered.at(-1)?.origin ?? "";
     const others = await othersThatTook(app, before, origin);
     const judgeContext = await judgeContextOf(app, before);

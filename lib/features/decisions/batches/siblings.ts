@@ -1,5 +1,7 @@
 import type { Decision } from "@/lib/contract/decision";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { questionsSharedBy } from "@/lib/core/plan/stage";
+import { stepsOf } from "@/lib/features/decisions/plans/load-plan";
 import { commonQuestions } from "@/lib/core/questions/common-questions";
 import { findIds, findOrigin } from "@/lib/features/decisions/queries";
 import { shorten } from "@/lib/core/shorten";
@@ -11,11 +13,21 @@ const LONGEST_LABEL = 80;
 
 /** The other items of a decision's batch that are asking some of the very same questions now. */
 export async function siblingsOf(
-  { store }: App,
-  { id, batchId, assessment }: DecisionState,
+  app: App,
+  asking: DecisionState,
 ): Promise<{ state: DecisionState; questionIds: string[] }[]> {
+  const { id, batchId, assessment, step } = asking;
   if (batchId === null || assessment.stage?.kind !== "questions") return [];
-  return pickFromDecisions(store.reader, { batchId, status: "pending", id: { not: id } }, (state) => {
+  if (step) {
+    const steps = await stepsOf(app, batchId);
+    const shared = questionsSharedBy(asking, steps);
+    const idsTakenBy = (state: DecisionState): string[] =>
+      shared.flatMap(({ question, takers }) => (takers.some((taker) => taker.state === state) ? question.id : []));
+    return steps
+      .map((state) => ({ state, questionIds: idsTakenBy(state) }))
+      .filter(({ questionIds }) => questionIds.length > 0);
+  }
+  return pickFromDecisions(app.store.reader, { batchId, status: "pending", id: { not: id } }, (state) => {
     const questionIds = commonQuestions(assessment.stage, state.assessment.stage).map((question) => question.id);
     return questionIds.length > 0 ? { state, questionIds } : undefined;
   });

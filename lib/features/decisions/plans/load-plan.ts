@@ -1,0 +1,35 @@
+import type { Plan } from "@/lib/contract/plan";
+import type { Actor } from "@/lib/core/actor";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { summarize } from "@/lib/core/decision/summarize";
+import { rollbackOf } from "@/lib/core/plan/go-back";
+import { stageOf, versionOf } from "@/lib/core/plan/stage";
+import { Refusal } from "@/lib/core/refusal";
+import { asHandedTo } from "@/lib/features/decisions/as-handed-to";
+import { canSee, show } from "@/lib/features/decisions/load-decision";
+import type { App } from "@/lib/http/app";
+import { pickFromDecisions } from "@/lib/record/state-groups";
+
+/** In the order sent. */
+export function stepsOf({ store }: App, batchId: string | null): Promise<DecisionState[]> {
+  return batchId === null ? Promise.resolve([]) : pickFromDecisions(store.reader, { batchId }, (state) => state);
+}
+
+export async function loadSteps(app: App, viewer: Actor, id: string): Promise<DecisionState[]> {
+  const steps = await stepsOf(app, id);
+  if (!steps[0] || !canSee(viewer, steps[0])) throw new Refusal("not_found", `There is no plan ${id}.`);
+  return steps;
+}
+
+export async function readPlan(app: App, viewer: Actor, id: string): Promise<Plan> {
+  const steps = await loadSteps(app, viewer, id);
+  const handed = await Promise.all(steps.map((state) => asHandedTo(app, viewer, state)));
+  const rollback = rollbackOf(steps.filter(({ step }) => step));
+  return {
+    id,
+    version: versionOf(steps),
+    stage: stageOf(steps),
+    canGoBack: rollback !== undefined && !rollback.fixedBy,
+    decisions: handed.map((state) => summarize(show(app, state))),
+  };
+}
