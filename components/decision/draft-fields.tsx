@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { isField } from "@/components/ui/keyboard";
 import type { Question } from "@/lib/contract/question";
-import { entryFor, keyOf } from "./draft";
+import { entryFor, keyOf, typedIn } from "./draft";
 import { QuestionField } from "./question-field";
 import type { Draft } from "./use-draft";
 
@@ -9,8 +9,8 @@ import type { Draft } from "./use-draft";
 export function DraftFields({ draft }: { draft: Draft }): ReactNode {
   const { questions, form } = draft;
   const [lastUsed, setLastUsed] = useState<Question[]>([]);
-  const typedIn = Object.values(form.entered).flatMap(({ question, entry }) => (entry.text ? question : []));
-  const shown = new Map([...typedIn, ...lastUsed].map((question) => [keyOf(question), question]));
+  const begun = Object.values(form.entered).flatMap(({ question, entry }) => (typedIn(entry) ? question : []));
+  const shown = new Map([...begun, ...lastUsed].map((question) => [keyOf(question), question]));
   for (const question of questions) shown.delete(keyOf(question));
 
   // One list with one kind of key, so that a field stays the same element when it becomes a leftover.
@@ -29,4 +29,11 @@ export function DraftFields({ draft }: { draft: Draft }): ReactNode {
       />
     );
   });
+}
+
+/** Puts the focus in a question's first field. Of several, it takes the first at fault, once that is drawn. */
+export function focusFault(question: Element | undefined): void {
+  const fields = question?.querySelectorAll<HTMLElement>("input, textarea, select") ?? [];
+  fields[0]?.focus();
+  if (fields.length > 1) requestAnimationFrame(() => question?.querySelector<HTMLElement>("[aria-invalid]")?.focus());
 }

@@ -1,18 +1,12 @@
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
-import { readAnswer } from "@/lib/core/questions/read-answer";
 import { parseReply } from "@/lib/core/questions/replies";
 import { asList, own, sameValue } from "@/lib/core/questions/values";
+import { BLANK, type Entry, hasParts } from "./controls/entry";
+import { entryOf } from "./controls/fill-entry";
+import { readEntry } from "./controls/read-entry";
 
-/** What a person has entered for one question: the positions of the chosen options, and any typed text. */
-export interface Entry {
-  chosen: number[];
-  text: string;
-  /** A digit chose it, so another digit may correct it. */
-  isKeyed?: boolean;
-}
-
-export const BLANK: Entry = { chosen: [], text: "" };
+export { BLANK, choose, type Entry, isBlank, typedIn } from "./controls/entry";
 
 /** All that a person has entered for a card's questions. It may hold answers to questions that are no longer asked. */
 export interface Form {
@@ -25,8 +19,9 @@ export interface Form {
 export const BLANK_FORM: Form = { entered: {}, reply: { text: "", menus: "" } };
 
 /** Two questions with one key are drawn with the same fields. */
-export function keyOf({ id, type, multiple = false, allowOther = false }: Question): string {
-  return `${type} ${multiple} ${allowOther} ${id}`;
+export function keyOf(question: Question): string {
+  const { id, type, multiple = false, allowOther = false, format, members, item, key, branches } = question;
+  return JSON.stringify([id, type, multiple, allowOther, format, members, item, key, branches]);
 }
 
 /** What a typed reply's digits stand for. */
@@ -34,14 +29,16 @@ export function menusOf(questions: Question[]): string {
   return JSON.stringify(questions.map(({ id, options }) => [id, options?.map(({ number, value }) => [number, value])]));
 }
 
-export function isBlank({ chosen, text }: Entry): boolean {
-  return chosen.length === 0 && text.trim() === "";
+/** What a question's fields hold before anyone touches them. */
+export function startingEntry(question: Question): Entry {
+  return question.sent === undefined ? BLANK : { ...entryOf(question, question.sent), kept: undefined };
 }
 
 /** What was entered for a question. If its menu has changed since, a choice follows its value and not its place. */
 export function entryFor({ entered }: Form, question: Question): Entry {
   const earlier = entered[keyOf(question)];
-  if (!earlier) return BLANK;
+  if (!earlier) return startingEntry(question);
+  if (hasParts(question)) return earlier.entry;
   const chosen = earlier.entry.chosen
     .flatMap((position) => earlier.question.options?.[position] ?? [])
     .map(({ value }) => question.options?.findIndex((option) => sameValue(option.value, value)) ?? -1);
@@ -57,42 +54,28 @@ export function isSingleChoice(questions: Question[]): boolean {
   return questions.length === 1 && questions.every((question) => isNumbered(question) && !question.multiple);
 }
 
-export function choose(question: Question, entry: Entry, position: number): Entry {
-  if (!question.multiple) return { chosen: [position], text: "" };
-  const others = entry.chosen.filter((chosen) => chosen !== position);
-  return { text: entry.text, chosen: others.length < entry.chosen.length ? others : [...others, position] };
-}
-
-/** The value to send, or undefined while there is none. */
-export function valueOf(question: Question, { chosen, text }: Entry): Json | undefined {
-  const typed = text.trim() === "" ? [] : [text];
-  const values = [
-    ...chosen.flatMap((position) => question.options?.slice(position, position + 1) ?? []).map(({ value }) => value),
-    ...typed,
-  ];
-  if (question.multiple) return values.length > 0 || !question.min ? values : undefined;
-  return question.type === "list" && !question.min ? text : values[0];
-}
-
 /** What is wrong with an entry, as a sentence. */
 export function faultOf(question: Question, entry: Entry): string | undefined {
-  const reading = readAnswer(valueOf(question, entry), question);
-  return "fault" in reading ? `This ${reading.fault}.` : undefined;
+  const reading = readEntry(question, entry);
+  return "fault" in reading ? `${reading.path?.join(" › ") ?? "This"} ${reading.fault}.` : undefined;
 }
 
 export function answersOf(questions: Question[], entries: Entry[]): JsonObject {
   return Object.fromEntries(
-    questions.map((question, at) => [question.id, valueOf(question, entries[at] ?? BLANK) ?? null]),
+    questions.map((question, at) => {
+      const reading = readEntry(question, entries[at] ?? BLANK);
+      return [question.id, "value" in reading ? reading.value : null];
+    }),
   );
 }
 
 /** The entry that takes the agent's suggestion, if it made one. */
-export function suggestedEntry({ options = [], suggestion }: Question): Entry | undefined {
+export function suggestedEntry(question: Question): Entry | undefined {
+  const { options = [], suggestion } = question;
   const chosen = options.flatMap(({ suggested }, position) => (suggested ? position : []));
   if (chosen.length > 0) return { chosen, text: "" };
   if (suggestion === undefined || options.length > 0) return undefined;
-  const lines = asList(suggestion).map((item) => (typeof item === "string" ? item : JSON.stringify(item)));
-  return { chosen: [], text: lines.join("\n") };
+  return entryOf(question, suggestion);
 }
 
 function previewPart(question: Question, part: string): Entry {

@@ -20,6 +20,10 @@ const EFFECT_WARNINGS: Partial<Record<Effect, string>> = {
   secrets: "Uses a secret",
 };
 
+export function warningsOf({ effects = [] }: Pick<Option, "effects">): string[] {
+  return effects.flatMap((effect) => EFFECT_WARNINGS[effect] ?? []);
+}
+
 export function suggestionWords({ confidence }: Question): string {
   return confidence === undefined ? "Suggested" : `Suggested · ${Math.round(confidence)}% sure`;
 }
@@ -49,7 +53,7 @@ function OptionRow({
   position,
 }: OptionListProps & { option: Option; position: number }): ReactNode {
   const isChosen = chosen.includes(position);
-  const warnings = option.effects?.flatMap((effect) => EFFECT_WARNINGS[effect] ?? []) ?? [];
+  const warnings = warningsOf(option);
   return (
     <li>
       <button

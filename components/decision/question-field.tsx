@@ -1,23 +1,13 @@
-import { useId, type ChangeEvent, type FocusEvent, type ReactNode } from "react";
+import { useId, type FocusEvent, type ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Input, Textarea } from "@/components/ui/input";
+import { Input } from "@/components/ui/input";
 import type { Question } from "@/lib/contract/question";
 import { AgentText } from "./agent-text";
-import { BLANK, isNumbered, suggestedEntry, type Entry } from "./draft";
+import { ControlFields } from "./controls/control-fields";
+import { hintOf } from "./controls/hints";
+import { isNumbered, startingEntry, suggestedEntry, type Entry } from "./draft";
 import { FromWords, OptionList, suggestionWords } from "./option-list";
-
-function boundsWords({ min, max }: Question, unit = ""): string {
-  if (min !== undefined && max !== undefined) return `, ${min} to ${max}${unit}`;
-  if (min) return `, at least ${min}${unit}`;
-  return max === undefined ? "" : `, at most ${max}${unit}`;
-}
-
-function entryHint(question: Question): string | undefined {
-  if (question.type === "number") return `${question.integer ? "A whole number" : "A number"}${boundsWords(question)}`;
-  if (question.type === "list") return `One on each line${boundsWords(question)}`;
-  if (question.type === "text") return boundsWords(question) && `Text${boundsWords(question, " characters")}`;
-  return question.multiple ? `Choose any${boundsWords(question)}` : undefined;
-}
+import { ValueView } from "./value-view";
 
 interface QuestionFieldProps {
   question: Question;
@@ -32,19 +22,15 @@ interface QuestionFieldProps {
 }
 
 export function QuestionField(props: QuestionFieldProps): ReactNode {
-  const { question, entry = BLANK, fault, onChange, onChoose, isLeftOver, onFocus } = props;
+  const { question, entry = startingEntry(question), fault, onChange, onChoose, isLeftOver, onFocus } = props;
   const id = useId();
   const hasOptions = isNumbered(question) || question.type === "pick";
   const suggested = hasOptions ? undefined : suggestedEntry(question);
-  const hint = entryHint(question);
-  const control = {
-    value: entry.text,
-    disabled: !onChange,
-    autoComplete: "off",
+  const hint = hintOf(question);
+  const aria = {
+    "aria-label": question.title,
     "aria-invalid": fault ? true : undefined,
     "aria-describedby": fault && `${id}-fault`,
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
-      onChange?.({ chosen: question.multiple ? entry.chosen : [], text: target.value }),
   };
   return (
     <div
@@ -72,20 +58,28 @@ export function QuestionField(props: QuestionFieldProps): ReactNode {
       </div>
       {hasOptions && <OptionList question={question} chosen={entry.chosen} onChoose={onChoose} />}
       {hasOptions && question.allowOther && (
-        <Input aria-label={`Another answer to ${question.title}`} placeholder="Something else…" {...control} />
-      )}
-      {question.type === "number" && (
         <Input
-          aria-labelledby={id}
-          inputMode={(question.min ?? -1) >= 0 ? "decimal" : "text"}
-          className="max-w-40"
-          {...control}
+          {...aria}
+          aria-label={`Another answer to ${question.title}`}
+          placeholder="Something else…"
+          autoComplete="off"
+          disabled={!onChange}
+          value={entry.text}
+          onChange={({ target }) => onChange?.({ chosen: question.multiple ? entry.chosen : [], text: target.value })}
         />
       )}
-      {question.type === "text" && (
-        <Textarea aria-labelledby={id} rows={1} data-enter-sends className="field-sizing-content" {...control} />
+      {!hasOptions && (
+        <fieldset role="presentation" disabled={!onChange} className="min-w-0">
+          <ControlFields
+            control={question}
+            entry={entry}
+            onChange={(changed) => onChange?.(changed)}
+            aria={aria}
+            showsFaults={Boolean(fault) || question.sent !== undefined}
+            startsWithOne
+          />
+        </fieldset>
       )}
-      {question.type === "list" && <Textarea aria-labelledby={id} {...control} />}
       {suggested && (
         <button
           type="button"
@@ -94,9 +88,9 @@ export function QuestionField(props: QuestionFieldProps): ReactNode {
           className="flex flex-wrap items-start gap-x-2 rounded text-left text-sm"
         >
           <Badge tone="accent">{suggestionWords(question)}</Badge>
-          <span className="wrap-anywhere whitespace-pre-wrap underline decoration-line-strong underline-offset-4">
-            <AgentText>{suggested.text}</AgentText>
-          </span>
+          <div className="min-w-0 wrap-anywhere whitespace-pre-wrap underline decoration-line-strong underline-offset-4">
+            {suggested.text ? <AgentText>{suggested.text}</AgentText> : <ValueView value={question.suggestion ?? null} />}
+          </div>
           <FromWords question={question} />
         </button>
       )}

@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/link";
 import { holdsMask } from "@/lib/contract/mask";
 import type { SettledValue } from "@/lib/contract/question";
 import { AgentText } from "./agent-text";
+import { ValueView } from "./value-view";
 
 const SOURCES = new Map([
   ["person", "Chosen by a person"],
@@ -53,9 +54,7 @@ function ValueList({ values, onChange }: ValueListProps): ReactNode {
           </dt>
           <dd className="flex items-center gap-2">
             <div className="flex min-w-0 flex-1 flex-wrap items-baseline justify-between gap-x-3">
-              <span className="min-w-0 font-medium whitespace-pre-wrap">
-                <AgentText>{value.label}</AgentText>
-              </span>
+              <ValueView value={value.value} label={value.label} />
               <Source value={value} />
             </div>
             {onChange && value.source === "carried" && (

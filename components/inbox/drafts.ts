@@ -1,4 +1,4 @@
-import { BLANK_FORM, type Form } from "@/components/decision/draft";
+import { BLANK_FORM, type Form, typedIn } from "@/components/decision/draft";
 import { createRecords } from "@/components/ui/store";
 import type { JsonObject } from "@/lib/contract/json";
 
@@ -36,6 +36,6 @@ export function hasUnsentDialog({ edit, denial }: CardDraft): boolean {
 
 /** All that was typed, to tell whether there is any, or whether it has changed. */
 export function typedText({ note, denial, edit, form, word }: CardDraft): string {
-  const answers = Object.values(form.entered).map(({ entry }) => entry.text);
+  const answers = Object.values(form.entered).map(({ entry }) => typedIn(entry));
   return [note, denial, ...(edit?.texts.values() ?? []), ...answers, form.reply.text, word.text].join("");
 }

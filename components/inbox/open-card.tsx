@@ -3,7 +3,8 @@ import { useEffect, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useMe } from "@/components/api/me";
 import { CardBody, ReadOnlyQuestions } from "@/components/decision/card-body";
-import { DraftFields } from "@/components/decision/draft-fields";
+import { typedIn } from "@/components/decision/draft";
+import { DraftFields, focusFault } from "@/components/decision/draft-fields";
 import { Prompt } from "@/components/decision/prompt";
 import { useDraft } from "@/components/decision/use-draft";
 import { Button } from "@/components/ui/button";
@@ -93,13 +94,13 @@ export function OpenCard({ decision, plan, isSelecting, onSettled }: OpenCardPro
     if (draft.send()) return true;
     if (draft.form.reply.text) return false;
     fieldsAt(draft.firstOpen)?.scrollIntoView({ block: "center" });
-    fieldsAt(draft.firstOpen)?.querySelector<HTMLElement>("input, textarea")?.focus();
+    focusFault(fieldsAt(draft.firstOpen));
     return false;
   }
   function sendFromField(): void {
     if (questions.length === 0) return;
     setEnterRefused(fieldRevision !== revision);
-    const hasProse = draft.entries.some(({ text }, at) => text.trim() && questions[at]?.type !== "number");
+    const hasProse = draft.entries.some((entry, at) => typedIn(entry).trim() && questions[at]?.type !== "number");
     if (fieldRevision === revision && send() && hasProse) noticeProseSent();
   }
   function openNote(): void {

@@ -197,7 +197,10 @@ class ControlBuilder {
     const rules = nodes.flatMap(({ propertyNames }) => propertyNames ?? []);
     const named = this.describe({ parts: rules, nodes: [...unwrap(rules), ofType("string")], around: inner });
     const key: Control = named?.options || named?.type === "text" ? named : { type: "text" };
-    if (!takesAnyKey && !key.options) key.pattern = patterned.map(([source]) => source).join("|");
+    const sources = patterned.map(([source]) => source);
+    // Flags and named groups do not survive being joined.
+    const canJoin = sources.length === 1 || !sources.some((source) => source.includes("(?"));
+    if (!takesAnyKey && !key.options && canJoin) key.pattern = sources.join("|");
     return Object.keys(key).length > 1 ? { key, item } : { item };
   }
 }
