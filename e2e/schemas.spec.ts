@@ -18,7 +18,10 @@ const request = { title: "Plan the release", effects: ["production"], schema: z.
 
 test.use({ timezoneId: "Europe/Berlin" });
 
-test("rows, keys, kinds and dates are filled in, outlive a look elsewhere, and read well on the gate", async ({ page, agent }) => {
+test("rows, keys, kinds and dates are filled in, outlive a look elsewhere, and read well on the gate", async ({
+  page,
+  agent,
+}) => {
   const decision = await agent.ask(request);
   await agent.ask({ title: "Deploy billing", effects: ["production"] });
   await openCard(page, decision);
@@ -48,17 +51,23 @@ test("rows, keys, kinds and dates are filled in, outlive a look elsewhere, and r
   await expectAccessible(page);
 
   await rows(page).filter({ hasText: "billing" }).click();
-  await expect(rows(page).filter({ hasText: "release" })).toContainText("Draft");
-  await rows(page).filter({ hasText: "release" }).click();
+  await expect(rows(page).filter({ hasText: "Plan the" })).toContainText("Draft");
+  await rows(page).filter({ hasText: "Plan the" }).click();
   await cardReady(page, "Send");
   await row(2).getByLabel("Mode").selectOption("binary");
   await button(page, /^Send/).click();
-  await cardReady(page, "Yes");
-  await expect(card(page).locator("dd ol").first().locator("> li")).toHaveText([/path.*README.md.*mode.*text/, /logo.png/]);
+  await cardReady(page, "Go ahead?");
+  await expect(card(page).locator("dd ol").first().locator("> li")).toHaveText([
+    /path.*README.md.*mode.*text/,
+    /logo.png/,
+  ]);
   await expectAccessible(page);
   await page.getByRole("button", { name: /Yes/ }).first().click();
   expect((await agent.decision(decision, 30)).result.parameters).toEqual({
-    files: [{ path: "README.md", mode: "text" }, { path: "logo.png", mode: "binary" }],
+    files: [
+      { path: "README.md", mode: "text" },
+      { path: "logo.png", mode: "binary" },
+    ],
     limits: { cpu: 2 },
     notify: { via: "mail", to: "ops@example.com" },
     startsAt: "2027-07-01T07:30:00Z",
@@ -71,7 +80,10 @@ test.describe("on a phone", () => {
   test.use(PHONE);
 
   test("a list with a fault is corrected in place, and the rest goes back as it came", async ({ page, agent }) => {
-    const files = [{ path: " a.md\n", mode: "text" }, { path: "b.md", mode: "text", owner: "nobody" }];
+    const files = [
+      { path: " a.md\n", mode: "text" },
+      { path: "b.md", mode: "text", owner: "nobody" },
+    ];
     const schema = z.toJSONSchema(Release.pick({ files: true }));
     const decision = await agent.ask({ title: "Name the files", schema, values: { files } });
     await openCard(page, decision);
@@ -81,6 +93,8 @@ test.describe("on a phone", () => {
     await expectAccessible(page);
     await owner.fill("ada@example.com");
     await button(page, /^Send/).tap();
+    await cardReady(page, "Go ahead?");
+    await button(page, /^Yes/).first().tap();
     expect((await agent.decision(decision, 30)).result.parameters).toEqual({
       files: [files[0], { ...files[1], owner: "ada@example.com" }],
     });

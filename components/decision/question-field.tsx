@@ -89,7 +89,11 @@ export function QuestionField(props: QuestionFieldProps): ReactNode {
         >
           <Badge tone="accent">{suggestionWords(question)}</Badge>
           <div className="min-w-0 wrap-anywhere whitespace-pre-wrap underline decoration-line-strong underline-offset-4">
-            {suggested.text ? <AgentText>{suggested.text}</AgentText> : <ValueView value={question.suggestion ?? null} />}
+            {suggested.text ? (
+              <AgentText>{suggested.text}</AgentText>
+            ) : (
+              <ValueView value={question.suggestion ?? null} />
+            )}
           </div>
           <FromWords question={question} />
         </button>

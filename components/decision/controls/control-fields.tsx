@@ -32,9 +32,18 @@ function Part({ label, hidesLabel, ...props }: PartProps): ReactNode {
   const fault = reading && "fault" in reading && !reading.path ? reading.fault : undefined;
   const hint = [(control.optional ?? control.nullable) && "Optional", hintOf(control)].filter(Boolean).join(" · ");
   const isGroup = (hasParts(control) && control.type !== "union") || control.multiple;
-  const aria = { id, "aria-label": label, "aria-invalid": fault ? true : undefined, "aria-describedby": fault && `${id}-fault` };
+  const aria = {
+    id,
+    "aria-label": label,
+    "aria-invalid": fault ? true : undefined,
+    "aria-describedby": fault && `${id}-fault`,
+  };
   return (
-    <div role={isGroup ? "group" : undefined} aria-label={isGroup ? label : undefined} className="min-w-0 flex-1 space-y-1">
+    <div
+      role={isGroup ? "group" : undefined}
+      aria-label={isGroup ? label : undefined}
+      className="min-w-0 flex-1 space-y-1"
+    >
       {!hidesLabel && (
         <div className="wrap-anywhere">
           <label htmlFor={isGroup ? undefined : id} className="mr-2 text-sm font-medium">
@@ -74,7 +83,10 @@ function Rows({ control, entry, onChange, aria, showsFaults, startsWithOne }: Co
   // The focus must stay in the form, or what is typed next would count as shortcuts.
   function add(): void {
     flushSync(() => setRows([...rows, BLANK_ROW]));
-    [...(list.current?.querySelectorAll(":scope > [role=group]") ?? [])].at(-1)?.querySelector<HTMLElement>(FIELD)?.focus();
+    [...(list.current?.querySelectorAll(":scope > [role=group]") ?? [])]
+      .at(-1)
+      ?.querySelector<HTMLElement>(FIELD)
+      ?.focus();
   }
   function remove(at: number): void {
     flushSync(() => setRows(rows.toSpliced(at, 1)));
@@ -98,9 +110,21 @@ function Rows({ control, entry, onChange, aria, showsFaults, startsWithOne }: Co
           </Button>
         );
         const keyField = isKeyed && <Part {...part("key")} control={key} placeholder="Key" label={`Key ${at + 1}`} />;
-        const valueField = <Part {...part("value")} control={item} placeholder={isKeyed ? "Value" : undefined} label={isKeyed ? `Value ${at + 1}` : name} />;
+        const valueField = (
+          <Part
+            {...part("value")}
+            control={item}
+            placeholder={isKeyed ? "Value" : undefined}
+            label={isKeyed ? `Value ${at + 1}` : name}
+          />
+        );
         return hasParts(item) ? (
-          <div key={at} role="group" aria-label={isKeyed || item.type === "union" ? name : undefined} className="space-y-2 rounded-lg border px-3 pt-1.5 pb-3">
+          <div
+            key={at}
+            role="group"
+            aria-label={isKeyed || item.type === "union" ? name : undefined}
+            className="space-y-2 rounded-lg border px-3 pt-1.5 pb-3"
+          >
             <div className="flex min-h-7 items-center justify-between">
               <span className="text-xs font-medium text-muted">{name}</span>
               <span className="-mr-2 flex">{removal}</span>
@@ -176,7 +200,8 @@ function Kinds({ control: { branches = [] }, entry, onChange, aria, showsFaults 
   const [position] = entry.chosen;
   const branch = branches[position ?? -1];
   const name = String(position);
-  const choose = (chosen: number | undefined): Entry => (chosen === undefined ? BLANK : { ...entry, kept: undefined, chosen: [chosen] });
+  const choose = (chosen: number | undefined): Entry =>
+    chosen === undefined ? BLANK : { ...entry, kept: undefined, chosen: [chosen] };
   return (
     <div className="space-y-2">
       <Dropdown

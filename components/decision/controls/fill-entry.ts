@@ -36,13 +36,18 @@ function fillParts(control: Control, given: Json): Entry {
     return { chosen: [position], text: "", parts: new Map([[String(position), entryOf(branch, given)]]) };
   }
   const isList = type === "list" || type === "tuple";
-  const held: Record<string, Json> = isList ? Object.fromEntries(asList(value).entries()) : isJsonObject(value) ? value : {};
+  const held: Record<string, Json> = isList
+    ? Object.fromEntries(asList(value).entries())
+    : isJsonObject(value)
+      ? value
+      : {};
   const parts = members.flatMap((member): [string, Entry][] => {
     const part = own(held, member.name);
     return part === undefined ? [] : [[member.name, entryOf(member, part)]];
   });
   const others = Object.entries(held).filter(([name]) => !members.some((member) => member.name === name));
-  const rows = item && others.map(([name, part]) => ({ key: isList ? BLANK : entryOf(key, name), value: entryOf(item, part) }));
+  const rows =
+    item && others.map(([name, part]) => ({ key: isList ? BLANK : entryOf(key, name), value: entryOf(item, part) }));
   return { ...BLANK, parts: new Map(parts), rows };
 }
 

@@ -25,5 +25,7 @@ it("keeps the other keys of an open object while its fault is corrected", () => 
   const control: Control = { ...MAP, type: "object", members: [{ name: "n", title: "N", type: "number" }] };
   const entry = entryOf(control, { n: "many", note: " 12" });
   expect(readEntry(control, entry)).toMatchObject({ path: ["N"] });
-  expect(readEntry(control, { ...entry, parts: new Map([["n", typed("3")]]) })).toEqual({ value: { n: 3, note: " 12" } });
+  expect(readEntry(control, { ...entry, parts: new Map([["n", typed("3")]]) })).toEqual({
+    value: { n: 3, note: " 12" },
+  });
 });

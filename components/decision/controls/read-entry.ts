@@ -6,7 +6,11 @@ import { fixedValueOf, type Reading, under, within } from "@/lib/core/questions/
 import { readNumber } from "@/lib/core/questions/values";
 import { ANY_KEY, checkText, type Entry, hasParts, isBlank, isBlankRow, partOf, type Row, rowsOf } from "./entry";
 
-const WORDS = new Map<string, Json>([["true", true], ["false", false], ["null", null]]);
+const WORDS = new Map<string, Json>([
+  ["true", true],
+  ["false", false],
+  ["null", null],
+]);
 
 /** Text where any value will do. A number counts as one only if it reads back the same, which `007` does not. */
 export function readFreeForm(typed: string): Reading {
@@ -66,7 +70,8 @@ function readParts(control: Control, entry: Entry): Reading {
     const named = isKeyed ? readEntry(key, row.key) : { value: `row ${at}` };
     if ("fault" in named) return under(`Key ${at + 1}`, named);
     const name = String(named.value);
-    if (values.has(name) || members.some((member) => member.name === name)) return { fault: `has the key "${name}" twice` };
+    if (values.has(name) || members.some((member) => member.name === name))
+      return { fault: `has the key "${name}" twice` };
     const reading = readEntry(item, row.value);
     if ("fault" in reading) return under(`${isKeyed ? "Value" : "Row"} ${at + 1}`, reading);
     values.set(name, reading.value);

@@ -36,7 +36,9 @@ function DateField({ control, entry, onChange, aria }: ControlProps): ReactNode 
     <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <Input
         {...aria}
-        aria-describedby={[aria["aria-describedby"], format !== "date" && zoneId].filter(Boolean).join(" ") || undefined}
+        aria-describedby={
+          [aria["aria-describedby"], format !== "date" && zoneId].filter(Boolean).join(" ") || undefined
+        }
         type={format === "date-time" ? "datetime-local" : format}
         // Without a last day, the year takes six digits.
         max={format === "time" ? undefined : format === "date" ? "9999-12-31" : "9999-12-31T23:59"}
@@ -61,8 +63,10 @@ export function TypedField(props: ControlProps): ReactNode {
     ...aria,
     value: entry.text,
     autoComplete: "off",
-    placeholder: type === "json" ? "Text, a number or JSON" : typeof example === "string" ? `Such as ${example}` : placeholder,
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => onChange({ chosen: [], text: target.value }),
+    placeholder:
+      type === "json" ? "Text, a number or JSON" : typeof example === "string" ? `Such as ${example}` : placeholder,
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
+      onChange({ chosen: [], text: target.value }),
   };
   if (type === "number") return <Input inputMode={min >= 0 ? "decimal" : "text"} className="max-w-40" {...field} />;
   if (type === "list") return <Textarea {...field} />;
@@ -75,7 +79,7 @@ export function TypedField(props: ControlProps): ReactNode {
         data-enter-sends={reading ? undefined : ""}
         inputMode={Object.hasOwn(KEYBOARDS, format) ? KEYBOARDS[format] : undefined}
         autoCapitalize="none"
-        className="field-sizing-content max-h-64"
+        className="field-sizing-content max-h-64 min-h-10 resize-none md:min-h-8 md:py-[5px]"
         {...field}
       />
       {reading && "value" in reading && <p className="text-xs text-faint">Read as {kindWords(reading.value)}</p>}

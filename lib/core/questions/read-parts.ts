@@ -7,7 +7,9 @@ import { spend } from "./schema/budget";
 import { asList, count, keyOf, own, put, quote, sameValue } from "./values";
 
 const STEPS_PER_BRANCH = 10;
-export const NOT_JSON = { fault: "starts like JSON, but cannot be read as JSON. Check its quotes, commas and brackets" };
+export const NOT_JSON = {
+  fault: "starts like JSON, but cannot be read as JSON. Check its quotes, commas and brackets",
+};
 
 export function looksLikeJson(given: Json): boolean {
   return typeof given === "string" && /^\s*[[{]/.test(given);

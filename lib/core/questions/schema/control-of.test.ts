@@ -26,7 +26,14 @@ describe("an answer of several parts", () => {
   it.each([
     [FILES, [{ path: " a\n", size: "3" }], [{ path: " a\n", size: 3 }]],
     [FILES, '\ufeff [{"path": "a", "size": 1}]', [{ path: "a", size: 1 }]],
-    [FILES, '{"path": "a", "size": 1}\r\n{"path": "b", "size": 2}', [{ path: "a", size: 1 }, { path: "b", size: 2 }]],
+    [
+      FILES,
+      '{"path": "a", "size": 1}\r\n{"path": "b", "size": 2}',
+      [
+        { path: "a", size: 1 },
+        { path: "b", size: 2 },
+      ],
+    ],
     [listOf(requiring({ name: TEXT })), "a\nb", [{ name: "a" }, { name: "b" }]],
     [listOf(TEXT), '["a", "b"]', ["a", "b"]],
     [listOf(listOf({ type: "number" })), [["1"], []], [[1], []]],
@@ -55,11 +62,17 @@ describe("an answer of several parts", () => {
     [STEP, { type: "delete" }, "answers.a.id", "needs an answer"],
     [{ ...FILES, uniqueItems: true }, Array(2).fill({ path: "a", size: 1 }), "answers.a", "same item twice"],
   ])("to %j is refused as %j, with the place", (schema, given, path, cause) => {
-    expect(refusalOf(() => settle(schema, given)).hints.errors).toEqual([{ path, message: expect.stringContaining(cause) }]);
+    expect(refusalOf(() => settle(schema, given)).hints.errors).toEqual([
+      { path, message: expect.stringContaining(cause) },
+    ]);
   });
 
   it("is outlined in the text menu", () => {
-    expect(renderMenu([questionFor(listOf(STEP))]).split("\n").slice(0, 6)).toEqual([
+    expect(
+      renderMenu([questionFor(listOf(STEP))])
+        .split("\n")
+        .slice(0, 6),
+    ).toEqual([
       "A?",
       "  (A list)",
       "  - Each item: One of these kinds",
@@ -86,13 +99,21 @@ describe("an answer of several parts", () => {
     const users = listOf({ properties: { name: TEXT, pin: SECRET }, required: ["name"] });
     expect(questionFor(users)).toMatchObject({ omitsSecrets: true, item: { members: [{ name: "name" }] } });
     expect(refusalOf(() => settle(users, '[{"name": "a", "pin": "7319"}]')).message).toContain("holds a secret");
-    expect(refusalOf(() => plan({ schema: requiring({ users }), values: { users: [{ pin: "7319" }] } })).code).toBe("invalid_request");
-    for (const needsOne of [listOf(SECRET), listOf(requiring({ pin: SECRET })), { type: "object", additionalProperties: SECRET }])
+    expect(refusalOf(() => plan({ schema: requiring({ users }), values: { users: [{ pin: "7319" }] } })).code).toBe(
+      "invalid_request",
+    );
+    for (const needsOne of [
+      listOf(SECRET),
+      listOf(requiring({ pin: SECRET })),
+      { type: "object", additionalProperties: SECRET },
+    ])
       expect(refusalOf(() => questionFor(needsOne)).hints.errors![0]!.path).toBe("values.a");
   });
 
   it("stays small when references unfold without end", () => {
-    const node = requiring(Object.fromEntries([..."abcdefghijkl"].map((name) => [name, listOf({ $ref: "#/$defs/node" })])));
+    const node = requiring(
+      Object.fromEntries([..."abcdefghijkl"].map((name) => [name, listOf({ $ref: "#/$defs/node" })])),
+    );
     const schema = requiring({ a: listOf({ $ref: "#/$defs/node" }) }, { $defs: { node } });
     expect(JSON.stringify(plan({ schema }).questions).length).toBeLessThan(50_000);
   });
@@ -134,7 +155,15 @@ describe("a date", () => {
 });
 
 describe("what generators write", () => {
-  const Tree: z.ZodType = z.object({ name: z.string(), get kids() { return z.array(Tree); }, get next() { return Tree.nullable(); } });
+  const Tree: z.ZodType = z.object({
+    name: z.string(),
+    get kids() {
+      return z.array(Tree);
+    },
+    get next() {
+      return Tree.nullable();
+    },
+  });
   const kinds = {
     tuple: z.tuple([z.string(), z.int()], z.boolean()),
     record: z.record(z.enum(["a", "b"]), z.array(z.uuid())),
@@ -148,6 +177,8 @@ describe("what generators write", () => {
     trees: z.array(Tree),
     days: z.array(z.iso.date()),
     minute: z.iso.datetime({ precision: -1 }),
+    local: z.iso.datetime({ local: true }),
+    clock: z.iso.time(),
     millisecond: z.iso.datetime({ precision: 3 }),
   };
 
@@ -166,6 +197,15 @@ describe("what generators write", () => {
     expect(settle({ ...TEXT, format: "time", pattern: "^\\d\\d:\\d\\d$" }, "9:30").parameters).toEqual({ a: "09:30" });
   });
 
+  it("knows a date by its pattern alone, unless that takes more than dates", () => {
+    const formatOf = (pattern: string) => questionFor({ ...TEXT, pattern }).format;
+    expect(["^\\d{4}-\\d{2}-\\d{2}$", "^(today|\\d{4}-\\d{2}-\\d{2})$", "^[\\d-]+$"].map(formatOf)).toEqual([
+      "date",
+      undefined,
+      undefined,
+    ]);
+  });
+
   it("registers the spellings of other languages", () => {
     const schema = requiring({
       a: { type: "STRING", minLength: "2", pattern: "(?s)\\Aa.b\\z", format: "google-fieldmask" },
@@ -174,6 +214,10 @@ describe("what generators write", () => {
       d: { type: "any" },
     });
     checkSkill({ schema });
-    expect(plan({ schema, values: { a: "a\nb" } }).questions.map(({ type }) => type)).toEqual(["number", "map", "json"]);
+    expect(plan({ schema, values: { a: "a\nb" } }).questions.map(({ type }) => type)).toEqual([
+      "number",
+      "map",
+      "json",
+    ]);
   });
 });

@@ -1,9 +1,11 @@
 import type { Json } from "@/lib/contract/json";
 import { plainChoice, type Shape } from "@/lib/core/questions/model";
 import { withoutGaps } from "@/lib/core/questions/values";
+import { dateInPattern } from "./date-pattern";
 import { exampleOf } from "./formats";
 import type { JsonType, Keywords } from "./keywords";
 import { listChoices, menuOf, splitUnion } from "./menu-of";
+import { compilePattern } from "./pattern";
 import { branchesOf, descendantsOf, isSecret, type SchemaNode, unwrap } from "./read-schema";
 import type { Validator } from "./validator";
 
@@ -26,6 +28,7 @@ export type Entry = Pick<
 type Allows = (value: Json) => boolean;
 
 const MAX_EXAMPLES = 3;
+const MAX_EXAMPLE_LENGTH = 200;
 export const WHOLE: Entry = { type: "whole" };
 
 export function firstKeyword<Name extends keyof Keywords>(nodes: SchemaNode[], name: Name): Keywords[Name] {
@@ -63,14 +66,19 @@ function numberEntry(nodes: SchemaNode[], integer: boolean): Entry {
 }
 
 function textEntry(nodes: SchemaNode[]): Entry {
-  const format = firstKeyword(nodes, "format");
+  const pattern = firstKeyword(nodes, "pattern");
+  const date = pattern === undefined ? undefined : dateInPattern(pattern);
+  const format = firstKeyword(nodes, "format") ?? date?.format;
   const written = [firstKeyword(nodes, "examples") ?? [], firstKeyword(nodes, "example") ?? []].flat();
-  const examples = [...written, exampleOf(format)].filter((one) => typeof one === "string").slice(0, MAX_EXAMPLES);
+  const examples = [...written, date?.example ?? exampleOf(format)]
+    .filter((one) => typeof one === "string")
+    .slice(0, MAX_EXAMPLES)
+    .filter((one) => one.length <= MAX_EXAMPLE_LENGTH && (pattern === undefined || compilePattern(pattern).test(one)));
   return {
     type: "text",
     ...bounds(limitsOf(nodes, "minLength"), limitsOf(nodes, "maxLength")),
     format,
-    pattern: firstKeyword(nodes, "pattern"),
+    pattern,
     examples: examples.length > 0 ? examples : undefined,
   };
 }

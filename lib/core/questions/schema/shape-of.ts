@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from "@/lib/contract/json";
 import { LIMITS } from "@/lib/contract/limits";
 import type { Control } from "@/lib/contract/question";
+import { isDateFormat } from "@/lib/core/questions/dates";
 import { type Inside, NO_MENU, type Shape } from "@/lib/core/questions/model";
 import { controlOf } from "./control-of";
 import { entryOf, firstKeyword, humanise, WHOLE } from "./entry-of";
@@ -41,7 +42,8 @@ export function shapeOf(parts: SchemaNode[], path: string[], validator: Validato
     throw refuseSchema(parts[0]?.path ?? "schema", "A menu takes at most 1,000 options.");
   }
 
-  const format = describeFormat(firstKeyword(nodes, "format"));
+  // A date has a field of its own, in which nobody types the format.
+  const format = isDateFormat(entry.format) ? undefined : describeFormat(entry.format);
   const groups = path.slice(0, -1).map(humanise);
   return {
     menu,
