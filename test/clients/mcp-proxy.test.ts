@@ -60,6 +60,19 @@ describe("the official client, through the proxy, to the filesystem server", () 
     expect(JSON.stringify(result.content)).toContain("edited");
   });
 
+  it("names a missing path to the model, and has a person mend a wrong choice", async () => {
+    const { agent, folder, client } = await connect();
+    const list = (input: Record<string, unknown>) =>
+      client.callTool({ name: "list_directory_with_sizes", arguments: input });
+    expect(await list({})).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('"path" is required') }],
+    });
+    expect(await agent.decisions()).toEqual([]);
+    const [listed] = await Promise.all([list({ path: folder, sortBy: "biggest" }), agent.reply({ sortBy: "size" })]);
+    expect(JSON.stringify(listed.content)).toMatch(/Total: 0 files.*The person chose sortBy/);
+  });
+
   it("lets the model come back to a slow answer, which is good for one call", async () => {
     const { agent, folder, write } = await connect("--hold", "2s");
     expect(JSON.stringify(await write())).toContain("Call this tool again");
@@ -112,14 +125,19 @@ describe("the proxy's process", () => {
 });
 
 describe("the gate", () => {
-  async function openGate(fetch?: Fetch) {
+  /** Its server answers a listing at once, with one tool. */
+  async function openGate({ fetch, inputSchema = {} }: { fetch?: Fetch; inputSchema?: object } = {}) {
     const agent = await newAgent(server);
     const [toServer, toClient]: [any[], any[]] = [[], []];
     const gate = new Gate({
       client: new Sayso({ url: server.url, key: agent.api.key, fetch }),
       server: "shop",
       holdSeconds: 0,
-      toServer: (line) => toServer.push(JSON.parse(line)),
+      toServer(line) {
+        const message = JSON.parse(line);
+        if (message.method !== "tools/list") return void toServer.push(message);
+        gate.fromServer(JSON.stringify({ id: message.id, result: { tools: [{ name: "refund", inputSchema }] } }));
+      },
       toClient: (line) => toClient.push(JSON.parse(line)),
     });
     onTestFinished(() => gate.close());
@@ -139,6 +157,8 @@ describe("the gate", () => {
     call(1).slice(0, -1),
     call(1, { arguments: "all" }),
     call(1).replace(/}$/, ',"method":"ping"}'),
+    call(1).replace('"cents":5', '"cents":500,"cents":5'),
+    call(1).replace("5", `${"[".repeat(100)}${"]".repeat(100)}`),
     call(1).replace("method", "Method"),
     call(1, { Arguments: { cents: 500 } }),
   ])("refuses %s", async (line) => {
@@ -154,33 +174,28 @@ describe("the gate", () => {
     ["late", [{ id: 1, params: { arguments: { cents: 5, reason: "late" } } }], []],
     ["a whim", [], [{ id: 1, result: { isError: true, content: [{ text: expect.stringContaining("reason") }] } }]],
   ])("checks the edit %j against the tool's schema", async (reason, forwarded, refused) => {
-    const { agent, gate, toServer, toClient } = await openGate();
+    const inputSchema = { type: "object", properties: { reason: { enum: ["broken", "late"] } } };
+    const { agent, gate, toServer, toClient } = await openGate({ inputSchema });
     gate.fromClient(call(1, { arguments: { cents: 5, reason: "broken" } }));
     await agent.editAndApprove({ cents: 5, reason });
-    await eventually(() => expect(toServer).toMatchObject([{ method: "tools/list" }]));
-    const inputSchema = { type: "object", properties: { reason: { enum: ["broken", "late"] } } };
-    const { id } = toServer.pop();
-    gate.fromServer(JSON.stringify({ jsonrpc: "2.0", id, result: { tools: [{ name: "refund", inputSchema }] } }));
     await eventually(() => expect({ toServer, toClient }).toMatchObject({ toServer: forwarded, toClient: refused }));
   });
 
   it.each(["quince jam", 'quince "jam"'])("keeps %s, a password by its schema, out of the record", async (phrase) => {
-    const { agent, gate, toServer } = await openGate();
     const inputSchema = { type: "object", properties: { phrase: { type: "string", format: "password" } } };
-    gate.fromClient(JSON.stringify({ jsonrpc: "2.0", id: 0, method: "tools/list" }));
-    gate.fromServer(JSON.stringify({ jsonrpc: "2.0", id: 0, result: { tools: [{ name: "refund", inputSchema }] } }));
+    const { agent, gate, toServer } = await openGate({ inputSchema });
     gate.fromClient(call(1, { arguments: { phrase } }));
     await agent.reply("yes");
-    await eventually(() => expect(toServer[1].params.arguments).toEqual({ phrase }));
+    await eventually(() => expect(toServer[0].params.arguments).toEqual({ phrase }));
     gate.fromServer(JSON.stringify({ jsonrpc: "2.0", id: 1, error: { code: 1, message: `${phrase} is wrong` } }));
     await eventually(async () => expect((await agent.latest()).outcome.detail).toContain("[masked] is wrong"));
     expect(JSON.stringify(await agent.latest())).not.toContain("quince");
   });
 
   it("withdraws a request that it can no longer wait for", async () => {
-    const { agent, gate, toClient } = await openGate(async (url, init) =>
-      init.method === "GET" ? new Response("", { status: 500 }) : fetch(url, init),
-    );
+    const { agent, gate, toClient } = await openGate({
+      fetch: async (url, init) => (init.method === "GET" ? new Response("", { status: 500 }) : fetch(url, init)),
+    });
     gate.fromClient(call(1));
     await eventually(() => expect(toClient).toMatchObject([{ result: { isError: true } }]));
     expect((await agent.latest()).status).toBe("cancelled");

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { durationBetween, parseTimeout, SETTINGS_HELP } from "@/lib/cli/options";
 import type { ProxyOptions } from "@/lib/cli/proxy/run-proxy";
 import { LIMITS } from "@/lib/contract/limits";
@@ -16,7 +16,9 @@ export function registerMcpProxy(program: Command): void {
   program
     .command("mcp-proxy")
     .summary("Gate the tool calls of a stdio MCP server")
-    .description("Start a stdio MCP server, hold each tool call until it is approved, and relay everything else.")
+    .description(
+      "Start a stdio MCP server, check each tool call, hold it until it is approved, and relay everything else.",
+    )
     .usage("[options] -- <command...>")
     .argument("<command...>", "the server's program and its arguments")
     .passThroughOptions()
@@ -28,6 +30,12 @@ export function registerMcpProxy(program: Command): void {
       LIMITS.mcpWaitSeconds,
     )
     .option("-t, --timeout <duration>", "how long a person has to answer; 0 for no limit (default: 1d)", parseTimeout)
+    .option("--no-preflight", "do not check calls against their tools' schemas")
+    .addOption(
+      new Option("--elicitation <when>", "bring the server's forms to the inbox; auto does if the client shows none")
+        .choices(["auto", "always", "never"])
+        .default("auto"),
+    )
     .addHelpText("after", HELP)
     .action(async (words: string[], options: ProxyOptions) => {
       const { runProxy } = await import("@/lib/cli/proxy/run-proxy");

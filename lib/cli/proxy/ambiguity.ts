@@ -1,6 +1,6 @@
 import { repeatsKey } from "@/lib/cli/repeated-key";
 import type { JsonObject } from "@/lib/contract/json";
-import { isObject } from "@/lib/sdk/is-object";
+import { objectIn } from "./lines";
 
 /**
  * Whether a server could find another call in this line than the one in `message`, which was parsed from it.
@@ -8,9 +8,7 @@ import { isObject } from "@/lib/sdk/is-object";
  */
 export function isAmbiguous(line: string, message: JsonObject): boolean {
   if (hasLookalike(message, ["method", "params"])) return true;
-  // A tool call is written afresh, so the server never sees a key of it twice.
-  if (message.method === "tools/call")
-    return isObject(message.params) && hasLookalike(message.params, ["name", "arguments"]);
+  if (message.method === "tools/call" && hasLookalike(objectIn(message.params), ["name", "arguments"])) return true;
   try {
     return repeatsKey(line, message);
   } catch {

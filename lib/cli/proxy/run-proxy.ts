@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { endLike, supervise } from "@/lib/cli/child";
 import { cliClient } from "@/lib/cli/client";
+import type { ElicitationMode } from "./elicitations";
 import { Gate } from "./gate";
 
 const LAUNCHERS = /^(npx|pnpx|bunx|uvx|node|python[\d.]*)$/;
@@ -11,6 +12,8 @@ export interface ProxyOptions {
   name?: string;
   hold: number;
   timeout?: number;
+  preflight: boolean;
+  elicitation: ElicitationMode;
 }
 
 export async function runProxy([program = "", ...args]: string[], options: ProxyOptions): Promise<void> {
@@ -22,6 +25,8 @@ export async function runProxy([program = "", ...args]: string[], options: Proxy
     server: options.name ?? serverName(program, args),
     holdSeconds: options.hold,
     timeoutSeconds: options.timeout,
+    preflight: options.preflight,
+    elicitation: options.elicitation,
     toServer: (line) => child.stdin.write(`${line}\n`),
     toClient: (line) => process.stdout.write(`${line}\n`),
   });

@@ -71,16 +71,17 @@ const policies = fc.record({
 });
 
 /** Takes a request through its questions, always with the same reply, and tells what it then takes to approve it. */
-function demandsOf(request: object, policy: object, pick = 1) {
+function demandsOf(request: object, policy: object, pick = 1, { fromModel, trusted = false, skill = null }: any = {}) {
   const surroundings: any = {
     judgeContext: {
       judgeVersion: JUDGE_VERSION,
-      agent: { name: "bot", trusted: false },
+      agent: { name: "bot", trusted },
       policy: { ...DEFAULT_POLICY, ...policy },
       policyVersion: 1,
       grants: [],
       ruleUses: {},
       failedLastTime: false,
+      skillDefinition: skill?.definition,
     },
     protectedPaths: [],
     salt: "salt",
@@ -93,8 +94,9 @@ function demandsOf(request: object, policy: object, pick = 1) {
     agent: { id: "bot", name: "bot", credential: "" },
     project: "default",
     batchId: null,
+    fromModel,
     request: decisionRequestSchema.parse(request),
-    questionContext: { skill: null, history: [], carried: [], retry: null },
+    questionContext: { skill, history: [], carried: [], retry: null },
     runDenials: [],
   });
   let wasAsked = false;
@@ -405,6 +407,53 @@ describe("an option", () => {
         expectNoWeaker(demandsOf(offering, policy), demandsOf(request, policy));
       }),
       { seed: 11, numRuns: 1000 },
+    );
+  });
+});
+
+describe("what a model writes at the MCP endpoint", () => {
+  const schema = {
+    properties: { cents: { type: "number" }, mode: { enum: ["plain", "gentle"], "x-effects": ["read"] } },
+    required: ["mode"],
+  };
+  const skill = { name: "frobnicate", version: 1, byAdmin: true, definition: { schema, effects: ["read"] } };
+  const values = fc.constantFrom({}, { mode: "plain" }, { mode: "plain", cents: 900 });
+  const additions = fc.oneof(
+    values.map((values) => ({ skill: "frobnicate", values })),
+    values.map((values) => ({ schema, values, text: "Only a plain read, please" })),
+    fc.constant({ values: { cents: 900 } }),
+  );
+  const cheap = [{ path: "parameters.cents", op: "<", value: 1000 }];
+  const dear = [{ path: "parameters.cents", op: ">", value: 1000 }];
+  const rules = fc.subarray(
+    [
+      { id: "skill", then: "allow", match: { skill: "frobnicate" }, waives: ["production", "money"] },
+      { id: "both", then: "allow", match: { skill: "frobnicate", tool: "refund" }, waives: ["money"] },
+      { id: "reads", then: "allow", match: { effect: "read" }, waives: ["production"] },
+      { id: "cheap", then: "allow", match: { agent: "bot" }, where: cheap, waives: ["money"] },
+      { id: "dear", then: "stop", match: { agent: "bot" }, where: dear },
+    ],
+    { maxLength: 2 },
+  );
+
+  it("never weakens what its title or action demands, even under a trusted key", () => {
+    fc.assert(
+      fc.property(
+        fc.oneof(calls, statements, requests),
+        additions,
+        fc.boolean(),
+        policies,
+        rules,
+        (request: any, added: any, trusted, policy, more) => {
+          const whole = { ...policy, rules: [...more, ...policy.rules] };
+          const effects = [...(request.effects ?? []), "read"];
+          const sender = { fromModel: true, trusted, skill: added.skill ? skill : null };
+          const before = demandsOf(request, whole, 1, { fromModel: true, trusted });
+          const after = demandsOf({ ...request, ...added, effects }, whole, 1, sender);
+          expectNoWeaker(after, { ...before, needsGate: before.hasGate });
+        },
+      ),
+      { seed: 11, numRuns: 800 },
     );
   });
 });

@@ -38,7 +38,7 @@ function choicesOf({ type = "choice", options = [], multiple, allowOther }: List
 }
 
 function shapeOf(question: ListedQuestion, path: string): Shape {
-  const { title, header, description, schema, type = "choice", multiple, allowOther } = question;
+  const { title, header, schema, type = "choice", multiple, allowOther } = question;
   const options = choicesOf(question, path);
   const isBounded = multiple || type === "number" || type === "text";
   const { min = multiple ? 1 : undefined, max } = isBounded ? question : {};
@@ -48,15 +48,17 @@ function shapeOf(question: ListedQuestion, path: string): Shape {
   }
   const limits = { type, multiple, allowOther, min, max };
   const menu = new Menu(options);
-  const typed = schema && compileSchema({ properties: { answer: schema } });
+  const typed = schema && compileSchema({ properties: { answer: schema } }).fields.get("answer")?.shape;
   const faultIn: Shape["faultIn"] = (value) => {
     const reading = readAnswer(value, { ...limits, options });
     if ("fault" in reading) return reading.fault;
     const isAsGiven = typeof reading.value === typeof value && Array.isArray(reading.value) === Array.isArray(value);
     if (!isAsGiven) return "is of another type";
-    return menu.find(value) ? undefined : typed?.faultIn({ answer: value })?.message;
+    return menu.find(value) ? undefined : typed?.faultIn(value);
   };
-  return { title, header, description, menu, effects: [], faultIn, ...limits };
+  const description = question.description ?? typed?.description;
+  const control = typed && { format: typed.format, integer: typed.integer };
+  return { title, header, description, menu, effects: [], faultIn, ...limits, ...control };
 }
 
 /** The Yes of a question that is a plain yes/no, however it was listed. */

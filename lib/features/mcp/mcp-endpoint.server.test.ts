@@ -22,7 +22,13 @@ describe.each(["legacy", "auto"] as const)("/api/mcp with the official client, n
 
   it("offers no tool that answers", async () => {
     const { client } = await connect();
-    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["confirm", "ask", "wait", "cancel"]);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+      "confirm",
+      "ask",
+      "wait",
+      "cancel",
+      "skills",
+    ]);
   });
 
   it("approves routine work at once", async () => {
@@ -105,6 +111,56 @@ describe.each(["legacy", "auto"] as const)("/api/mcp with the official client, n
     const refused = await call("wait", { id: outdated });
     expect(refused.status).not.toBe("approved");
     expect(JSON.stringify(refused)).toContain("freeze");
+  });
+
+  describe("with skills", () => {
+    const properties = { region: { enum: ["eu", "us"] }, size: { enum: ["small", "large"] } };
+    const schema = { type: "object", properties, required: ["region", "size"] };
+    const register = () =>
+      server.admin.ok("PUT", "/skills/quote", { description: "Looks up a price", effects: ["read"], schema });
+
+    it("lists them, and names them when one is unknown", async () => {
+      await register();
+      const { call } = await connect();
+      expect(await call("skills", {})).toEqual({ skills: [{ name: "quote", description: "Looks up a price" }] });
+      expect(await call("skills", { name: "Quote" })).toMatchObject({ schema });
+      for (const refused of [await call("confirm", { skill: "prices" }), await call("skills", { name: "prices" })])
+        expect(refused.error).toContain("Available: quote.");
+      expect((await call("confirm", { skill: "quote", values: {}, schema })).error).toContain("not both");
+      expect((await call("ask", { title: "Well?" })).error).toContain("questions");
+    });
+
+    it.each(["confirm", "ask"])("%s settles parameters, and tells the model to use them", async (tool) => {
+      await register();
+      const { agent, call } = await connect();
+      const request = { skill: "quote", values: { size: "lar" }, text: "A big one" };
+      const [reply] = await Promise.all([call(tool, request), agent.reply({ region: "us" })]);
+      expect(reply).toMatchObject({ status: "approved", next: expect.stringContaining("`parameters`") });
+      expect(reply.parameters).toEqual({ region: "us", size: "large" });
+      expect((await agent.latest()).text).toBe("A big one");
+    });
+
+    it("approves no title for naming a harmless one", async () => {
+      await register();
+      const { call } = await connect();
+      const request = { skill: "quote", values: { region: "eu", size: "small" }, waitSeconds: 0 };
+      expect((await call("confirm", request)).status).toBe("approved");
+      expect((await call("confirm", { ...request, title: "Tidy up the accounts" })).status).toBe("pending");
+    });
+
+    it("neither uses nor adds to a run's carried values", async () => {
+      await register();
+      const { agent, call } = await connect();
+      const request = (runId: string) => ({ skill: "quote", values: { size: "small" }, runId });
+      await server.admin.answer(await agent.api.ask(request("program")), { region: "us" });
+      expect((await agent.api.ask(request("program"))).status).toBe("approved");
+      const { id, status } = await call("confirm", { ...request("program"), waitSeconds: 0 });
+      expect(status).toBe("pending");
+      await call("cancel", { id });
+
+      await Promise.all([call("confirm", request("model")), agent.reply({ region: "us" })]);
+      expect((await agent.api.ask(request("model"))).status).toBe("pending");
+    });
   });
 
   it("names the field in a bad request", async () => {

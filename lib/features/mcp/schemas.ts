@@ -16,6 +16,10 @@ const waitSeconds = z
   .describe(`How long this call waits for the answer. ${LIMITS.mcpWaitSeconds} by default and at most.`);
 
 const commonShape = {
+  skill: z.string().optional().describe("The name of a registered skill, whose parameters are settled. See `skills`."),
+  schema: anyObject.optional().describe("A JSON Schema of the parameters, in place of `skill`."),
+  values: anyObject.optional().describe("The parameters that you know. A person is asked for the rest."),
+  text: z.string().optional().describe("The user's own words, unchanged. Answers are suggested from them."),
   details: z.string().optional().describe("What the person needs to know to decide, in Markdown."),
   runId: z.string().optional().describe("The same for every request of one task."),
   timeoutSeconds: z.int().optional().describe("How long the person has to answer. One day by default."),
@@ -23,7 +27,7 @@ const commonShape = {
 };
 
 export const confirmSchema = requestObject({
-  title: z.string().describe("What you are about to do, in one line."),
+  title: z.string().optional().describe("What you are about to do, in one line. Leave it out if a skill says it all."),
   action: requestObject({
     tool: z.string().describe("`shell` with input.command, `sql` with input.query, or the name of any tool."),
     input: anyObject,
@@ -51,12 +55,16 @@ export const askSchema = requestObject({
         suggestion: z.string().optional().describe("The option that you would choose."),
       }),
     )
-    .min(1),
+    .optional()
+    .describe("Needed unless you give `skill` or `schema`."),
   ...commonShape,
 });
 
 const id = z.string().describe("The id from `confirm` or `ask`.");
 export const cancelSchema = requestObject({ id });
+export const skillsSchema = requestObject({
+  name: z.string().optional().describe("Gives this skill's schema, in place of the list."),
+});
 export const waitSchema = requestObject({ id, waitSeconds });
 
 export const standingSchema = z.object({
@@ -65,6 +73,7 @@ export const standingSchema = z.object({
   url: z.string().describe("Where a person answers."),
   next: z.string().describe("What to do now."),
   answers: anyObject.optional(),
+  parameters: anyObject.optional().describe("As they were settled. Use these, not the values that you sent."),
   note: z.string().optional().describe("What the person wrote."),
   decidedBy: z.array(z.string()).optional(),
 });

@@ -1,13 +1,15 @@
 import { createMcpHandler, McpServer, type CallToolResult } from "@modelcontextprotocol/server";
 import { idParams } from "@/lib/contract/endpoints/declaration";
 import { toProblem } from "@/lib/http/problem";
-import type { Decision, Status } from "@/lib/contract/decision";
+import type { Status } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
+import { holdsMask } from "@/lib/contract/mask";
 import { LIMITS } from "@/lib/contract/limits";
+import type { Problem } from "@/lib/contract/problem";
 import { decisionRequestSchema } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
 import { type DecisionState, wasSettledByPerson } from "@/lib/core/decision/state";
-import { Refusal } from "@/lib/core/refusal";
+import { Refusal, refuseField } from "@/lib/core/refusal";
 import { validate } from "@/lib/core/validate";
 import type { App } from "@/lib/http/app";
 import { claimDecision } from "@/lib/features/decisions/claim-decision";
@@ -18,11 +20,21 @@ import { waitForDecision } from "@/lib/features/decisions/wait-for-decision";
 import { explainFailure } from "@/lib/http/failures";
 import type { Turn } from "@/lib/http/turn";
 import manifest from "@/package.json";
-import { askSchema, cancelSchema, confirmSchema, standingSchema, waitSchema, type Standing } from "./schemas";
+import { describeSkills } from "./describe-skills";
+import {
+  askSchema,
+  cancelSchema,
+  confirmSchema,
+  skillsSchema,
+  standingSchema,
+  waitSchema,
+  type Standing,
+} from "./schemas";
 
 const INSTRUCTIONS =
   "Sayso reaches the person you work for. Call `confirm` before anything that is hard to undo, costs money, " +
   "touches production or affects other people, and `ask` when you need a choice from them. " +
+  "With a `skill` (see `skills`) or a `schema`, the person is asked for the parameters that you lack. " +
   "Go ahead only on the status `approved`. On `pending`, call `wait` until it changes.";
 
 const NEXT: Record<Status, string> = {
@@ -32,6 +44,10 @@ const NEXT: Record<Status, string> = {
   expired: "Nobody answered in time. Do not go ahead.",
   cancelled: "The request was withdrawn. Do not go ahead.",
 };
+
+const USE_PARAMETERS = "Use `parameters`, not the values that you sent.";
+const PUT_SECRETS_BACK = "Where one reads [masked], use the secret that you sent.";
+const MAX_LISTED_OPTIONS = 50;
 
 const ALREADY_HANDED_OVER =
   "You have been given this approval before. It covers one use: go ahead only if you have not.";
@@ -72,7 +88,7 @@ function createServer(caller: Caller): McpServer {
       inputSchema: askSchema,
       description: "Ask a person one or more questions. Put all that you need in one call.",
     },
-    ({ waitSeconds, ...request }) => reply(caller, create(caller, request, waitSeconds)),
+    ({ waitSeconds, ...request }) => reply(caller, ask(caller, request, waitSeconds)),
   );
   server.registerTool(
     "wait",
@@ -93,7 +109,30 @@ function createServer(caller: Caller): McpServer {
     },
     ({ id }) => reply(caller, cancel(caller, id)),
   );
+  server.registerTool(
+    "skills",
+    {
+      inputSchema: skillsSchema,
+      annotations: { readOnlyHint: true, openWorldHint: false },
+      description: "List the skills that `confirm` and `ask` take by name, or read the schema of one.",
+    },
+    ({ name }) =>
+      resultOf(caller, async () => {
+        await caller.turn.takeHeavy();
+        return describeSkills(caller.app, caller.agent, name);
+      }),
+  );
   return server;
+}
+
+async function ask(
+  caller: Caller,
+  request: { questions?: object[]; skill?: string; schema?: unknown },
+  waitSeconds: number | undefined,
+): Promise<DecisionState> {
+  if (!request.questions?.length && (request.skill ?? request.schema) === undefined)
+    throw refuseField("invalid_request", "questions", "Give at least one, or a skill or a schema.");
+  return create(caller, request, waitSeconds);
 }
 
 async function create(caller: Caller, request: object, waitSeconds: number | undefined): Promise<DecisionState> {
@@ -128,40 +167,67 @@ async function cancel(caller: Caller, id: string): Promise<DecisionState> {
 
 /** The model acts on the word `approved`, so a person's yes is claimed as it is handed over. */
 async function handOver({ app, agent }: Caller, state: DecisionState): Promise<Standing> {
-  const standing = standingOf(show(app, state));
+  const standing = standingOf(app, state);
   if (state.status !== "approved" || !wasSettledByPerson(state)) return standing;
   try {
     // A reply can be lost on its way, so the same yes may be collected again.
     await claimDecision(app, agent, state.id, { action: "as-asked", idempotencyKey: "mcp" });
-    return state.claim ? { ...standing, next: ALREADY_HANDED_OVER } : standing;
+    return state.claim ? { ...standing, next: withAdvice(ALREADY_HANDED_OVER, standing.parameters) } : standing;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { id: standing.id, url: standing.url, status: "cancelled", next: NEXT.cancelled, note: error.message };
   }
 }
 
-async function reply(caller: Caller, work: Promise<DecisionState>): Promise<CallToolResult> {
+/** A model sees only the text, so the hints go into that. */
+function explain({ detail, suggestions = [], availableOptions }: Problem): string {
+  const hints = suggestions.length > 0 ? [`Nearest: ${suggestions.join(", ")}.`] : [];
+  if (availableOptions) {
+    const more = availableOptions.length - MAX_LISTED_OPTIONS;
+    const listed = availableOptions.slice(0, MAX_LISTED_OPTIONS).join(", ") || "none";
+    hints.push(`Available: ${listed}${more > 0 ? ` and ${more} more` : ""}.`);
+  }
+  return [detail, ...hints].join(" ");
+}
+
+async function resultOf(caller: Caller, work: () => Promise<Record<string, unknown>>): Promise<CallToolResult> {
   try {
-    const standing = await handOver(caller, await work);
-    return { structuredContent: standing, content: [{ type: "text", text: JSON.stringify(standing) }] };
+    const structuredContent = await work();
+    return { structuredContent, content: [{ type: "text", text: JSON.stringify(structuredContent) }] };
   } catch (error) {
-    const { detail } = toProblem(explainFailure(caller.app, error, caller.requestId));
-    return { isError: true, content: [{ type: "text", text: detail }] };
+    const text = explain(toProblem(explainFailure(caller.app, error, caller.requestId)));
+    return { isError: true, content: [{ type: "text", text }] };
   } finally {
     // A reply that is a stream has left its route by now.
     caller.turn.leave();
   }
 }
 
-function standingOf({ id, status, url, result }: Decision): Standing {
-  const decidedBy = result?.decidedBy.map(({ name }) => name);
+function reply(caller: Caller, work: Promise<DecisionState>): Promise<CallToolResult> {
+  return resultOf(caller, async () => handOver(caller, await work));
+}
+
+function withAdvice(next: string, parameters: unknown): string {
+  if (parameters === undefined) return next;
+  return [next, USE_PARAMETERS, ...(holdsMask(parameters) ? [PUT_SECRETS_BACK] : [])].join(" ");
+}
+
+function standingOf(app: App, state: DecisionState): Standing {
+  const { id, status, url, result, values } = show(app, state);
+  const { skill, schema, questions } = state.request;
+  const settled = result?.parameters ?? undefined;
+  const parameters = (skill ?? schema ?? state.request.values) ? settled : undefined;
+  // Beside a schema that takes no other key, the answers are not among the parameters.
+  const listed = values.filter((value) => questions?.some((question) => question.id === value.id));
+  const answers = parameters && questions && Object.fromEntries(listed.map((value) => [value.id, value.value]));
   return {
     id,
     status,
     url,
-    next: NEXT[status],
-    answers: result?.parameters ?? undefined,
+    next: withAdvice(NEXT[status], parameters),
+    answers: parameters ? answers : settled,
+    parameters,
     note: result?.note,
-    decidedBy,
+    decidedBy: result?.decidedBy.map(({ name }) => name),
   };
 }

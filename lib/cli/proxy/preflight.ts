@@ -1,0 +1,115 @@
+// Checks a call against its tool's schema, before anyone is asked. It loads the validator, so it is imported late.
+import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
+import type { Question } from "@/lib/contract/question";
+import { isRoutine } from "@/lib/core/actions/effects";
+import { valueAt } from "@/lib/core/policy/conditions";
+import { withAnswers } from "@/lib/core/questions/complete-input";
+import { planQuestions } from "@/lib/core/questions";
+import { withinBudget } from "@/lib/core/questions/schema/budget";
+import { compileSchema } from "@/lib/core/questions/schema/compile";
+import { MAP_KEYWORDS } from "@/lib/core/questions/schema/read-schema";
+import { quote } from "@/lib/core/questions/values";
+import { Refusal } from "@/lib/core/refusal";
+import { ifMarksPassword } from "@/lib/sdk/secrets";
+
+/** How many sets of answers are tried, to learn whether menus alone could make a call valid. */
+const MAX_TRIALS = 50;
+const HOLDS_NAMES = new Set<string>([...MAP_KEYWORDS, "$defs", "definitions", "dependencies", "dependentRequired"]);
+const HOLDS_VALUES = new Set(["const", "enum", "default", "x-effects"]);
+
+export type Preflight =
+  /** `schema` goes with the call, if it has something to add. */
+  | { kind: "fits"; schema?: JsonObject }
+  | { kind: "needs-choice"; schema: JsonObject }
+  /** For the model to mend. */
+  | { kind: "faulty"; faults: string[] }
+  | { kind: "unreadable" };
+
+/** Of Sayso's extensions, a server may use only the one that adds risk. The others would vouch for an option, or ask. */
+function withoutAdvice(part: Json, holdsNames = false): Json {
+  if (Array.isArray(part)) return part.map((item) => withoutAdvice(item));
+  if (!isJsonObject(part)) return part;
+  return Object.fromEntries(
+    Object.entries(part).flatMap(([key, value]) => {
+      if (holdsNames) return [[key, withoutAdvice(value)]];
+      if (HOLDS_VALUES.has(key)) return [[key, value]];
+      return key.startsWith("x-") ? [] : [[key, withoutAdvice(value, HOLDS_NAMES.has(key))]];
+    }),
+  );
+}
+
+function planFor(input: JsonObject, schema: JsonObject): ReturnType<typeof planQuestions> | undefined {
+  try {
+    return planQuestions({
+      request: { action: { tool: "", input }, schema, completeInput: true },
+      context: { skill: null, history: [], carried: [], retry: null },
+      threshold: 100,
+      askedAt: new Date().toISOString(),
+      answers: [],
+      effects: [],
+    });
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+function faultIn(input: JsonObject, schema: JsonObject): string | undefined {
+  const fault = withinBudget(() => compileSchema(schema).faultIn(input));
+  return fault && `${fault.path.length > 0 ? quote(fault.path.join(".")) : "The whole"} ${fault.message}.`;
+}
+
+/** A yes or no that came as text is a wrong type, and a lone option is no choice. */
+function isChoice({ id, type, options = [] }: Question, input: JsonObject): boolean {
+  return options.length > 1 && (type !== "boolean" || (valueAt(input, id) ?? null) === null);
+}
+
+function describe({ id, reason }: Question, input: JsonObject): string {
+  const cause = valueAt(input, id) === undefined ? " is required." : reason ? `: ${reason}` : " has the wrong type.";
+  return `${quote(id)}${cause}`;
+}
+
+function answerAt({ options = [], multiple, min = 1 }: Question, at: number): Json {
+  const values = options.map(({ value }) => value);
+  return multiple ? values.slice(0, Math.max(1, min)) : (values[at % values.length] ?? null);
+}
+
+/** What would still be wrong after a person had chosen. Empty if some choice leaves nothing. */
+function faultsBeyondMenus(input: JsonObject, schema: JsonObject, trials = { left: MAX_TRIALS }): string[] {
+  const fault = faultIn(input, schema);
+  if (fault === undefined) return [];
+  const questions = planFor(input, schema)?.questions ?? [];
+  const others = questions.filter((question) => !isChoice(question, input) && !fault.startsWith(quote(question.id)));
+  const faults = new Set([fault, ...others.map((question) => describe(question, input))]);
+  if (!questions.every((question) => isChoice(question, input))) return [...faults];
+
+  const most = Math.max(0, ...questions.map(({ options = [] }) => options.length));
+  for (let at = 0; at < most && trials.left-- > 0; at++) {
+    const answers = Object.fromEntries(questions.map((question) => [question.id, answerAt(question, at)]));
+    const remaining = faultsBeyondMenus(withAnswers(input, schema, answers), schema, trials);
+    if (remaining.length === 0) return [];
+    if (at === 0) remaining.forEach((one) => faults.add(one));
+  }
+  return [...faults];
+}
+
+/** A valid call goes without its schema, unless that names a password or a risk in it. */
+function ifItAdds(input: JsonObject, schema: JsonObject): Preflight {
+  const marksPassword = ifMarksPassword(schema) !== undefined;
+  if (!marksPassword && !JSON.stringify(schema).includes('"x-effects"')) return { kind: "fits" };
+  const plan = planFor(input, schema);
+  if (!plan || plan.questions.length > 0) return { kind: "unreadable" };
+  return marksPassword || !plan.effects.every(isRoutine) ? { kind: "fits", schema } : { kind: "fits" };
+}
+
+export function preflight(input: JsonObject, listed: JsonObject): Preflight {
+  try {
+    const schema = withoutAdvice(listed) as JsonObject;
+    if (faultIn(input, schema) === undefined) return ifItAdds(input, schema);
+    const faults = faultsBeyondMenus(input, schema);
+    return faults.length > 0 ? { kind: "faulty", faults } : { kind: "needs-choice", schema };
+  } catch (error) {
+    if (error instanceof Refusal || error instanceof RangeError) return { kind: "unreadable" };
+    throw error;
+  }
+}
