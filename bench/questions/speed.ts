@@ -56,6 +56,7 @@ const CASES: Record<string, (run: number) => DecisionRequest> = {
   "listed questions": () => listed,
   "a known schema": () => known,
   "a known schema, with a guess for each": () => ({ ...known, candidates }),
+  "a known schema, with a sentence of text": () => ({ ...known, text: "Merge field 5, and set field 3 to twelve." }),
   "a schema never seen before": (run) => ({ schema: schemaNamed(`new ${run}`) }),
 };
 

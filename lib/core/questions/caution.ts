@@ -1,4 +1,5 @@
 // How much care an option calls for. It orders a menu and holds back a suggestion, and never labels or gates anything.
+import { LRUCache } from "lru-cache";
 import type { Effect } from "@/lib/contract/effects";
 import { verbFor } from "@/lib/core/actions/verbs";
 import { splitName, wordSet } from "@/lib/core/actions/word-set";
@@ -11,7 +12,7 @@ export const MAX_NUMBERED_OPTIONS = 9;
 /** A label says what it does at its start. */
 const LONGEST_NAME = 200;
 
-const LEVELS = { sparing: 0, ordinary: 1, exposing: 2, replacing: 3, deleting: 4, erasing: 5 };
+const LEVELS = { rehearsing: -1, sparing: 0, ordinary: 1, exposing: 2, replacing: 3, deleting: 4, erasing: 5 };
 
 const BY_EFFECT: Record<Effect, number> = {
   read: LEVELS.sparing,
@@ -25,7 +26,7 @@ const BY_EFFECT: Record<Effect, number> = {
   irreversible: LEVELS.erasing,
 };
 
-const REHEARSES = /\b(?:dry ?run|preview|simulate|what ?if|no ?op|read ?only)\b/;
+const REHEARSES = /^(?:dry ?run|preview|simulate|what ?if|no ?op|read ?only)\b/;
 const SPARES = wordSet("keep preserve skip draft private query check");
 const REPLACES = wordSet("overwrite replace clobber recreate force");
 /** The judge knows these from where an action goes, and not from a verb. */
@@ -43,12 +44,12 @@ function levelOfWord(word: string): number {
   );
 }
 
-function levelOfName(name: string): number {
+function readName(name: string): number {
   const words = splitName(name);
   const meant = unnegatedWords(name);
   // `dry_run_delete` deletes nothing, while `delete_preview` does.
-  const isRehearsal = words.join(" ").search(REHEARSES) === 0;
-  if (isRehearsal && !words.some((word) => word === "and" || word === "then")) return LEVELS.sparing;
+  const isRehearsal = REHEARSES.test(words.join(" "));
+  if (isRehearsal && !words.some((word) => word === "and" || word === "then")) return LEVELS.rehearsing;
   const titled = readTitle(words.join(" ")).map(({ effect }) => BY_EFFECT[effect]);
   const level = Math.max(LEVELS.ordinary, ...meant.map(levelOfWord), ...titled);
   if (level > LEVELS.ordinary) return level;
@@ -59,11 +60,13 @@ function levelOfName(name: string): number {
   return onlyLooks || rulesOutRisk || SPARES.has(first) ? LEVELS.sparing : LEVELS.ordinary;
 }
 
+// Every menu is ordered again at each step of each decision, and the same few names keep coming back.
+const levels = new LRUCache<string, number>({ max: 10_000, memoMethod: readName });
+
 /** What the author declared counts alone. */
 function levelOf(choice: Choice): number {
-  if (choice.safe) return LEVELS.sparing;
   if (choice.effects.length > 0) return Math.max(...choice.effects.map((effect) => BY_EFFECT[effect]));
-  return Math.max(...wordsOfChoice(choice).map((name) => levelOfName(name.slice(0, LONGEST_NAME))));
+  return Math.max(...wordsOfChoice(choice).map((name) => levels.memo(name.slice(0, LONGEST_NAME))));
 }
 
 export function isRiskyChoice(choice: Choice): boolean {
@@ -75,7 +78,7 @@ export function isRiskyChoice(choice: Choice): boolean {
  * scale or a sequence, unless it puts a risky option before a safer one.
  */
 export function safestFirst(choices: Choice[], favourite?: Choice): Choice[] {
-  const hasRehearsal = choices.some(({ label }) => REHEARSES.test(splitName(label.slice(0, LONGEST_NAME)).join(" ")));
+  const hasRehearsal = choices.some((choice) => levelOf(choice) === LEVELS.rehearsing);
   const isSelfNumbered = choices.every(({ label }) => SELF_NUMBERED.test(label));
   const rated = choices.map((choice) => {
     const isTheRealThing = hasRehearsal && choice.effects.length === 0 && CARRIES_OUT.has(choice.label.toLowerCase());

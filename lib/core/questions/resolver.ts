@@ -136,7 +136,7 @@ export class Resolver {
 
   private withWords(field: Field, offer: Offer, state: Settled | Open): Settled | Open {
     const { words, situation } = this;
-    if (!words?.speakOf(field)) return state;
+    if (!words?.speaksOf(field)) return state;
     return heed(state, this.proposals.of(field), { field, offer, heard: words.about(field, offer.shape), situation });
   }
 
@@ -144,7 +144,7 @@ export class Resolver {
   private broughtUp(field: Field): Settled | Open | undefined {
     const { words, situation } = this;
     const answer = situation.request.text === undefined ? undefined : situation.answered.get(field.id);
-    const offer = answer !== null && (answer !== undefined || words?.speakOf(field)) && this.offerOf(field);
+    const offer = answer !== null && (answer !== undefined || words?.speaksOf(field)) && this.offerOf(field);
     if (!offer) return undefined;
     if (answer !== undefined) return settle(field, offer, [], situation);
     return words && bringUp({ field, offer, heard: words.about(field, offer.shape), situation });

@@ -20,6 +20,9 @@ const NOT_NEGATING =
 /** Under a negation these turn it round, as in "don't delete without a backup". */
 const EXCEPTIONS = wordSet("without except excluding but than skip omit");
 
+/** These rule out the word before them: "overwrite nothing", "leave production alone", `force=false`. */
+const RULES_OUT_BACKWARDS = /^(?:nothing|none|nobody|neither|no|alone|untouched|false|disabled)$/;
+
 const COPULAS = wordSet("is are was were be seems sounds looks");
 const AUXILIARIES = wordSet("is are was were should must can may will would does has");
 const PRONOUNS = wordSet("i we you it they he she that which who there this them");
@@ -27,7 +30,7 @@ const WARNINGS = wordSet(`
   bad wrong dangerous risky unsafe mistake forbidden prohibited banned disallowed avoided unnecessary unwanted
   unacceptable limits terrible`);
 const HEDGES = wordSet(
-  "maybe perhaps might possibly unsure wonder wondering afraid worried careful beware undo accidentally against hardly later",
+  "maybe perhaps might possibly unsure wonder wondering afraid worried careful beware undo accidentally against hardly later before ask",
 );
 const CONDITIONS = wordSet("if unless when whenever whether until once suppose assuming provided otherwise");
 const CONJUNCTIONS = wordSet("and but then so because however although though while");
@@ -37,7 +40,7 @@ const POLITE_REQUEST = /^(?:please|(?:can|could|would|will) (?:you|we))\b/;
 /** A negation passes through these to what it is about. */
 const FILLERS = wordSet(`
   a an the any to of from than but off out it that this thats is do doing be as in on with use using run make send go try need
-  want ever even really just please i we you what t o under circumstances actually wait sorry mind scratch thanks`);
+  want ever even really just please i we you what t o under circumstances actually wait sorry mind scratch thanks yet now`);
 const EXAMPLES = wordSet("or nor such like including especially e eg");
 
 type Clause = Token[];
@@ -221,11 +224,12 @@ export function markStances(tokens: Token[], text: string, isName: (token: Token
   for (const [at, sentence] of sentences.entries()) {
     reader.readSentence(sentence, sentences[at + 1]?.[0]?.gap ?? text.slice(sentence.at(-1)?.end));
   }
-  // A setting that is written out: `force=false`, "notifications off".
   for (const [at, token] of tokens.entries()) {
-    const next = tokens[at + 1];
-    const isLast = !next || opensSentence(next, token) || opensClause(next, token);
-    const isOff = /^(?:false|disabled)$/.test(token.word) || (token.word === "off" && isLast);
-    if (isOff && !isName(token)) lower(tokens.slice(Math.max(0, at - 1), at), "refused");
+    const [before, next] = [tokens[at - 1], tokens[at + 1]];
+    if (!before || token.quotation !== undefined || isName(token) || opensSentence(token, before)) continue;
+    const isOff = token.word === "off" && (!next || opensSentence(next, token) || opensClause(next, token));
+    const isItsObject = !opensClause(token, before) && !NOT_NEGATING.test(`${token.word} ${next?.word}`);
+    const isSetting = token.gap.includes(":") && token.word !== "no";
+    if ((isOff || RULES_OUT_BACKWARDS.test(token.word)) && (isItsObject || isSetting)) before.stance = "refused";
   }
 }

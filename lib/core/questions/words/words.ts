@@ -34,8 +34,8 @@ export function isRisky({ path }: Field, shape: Shape, value: Json): boolean {
   const choice = shape.menu.find(value);
   if (!choice) return false;
   const named = value === true ? { ...choice, label: path.at(-1) ?? "" } : choice;
-  // A mark of safety orders a menu. It is no reason to suggest "delete" on a doubt.
-  return !isHarmless(effectsOfValue(value, shape)) || isRiskyChoice({ ...named, safe: false, effects: [] });
+  // Declared effects may move "delete" up a menu. They are no reason to suggest it on a doubt.
+  return !isHarmless(effectsOfValue(value, shape)) || isRiskyChoice({ ...named, effects: [] });
 }
 
 function groupBy<Item, Key>(items: Item[], keyFor: (item: Item) => Key): Map<Key, Item[]> {
@@ -76,7 +76,7 @@ export class Words {
     this.byField = groupBy([...others, ...free], ({ field }) => field);
   }
 
-  speakOf(field: Field): boolean {
+  speaksOf(field: Field): boolean {
     return this.byField.has(field);
   }
 
@@ -85,12 +85,13 @@ export class Words {
     const heard: Heard = { wishes: [], ruledOut: new Map(), named: new Set() };
     const isClearlyNamed = mentions.some(({ clarity, stance }) => clarity !== "faint" && !isNegated(stance));
     for (const [key, same] of groupBy(mentions, ({ value }) => keyOf(value))) {
-      const isRisk = same.some(({ value }, at) => at === 0 && isRisky(field, shape, value));
+      const isRisk = isRisky(field, shape, same[0]?.value ?? null);
       const asking = same.filter(({ stance, clarity }) =>
         isRisk ? stance === "wanted" && clarity !== "faint" : stance === "wanted" || stance === "hedged",
       );
-      // "Create a task without touching other tasks" still asks for a task.
-      const refusal = same.find(({ stance }) => stance === "refused");
+      // "Don't create a project, create a task without touching other tasks" asks to create, and for a task.
+      const lastWish = isRisk ? -1 : (asking.at(-1)?.from ?? -1);
+      const refusal = same.find(({ stance, from }) => stance === "refused" && from > lastWish);
       const objection =
         refusal ?? (isRisk || asking.length === 0 ? same.find(({ stance }) => stance === "opposed") : undefined);
       const [wish] = leaders(asking, ({ clarity }) => CLARITIES.indexOf(clarity));
