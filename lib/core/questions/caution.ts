@@ -60,13 +60,14 @@ function readName(name: string): number {
   return onlyLooks || rulesOutRisk || SPARES.has(first) ? LEVELS.sparing : LEVELS.ordinary;
 }
 
-// Every menu is ordered again at each step of each decision, and the same few names keep coming back.
-const levels = new LRUCache<string, number>({ max: 10_000, memoMethod: readName });
+// Every menu is ordered again at each step of each decision, and the same few names keep coming back. A key is a name
+// as JSON, since a slice of a long text would keep all of that text in memory.
+const levels = new LRUCache<string, number>({ max: 10_000, memoMethod: (key) => readName(JSON.parse(key)) });
 
 /** What the author declared counts alone. */
 function levelOf(choice: Choice): number {
   if (choice.effects.length > 0) return Math.max(...choice.effects.map((effect) => BY_EFFECT[effect]));
-  return Math.max(...wordsOfChoice(choice).map((name) => levels.memo(name.slice(0, LONGEST_NAME))));
+  return Math.max(...wordsOfChoice(choice).map((name) => levels.memo(JSON.stringify(name.slice(0, LONGEST_NAME)))));
 }
 
 export function isRiskyChoice(choice: Choice): boolean {
