@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { ApiClient } from "./support/client";
 import { requiring } from "./support/planning";
 import { useServer } from "./support/server";
 import { labels, menuSkill } from "./support/skills";
@@ -36,13 +37,13 @@ describe("the user's words and the order of menus", () => {
     expect(labels(await agent.ask({ skill: "save" }))).toEqual(["merge", "append", "overwrite"]);
     const rules = [{ id: "saves", match: { skill: "save" }, then: "ask" }];
     await server.admin.ok("PUT", "/projects/steady/policy", { stakes: "important", threshold: 90, trustedServers: [], rules });
-    const { port } = server.running;
     await server.running.stop();
-    await server.start(server.storage, { PORT: String(port) });
+    await server.start(server.storage);
+    const admin = new ApiClient(server.url, server.admin.key);
 
-    const shown = await server.admin.ok("GET", `/decisions/${card.id}`);
+    const shown = await admin.ok("GET", `/decisions/${card.id}`);
     expect(shown.stage).toEqual(card.stage);
-    const { version } = await server.admin.answer(shown, "1");
-    expect((await server.admin.ok("POST", `/decisions/${card.id}/back`, { version })).stage).toEqual(card.stage);
+    const { version } = await admin.answer(shown, "1");
+    expect((await admin.ok("POST", `/decisions/${card.id}/back`, { version })).stage).toEqual(card.stage);
   });
 });

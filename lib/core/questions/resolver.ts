@@ -10,7 +10,7 @@ import { carryToOptional, isAskable, type Open, settle, type Settled, type Situa
 import { isWantedByPlan, settleShared, sharedFieldOf } from "./shared";
 import { type Restriction, restrictShape } from "./transition-fields";
 import { asList, put, quote, sameValue } from "./values";
-import { bringUp, heed } from "./words/heed";
+import { bringUp, heed, LEFT_OUT } from "./words/heed";
 import type { Words } from "./words/words";
 
 export type FieldState =
@@ -126,12 +126,14 @@ export class Resolver {
 
   /** An optional field is not asked, but may take a carried value. */
   private leaveOut(field: Field): FieldState {
-    const { context, request } = this.situation;
+    const { context, request, answered } = this.situation;
+    const absent: FieldState = { kind: "absent", fallback: field.shape.default };
+    if (request.text !== undefined && answered.get(field.id) === LEFT_OUT) return absent;
     // An action's input is the whole call, so what it leaves out stays out.
     const offer = !request.action && mayCarry(field, context) ? this.offerOf(field) : undefined;
     const carried = offer && carryToOptional(field, offer, this.situation);
     if (carried) return this.withWords(field, offer, carried);
-    return (request.action ? undefined : this.broughtUp(field)) ?? { kind: "absent", fallback: field.shape.default };
+    return (request.action ? undefined : this.broughtUp(field)) ?? absent;
   }
 
   private withWords(field: Field, offer: Offer, state: Settled | Open): Settled | Open {
@@ -144,7 +146,7 @@ export class Resolver {
   private broughtUp(field: Field): Settled | Open | undefined {
     const { words, situation } = this;
     const answer = situation.request.text === undefined ? undefined : situation.answered.get(field.id);
-    const offer = answer !== null && (answer !== undefined || words?.speaksOf(field)) && this.offerOf(field);
+    const offer = (answer !== undefined || words?.speaksOf(field)) && this.offerOf(field);
     if (!offer) return undefined;
     if (answer !== undefined) return settle(field, offer, [], situation);
     return words && bringUp({ field, offer, heard: words.about(field, offer.shape), situation });

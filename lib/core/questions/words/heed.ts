@@ -11,6 +11,8 @@ import { asList, keyOf, quote, sameValue } from "../values";
 import { type Doubt, phrase } from "../weigh";
 import { type Heard, isRisky, type Said } from "./words";
 
+/** The answer that leaves an optional field out. */
+export const LEFT_OUT = null;
 const THE_USER = "the user's words";
 
 /** A field, with all that it takes to ask about it. */
@@ -147,7 +149,7 @@ export function heed(state: Settled | Open, proposals: Proposal[], hearing: Hear
   return conflict ? open(hearing.field, hearing.offer, conflict, hearing.situation) : state;
 }
 
-/** The question about an optional field, if leaving it out would go against the user's words. `null` leaves it out. */
+/** The question about an optional field, if leaving it out would go against the user's words. */
 export function bringUp(hearing: Hearing): Open | undefined {
   const { field, offer, situation } = hearing;
   const { shape } = offer;
@@ -161,7 +163,7 @@ export function bringUp(hearing: Hearing): Open | undefined {
   }
   const replacesRisk = said?.clarity === "plain" && isRisky(field, shape, fallback);
   if (!said || !(said.clarity === "pointed" || replacesRisk) || isSameAs(said.value, fallback, shape)) return undefined;
-  const rivals = [{ value: said.value }, { value: null, label: "Leave it out" }];
+  const rivals = [{ value: said.value }, { value: LEFT_OUT, label: "Leave it out" }];
   return open(
     field,
     offer,
