@@ -20,15 +20,24 @@ test("a card quotes the user's words beside each suggestion, and asks about a va
   const decision = await agent.ask({ skill: "plan", text });
   await openCard(page, decision);
   await expect(page.getByRole("figure", { name: "The user's request" })).toContainText(text);
-  await expect(card(page).getByRole("button", { name: /Suggested/ }).locator("q")).toHaveText(["task", "merge", "three", "2031-05-02"]);
+  await expect(
+    card(page)
+      .getByRole("button", { name: /Suggested/ })
+      .locator("q"),
+  ).toHaveText(["task", "merge", "three", "2031-05-02"]);
   await expectAccessible(page);
   await page.getByRole("button", { name: /Accept/ }).click();
   const { parameters } = (await agent.decision(decision, 30)).result;
   expect(parameters).toEqual({ target_type: "Task", write_policy: "merge", copies: 3, due: "2031-05-02" });
 
   const values = { ...parameters, write_policy: "overwrite" };
-  await openCard(page, await agent.ask({ skill: "plan", values, text: "Append it, and don’t overwrite <b>anything</b>" }));
-  await expect(card(page)).toContainText('"overwrite" came from the agent, but the user said "don’t overwrite <b>anything');
+  await openCard(
+    page,
+    await agent.ask({ skill: "plan", values, text: "Append it, and don’t overwrite <b>anything</b>" }),
+  );
+  await expect(card(page)).toContainText(
+    '"overwrite" came from the agent, but the user said "don’t overwrite <b>anything',
+  );
   await expect(page.getByRole("group", { name: "Write policy?" }).getByRole("listitem")).toHaveText([
     "1appendFrom the user's words",
     "2merge",

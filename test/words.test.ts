@@ -17,12 +17,28 @@ describe("the user's words and the order of menus", () => {
     expect((await server.admin.ok("GET", "/decisions?q=quokka")).items).toMatchObject([{ id: decision.id }]);
 
     vi.stubEnv("TZ", "Pacific/Kiritimati").useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 86_400_000 });
-    const replay = await server.admin.ok("GET", `/decisions/${decision.id}/replay`).finally(() => vi.unstubAllEnvs().useRealTimers());
+    const replay = await server.admin
+      .ok("GET", `/decisions/${decision.id}/replay`)
+      .finally(() => vi.unstubAllEnvs().useRealTimers());
     expect(replay).toMatchObject({ verified: true, recomputed: { same: true } });
     expect(JSON.stringify(replay)).toContain(text);
 
     const tooLong = await agent.post("/decisions", { schema, text: "a".repeat(10_001) });
     expect(tooLong).toMatchObject({ status: 422, body: { detail: expect.stringContaining("text") } });
+  });
+
+  it("asks once about a plan's shared value that the words go against, and every step takes the answer", async () => {
+    const schema = requiring({ region: { enum: ["europe", "asia"], "x-same-as": "region" } });
+    const shared = { schema, values: { region: "europe" }, text: "Set both up in Asia" };
+    const items = [{ key: "first" }, { key: "second", dependsOn: ["first"] }];
+    const { id } = await (await server.agent()).ok("POST", "/batches", { shared, items });
+    const { version, stage } = await server.admin.ok("GET", `/batches/${id}`);
+    expect(stage.questions).toMatchObject([{ options: [{ source: "agent" }, { source: "the user's words" }] }]);
+    const { decisions } = await server.admin.ok("POST", `/batches/${id}/answer`, { version, reply: "2" });
+    expect(decisions).toHaveLength(2);
+    for (const step of decisions) {
+      expect((await server.admin.ok("GET", `/decisions/${step.id}`)).values).toMatchObject([{ value: "asia" }]);
+    }
   });
 
   it("keeps a card's order through others' answers, a new policy, a restart and going back", async () => {
@@ -36,7 +52,12 @@ describe("the user's words and the order of menus", () => {
     }
     expect(labels(await agent.ask({ skill: "save" }))).toEqual(["merge", "append", "overwrite"]);
     const rules = [{ id: "saves", match: { skill: "save" }, then: "ask" }];
-    await server.admin.ok("PUT", "/projects/steady/policy", { stakes: "important", threshold: 90, trustedServers: [], rules });
+    await server.admin.ok("PUT", "/projects/steady/policy", {
+      stakes: "important",
+      threshold: 90,
+      trustedServers: [],
+      rules,
+    });
     await server.running.stop();
     await server.start(server.storage);
     const admin = new ApiClient(server.url, server.admin.key);
