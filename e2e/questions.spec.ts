@@ -3,7 +3,6 @@ import { menuSkill, ONTOLOGY } from "../test/support/skills";
 import { expectAccessible } from "./support/accessibility";
 import { expect, test } from "./support/fixtures";
 import { button, card, cardReady, openCard, rows } from "./support/inbox";
-import { watchToasts } from "./support/toasts";
 
 function options(page: Page, question: string) {
   return page.getByRole("group", { name: question, exact: true }).getByRole("listitem").getByRole("button");
@@ -119,37 +118,4 @@ test("a retry shows the error, and one click keeps the earlier choices", async (
   await expect(card(page).getByText("Service: search")).toBeVisible();
   await button(page, /^Accept suggestions/).click();
   await expect.poll(async () => (await agent.decision(retry)).values).toEqual(first.values);
-});
-
-test("the playground shows a pasted schema's questions and mode, and registers it", async ({ page, agent }) => {
-  await page.goto("/skills");
-  await button(page, "Try one in the playground").click();
-  const preview = page.getByRole("region", { name: "Preview" });
-  await expect(preview).toContainText("MULTI_STAGE_CONFIRM");
-  await expectAccessible(page);
-
-  const schema = page.getByLabel("Schema", { exact: true });
-  await schema.fill('{"properties": ');
-  await expect(page.getByText("This is not JSON.")).toBeVisible();
-  await page.getByLabel("Values", { exact: true }).fill("");
-  await schema.fill('{"properties": {"size": {"enum": []}}}');
-  await expect(preview.getByRole("alert")).toContainText("schema.properties.size");
-
-  await page.getByRole("checkbox", { name: "external" }).uncheck();
-  await page.getByRole("checkbox", { name: "read" }).check();
-  // Last, since any later change would start the trial again under the click.
-  await schema.fill(JSON.stringify(menuSkill({ size: ["small", "large"] }).schema));
-  await expect(preview).toContainText(/NUMERIC_CONFIRM.*Size\?/s);
-  await options(page, "Size?").getByText("large").click();
-  await expect(preview).toContainText('"size": "large"');
-
-  const toasts = await watchToasts(page);
-  await button(page, "Register as a skill").click();
-  await page.getByLabel("Name").fill("resize");
-  await button(page, "Register").click();
-  await expect.poll(toasts).toContain("Registered resize, version 1.");
-  await page.getByRole("tab", { name: "Registered" }).click();
-  await expect(page.getByRole("article", { name: "resize" })).toContainText("Every project");
-  await expectAccessible(page);
-  expect((await agent.ask({ skill: "resize", values: { size: "small" } })).status).toBe("approved");
 });

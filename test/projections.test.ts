@@ -71,6 +71,11 @@ function actsIn({ server, admin, approver, agent }) {
     async () => asked.push(...(await agent.ok("POST", "/batches", { items: [REQUESTS[4], REQUESTS[4]] })).decisions),
     (n) => admin.ok("PUT", "/projects/default/policy", { rules: n % 2 ? [LIMITED] : [LIMITED, TWO_PEOPLE] }),
     (n) => admin.ok("PUT", "/skills/deploy", { schema: SCHEMA, effects: ["production"], description: `No. ${n}` }),
+    async (n) => {
+      await admin.ok("PUT", "/skills/spare?project=default", { schema: SCHEMA, description: `No. ${n % 3}` });
+      await admin.ok("POST", "/skills/spare/retire?project=default", {});
+      if (n % 2) await admin.ok("POST", "/skills/spare/reinstate?project=default");
+    },
     (n) => admin.ok("PUT", "/projects/default/escalation", { remindAfterSeconds: 900 + n }),
     (n) => admin.ok("PATCH", `/agents/${agent.id}`, { trusted: n % 2 === 0 }),
     (n) => admin.ok("PATCH", `/users/${approver.id}`, { name: `Approver ${n}` }),

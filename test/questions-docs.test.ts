@@ -5,10 +5,10 @@ import { describe, expect, it } from "vitest";
 import * as helpers from "@/lib/sdk/helpers";
 import { useServer } from "./support/server";
 
-const PAGE = readFileSync("docs/questions.md", "utf8");
+const PAGE = ["questions", "skills"].map((name) => readFileSync(`docs/${name}.md`, "utf8")).join("\n");
 const BLOCKS = [...PAGE.matchAll(/^```(\w+)\n(.*?)\n```$/gms)].map(([, language, code]) => ({ language, code: code! }));
 
-describe("the page on skills and questions", () => {
+describe("the pages on skills and questions", () => {
   const server = useServer();
 
   it("shows what a server really does", async () => {

@@ -39,7 +39,7 @@ const DESTINATIONS: Destination[] = [
   { label: "Scopes", href: "/scopes", icon: ShieldCheck, chord: "m", roles: ROLES },
   { label: "Agents", href: "/agents", icon: Bot, chord: "e", group: "Configure", roles: ADMINS },
   { label: "Policy", href: "/policy", icon: Scale, chord: "p", group: "Configure", roles: ADMINS },
-  { label: "Skills", href: "/skills", icon: Puzzle, chord: "s", group: "Configure", roles: ADMINS },
+  { label: "Skills", href: "/skills", icon: Puzzle, chord: "s", group: "Configure", roles: ROLES },
   { label: "Team", href: "/settings/team", icon: Users, chord: "t", group: "Settings", roles: ADMINS },
   { label: "Notifications", href: "/settings/notifications", icon: Bell, chord: "o", group: "Settings", roles: ADMINS },
   { label: "Storage", href: "/settings/storage", icon: HardDrive, chord: "r", group: "Settings", roles: ADMINS },

@@ -1,15 +1,11 @@
-import type { Effect } from "@/lib/contract/effects";
 import type { JsonObject } from "@/lib/contract/json";
+import type { SkillDefinition } from "@/lib/contract/skill";
 
-/** What the playground opens with: an example, or a registered skill. */
-export interface Starter {
+export interface Example {
   name: string;
-  description?: string;
-  effects?: Effect[];
-  schema: JsonObject;
-  templates?: JsonObject;
-  states?: JsonObject;
-  project?: string | null;
+  /** What it shows. */
+  label: string;
+  definition: SkillDefinition;
   values?: JsonObject;
   rest?: JsonObject;
 }
@@ -19,32 +15,36 @@ const REGIONS = [
   { const: "us", title: "Virginia" },
 ];
 
-export const EXAMPLES: [Starter, ...Starter[]] = [
+export const EXAMPLES: [Example, ...Example[]] = [
   {
     name: "deploy",
-    description: "Stages that depend on earlier answers",
-    effects: ["external"],
-    schema: {
-      type: "object",
-      properties: {
-        service: { enum: ["checkout", "search", "billing"] },
-        environment: {
-          enum: ["production", "staging"],
-          "x-safe": "staging",
-          "x-effects": { production: ["production"] },
+    label: "Stages that depend on earlier answers",
+    definition: {
+      effects: ["external"],
+      schema: {
+        type: "object",
+        properties: {
+          service: { enum: ["checkout", "search", "billing"] },
+          environment: {
+            enum: ["production", "staging"],
+            "x-safe": "staging",
+            "x-effects": { production: ["production"] },
+          },
+          region: { oneOf: REGIONS, "x-when": { environment: ["production"] } },
+          replicas: { type: "integer", minimum: 1, maximum: 20, default: 3 },
         },
-        region: { oneOf: REGIONS, "x-when": { environment: ["production"] } },
-        replicas: { type: "integer", minimum: 1, maximum: 20, default: 3 },
+        required: ["service", "environment", "replicas"],
       },
-      required: ["service", "environment", "replicas"],
     },
     values: { service: "check" },
   },
   {
     name: "read-logs",
-    description: "Sources that disagree",
-    effects: ["read"],
-    schema: { type: "object", properties: { region: { oneOf: REGIONS } }, required: ["region"] },
+    label: "Sources that disagree",
+    definition: {
+      effects: ["read"],
+      schema: { type: "object", properties: { region: { oneOf: REGIONS } }, required: ["region"] },
+    },
     rest: {
       candidates: [
         { field: "region", value: "Frankfurt", source: "the ticket" },
@@ -54,14 +54,16 @@ export const EXAMPLES: [Starter, ...Starter[]] = [
   },
   {
     name: "move-ticket",
-    description: "A state change that is not allowed",
-    effects: ["external"],
-    schema: {
-      type: "object",
-      properties: { ticket: { type: "string", pattern: "^[A-Z]+-\\d+$" } },
-      required: ["ticket"],
+    label: "A state change that is not allowed",
+    definition: {
+      effects: ["external"],
+      schema: {
+        type: "object",
+        properties: { ticket: { type: "string", pattern: "^[A-Z]+-\\d+$" } },
+        required: ["ticket"],
+      },
+      states: { Backlog: { next: ["In Progress", "Cancelled"] }, "In Progress": { next: ["Done"] } },
     },
-    states: { Backlog: { next: ["In Progress", "Cancelled"] }, "In Progress": { next: ["Done"] } },
     values: { ticket: "PSN-29" },
     rest: { transition: { from: "Backlog", to: "Done" } },
   },

@@ -14,7 +14,7 @@ import type { Preview } from "@/lib/contract/preview";
 import { usePreview } from "./queries";
 import { TrialStage } from "./trial-stage";
 
-export interface Trial {
+interface Trial {
   draft: object;
   request: object;
 }
@@ -44,15 +44,22 @@ function Ending({ preview: { stage, verdict, parameters } }: { preview: Preview 
   );
 }
 
+interface PreviewPaneProps {
+  trial: Trial | undefined;
+  /** Shown while there is no trial. */
+  whyNone: string;
+  project: string | undefined;
+}
+
 /** Plays a trial through its stages. Changing the trial starts it again. */
-export function PreviewPane({ trial, project }: { trial: Trial | undefined; project: string | undefined }): ReactNode {
+export function PreviewPane({ trial, whyNone, project }: PreviewPaneProps): ReactNode {
   const trialKey = JSON.stringify(trial);
   const [played, setPlayed] = useState({ trialKey, answers: [] as JsonObject[] });
   const answers = played.trialKey === trialKey ? played.answers : [];
   const { data: preview, error, isPlaceholderData } = usePreview(trial && { ...trial, answers }, project);
 
   function body(): ReactNode {
-    if (!trial) return <p className="text-muted">Mend the JSON to see the questions.</p>;
+    if (!trial) return <p className="text-muted">{whyNone}</p>;
     if (error) return <ErrorNotice error={error} />;
     if (!preview) return <LoadingState rows={3} className="p-0" />;
     const { mode, verdict, stage, values } = preview;
@@ -80,7 +87,7 @@ export function PreviewPane({ trial, project }: { trial: Trial | undefined; proj
     <section
       aria-label="Preview"
       aria-busy={isPlaceholderData}
-      className="min-w-0 space-y-4 rounded-xl border bg-raised p-4 max-lg:order-first md:p-5"
+      className="min-w-0 space-y-4 rounded-xl border bg-raised p-4 md:p-5"
     >
       {body()}
       <footer className="flex min-h-7 items-center justify-between gap-3 border-t pt-3 text-xs text-faint">

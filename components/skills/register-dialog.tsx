@@ -1,56 +1,102 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
-import { api, checkedBody } from "@/components/api/client";
+import { api, ApiError, checkedBody } from "@/components/api/client";
+import { projectsQuery } from "@/components/api/projects";
 import { Field } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { Input } from "@/components/ui/input";
-import { readText } from "@/components/ui/read-text";
+import { plural } from "@/components/ui/format";
+import { Select } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
 import { registerSkill } from "@/lib/contract/endpoints/skills";
+import type { Skill } from "@/lib/contract/skill";
+import type { Tool } from "@/lib/contract/tool-definition";
+import { formOfTool } from "./form";
 import { skillsQuery } from "./queries";
+import { consequencesOfRegistering, placeOf } from "./skill-words";
+
+const EVERY = "*";
 
 interface RegisterDialogProps {
-  name: string;
-  definition: { description?: string };
+  title: string;
+  submitLabel?: string;
+  tools: Required<Tool>[];
+  /** Whom they are for at first. Undefined leaves the choice open, so that nobody gets every project by accident. */
+  project: string | null | undefined;
+  onRegistered?: (skills: Skill[]) => void;
   onClose: () => void;
 }
 
-export function RegisterDialog({ name: initialName, definition, onClose }: RegisterDialogProps): ReactNode {
-  const [name, setName] = useState(initialName);
+/** One that is refused holds up no other. Sending them all again is harmless, since an unchanged one adds no version. */
+async function registerEach(tools: Required<Tool>[], project: string | undefined): Promise<Skill[]> {
+  const skills: Skill[] = [];
+  const refused: string[] = [];
+  let last: ApiError | undefined;
+  for (const { name, definition } of tools) {
+    try {
+      const body = checkedBody(registerSkill, definition);
+      skills.push(await api(registerSkill, { params: { name }, query: { project }, body }));
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.problem.code === "unreachable") throw error;
+      last = error;
+      refused.push(`${name}: ${error.message}`);
+    }
+  }
+  if (!last) return skills;
+  const done = tools.length > 1 ? [`Registered ${skills.length} of ${tools.length}.`] : [];
+  throw new ApiError({ ...last.problem, errors: undefined, detail: [...done, ...refused].join(" ") });
+}
+
+export function RegisterDialog(props: RegisterDialogProps): ReactNode {
+  const { title, submitLabel = "Register", tools, onRegistered, onClose } = props;
   const client = useQueryClient();
+  const projects = useQuery(projectsQuery).data?.map(({ name }) => name) ?? [];
+  const { data: skills = [] } = useQuery(skillsQuery);
+  const [scope, setScope] = useState(props.project === null ? EVERY : (props.project ?? ""));
+  const project = scope === EVERY ? null : scope;
   const register = useMutation({
-    mutationFn(form: FormData) {
-      const description = readText(form, "description").trim() || undefined;
-      return api(registerSkill, { params: { name }, body: checkedBody(registerSkill, { ...definition, description }) });
-    },
-    async onSuccess(skill) {
-      await client.invalidateQueries(skillsQuery);
-      toast(`Registered ${skill.name}, version ${skill.version}.`);
+    mutationFn: (_form: FormData) =>
+      registerEach(tools, project ?? undefined).finally(() => client.invalidateQueries(skillsQuery)),
+    onSuccess(registered) {
+      const [only] = registered.length === 1 ? registered : [];
+      toast(`Registered ${only ? `${only.name}, version ${only.version}` : plural(registered.length, "skill")}.`);
       onClose();
+      onRegistered?.(registered);
     },
   });
-  const isTaken = useQuery(skillsQuery).data?.some((skill) => skill.name === name.trim().toLowerCase());
+  const told = tools.map((tool) => {
+    const namesakes = skills.filter(({ name }) => name === tool.name);
+    return { name: tool.name, lines: consequencesOfRegistering(project, formOfTool(tool).effects, namesakes) };
+  });
+  const notable = scope === "" || register.isPending ? [] : told.filter(({ lines }) => lines.length > 0);
 
   return (
-    <FormDialog
-      submitLabel="Register"
-      change={register}
-      title="Register as a skill"
-      description="Agents in every project can then ask for it by name."
-      onClose={onClose}
-    >
-      <Field label="Name" hint={isTaken && "A skill has this name. New requests will use this version instead."}>
-        <Input
-          required
-          autoCapitalize="off"
-          maxLength={100}
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
+    <FormDialog submitLabel={submitLabel} change={register} title={title} onClose={onClose}>
+      <Field label="For" hint={scope && `Agents in ${placeOf(project)} can then ask by name.`}>
+        <Select required value={scope} onChange={(event) => setScope(event.target.value)}>
+          <option value="" disabled>
+            Choose…
+          </option>
+          <option value={EVERY}>Every project</option>
+          {[...new Set([...projects, project || "default"])].map((name) => (
+            <option key={name} value={name}>
+              Only {name}
+            </option>
+          ))}
+        </Select>
       </Field>
-      <Field label="Description">
-        <Input name="description" maxLength={2000} defaultValue={definition.description} />
-      </Field>
+      <div aria-live="polite" className="space-y-2 empty:hidden">
+        {notable.map(({ name, lines }) => (
+          <Notice key={name} tone="warning">
+            {tools.length > 1 && <p className="font-medium">{name}</p>}
+            <ul className="list-disc space-y-0.5 pl-4">
+              {lines.map((line) => (
+                <li key={line}>{line}</li>
+              ))}
+            </ul>
+          </Notice>
+        ))}
+      </div>
     </FormDialog>
   );
 }

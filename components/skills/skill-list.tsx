@@ -1,69 +1,84 @@
-import { FlaskConical } from "lucide-react";
-import type { ReactNode } from "react";
+import { useSearchParams } from "next/navigation";
+import { useEffect, useRef, type ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
-import { RelativeTime } from "@/components/ui/relative-time";
-import { isJsonObject, type Json } from "@/lib/contract/json";
+import { plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
+import { UrlSearchInput } from "@/components/ui/url-search-input";
+import { named, UrlSelect } from "@/components/ui/url-select";
+import { useUrlState } from "@/components/ui/use-url-state";
 import type { Skill } from "@/lib/contract/skill";
-import { EffectBadges } from "./effects";
+import { keyOfSkill, parametersOf, scopeOf } from "./skill-words";
 
-const NAMES_SHOWN = 12;
+const BY_NAME = new Intl.Collator("en", { numeric: true });
 
-function Names({ label, of }: { label: string; of: Json | undefined }): ReactNode {
-  const names = isJsonObject(of) ? Object.keys(of) : [];
-  if (names.length === 0) return null;
-  const rest = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+/** Gives this page's address with another skill selected, or with none. */
+export function useSkillHref(): (skill?: Skill) => string {
+  const params = useSearchParams();
+  return (skill) => {
+    const next = new URLSearchParams(params);
+    if (skill) next.set("skill", keyOfSkill(skill));
+    else next.delete("skill");
+    return `/skills?${next}`;
+  };
+}
+
+export function StandingBadge({ skill }: { skill: Skill }): ReactNode {
+  if (skill.retired) return <Badge>Retired</Badge>;
+  return skill.shadowed && <Badge tone="warning">Shadowed</Badge>;
+}
+
+function matches(skill: Skill, search: string): boolean {
+  const { name, description, registeredBy, effects = [], retired, shadowed } = skill;
+  const standing = [retired && "retired", shadowed && "shadowed"];
+  const text = [name, description, registeredBy, ...effects, ...standing, ...Object.keys(parametersOf(skill))];
+  const searched = text.join(" ").toLowerCase();
+  return search.split(/\s+/).every((word) => searched.includes(word.toLowerCase()));
+}
+
+export function SkillList({ skills, selected }: { skills: Skill[]; selected?: Skill }): ReactNode {
+  const [{ q, project }] = useUrlState(["q", "project"]);
+  const hrefOf = useSkillHref();
+  const list = useRef<HTMLUListElement>(null);
+  const selectedKey = selected && keyOfSkill(selected);
+  useEffect(() => {
+    list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [selectedKey]);
+  const projects = named(skills.flatMap((skill) => skill.project ?? []));
+  const shown = skills
+    .filter((skill) => matches(skill, q) && (!project || (skill.project ?? project) === project))
+    .toSorted((a, b) => Number(Boolean(a.retired)) - Number(Boolean(b.retired)) || BY_NAME.compare(a.name, b.name));
   return (
     <>
-      <dt className="text-faint">{label}</dt>
-      <dd className="font-mono wrap-anywhere text-muted">
-        <AgentText>{names.slice(0, NAMES_SHOWN).join(", ") + rest}</AgentText>
-      </dd>
+      <div className="flex gap-2 border-b p-2">
+        <UrlSearchInput label={`Search ${plural(skills.length, "skill")}`} className="flex-1" />
+        {(projects.length > 1 || project) && (
+          <UrlSelect name="project" label="Any project" choices={projects} className="w-32" />
+        )}
+      </div>
+      {shown.length === 0 && <p className="p-8 text-center text-muted">No skill matches.</p>}
+      <ul ref={list} aria-label="Skills" className="min-h-0 flex-1 divide-y overflow-y-auto">
+        {shown.map((skill) => (
+          <li key={keyOfSkill(skill)}>
+            <Link
+              href={hrefOf(skill)}
+              aria-current={skill === selected ? "true" : undefined}
+              className="block space-y-0.5 px-4 py-2.5 -outline-offset-2 hover:bg-hover aria-[current]:bg-selected"
+            >
+              <span className="flex items-center gap-2">
+                <span className="truncate font-medium">{skill.name}</span>
+                <StandingBadge skill={skill} />
+                <span className="ml-auto max-w-1/2 shrink-0 truncate text-xs text-muted">{scopeOf(skill)}</span>
+              </span>
+              <span className="block truncate text-xs text-muted">
+                <AgentText>
+                  {(skill.description || Object.keys(parametersOf(skill)).join(", ")).slice(0, 200) || "No parameters"}
+                </AgentText>
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
     </>
-  );
-}
-
-function SkillCard({ skill, onOpen }: { skill: Skill; onOpen: () => void }): ReactNode {
-  const { name, version, project, description, effects = [], registeredBy, registeredAt } = skill;
-  return (
-    <article aria-label={name} className="space-y-2 rounded-lg border bg-raised py-3 pr-2.5 pl-4">
-      <header className="flex items-start gap-3">
-        <div className="min-w-0 flex-1 space-y-0.5">
-          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <h2 className="font-medium wrap-anywhere">{name}</h2>
-            <Badge>Version {version}</Badge>
-            <EffectBadges effects={effects} />
-          </div>
-          <p className="text-xs wrap-anywhere text-faint">
-            {project === null ? "Every project" : `Project ${project}`} · {registeredBy} ·{" "}
-            <RelativeTime at={registeredAt} />
-          </p>
-        </div>
-        <Button size="sm" aria-label={`Try ${name}`} onClick={onOpen}>
-          <FlaskConical /> Try it
-        </Button>
-      </header>
-      {description && (
-        <p className="line-clamp-3 wrap-anywhere text-muted">
-          <AgentText>{description}</AgentText>
-        </p>
-      )}
-      <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-1 text-xs empty:hidden">
-        <Names label="Parameters" of={skill.schema.properties} />
-        <Names label="Templates" of={skill.templates} />
-        <Names label="States" of={skill.states} />
-      </dl>
-    </article>
-  );
-}
-
-export function SkillList({ skills, onOpen }: { skills: Skill[]; onOpen: (skill: Skill) => void }): ReactNode {
-  return (
-    <div className="space-y-3">
-      {skills.map((skill) => (
-        <SkillCard key={`${skill.project} ${skill.name}`} skill={skill} onOpen={() => onOpen(skill)} />
-      ))}
-    </div>
   );
 }

@@ -1,87 +1,65 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Puzzle } from "lucide-react";
+import { Plus, Puzzle } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
+import { SplitView, useIsWide } from "@/components/inbox/split-view";
 import { Button } from "@/components/ui/button";
-import { Select } from "@/components/ui/input";
-import { PageBody, PageHeader } from "@/components/ui/page";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Skill } from "@/lib/contract/skill";
-import { EXAMPLES, type Starter } from "./examples";
-import { Playground } from "./playground";
+import { keyOfNewDraft, PlaygroundTab } from "./playground-tab";
 import { skillsQuery } from "./queries";
+import { SkillDetail } from "./skill-detail";
 import { SkillList } from "./skill-list";
+import { keyOfSkill } from "./skill-words";
 
 const TABS = [
   { value: "", label: "Registered" },
   { value: "playground", label: "Playground" },
 ];
 
-function keyOfSkill({ project, name }: Skill): string {
-  return project === null ? name : `${project}/${name}`;
-}
-
-function keyOfExample({ name }: Starter): string {
-  return `~${name}`;
-}
-
-function PlaygroundTab({
-  skills,
-  from,
-  onPick,
-}: {
-  skills: Skill[];
-  from: string;
-  onPick: (key: string) => void;
-}): ReactNode {
-  const skill = skills.find((one) => keyOfSkill(one) === from);
-  const example = EXAMPLES.find((one) => keyOfExample(one) === from) ?? EXAMPLES[0];
-  const key = skill ? from : keyOfExample(example);
+function Registry({ skills, selectedKey }: { skills: Skill[]; selectedKey: string }): ReactNode {
+  const isWide = useIsWide();
+  const selected = skills.find((skill) => keyOfSkill(skill) === selectedKey);
+  const others = skills.filter((skill) => skill !== selected && skill.name === selected?.name);
+  const detail = selected ? (
+    <SkillDetail key={selectedKey} skill={selected} others={others} />
+  ) : (
+    isWide && <EmptyState icon={Puzzle} title="Pick a skill" description="See what it asks, and how it has changed." />
+  );
   return (
-    <PageBody width="wide" className="space-y-4 md:pt-6">
-      <label className="flex items-center gap-3 text-sm font-medium">
-        <span className="shrink-0">Start from</span>
-        <Select className="w-80 font-normal" value={key} onChange={(event) => onPick(event.target.value)}>
-          <optgroup label="Examples">
-            {EXAMPLES.map((one) => (
-              <option key={one.name} value={keyOfExample(one)}>
-                {one.description}
-              </option>
-            ))}
-          </optgroup>
-          {skills.length > 0 && (
-            <optgroup label="Registered skills">
-              {skills.map((one) => (
-                <option key={keyOfSkill(one)}>{keyOfSkill(one)}</option>
-              ))}
-            </optgroup>
-          )}
-        </Select>
-      </label>
-      <Playground key={key} starter={skill ?? { ...example, description: undefined }} />
-    </PageBody>
+    <SplitView detail={detail}>
+      {selectedKey && !selected && (
+        <Notice className="m-2 mb-0">There is no skill {selectedKey} that you can see.</Notice>
+      )}
+      <SkillList skills={skills} selected={selected} />
+    </SplitView>
   );
 }
 
 export function SkillsPage(): ReactNode {
   const skills = useQuery(skillsQuery);
-  const [{ tab, from }, setUrl] = useUrlState(["tab", "from"]);
+  const isAdmin = useMe().role === "admin";
+  const [{ tab, skill }, setUrl] = useUrlState(["tab", "skill", "from", "q", "project"]);
   const isPlayground = tab === "playground";
-  useLiveRefresh(skillsQuery.queryKey, ({ type }) => type === "skill.registered");
+  useLiveRefresh(skillsQuery.queryKey, ({ type }) => type.startsWith("skill."));
 
+  const showRegistered = ([first]: Skill[]): void =>
+    setUrl({ tab: "", q: "", project: "", skill: first && keyOfSkill(first) });
+  const add = isAdmin && (
+    <Button variant="primary" onClick={() => setUrl({ tab: "playground", from: keyOfNewDraft() })}>
+      <Plus /> Add
+    </Button>
+  );
   function content(items: Skill[]): ReactNode {
-    if (isPlayground) return <PlaygroundTab skills={items} from={from} onPick={(key) => setUrl({ from: key })} />;
-    if (items.length > 0) {
-      return (
-        <PageBody>
-          <SkillList skills={items} onOpen={(skill) => setUrl({ tab: "playground", from: keyOfSkill(skill) })} />
-        </PageBody>
-      );
-    }
+    if (isPlayground) return <PlaygroundTab onRegistered={showRegistered} />;
+    if (items.length > 0) return <Registry skills={items} selectedKey={skill} />;
     return (
       <EmptyState
         icon={Puzzle}
@@ -89,6 +67,7 @@ export function SkillsPage(): ReactNode {
         description="A skill is a tool's JSON Schema. Sayso turns it into the fewest questions and hands back typed parameters."
       >
         <Button onClick={() => setUrl({ tab: "playground" })}>Try one in the playground</Button>
+        {add}
       </EmptyState>
     );
   }
@@ -97,7 +76,15 @@ export function SkillsPage(): ReactNode {
       <PageHeader
         title="Skills"
         actions={
-          <Tabs label="View" tabs={TABS} value={isPlayground ? tab : ""} onChange={(value) => setUrl({ tab: value })} />
+          <>
+            {!isPlayground && Boolean(skills.data?.length) && add}
+            <Tabs
+              label="View"
+              tabs={TABS}
+              value={isPlayground ? tab : ""}
+              onChange={(value) => setUrl({ tab: value })}
+            />
+          </>
         }
       />
       <Loaded query={skills}>{content}</Loaded>
