@@ -163,7 +163,7 @@ export function carryToOptional(field: Field, offer: Offer, situation: Situation
 function takeAsItIs(field: Field, offer: Offer, proposals: Proposal[], situation: Situation): Settled | Open {
   const given = proposals.find(({ source }) => source === "action");
   if (given && !faultInOffer(given.value, offer))
-    return settled(offer, { value: given.value, source: given.source, silent: true });
+    return settled(offer, { value: given.value, source: given.source, note: "From the agent", silent: true });
   if (proposals.length === 0) return askAfresh(field, offer, situation);
   return open(field, offer, asDoubt(proposals, offer), situation);
 }
