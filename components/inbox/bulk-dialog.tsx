@@ -35,7 +35,7 @@ import { useUnseenScripts } from "./use-unseen-scripts";
  * A script is drawn in full: its command says nothing, and a box that scrolls would hide the text below it.
  */
 function BriefCard({ decision, scriptEnd }: { decision: Decision; scriptEnd: Ref<HTMLDivElement> }): ReactNode {
-  const { title, agent, project, action, details, values, stage, verdict, edited, scripts, run } = decision;
+  const { title, agent, project, action, details, text, values, stage, verdict, edited, scripts, run } = decision;
   const { note } = drafts.useRecord(decision.id);
   const question = stage?.questions[0]?.title ?? title;
   return (
@@ -60,7 +60,8 @@ function BriefCard({ decision, scriptEnd }: { decision: Decision; scriptEnd: Ref
         </div>
       )}
       <SettledValues values={values} />
-      {run?.task && <Prompt task={run.task} agent={agent} />}
+      {text?.trim() && <Prompt task={text} agent={agent} noun="request" />}
+      {run?.task && run.task !== text && <Prompt task={run.task} agent={agent} />}
       {note && <p className="wrap-anywhere text-muted">Your note goes with it: {note}</p>}
       {details && (
         <details className="space-y-2">
