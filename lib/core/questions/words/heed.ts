@@ -2,13 +2,13 @@
 import type { Json } from "@/lib/contract/json";
 import { holdsMask } from "@/lib/contract/mask";
 import type { Question } from "@/lib/contract/question";
-import { labelOf } from "../ask";
-import { faultInOffer, type Offer } from "../interpret";
-import type { Field, Shape } from "../model";
-import type { Proposal } from "../proposals";
-import { open, type Open, type Settled, type Situation } from "../settle";
-import { asList, keyOf, quote, sameValue } from "../values";
-import { type Doubt, phrase } from "../weigh";
+import { labelOf } from "@/lib/core/questions/ask";
+import { faultInOffer, type Offer } from "@/lib/core/questions/interpret";
+import type { Field, Shape } from "@/lib/core/questions/model";
+import type { Proposal } from "@/lib/core/questions/proposals";
+import { open, type Open, type Settled, type Situation } from "@/lib/core/questions/settle";
+import { asList, keyOf, quote, sameValue } from "@/lib/core/questions/values";
+import { type Doubt, phrase } from "@/lib/core/questions/weigh";
 import { type Heard, isRisky, type Said } from "./words";
 
 /** The answer that leaves an optional field out. */

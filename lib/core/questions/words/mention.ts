@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/contract/json";
 import { splitName } from "@/lib/core/actions/word-set";
-import type { Field } from "../model";
+import type { Field } from "@/lib/core/questions/model";
 import { COMMON_WORDS, type Span, type Stance, stemOf, type Token } from "./tokens";
 
 /** Some words of the text, as a value of one field. */

@@ -2,8 +2,8 @@
 import type { Json } from "@/lib/contract/json";
 import { verbFor } from "@/lib/core/actions/verbs";
 import { splitName, wordSet } from "@/lib/core/actions/word-set";
-import { shapesOf } from "../field-set";
-import { keyOf, spell } from "../values";
+import { shapesOf } from "@/lib/core/questions/field-set";
+import { keyOf, spell } from "@/lib/core/questions/values";
 import { leaders, type Listener, type Mention } from "./mention";
 import {
   ARTICLES,

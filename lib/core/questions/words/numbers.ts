@@ -1,6 +1,6 @@
 // Gives each number of a text to the field that it is about, if that is beyond doubt.
 import { wordSet } from "@/lib/core/actions/word-set";
-import type { Shape } from "../model";
+import type { Shape } from "@/lib/core/questions/model";
 import { type Amount, findAmounts } from "./amounts";
 import { leaders, type Listener, type Mention } from "./mention";
 import { COMMON_WORDS, isJoined, lessWilling, type Token } from "./tokens";

@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/contract/json";
-import { effectsOfValue, isHarmless } from "../carry";
-import { isRiskyChoice } from "../caution";
-import type { Field, Shape } from "../model";
-import { keyOf } from "../values";
+import { effectsOfValue, isHarmless } from "@/lib/core/questions/carry";
+import { isRiskyChoice } from "@/lib/core/questions/caution";
+import type { Field, Shape } from "@/lib/core/questions/model";
+import { keyOf } from "@/lib/core/questions/values";
 import { dateMentions } from "./dates";
 import { Cues, leaders, type Listener, type Mention } from "./mention";
 import { NameIndex } from "./names";
