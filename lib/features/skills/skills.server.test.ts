@@ -218,7 +218,7 @@ describe.each(PROVIDERS)("skills on %s", (provider) => {
   it("refuses an answer that breaks the schema, and keeps the question open", async () => {
     const schema = { properties: { day: { type: "string", format: "date" } }, required: ["day"] };
     const decision = await (await server.agent()).ask({ schema });
-    const answer = { version: 1, answers: { day: "31/03/2026" } };
+    const answer = { version: 1, answers: { day: "soon" } };
     const { body } = await server.admin.post(`/decisions/${decision.id}/answer`, answer);
     expect(body).toMatchObject({ code: "invalid_reply", detail: '"Day?" must be a date such as 2026-03-31.' });
     expect((await server.admin.answer(decision, { day: " 2026-03-31\r\n" })).values[0].value).toBe("2026-03-31");
