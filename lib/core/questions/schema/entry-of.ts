@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/contract/json";
+import { isDateFormat } from "@/lib/core/questions/dates";
 import { plainChoice, type Shape } from "@/lib/core/questions/model";
 import { withoutGaps } from "@/lib/core/questions/values";
 import { dateInPattern } from "./date-pattern";
@@ -65,15 +66,21 @@ function numberEntry(nodes: SchemaNode[], integer: boolean): Entry {
   return { type: "number", integer, multipleOf, ...bounds(wholeLows, wholeHighs) };
 }
 
-function textEntry(nodes: SchemaNode[]): Entry {
-  const pattern = firstKeyword(nodes, "pattern");
-  const date = pattern === undefined ? undefined : dateInPattern(pattern);
-  const format = firstKeyword(nodes, "format") ?? date?.format;
+function examplesOf(nodes: SchemaNode[], { format, pattern }: Pick<Entry, "format" | "pattern">): string[] {
   const written = [firstKeyword(nodes, "examples") ?? [], firstKeyword(nodes, "example") ?? []].flat();
-  const examples = [...written, date?.example ?? exampleOf(format)]
+  // A date is respelt to suit its pattern when it is read.
+  const fits = (text: string): boolean => !pattern || isDateFormat(format) || compilePattern(pattern).test(text);
+  return [...written, exampleOf(format)]
     .filter((one) => typeof one === "string")
     .slice(0, MAX_EXAMPLES)
-    .filter((one) => one.length <= MAX_EXAMPLE_LENGTH && (pattern === undefined || compilePattern(pattern).test(one)));
+    .filter((text) => text.length <= MAX_EXAMPLE_LENGTH && fits(text));
+}
+
+function textEntry(nodes: SchemaNode[]): Entry {
+  const [named, pattern] = [firstKeyword(nodes, "format"), firstKeyword(nodes, "pattern")];
+  const date = pattern && !named ? dateInPattern(pattern) : undefined;
+  const format = named ?? date?.format;
+  const examples = date ? [date.example] : examplesOf(nodes, { format, pattern });
   return {
     type: "text",
     ...bounds(limitsOf(nodes, "minLength"), limitsOf(nodes, "maxLength")),
