@@ -46,7 +46,9 @@ export function QuestionField(props: QuestionFieldProps): ReactNode {
             <AgentText>{question.title}</AgentText>
           </h3>
           <span className="text-xs text-faint">
-            <AgentText>{[question.header, hint].filter(Boolean).join(" · ")}</AgentText>
+            <AgentText>
+              {[question.header, hint, question.nullable && "May be left empty"].filter(Boolean).join(" · ")}
+            </AgentText>
           </span>
           {isLeftOver && <Badge tone="warning">No longer asked</Badge>}
         </div>

@@ -64,7 +64,8 @@ export function TypedField(props: ControlProps): ReactNode {
     value: entry.text,
     autoComplete: "off",
     placeholder:
-      type === "json" ? "Text, a number or JSON" : typeof example === "string" ? `Such as ${example}` : placeholder,
+      placeholder ??
+      (type === "json" ? "Text, a number or JSON" : typeof example === "string" ? `Such as ${example}` : undefined),
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
       onChange({ chosen: [], text: target.value }),
   };

@@ -4,6 +4,7 @@ import type { Question } from "@/lib/contract/question";
 import { refuseField } from "@/lib/core/refusal";
 import { askFor, deadEnd } from "./ask";
 import { type Carried, findCarried } from "./carry";
+import { isDateFormat } from "./dates";
 import { faultInOffer, type Offer } from "./interpret";
 import type { Field, Shape } from "./model";
 import type { Proposal } from "./proposals";
@@ -80,12 +81,12 @@ export function open(field: Field, offer: Offer, doubt: Doubt, situation: Situat
   return { kind: "open", question, rank: RANKS[shape.role ?? "ordinary"], blocks };
 }
 
-/** A whole value that does not fit is asked about with the value itself to correct, unless that would show a secret. */
+/** A whole value or a date that does not fit is asked about with the value itself to correct, unless that would show a secret. */
 function askToCorrect(field: Field, offer: Offer, doubt: Doubt, situation: Situation): Open {
-  const { inside, faultIn } = offer.shape;
+  const { inside, faultIn, item = offer.shape } = offer.shape;
   const { misfit: sent } = doubt;
-  if (!inside || sent === undefined) return open(field, offer, doubt, situation);
-  if (holdsMask(sent) || inside.holdsSecret(sent)) return refuseUnaskable(field, offer, doubt, situation);
+  if (!(inside ?? isDateFormat(item.format)) || sent === undefined) return open(field, offer, doubt, situation);
+  if (holdsMask(sent) || inside?.holdsSecret(sent)) return refuseUnaskable(field, offer, doubt, situation);
   const asked = open(field, offer, doubt, situation);
   if (!isAskable(offer.shape)) return asked;
   // The validator cannot tell which kind of a union was meant.

@@ -1,6 +1,6 @@
-import type { Branch, Control } from "@/lib/contract/question";
+import type { Branch, Control, Member } from "@/lib/contract/question";
 import { fixedValueOf } from "@/lib/core/questions/reading";
-import { describeValue } from "@/lib/core/questions/values";
+import { describeValue, withoutGaps } from "@/lib/core/questions/values";
 import { humanise } from "./entry-of";
 
 const MAX_NAMES = 3;
@@ -30,21 +30,23 @@ function titleByContent({ type, format, integer, options = [], members = [], mul
   }
 }
 
-function tagsOf({ members = [] }: Control): string[] {
-  return members.flatMap((member) => {
-    const value = fixedValueOf(member);
-    return value === undefined ? [] : typeof value === "string" ? value : `${member.title}: ${describeValue(value)}`;
-  });
+function tagOf(member: Member): string | undefined {
+  const value = fixedValueOf(member);
+  return value === undefined || typeof value === "string" ? value : `${member.title}: ${describeValue(value)}`;
 }
 
 /** Names each kind by its tag, or else its own title, or else what it holds. No two get the same name. */
 export function withTitles(kinds: (Control & Partial<Branch>)[]): Branch[] {
-  const tags = kinds.map(tagsOf);
+  const tags = kinds.map(({ members = [] }) => members.flatMap((member) => tagOf(member) ?? []));
   const isOwn = (tag: string): boolean => tags.filter((others) => others.includes(tag)).length === 1;
   const titles = kinds.map((kind, at) => tags[at]?.find(isOwn) ?? (kind.title || titleByContent(kind)));
   return kinds.map((kind, at) => {
     const title = titles[at] ?? "";
     const earlier = titles.slice(0, at).filter((other) => other === title).length;
-    return { ...kind, title: earlier > 0 ? `${title} (${earlier + 1})` : title };
+    // Choosing a kind must say which, even where the schema lets its tag be left out.
+    const members = kind.members?.map((member) =>
+      tagOf(member) === title ? withoutGaps({ ...member, optional: undefined }) : member,
+    );
+    return { ...kind, ...(members && { members }), title: earlier > 0 ? `${title} (${earlier + 1})` : title };
   });
 }

@@ -43,6 +43,16 @@ describe("an answer of several parts", () => {
     [{ type: ["string", "number"] }, "12", "12"],
     [{ anyOf: [{ ...TEXT, pattern: "^[a-z]+$" }, { type: "integer" }] }, "12", 12],
     [{ anyOf: [{ const: "auto" }, { type: "integer" }] }, "AUTO", "auto"],
+    [
+      {
+        anyOf: ["x", "y"].map((name) => ({
+          properties: { type: { const: name }, [name]: TEXT },
+          additionalProperties: false,
+        })),
+      },
+      { y: "1" },
+      { type: "y", y: "1" },
+    ],
     [STEP, "wait", { type: "wait" }],
     [STEP, '{"type": "delete", "id": "7"}', { type: "delete", id: "7" }],
     [{}, '{"a": 1}', { a: 1 }],
@@ -146,6 +156,12 @@ describe("a date", () => {
     ["time", "25:00Z", "on the clock"],
   ])("in the format %s is not guessed from %s", (format, given, cause) => {
     expect(refusalOf(() => read(format, given)).message).toContain(cause);
+  });
+
+  it("in a list is corrected in place", () => {
+    const a = ["2026-01-02", "soon"];
+    const { questions } = plan({ schema: requiring({ a: listOf({ ...TEXT, format: "date" }) }), values: { a } });
+    expect(questions).toMatchObject([{ sent: a, reason: expect.stringContaining("row 2 must be a date") }]);
   });
 
   it("that an agent spelt otherwise is only suggested", () => {
