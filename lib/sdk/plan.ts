@@ -10,17 +10,19 @@ export interface ClaimedStep extends ClaimedApproval {
   parameters: JsonObject;
 }
 
-export interface PlanStep<Output = unknown, Key extends string = string> extends DecisionRequest {
-  dependsOn?: Key[];
-  perform: (claimed: ClaimedStep) => Output | Promise<Output>;
+export interface PlanStep extends DecisionRequest {
+  dependsOn?: string[];
+  perform: (claimed: ClaimedStep) => unknown;
 }
 
 export type StepResult<Output = unknown> = { decision: Decision } & (
   { status: "succeeded"; output: Output } | { status: "failed"; error: unknown } | { status: "skipped"; reason: string }
 );
 
-export type PlanSteps<Outputs> = { [Key in keyof Outputs]: PlanStep<Outputs[Key], NoInfer<keyof Outputs & string>> };
-export type PlanResults<Outputs> = { [Key in keyof Outputs]: StepResult<Outputs[Key]> };
+export type PlanSteps = Record<string, PlanStep>;
+export type PlanResults<Steps extends PlanSteps> = {
+  [Key in keyof Steps]: StepResult<Awaited<ReturnType<Steps[Key]["perform"]>>>;
+};
 
 export interface PlanOptions extends Omit<AskOptions, "facts"> {
   /** What every step starts from, such as its `runId`. `values` is merged by field. */
@@ -60,12 +62,12 @@ async function skipStep(client: Client, { created }: SentStep, cause: string): P
   return { status: "skipped", reason, decision: await client.get(created.id) };
 }
 
-export async function runPlan<Outputs>(
+export async function runPlan<Steps extends PlanSteps>(
   client: Client,
-  steps: PlanSteps<Outputs>,
+  steps: Steps,
   { shared, idempotencyKey, signal, onPending }: PlanOptions = {},
-): Promise<PlanResults<Outputs>> {
-  const whole = Object.entries<PlanStep>(steps as Record<string, PlanStep>).map(([key, { perform, ...step }]) => {
+): Promise<PlanResults<Steps>> {
+  const whole = Object.entries(steps).map(([key, { perform, ...step }]) => {
     const values = shared?.values && { values: { ...shared.values, ...step.values } };
     // The caller could change its own objects while the person is reading.
     return { perform, item: structuredClone({ ...shared, ...step, ...values, key }) };
@@ -97,5 +99,5 @@ export async function runPlan<Outputs>(
     await Promise.all(left.map(({ created }) => client.cancel(created.id)));
     throw error;
   }
-  return Object.fromEntries(results) as PlanResults<Outputs>;
+  return Object.fromEntries(results) as PlanResults<Steps>;
 }

@@ -107,7 +107,7 @@ export class Sayso extends Client {
    * Sends steps as one plan, then claims and runs each in turn, once all that it depends on has succeeded.
    * A no or a failure is a step's result. Only an outage or an abort throws, and withdraws what is still waiting.
    */
-  plan<Outputs>(steps: PlanSteps<Outputs>, options?: PlanOptions): Promise<PlanResults<Outputs>> {
+  plan<Steps extends PlanSteps>(steps: Steps, options?: PlanOptions): Promise<PlanResults<Steps>> {
     return runPlan(this, steps, options);
   }
 

@@ -27,14 +27,17 @@ export async function withSharedParameters(
   steps: CreateCommand[],
   alone: DecisionState[],
 ): Promise<CreateCommand[]> {
-  const sharers = alone.map((subject, at) => ({
+  const all = alone.map((subject, at) => ({
     id: subject.id,
     name: nameOfStep({ key: subject.step?.key, number: at + 1 }),
     subject,
     skillDefinition: steps[at]?.questionContext.skill?.definition,
   }));
-  const shared = await runTask(app, { actor: agent, about: sharers }, "shareParameters", sharers);
-  return steps.map((step, at) =>
-    shared[at]?.length ? { ...step, questionContext: { ...step.questionContext, shared: shared[at] } } : step,
-  );
+  // A step that is denied as it was sent stays so, and lends nothing.
+  const sharers = all.filter(({ subject }) => subject.status !== "denied");
+  const told = await runTask(app, { actor: agent, about: sharers }, "shareParameters", sharers);
+  return steps.map((step) => {
+    const shared = told[sharers.findIndex(({ id }) => id === step.id)];
+    return shared?.length ? { ...step, questionContext: { ...step.questionContext, shared } } : step;
+  });
 }

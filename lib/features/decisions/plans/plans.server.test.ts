@@ -240,7 +240,13 @@ describe.each(PROVIDERS)("plans on %s", (provider) => {
     const unfit = await withValues({ region: "ap", profile: "debug" }, { pace: "all" });
     expect(unfit.decisions[0].status).toBe("pending");
     expect(labels(await read(unfit))).toEqual(["eu", "us"]);
-    for (const plan of [filled, torn, unfit]) await expectToReplay(plan);
+
+    const doubted = await send([
+      { ...RELEASE[0], values: { region: "eu", profile: "debug" } },
+      { ...RELEASE[1], values: { pace: "all" }, text: "Deploy to the us zone, not eu" },
+    ]);
+    expect(await statuses(doubted)).toEqual(["pending", "pending"]);
+    for (const plan of [filled, torn, unfit, doubted]) await expectToReplay(plan);
   });
 
   it("shares an answer that is given on a step, and takes it back in all", async () => {
@@ -264,6 +270,19 @@ describe.each(PROVIDERS)("plans on %s", (provider) => {
     const plan = await send([taking("a", { enum: ["xs", "s", "m"] }), { schema, effects: ["read"] }]);
     expect((await read(plan)).stage.questions.map(({ id }) => id)).toEqual(["kind"]);
     expect(labels(await answer(plan, { answers: { kind: "box" } }))).toEqual(["s", "m"]);
+  });
+
+  it("edits or denies an action whose value lost a conflict", async () => {
+    const call = (a: string, rest = {}) =>
+      taking("a", { enum: ["x", "y"] }, { action: { tool: "pick", input: { a } }, ...rest });
+    const plan = await send([call("x"), call("y", { editable: true }), call("y")]);
+    await answer(plan, { answers: { thing: "x" } });
+    expect(await whole(plan)).toMatchObject([
+      { edited: false, stage: { kind: "gate" } },
+      { action: { input: { a: "x" } }, stage: { kind: "gate" } },
+      { status: "denied", result: { note: expect.stringContaining('Change a to "x"') } },
+    ]);
+    await expectToReplay(plan);
   });
 
   it("shares no secret, and erases what one step took from another", async () => {
