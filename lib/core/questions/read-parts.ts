@@ -1,15 +1,21 @@
 // Reads the answers that are made of other values: lists, tuples, objects, maps and unions.
-import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
-import { LIMITS } from "@/lib/contract/limits";
+import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Branch, Control } from "@/lib/contract/question";
 import { fixedValueOf, type Reader, type Reading, readEach, under, within } from "./reading";
 import { spend } from "./schema/budget";
 import { asList, count, keyOf, own, put, quote, sameValue } from "./values";
 
 const STEPS_PER_BRANCH = 10;
+/** Half of what a request may have, since the record puts an answer inside other values. */
+const MAX_NESTING = 32;
 export const NOT_JSON = {
   fault: "starts like JSON, but cannot be read as JSON. Check its quotes, commas and brackets",
 };
+
+// The contract's own test would bring zod into the SDK's helpers.
+function isObject(value: Json): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
 
 export function looksLikeJson(given: Json): boolean {
   return typeof given === "string" && /^\s*[[{]/.test(given);
@@ -32,7 +38,7 @@ export function structureIn(given: Json): Json | undefined {
   } catch {
     return undefined;
   }
-  return isStorable(value, LIMITS.nesting / 2) ? value : undefined;
+  return isStorable(value, MAX_NESTING) ? value : undefined;
 }
 
 function linesOf(text: string): string[] {
@@ -67,7 +73,7 @@ export function readTuple(given: Json, control: Control, read: Reader): Reading 
 /** Also takes JSON text, lines of `key=value` for a map, and the bare value of an object's only required member. */
 function toObject(given: Json, { type, members = [] }: Control): Reading<JsonObject> {
   const value = structureIn(given) ?? given;
-  if (isJsonObject(value)) return { value };
+  if (isObject(value)) return { value };
   if (looksLikeJson(value)) return NOT_JSON;
   const [only, another] = members.filter(({ optional }) => !optional);
   if (only && !another && !only.members && value !== "") return { value: { [only.name]: value } };
@@ -107,7 +113,7 @@ export function readObject(given: Json, control: Control, read: Reader): Reading
 /** How much a value looks like a kind, whether or not it fits. Below 1, it is of another type or has another tag. */
 function likeness(value: Json, { type, members = [] }: Control): number {
   if (Array.isArray(value)) return Number(type === "list" || type === "tuple");
-  if (!isJsonObject(value)) return Number(type === (typeof value === "string" ? "text" : typeof value));
+  if (!isObject(value)) return Number(type === (typeof value === "string" ? "text" : typeof value));
   if (type !== "object") return Number(type === "map");
   const present = members.filter(({ name }) => Object.hasOwn(value, name));
   const tags = present.flatMap((member) => {
