@@ -25,9 +25,9 @@ const WHO_MAY_CALL = {
   "auditor admin": `
     GET /audit/export, GET /audit/events, GET /audit/people, GET /audit/verify, GET /audit/status,
     GET /audit/checkpoint, GET /audit/checkpoints, GET /audit/keys, GET /dashboard, GET /agents, GET /users,
-    GET /audit/weight, GET /api/metrics`,
+    GET /projects/{name}/policy, GET /audit/weight, GET /api/metrics`,
   admin: `
-    GET /projects/{name}/policy, PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
+    PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
     POST /projects/{name}/policy/backtest, PUT /projects/{name}/escalation, GET /escalations, PATCH /agents/{id},
     PATCH /users/{id}, POST /invitations, POST /users/{id}/reset-link, GET /links, DELETE /links/{id},
     GET /destinations, POST /destinations, PATCH /destinations/{id}, DELETE /destinations/{id},

@@ -57,4 +57,10 @@ export const LIMITS = {
   maxTimeoutSeconds: 30 * 24 * 60 * 60,
   claimSeconds: 24 * 60 * 60,
   noteLength: 10_000,
+  budget: 1e12,
+  examplesPerList: 50,
+  examplesPerPolicy: 1000,
+  exampleLength: 4000,
+  groups: 200,
+  groupMembers: 500,
 } as const;

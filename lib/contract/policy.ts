@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Effect, EFFECTS } from "./effects";
 import { emailSchema, label, nameSchema, percentSchema, requestObject, timestampSchema, word } from "./fields";
-import { jsonSchema } from "./json";
+import { jsonObjectSchema, jsonSchema } from "./json";
+import { LIMITS } from "./limits";
 import { decisionRequestSchema } from "./request";
 import { isGrantId } from "./scopes";
 
@@ -28,8 +29,10 @@ function describeWrongValue(op: (typeof OPERATORS)[number], value: unknown): str
   return typeof value === "number" ? undefined : `${op} needs a number`;
 }
 
+const pathSchema = label(200).regex(/^(input|parameters)\../, "Must start with input. or parameters.");
+
 const conditionSchema = requestObject({
-  path: label(200).regex(/^(input|parameters)\../, "Must start with input. or parameters."),
+  path: pathSchema,
   op: word(OPERATORS),
   value: jsonSchema,
 }).superRefine(({ op, value }, context) => {
@@ -37,10 +40,38 @@ const conditionSchema = requestObject({
   if (message) context.addIssue({ code: "custom", path: ["value"], message });
 });
 
+const budgetSchema = requestObject({
+  sum: pathSchema.describe("The amount to add up."),
+  per: pathSchema.optional().describe("Each value here has a total of its own."),
+  max: z.number().positive().max(LIMITS.budget),
+});
+
+export const GROUP_PREFIX = "group:";
+
+export function groupNamedBy(approver: string): string | undefined {
+  return approver.startsWith(GROUP_PREFIX) ? approver.slice(GROUP_PREFIX.length) : undefined;
+}
+
+const approverSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .overwrite((approver) => approver.replace(/^group\s*:\s*/, GROUP_PREFIX))
+  .refine((approver) => {
+    const group = groupNamedBy(approver);
+    return (group === undefined ? emailSchema.safeParse(approver) : nameSchema.safeParse(group)).success;
+  }, "Not an email address, or group:NAME");
+
+const examplesSchema = z
+  .array(z.union([z.string().trim().min(1), jsonObjectSchema], "Expected a command as text, a request or an action"))
+  .max(LIMITS.examplesPerList)
+  .describe("Each is a shell command, a request or a bare action.");
+
 const uncheckedRuleSchema = requestObject({
   id: label(100),
   then: word(["deny", "stop", "ask", "allow"]),
   match: requestObject({
+    project: globSchema.optional(),
     agent: globSchema.optional(),
     tool: globSchema.optional(),
     skill: globSchema.optional(),
@@ -52,7 +83,10 @@ const uncheckedRuleSchema = requestObject({
   waives: z.array(word(EFFECTS)).max(EFFECTS.length).optional(),
   maxPerDay: z.int().min(1).optional(),
   approvals: z.int().min(1).max(10).optional(),
-  approvers: z.array(emailSchema).min(1).max(100).optional(),
+  approvers: z.array(approverSchema).min(1).max(100).optional().describe("Emails, and groups as `group:NAME`."),
+  notRequester: z.boolean().optional().describe("Whoever asked cannot approve."),
+  budget: budgetSchema.optional().describe("Past this total in 24 hours, a person is asked."),
+  examples: requestObject({ match: examplesSchema.optional(), notMatch: examplesSchema.optional() }).optional(),
 });
 
 /** A rule that would not do what it seems to say is refused, by the key at fault. */
@@ -60,7 +94,7 @@ function faultsOf(rule: Rule): Record<string, string | false | undefined> {
   const { id, then, match, where = [], waives, maxPerDay, approvals, approvers } = rule;
   const isGate = then === "ask" || then === "stop";
   const unwaivable = waives?.find((effect) => NEVER_WAIVED.includes(effect));
-  const tooFew = approvers !== undefined && new Set(approvers).size < (approvals ?? 1);
+  const tooFew = approvers && !approvers.some(groupNamedBy) && new Set(approvers).size < (approvals ?? 1);
   return {
     id: (RESERVED_IDS.includes(id) || isGrantId(id)) && "Sayso uses this id itself. Pick another.",
     match:
@@ -70,6 +104,8 @@ function faultsOf(rule: Rule): Record<string, string | false | undefined> {
         ? unwaivable && `No rule can waive ${unwaivable}: a person confirms it each time`
         : waives && "Only an allow rule waives effects",
     maxPerDay: then !== "allow" && maxPerDay !== undefined && "Only an allow rule has a daily limit",
+    budget: then !== "allow" && rule.budget && "Only an allow rule has a budget",
+    notRequester: !isGate && rule.notRequester && "Only an ask or stop rule can bar the requester",
     approvals: !isGate && approvals !== undefined && "Only an ask or stop rule needs approvals",
     approvers: isGate
       ? tooFew && `${approvals} approvals need at least ${approvals} approvers`
@@ -85,7 +121,7 @@ export const ruleSchema = uncheckedRuleSchema
   })
   .meta({ id: "Rule" });
 
-const rulesSchema = z
+export const rulesSchema = z
   .array(ruleSchema)
   .max(500)
   .superRefine((rules, context) => {
@@ -100,45 +136,97 @@ export const policySchema = z.object({
   trustedServers: z.array(label(200)).max(200),
 });
 
-export const versionedPolicySchema = policySchema.extend({ version: z.int() }).meta({ id: "Policy" });
+export const ruleWarningSchema = z
+  .object({
+    rule: z.string(),
+    project: z.string().nullable().describe("Whose rule it is. Null for the organisation's."),
+    message: z.string(),
+    isStranded: z.boolean().describe("Nobody could approve some or all of what it asks about."),
+  })
+  .meta({ id: "RuleWarning" });
 
-export const policyChangeSchema = requestObject({
-  ...policySchema.partial().shape,
+const warnings = z
+  .array(ruleWarningSchema)
+  .optional()
+  .describe("For an admin: what is amiss with the people that its rules need. Absent if nothing is.");
+
+export const versionedPolicySchema = policySchema.extend({ version: z.int(), warnings }).meta({ id: "Policy" });
+
+export const organisationPolicySchema = z
+  .object({ rules: rulesSchema, version: z.int(), warnings })
+  .meta({ id: "OrganisationPolicy" });
+
+const changeShape = {
   version: z
     .int()
     .min(0)
     .optional()
     .describe("The version that was edited. If it is not the latest, nothing is saved."),
-}).meta({ id: "PolicyChange", description: "A key that is left out keeps its value." });
+  warnings: z.unknown().optional().describe("Ignored, so that what was read can be sent back."),
+};
 
-export const policyTrialSchema = requestObject({
-  policy: policyChangeSchema,
+export const policyChangeSchema = requestObject({ ...policySchema.partial().shape, ...changeShape }).meta({
+  id: "PolicyChange",
+  description: "A key that is left out keeps its value.",
+});
+
+export const organisationChangeSchema = requestObject({ rules: rulesSchema.optional(), ...changeShape }).meta({
+  id: "OrganisationPolicyChange",
+});
+
+const trialShape = {
   request: decisionRequestSchema,
   agent: nameSchema.optional().describe("As if this agent had sent it."),
+};
+
+export const policyTrialSchema = requestObject({ policy: policyChangeSchema, ...trialShape });
+
+export const organisationTrialSchema = requestObject({
+  policy: organisationChangeSchema,
+  project: nameSchema.optional().describe("As if it were sent in this project. Otherwise `default`."),
+  ...trialShape,
 });
 
 /** What a policy does with a request once its questions are answered. */
 export const treatmentSchema = z.object({
   kind: z.enum(["automatic", "asked", "typed", "denied"]).describe("`typed` is a gate that needs the typed word."),
   approvals: z.int().describe("How many people must say yes."),
+  approvers: z.array(z.string()).optional().describe("The emails of those who may, where a rule names them."),
+  notRequester: z.literal(true).optional(),
   rule: z.string(),
+  organisation: z.literal(true).optional().describe("The rule is the organisation's."),
   message: z.string(),
 });
 
+export const trialResultSchema = treatmentSchema.extend({
+  shortfalls: z.array(z.string()).optional().describe("Why each `allow` rule that came close did not let it through."),
+});
+
 export const backtestSchema = z.object({
-  examined: z.int().describe("How many of the project's latest decisions were judged again."),
+  examined: z.int().describe("How many of the latest decisions were judged again."),
   changes: z.array(
     z.object({
       id: z.string(),
       title: z.string(),
+      project: z.string(),
+      agent: z.string(),
+      excerpt: z.string().optional().describe("How its arguments or values begin, where the title does not say."),
       createdAt: timestampSchema,
       wasDeniedByPerson: z.boolean(),
       saved: treatmentSchema,
       draft: treatmentSchema,
     }),
   ),
+  warnings,
 });
 
+export type OrganisationPolicy = z.infer<typeof organisationPolicySchema>;
+export type OrganisationChange = z.infer<typeof organisationChangeSchema>;
+export type OrganisationTrial = z.infer<typeof organisationTrialSchema>;
+export type TrialResult = z.infer<typeof trialResultSchema>;
+export type RuleWarning = z.infer<typeof ruleWarningSchema>;
+export type Budget = z.infer<typeof budgetSchema>;
+export type Example = z.infer<typeof examplesSchema>[number];
 export type VersionedPolicy = z.infer<typeof versionedPolicySchema>;
 export type PolicyChange = z.infer<typeof policyChangeSchema>;
 export type PolicyTrial = z.infer<typeof policyTrialSchema>;

@@ -53,6 +53,9 @@ const decisionRequestShape = {
     .max(LIMITS.textLength)
     .optional()
     .describe("The user's own words. Values are suggested from them, and never settled."),
+  requester: label(254)
+    .optional()
+    .describe("The email, or else the login, of the person who asked for this. An owned agent's is its owner."),
   template: label(200).optional(),
   transition: requestObject({ from: label(200), to: label(200) }).optional(),
   runId: label(200).optional().describe("Groups a chain of decisions."),

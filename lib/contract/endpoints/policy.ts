@@ -1,9 +1,13 @@
+import { z } from "zod";
 import { nameSchema } from "@/lib/contract/fields";
 import {
   backtestSchema,
+  organisationChangeSchema,
+  organisationPolicySchema,
+  organisationTrialSchema,
   policyChangeSchema,
   policyTrialSchema,
-  treatmentSchema,
+  trialResultSchema,
   versionedPolicySchema,
 } from "@/lib/contract/policy";
 import { type Declaration, idParams } from "./declaration";
@@ -14,6 +18,7 @@ const onProject = { access: "admin", params: { name: nameSchema } } as const;
 
 export const readPolicy = {
   ...onProject,
+  access: "auditor",
   method: "get",
   path: PATH,
   summary: "Get a project's policy",
@@ -25,6 +30,9 @@ export const updatePolicy = {
   method: "put",
   path: PATH,
   summary: "Save a new version of a project's policy",
+  query: {
+    create: z.stringbool().optional().describe("Make the project even if its name looks like a slip for another's."),
+  },
   body: policyChangeSchema,
   response: versionedPolicySchema,
 } as const satisfies Declaration;
@@ -35,7 +43,7 @@ export const tryPolicy = {
   path: `${PATH}/try`,
   summary: "Judge a request under a draft policy, recording nothing",
   body: policyTrialSchema,
-  response: treatmentSchema,
+  response: trialResultSchema,
 } as const satisfies Declaration;
 
 export const backtestPolicy = {
@@ -44,6 +52,41 @@ export const backtestPolicy = {
   path: `${PATH}/backtest`,
   summary: "List the past decisions that a draft policy would change",
   body: policyChangeSchema,
+  response: backtestSchema,
+} as const satisfies Declaration;
+
+export const readOrganisationPolicy = {
+  method: "get",
+  path: "/api/v1/policy",
+  summary: "Get the organisation's rules",
+  access: "auditor",
+  response: organisationPolicySchema,
+} as const satisfies Declaration;
+
+export const updateOrganisationPolicy = {
+  method: "put",
+  path: "/api/v1/policy",
+  summary: "Save a new version of the organisation's rules",
+  access: "admin",
+  body: organisationChangeSchema,
+  response: organisationPolicySchema,
+} as const satisfies Declaration;
+
+export const tryOrganisationPolicy = {
+  method: "post",
+  path: "/api/v1/policy/try",
+  summary: "Judge a request under a draft of the organisation's rules, recording nothing",
+  access: "admin",
+  body: organisationTrialSchema,
+  response: trialResultSchema,
+} as const satisfies Declaration;
+
+export const backtestOrganisationPolicy = {
+  method: "post",
+  path: "/api/v1/policy/backtest",
+  summary: "List the past decisions, of every project, that a draft of the organisation's rules would change",
+  access: "admin",
+  body: organisationChangeSchema,
   response: backtestSchema,
 } as const satisfies Declaration;
 

@@ -116,14 +116,14 @@ export function spentRules(input: JudgeInput): Rule[] {
   });
 }
 
+function allowsRequest(rule: Rule, input: JudgeInput): boolean {
+  if (rule.then !== "allow" || !matchesRequest(rule, input)) return false;
+  const { skill, tool, command } = rule.match;
+  return skill === undefined || tool !== undefined || command !== undefined || skillDescribesAction(input);
+}
+
 function usableAllowRules(input: JudgeInput): Rule[] {
-  return input.context.policy.rules.filter((rule) => {
-    if (rule.then !== "allow" || !matchesRequest(rule, input)) return false;
-    const { skill, tool, command } = rule.match;
-    if (skill !== undefined && tool === undefined && command === undefined && !skillDescribesAction(input))
-      return false;
-    return !isSpent(rule, input);
-  });
+  return input.context.policy.rules.filter((rule) => allowsRequest(rule, input) && !isSpent(rule, input));
 }
 
 function allowsPart({ match: { command, effect } }: Rule, part: Part, believed: Effect[]): boolean {
@@ -131,6 +131,17 @@ function allowsPart({ match: { command, effect } }: Rule, part: Part, believed: 
   // An effect that an untrusted agent merely declared must not earn it a waiver.
   if (effect !== undefined && !hasEffect(part.findings, effect) && !believed.includes(effect)) return false;
   return command === undefined || (part.command !== undefined && matchesCommand(command, part.command));
+}
+
+/** A restriction matches by any one command of a line. An `allow` rule must leave none over but routine work. */
+export function matchesWhole(rule: Rule, input: JudgeInput, evidence: Evidence): boolean {
+  if (rule.then !== "allow") return findRestrictions(input, evidence).rules.includes(rule);
+  const others = evidence.parts.filter((part) => !allowsPart(rule, part, evidence.believed));
+  return (
+    allowsRequest(rule, input) &&
+    others.length < evidence.parts.length &&
+    others.every(({ findings }) => findings.every(({ effect }) => isRoutine(effect)))
+  );
 }
 
 function waives(rule: Rule, effect: Effect): boolean {

@@ -1,5 +1,5 @@
 import { DEFAULT_POLICY, type Policy, type PolicyChange, type VersionedPolicy } from "@/lib/contract/policy";
-import type { Person } from "@/lib/core/actor";
+import { canSeeProject, type Person } from "@/lib/core/actor";
 import { refuseTokens } from "@/lib/core/decision/secret-values";
 import { Refusal } from "@/lib/core/refusal";
 import { ensureProject, requireProject } from "@/lib/features/agents/projects";
@@ -12,14 +12,15 @@ export function currentPolicy({ store }: App, project: string): Promise<{ policy
   });
 }
 
-export async function readPolicy(app: App, project: string): Promise<VersionedPolicy> {
+export async function readPolicy(app: App, person: Person, project: string): Promise<VersionedPolicy> {
+  if (!canSeeProject(person, project)) throw new Refusal("not_found", `There is no project ${project}.`);
   await requireProject(app.store.reader, project);
   const { policy, policyVersion } = await currentPolicy(app, project);
   return { ...policy, version: policyVersion };
 }
 
 /** What is left out is kept, so that changing the stakes cannot drop a `deny` rule. */
-export function applyChange(policy: Policy, { version: _edited, ...change }: PolicyChange): Policy {
+export function applyChange(policy: Policy, { version: _edited, warnings: _read, ...change }: PolicyChange): Policy {
   return { ...policy, ...change };
 }
 

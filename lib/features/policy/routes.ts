@@ -4,7 +4,7 @@ import { findGrants, listScopes, showGrant } from "./find-grants";
 import { revokeGrant } from "./grants";
 import { readPolicy, updatePolicy } from "./project-policy";
 
-const read = endpoint(declared.readPolicy, ({ app, params }) => readPolicy(app, params.name));
+const read = endpoint(declared.readPolicy, ({ app, actor, params }) => readPolicy(app, actor, params.name));
 
 const update = endpoint(declared.updatePolicy, ({ app, actor, params, body }) =>
   updatePolicy(app, actor, params.name, body),

@@ -96,6 +96,8 @@ export async function backtestPolicy(
     changes.unshift({
       id: state.id,
       title: state.title,
+      project,
+      agent: state.agent.name,
       createdAt: state.createdAt,
       wasDeniedByPerson,
       saved,
