@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { emailSchema, label, nameSchema, requestObject, timestampSchema, word } from "./fields";
+import { ownerSchema, shownOwnerSchema } from "./owner";
 
 export const ROLES = ["admin", "approver", "auditor"] as const;
 export type Role = (typeof ROLES)[number];
@@ -32,11 +33,19 @@ export const meSchema = z.discriminatedUnion("kind", [
     role: z.enum(ROLES),
     projects: z.array(z.string()).nullable().describe("Null means every project."),
   }),
-  z.object({ kind: z.literal("agent"), id: z.string(), name: z.string(), project: z.string(), trusted: z.boolean() }),
+  z.object({
+    kind: z.literal("agent"),
+    id: z.string(),
+    name: z.string(),
+    project: z.string(),
+    trusted: z.boolean(),
+    owner: ownerSchema.optional(),
+  }),
 ]);
 
 export const keyRequestSchema = requestObject({
-  agent: nameSchema.optional().describe("The agent that the key is for; admins only. Without it the key is your own."),
+  agent: nameSchema.optional().describe("The agent that the key is for. Without it the key is your own."),
+  owner: emailSchema.optional().describe("Whose agent it is. Only an admin may leave it out, or name someone else."),
   project: nameSchema.optional(),
   trusted: z.boolean().optional().describe("Believe this agent's declared effects."),
 });
@@ -46,6 +55,7 @@ export const keySchema = z
     id: z.string(),
     hint: z.string().describe("The first characters, to tell keys apart."),
     owner: z.object({ kind: z.enum(["agent", "person"]), id: z.string(), name: z.string() }),
+    agentOwner: ownerSchema.optional().describe("The person whose agent holds it."),
     project: z.string().nullable(),
     createdAt: timestampSchema,
     lastUsedAt: timestampSchema.nullable(),
@@ -64,6 +74,7 @@ export const agentSchema = z
     id: z.string(),
     name: z.string(),
     project: z.string(),
+    owner: shownOwnerSchema,
     trusted: z.boolean(),
     lastSeenAt: timestampSchema.nullable(),
     keys: z.array(keySchema),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { pushSchema } from "./facts";
 import { timestampSchema } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
+import { shownOwnerSchema } from "./owner";
 import { questionSchema, settledValueSchema } from "./question";
 import { actionSchema, costSchema } from "./request";
 import { shownContextSchema } from "./run-context";
@@ -132,6 +133,7 @@ export const decisionSchema = z
     status: z.enum(STATUSES),
     mode: z.enum(MODES),
     agent: z.string(),
+    owner: shownOwnerSchema,
     project: z.string(),
     runId: z.string().nullable(),
     run: shownContextSchema.nullable().describe("The context that it was asked with, or else its run's latest then."),

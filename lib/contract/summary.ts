@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { planStepSchema, STATUSES } from "./decision";
 import { timestampSchema } from "./fields";
+import { shownOwnerSchema } from "./owner";
 import { RISK_LEVELS } from "./verdict";
 
 /** In characters. */
@@ -30,6 +31,7 @@ export const decisionSummarySchema = z
     expiresAt: timestampSchema.nullable(),
     status: z.enum(STATUSES),
     agent: z.string(),
+    owner: shownOwnerSchema,
     project: z.string(),
     runId: z.string().nullable(),
     run: z

@@ -1,4 +1,5 @@
 import type { Role } from "@/lib/contract/access";
+import type { Owner, ShownOwner } from "@/lib/contract/owner";
 
 /** Whoever an event is attributed to. The name and the credential come from authentication, never from a request. */
 export interface Author {
@@ -20,6 +21,7 @@ export interface AgentActor extends Author {
   kind: "agent";
   project: string;
   trusted: boolean;
+  owner?: Owner;
 }
 
 export type Actor = Person | AgentActor;
@@ -29,4 +31,15 @@ export const COMMAND_LINE: Author = { id: "cli", name: "Command line", credentia
 
 export function canSeeProject(person: Person, project: string): boolean {
   return person.projects === null || person.projects.includes(project);
+}
+
+/** An owned agent's id begins with this, so that its decisions are known to be private with no look-up and no stored byte. */
+export const OWNED_AGENT_PREFIX = "own";
+
+export function isOwnedAgent(id: string): boolean {
+  return id.startsWith(OWNED_AGENT_PREFIX);
+}
+
+export function showOwner(owner: Owner | null | undefined): ShownOwner {
+  return owner ? { name: owner.name, email: owner.email } : null;
 }

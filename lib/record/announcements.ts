@@ -1,4 +1,5 @@
 import type { Checkpoint } from "@/lib/contract/audit";
+import type { Member } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
 import type { Commit } from "./commit";
 import type { DecisionChange } from "./decisions";
@@ -17,6 +18,8 @@ export interface Announcements {
   "agent.shut_out": [commit: Commit, by: Author, agentId: string];
   /** After that commit, for what did not fit in it. */
   "agent.was_shut_out": [by: Author, agentId: string, revokedAtSeq: number];
+  /** Someone who owns agents can no longer answer in a project of theirs. */
+  "owner.shut_out": [commit: Commit, by: Author, member: Member];
   "backup.restored": [commit: Commit, by: Author];
   "secret.changed": [commit: Commit, secrets: { from: string; to: string }];
   "checkpoint.signed": [commit: Commit, checkpoint: Checkpoint];

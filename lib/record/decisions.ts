@@ -139,6 +139,7 @@ export async function eraseDecision(commit: Commit, change: Required<DecisionCha
   recount(commit, countedOf(before), countedOf(state));
   const data = { ...changingColumns(state), outcomeSeq: null, requestDigest: null };
   await commit.tx.decision.updateMany({ where: { id }, data });
+  if (before.guests) await commit.tx.guest.deleteMany({ where: { decisionId: id } });
   // The first item of a batch holds the digest of them all.
   if (batchId !== null)
     await commit.tx.decision.updateMany({
@@ -160,5 +161,8 @@ export const DECISION_ROWS: DecisionTable<"Decision"> = {
   rowsOf: ({ seq, events, state }) => [
     rowOf(state, seq, events.find(({ type }) => type === "outcome.reported")?.seq ?? null),
   ],
-  release: (tx, { id }) => tx.answer.deleteMany({ where: { decisionId: id ?? "" } }),
+  async release(tx, { id: decisionId = "" }) {
+    await tx.answer.deleteMany({ where: { decisionId } });
+    await tx.guest.deleteMany({ where: { decisionId } });
+  },
 };

@@ -28,8 +28,8 @@ export class RecentStates {
     });
     feed.subscribe(({ type, decisionId }) => {
       if (decisionId !== null) this.kept.delete(decisionId);
-      // A decision can lose its context with no event of its own.
-      if (type === "run.erased") this.kept.clear();
+      // A decision can lose its context, or its owner be renamed, with no event of its own.
+      if (type === "run.erased" || type === "user.updated") this.kept.clear();
     });
   }
 

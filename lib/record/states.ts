@@ -1,6 +1,7 @@
 import type { Status } from "@/lib/contract/decision";
 import type { EventType } from "@/lib/contract/events/catalogue";
 import { isJsonObject } from "@/lib/contract/json";
+import type { Owner } from "@/lib/contract/owner";
 import { withContext } from "@/lib/core/decision/run-context";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { historyOf } from "@/lib/core/record/history";
@@ -8,6 +9,7 @@ import { Refusal } from "@/lib/core/refusal";
 import { unpackContent } from "./content";
 import type { Client, Transaction } from "./database";
 import { type Event as EventRow, Prisma } from "./generated/sqlite/client";
+import { findOwners } from "./owners";
 
 const IDS_IN_A_QUERY = 500;
 
@@ -18,6 +20,8 @@ type StoredEvent = Pick<EventRow, "seq" | "at" | "actor"> & {
   body: Uint8Array | null;
   /** With a decision's first event: the data of the context that it refers to. */
   context: Uint8Array | null;
+  /** With its first event too, whose actor is the agent. */
+  owner?: Owner;
 };
 
 /** A column of that context, for an event called `e`. It comes by way of the decision's row, which spares a second query. */
@@ -39,6 +43,12 @@ async function readHistories(client: Transaction, ids: readonly string[]): Promi
       if (history) history.push(row);
       else histories.set(row.decisionId, [row]);
     }
+    const firsts = rows.filter(({ n }) => Number(n) === 0);
+    const owners = await findOwners(
+      client,
+      firsts.map(({ actor }) => actor),
+    );
+    for (const first of firsts) first.owner = owners.get(first.actor);
   }
   return histories;
 }
@@ -54,7 +64,8 @@ function fold(id: string, stored: StoredEvent[]): DecisionState | null {
     data: body && unpackContent(body),
   }));
   const state = historyOf(id, lines)?.state ?? null;
-  const packed = stored[0]?.context;
+  const { context: packed, owner } = stored[0] ?? {};
+  if (state && owner) state.owner = owner;
   if (!state || !packed) return state;
   const { runId, context } = unpackContent(packed);
   return runId === state.request.runId && isJsonObject(context) ? withContext(state, context) : state;

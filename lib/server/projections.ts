@@ -9,6 +9,7 @@ import { SKILL_ROWS } from "@/lib/features/skills/projections";
 import { CONFIRMED_VALUE_ROWS } from "@/lib/features/skills/remember-values";
 import { ANSWER_ROWS } from "@/lib/record/answers";
 import { DECISION_ROWS } from "@/lib/record/decisions";
+import { GUEST_ROWS } from "@/lib/record/guests";
 import type { Projections } from "@/lib/record/projections/projection";
 import { RUN_ROWS } from "@/lib/record/runs/check-runs";
 import { RUN_TEXT_ROWS } from "@/lib/record/runs/run-texts";
@@ -28,6 +29,6 @@ export const PROJECTIONS: Projections = {
     RETENTION_ROWS,
     RUN_HOLD_ROWS,
   ],
-  decisions: [DECISION_ROWS, ANSWER_ROWS, CONFIRMED_VALUE_ROWS, RULE_USE_ROWS],
+  decisions: [DECISION_ROWS, ANSWER_ROWS, GUEST_ROWS, CONFIRMED_VALUE_ROWS, RULE_USE_ROWS],
   summaries: [DAILY_SUMS, ASKED_INDEX, RUN_ROWS, RUN_TEXT_ROWS],
 };

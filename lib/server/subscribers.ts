@@ -6,7 +6,7 @@ import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/features/noti
 import { blankDeliveries, skipUnsent } from "@/lib/features/notifications/sending/outbox";
 import { stripContexts } from "@/lib/features/notifications/sending/strip-contexts";
 import { endAllSignIns, revokeAllLinks } from "@/lib/features/people/end-access";
-import { revokeAllScopes } from "@/lib/features/policy/grants";
+import { revokeAllScopes, revokeScopesOfOwner } from "@/lib/features/policy/grants";
 import { recordPrecedents } from "@/lib/features/policy/record-precedents";
 import { foretellRunSteps } from "@/lib/features/runs/open-runs";
 import { forgetValues, rememberValues } from "@/lib/features/skills/remember-values";
@@ -28,6 +28,7 @@ const SUBSCRIBERS: Subscribers = {
   "contexts.erased": [stripContexts],
   "agent.shut_out": [withdrawCardsOfAgent],
   "agent.was_shut_out": [withdrawOtherCardsOfAgent],
+  "owner.shut_out": [revokeScopesOfOwner],
   // Any of these may have been used, ended or sent since the backup, and each is cheap to get again. Keys are not.
   "backup.restored": [endAllSignIns, revokeAllLinks, revokeAllScopes, skipUnsent],
   // Whoever knew the old secret and could read the database could sign a cookie for any sign-in.

@@ -34,7 +34,7 @@ export class TestServer {
     return this;
   }
 
-  async agent(name = `agent-${++namesGiven}`, options: { project?: string; trusted?: boolean } = {}) {
+  async agent(name = `agent-${++namesGiven}`, options: { project?: string; trusted?: boolean; owner?: string } = {}) {
     const { key, id, owner } = await createAgentKey(this.app.store, COMMAND_LINE, { agent: name, ...options });
     return Object.assign(new ApiClient(this.url, key), { id: owner.id, keyId: id, name });
   }

@@ -8,6 +8,7 @@ import { createAgentKey, createPersonalKey } from "@/lib/features/agents/create-
 export interface CreateFlags {
   agent?: string;
   project?: string;
+  owner?: string;
   trusted?: boolean;
   user?: string;
   json?: boolean;
@@ -16,7 +17,7 @@ export interface CreateFlags {
 export async function create({ user, json, ...agentFlags }: CreateFlags): Promise<void> {
   const { agent, ...request } = validate(keyRequestSchema, agentFlags);
   if (user === undefined ? agent === undefined : Object.keys(agentFlags).length > 0) {
-    throw new Error("Give either --agent NAME, with any --project and --trusted, or --user EMAIL.");
+    throw new Error("Give either --agent NAME, with any --project, --owner and --trusted, or --user EMAIL.");
   }
   const created = await withStore((store) =>
     agent === undefined

@@ -9,6 +9,7 @@ export function registerKey(program: Command): void {
     .description("Make a key, and print it and nothing else")
     .option("--agent <name>", "for this agent, which is created if new")
     .option("--project <name>", 'the agent\'s project, which is created if new (default: "default")')
+    .option("--owner <email>", "whose agent it is: its cards go to that person")
     .option("--trusted", "believe the agent's declared effects")
     .option("--user <email>", "a personal key, which can do what that person can")
     .option("--json", "print the key with its id and owner")

@@ -22,7 +22,7 @@ export const listKeys = {
 export const createKey = {
   method: "post",
   path: "/api/v1/keys",
-  summary: "Make a personal key, or as an admin an agent's",
+  summary: "Make a key for yourself or your own agent, or as an admin for any agent",
   access: "person",
   body: keyRequestSchema,
   status: 201,

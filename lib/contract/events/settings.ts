@@ -14,7 +14,12 @@ const nothing = z.object({});
 const user = z.object({ userId: z.string(), email: z.string(), name: z.string() });
 const access = z.object({ name: z.string(), role: z.enum(ROLES), projects: selectionSchema, active: z.boolean() });
 const link = z.object({ linkId: z.string(), purpose: linkSchema.shape.purpose, email: z.string() });
-const key = z.object({ keyId: z.string(), owner: keySchema.shape.owner, project: z.string().nullable() });
+const key = z.object({
+  keyId: z.string(),
+  owner: keySchema.shape.owner,
+  agentOwner: keySchema.shape.agentOwner,
+  project: z.string().nullable(),
+});
 /** Null for `project` means every project. */
 const skill = z.object({ name: z.string(), version: z.int(), project: z.string().nullable() });
 const grant = z.object({

@@ -1,6 +1,6 @@
 import { LIMITS } from "@/lib/contract/limits";
 import type { DecisionRequest } from "@/lib/contract/request";
-import type { Author } from "@/lib/core/actor";
+import type { AgentActor, Author } from "@/lib/core/actor";
 import { withListedHistory } from "@/lib/core/questions/list-fields";
 import type { QuestionContext } from "@/lib/core/questions/types";
 import { refuseField } from "@/lib/core/refusal";
@@ -20,7 +20,7 @@ const DENIAL_MEMORY_SECONDS = 600;
 export interface CreateCommand extends IntakeInput {
   id: string;
   now: string;
-  agent: Author;
+  agent: Author & Pick<AgentActor, "owner">;
   project: string;
   batchId: string | null;
   step?: PlaceInPlan;
@@ -100,6 +100,7 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
   };
   const state = initialState(id, created);
   state.run = joinContext(context);
+  if (agent.owner) state.owner = agent.owner;
   const ending = settleUnasked(state, now);
   return { events: [created, ...ending], state: evolveAll(state, ending) };
 }

@@ -13,6 +13,7 @@ import {
   type SettledDecision,
 } from "./state";
 import { withStep } from "./steps";
+import { withGuests } from "./visibility";
 
 type Ending = EventOf<`decision.${SettledDecision["status"]}`>;
 
@@ -29,7 +30,7 @@ export function asDecider({ id, name }: Author): Decider {
 
 export function initialState(id: string, event: EventOf<"decision.created">): PendingDecision {
   const { data } = event;
-  return {
+  return withGuests<PendingDecision>({
     id,
     title: data.title,
     project: data.project,
@@ -60,7 +61,7 @@ export function initialState(id: string, event: EventOf<"decision.created">): Pe
     escalatedTo: [],
     steps: withStep([], event),
     eventCount: 1,
-  };
+  });
 }
 
 function settle(state: PendingDecision, status: SettledDecision["status"], { at, data }: Ending): SettledDecision {
@@ -144,14 +145,14 @@ function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionSt
       return edit(state, event);
     case "decision.assessed": {
       const version = state.version + 1;
-      return { ...state, assessment: event.data.assessment, version, stageVersion: version, seen: [] };
+      return withGuests({ ...state, assessment: event.data.assessment, version, stageVersion: version, seen: [] });
     }
     case "gate.signed":
       return sign(state, event);
     case "decision.reminded":
       return { ...state, reminded: true };
     case "decision.escalated":
-      return { ...state, escalatedTo: event.data.to };
+      return withGuests({ ...state, escalatedTo: event.data.to });
     case "decision.approved":
       return settle(state, "approved", event);
     case "decision.denied":

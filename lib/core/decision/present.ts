@@ -2,6 +2,7 @@ import type { Decision, PlanStep, Result } from "@/lib/contract/decision";
 import { pushesIn } from "@/lib/core/actions/facts/pushes";
 import { textsJudgedBy } from "@/lib/core/actions/facts/texts";
 import { keyOf, reachOf } from "@/lib/core/actions/file-changes";
+import { showOwner } from "@/lib/core/actor";
 import { describeStep } from "./describe-event";
 import { type Assessment, awaitsSteps, type DecisionState, type SettledDecision } from "./state";
 import { showStage } from "@/lib/core/policy/scopes/wording";
@@ -61,6 +62,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     status: state.status,
     mode: state.mode,
     agent: state.agent.name,
+    owner: showOwner(state.owner),
     project: state.project,
     runId: request.runId ?? null,
     run: state.run,

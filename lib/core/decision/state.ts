@@ -2,6 +2,7 @@ import type { Decider, KeptAnswer, Mode, Note, Outcome, Stage } from "@/lib/cont
 import type { EventData } from "@/lib/contract/events/catalogue";
 import type { FileKinds } from "@/lib/contract/events/runs";
 import type { JsonObject } from "@/lib/contract/json";
+import type { Owner } from "@/lib/contract/owner";
 import type { SettledValue } from "@/lib/contract/question";
 import type { DecisionRequest } from "@/lib/contract/request";
 import type { RunContext } from "@/lib/contract/run-context";
@@ -77,6 +78,10 @@ interface DecisionBase {
   createdAt: string;
   expiresAt: string | null;
   agent: Author;
+  /** No event holds it: it is looked up by the agent when the state is read. */
+  owner?: Owner;
+  /** Only for an owned agent: the emails of all whom it has been put to besides its owner, or `EVERYONE`. */
+  guests?: string[];
   project: string;
   batchId: string | null;
   /** `waitsFor` is what it depends on that is not yet approved. */

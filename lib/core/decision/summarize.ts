@@ -57,6 +57,7 @@ export function summarize(decision: Decision): DecisionSummary {
     expiresAt,
     status,
     agent,
+    owner: decision.owner,
     project,
     runId,
     run: decision.run && summarizeRun(decision.run),

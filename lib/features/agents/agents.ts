@@ -1,11 +1,11 @@
 import type { Agent } from "@/lib/contract/access";
-import type { Author, Person } from "@/lib/core/actor";
+import { type Author, type Person, showOwner } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Agent as AgentRow } from "@/lib/record/generated/sqlite/client";
 import { findKeys } from "./keys";
-import { findAgent, findAgents, saveTrust } from "./queries";
+import { type AgentWithOwner, findAgent, findAgents, saveTrust } from "./queries";
 
 export async function setTrust(commit: Commit, agent: AgentRow, trusted: boolean, by: Author): Promise<void> {
   if (agent.trusted === trusted) return;
@@ -14,10 +14,10 @@ export async function setTrust(commit: Commit, agent: AgentRow, trusted: boolean
   commit.record({ type: "agent.updated", by, data: { agentId: id, name, project, trusted } });
 }
 
-async function presentAgent(app: App, { id, name, project, trusted }: AgentRow): Promise<Agent> {
+async function presentAgent(app: App, { id, name, project, owner, trusted }: AgentWithOwner): Promise<Agent> {
   const keys = await findKeys(app, { agentId: id });
   const uses = keys.flatMap(({ lastUsedAt }) => lastUsedAt ?? []).sort();
-  return { id, name, project, trusted, lastSeenAt: uses.at(-1) ?? null, keys };
+  return { id, name, project, owner: showOwner(owner), trusted, lastSeenAt: uses.at(-1) ?? null, keys };
 }
 
 export async function listAgents(app: App): Promise<Agent[]> {

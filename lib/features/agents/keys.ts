@@ -4,14 +4,15 @@ import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { keyUsageOf } from "./key-usage";
-import { findOwnedKeys, hasLiveKey, markKeysRevoked } from "./queries";
+import { findHeldKeys, hasLiveKey, markKeysRevoked } from "./queries";
 
 export async function findKeys(app: App, where: Prisma.ApiKeyWhereInput): Promise<Key[]> {
-  const rows = await findOwnedKeys(app.store.reader, where);
+  const rows = await findHeldKeys(app.store.reader, where);
   return rows.map(({ agent, user, ...key }) => ({
     id: key.id,
     hint: key.hint,
     owner: { kind: agent ? "agent" : "person", id: (agent ?? user)?.id ?? "", name: (agent ?? user)?.name ?? "" },
+    agentOwner: agent?.owner ?? undefined,
     project: agent?.project ?? null,
     createdAt: key.createdAt,
     lastUsedAt: keyUsageOf(app).lastUsedAt(key),
@@ -20,7 +21,7 @@ export async function findKeys(app: App, where: Prisma.ApiKeyWhereInput): Promis
 }
 
 function managedBy(person: Person): Prisma.ApiKeyWhereInput {
-  return person.role === "admin" ? {} : { userId: person.id };
+  return person.role === "admin" ? {} : { OR: [{ userId: person.id }, { agent: { ownerId: person.id } }] };
 }
 
 export function listKeys(app: App, person: Person): Promise<Key[]> {
@@ -36,7 +37,7 @@ export async function revokeKey(app: App, person: Person, id: string, keepsCards
     const seq = commit.record({
       type: "key.revoked",
       by: person,
-      data: { keyId: id, owner: key.owner, project: key.project },
+      data: { keyId: id, owner: key.owner, agentOwner: key.agentOwner, project: key.project },
     });
     if (key.owner.kind !== "agent" || keepsCards) return null;
     if (await hasLiveKey(commit.tx, key.owner.id)) return null;

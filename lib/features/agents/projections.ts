@@ -8,6 +8,7 @@ export const AGENT_ROWS: SettingsTable<"Agent"> = {
   evolve(rows, { type, data, at: createdAt }) {
     if (type === "key.created" && data.owner.kind === "agent" && data.project !== null) {
       rows.add({ id: data.owner.id, name: data.owner.name, project: data.project, trusted: false, createdAt });
+      rows.update({ id: data.owner.id }, { ownerId: data.agentOwner?.id ?? null });
     }
     // An agent that is trusted from the start is updated before it has its first key.
     if (type === "agent.updated") {

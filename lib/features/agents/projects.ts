@@ -13,10 +13,14 @@ export async function projectNames(client: Transaction): Promise<string[]> {
 
 export async function listProjects({ store }: App, person: Person): Promise<{ name: string; agents: string[] }[]> {
   const names = await projectNames(store.reader);
-  const agents = await findAgents(store.reader);
-  return names
-    .filter((name) => canSeeProject(person, name))
-    .map((name) => ({ name, agents: agents.filter(({ project }) => project === name).map((agent) => agent.name) }));
+  const agents = await findAgents(
+    store.reader,
+    person.role === "approver" ? { OR: [{ ownerId: null }, { ownerId: person.id }] } : {},
+  );
+  const namesIn = (project: string): string[] => [
+    ...new Set(agents.filter((agent) => agent.project === project).map(({ name }) => name)),
+  ];
+  return names.filter((name) => canSeeProject(person, name)).map((name) => ({ name, agents: namesIn(name) }));
 }
 
 export async function ensureProject(commit: Commit, name: string, by: Author): Promise<void> {

@@ -1,22 +1,43 @@
+import type { Owner } from "@/lib/contract/owner";
+import { OWNED_AGENT_PREFIX } from "@/lib/core/actor";
 import type { Transaction } from "@/lib/record/database";
 import type { Agent, ApiKey, Prisma, User } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
+import { AS_OWNER } from "@/lib/record/owners";
 import type { Store } from "@/lib/record/store";
 
-export type OwnedKey = ApiKey & { agent: Agent | null; user: User | null };
+export type AgentWithOwner = Agent & { owner: Owner | null };
+export type HeldKey = ApiKey & { agent: AgentWithOwner | null; user: User | null };
 
-const WITH_OWNER = { agent: true, user: true } as const;
+const WITH_OWNER = { owner: AS_OWNER } as const;
+const WITH_HOLDER = { agent: { include: WITH_OWNER }, user: true } as const;
 
-export function findAgent(client: Transaction, id: string): Promise<Agent | null> {
-  return client.agent.findUnique({ where: { id } });
+export function findAgent(client: Transaction, id: string): Promise<AgentWithOwner | null> {
+  return client.agent.findUnique({ where: { id }, include: WITH_OWNER });
 }
 
-export function findAgentByName(client: Transaction, project: string, name: string): Promise<Agent | null> {
-  return client.agent.findUnique({ where: { project_name: { project, name } } });
+export function findAgentByName(
+  client: Transaction,
+  project: string,
+  name: string,
+  ownerId: string | null = null,
+): Promise<AgentWithOwner | null> {
+  return client.agent.findFirst({ where: { project, name, ownerId }, include: WITH_OWNER });
 }
 
-export function findAgents(client: Transaction, where: Prisma.AgentWhereInput = {}): Promise<Agent[]> {
-  return client.agent.findMany({ where, orderBy: [{ project: "asc" }, { name: "asc" }] });
+export function findAgents(client: Transaction, where: Prisma.AgentWhereInput = {}): Promise<AgentWithOwner[]> {
+  return client.agent.findMany({
+    where,
+    include: WITH_OWNER,
+    orderBy: [{ project: "asc" }, { name: "asc" }, { id: "asc" }],
+  });
+}
+
+/** The ids of a person's agents, by the person's id or email. Cached, because each of an approver's lists asks. */
+export function agentIdsOf({ cache, reader }: Store, owner: { id: string } | { email: string }): Promise<string[]> {
+  return cache.get(`agents of:${JSON.stringify(owner)}`, ["key.created", "user.updated"], async () =>
+    (await reader.agent.findMany({ where: { owner }, select: { id: true } })).map(({ id }) => id),
+  );
 }
 
 /** Cached, because every answer and claim asks. */
@@ -24,25 +45,29 @@ export function currentAgent({ cache, reader }: Store, id: string): Promise<Agen
   return cache.get(`agent:${id}`, ["agent.updated"], () => reader.agent.findUniqueOrThrow({ where: { id } }));
 }
 
-export function findOrInsertAgent(tx: Transaction, project: string, name: string): Promise<Agent> {
-  return tx.agent.upsert({
-    where: { project_name: { project, name } },
-    create: { id: newId("agt"), name, project, trusted: false, createdAt: new Date().toISOString() },
-    update: {},
-  });
+/** Commits take turns across all servers, so two cannot both find none. */
+export async function findOrInsertAgent(
+  tx: Transaction,
+  project: string,
+  name: string,
+  ownerId: string | null,
+): Promise<Agent> {
+  const id = newId(ownerId === null ? "agt" : OWNED_AGENT_PREFIX);
+  const data = { id, name, project, ownerId, trusted: false, createdAt: new Date().toISOString() };
+  return (await findAgentByName(tx, project, name, ownerId)) ?? tx.agent.create({ data });
 }
 
 export async function saveTrust(tx: Transaction, id: string, trusted: boolean): Promise<void> {
   await tx.agent.update({ where: { id }, data: { trusted } });
 }
 
-export function findKeyByHash(client: Transaction, hash: string): Promise<OwnedKey | null> {
-  return client.apiKey.findUnique({ where: { hash }, include: WITH_OWNER });
+export function findKeyByHash(client: Transaction, hash: string): Promise<HeldKey | null> {
+  return client.apiKey.findUnique({ where: { hash }, include: WITH_HOLDER });
 }
 
 /** Newest first. */
-export function findOwnedKeys(client: Transaction, where: Prisma.ApiKeyWhereInput): Promise<OwnedKey[]> {
-  return client.apiKey.findMany({ where, include: WITH_OWNER, orderBy: { createdAt: "desc" } });
+export function findHeldKeys(client: Transaction, where: Prisma.ApiKeyWhereInput): Promise<HeldKey[]> {
+  return client.apiKey.findMany({ where, include: WITH_HOLDER, orderBy: { createdAt: "desc" } });
 }
 
 export async function hasLiveKey(client: Transaction, agentId: string): Promise<boolean> {
@@ -61,7 +86,7 @@ export async function insertKey(tx: Transaction, data: Prisma.ApiKeyUncheckedCre
 /** Returns those that were still live. */
 export function markKeysRevoked(
   tx: Transaction,
-  where: { id: string } | { userId: string },
+  where: { id: string } | { userId: string } | { agentId: string },
   revokedAt: string,
 ): Promise<ApiKey[]> {
   return tx.apiKey.updateManyAndReturn({ where: { ...where, revokedAt: null }, data: { revokedAt } });

@@ -9,7 +9,7 @@ import { Refusal } from "@/lib/core/refusal";
 import { findIds, hasDecision } from "@/lib/features/decisions/queries";
 import type { App } from "@/lib/http/app";
 import { PageBudget } from "@/lib/http/page-budget";
-import { scopeOf } from "@/lib/features/decisions/browse-decisions";
+import { sightOf } from "@/lib/features/decisions/sight";
 import { readEvents, readEventsOfDecisions, readInTurn } from "@/lib/record/events";
 import { decisionWhere } from "@/lib/features/decisions/list-decisions";
 import { Pacer } from "@/lib/record/pacer";
@@ -110,7 +110,7 @@ async function combine(app: App, parts: Replayed[], referred: Referred): Promise
 }
 
 export async function replayDecision(app: App, person: Person, id: string): Promise<Replay> {
-  const where = { ...decisionWhere({ scope: scopeOf(person) }), id };
+  const where = { ...decisionWhere({ scope: await sightOf(app.store, person) }), id };
   if (!(await hasDecision(app.store.reader, where))) throw new Refusal("not_found", `There is no decision ${id}.`);
   const referred = new Referred();
   return combine(app, [await replayOne(app, id, referred)], referred);
@@ -133,9 +133,13 @@ export async function replayRun(
   abandoned: AbortSignal,
 ): Promise<RunReplay> {
   const { agent, project, startAt, around, limit = 100 } = slice;
-  const rows = await findIds(app.store.reader, decisionWhere({ runId, agent, project, scope: scopeOf(person) }), {
-    orderBy: { seq: "asc" },
-  });
+  const rows = await findIds(
+    app.store.reader,
+    decisionWhere({ runId, agent, project, scope: await sightOf(app.store, person) }),
+    {
+      orderBy: { seq: "asc" },
+    },
+  );
   const ids = rows.map(({ id }) => id);
   const anchor = startAt ?? around ?? ids[0];
   if (anchor === undefined) throw new Refusal("not_found", `There is no run ${runId}.`);

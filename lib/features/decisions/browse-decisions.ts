@@ -9,18 +9,15 @@ import { PageBudget } from "@/lib/http/page-budget";
 import type { Turn } from "@/lib/http/turn";
 import { inGroups } from "@/lib/record/state-groups";
 import { statesOf } from "@/lib/record/states";
-import { type DecisionQuery, listDecisions, type RowPage } from "./list-decisions";
+import { listDecisions, type RowPage } from "./list-decisions";
 import { asHandedTo } from "./as-handed-to";
 import { show } from "./load-decision";
 import { keptSummaries, summarizeAndKeep } from "./pending-summaries";
+import { sightOf } from "./sight";
 
 /** A decision can be far larger than what is shown of it, and a page should still come soon. */
 const MOST_BYTES_READ = 4 * LIMITS.pageBytes;
 const USUAL_SUMMARY_BYTES = 500;
-
-export function scopeOf(actor: Actor): DecisionQuery["scope"] {
-  return actor.kind === "agent" ? { agentId: actor.id } : { projects: actor.projects };
-}
 
 interface View<Item> {
   /** The items that need no reading, by id. */
@@ -71,7 +68,7 @@ export async function browseDecisions(
   turn: Turn,
   abandoned?: AbortSignal,
 ): Promise<DecisionPage | SummaryPage> {
-  const query = { ...filter, ids: ids?.split(/ *, */), scope: scopeOf(actor) };
+  const query = { ...filter, ids: ids?.split(/ *, */), scope: await sightOf(app.store, actor) };
   const page = await listDecisions(app.store, query, limit, cursor, abandoned);
   const { status } = filter;
   if (view !== "summary") {

@@ -6,6 +6,7 @@ import type { App } from "@/lib/http/app";
 import { insertAnswers } from "@/lib/record/answers";
 import type { Commit } from "@/lib/record/commit";
 import { type DecisionChange, insertDecision, updateDecision } from "@/lib/record/decisions";
+import { insertGuests } from "@/lib/record/guests";
 import type { Idempotency } from "@/lib/record/idempotency";
 import { pickFromDecisions } from "@/lib/record/state-groups";
 import { requireRoomForPending } from "./pending-limit";
@@ -36,6 +37,7 @@ export async function commitChange(
     await insertAnswers(commit, change);
   }
   await app.announce("decision.changed", commit, change);
+  if (state.guests) await insertGuests(commit, change);
 }
 
 /** Commits changes to existing decisions, with what follows in their plans, all or none. Returns all that it committed. */

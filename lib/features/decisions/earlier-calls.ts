@@ -6,8 +6,9 @@ import type { App } from "@/lib/http/app";
 import type { Turn } from "@/lib/http/turn";
 import type { Client } from "@/lib/record/database";
 import type { Decision } from "@/lib/record/generated/sqlite/client";
-import { browseDecisions, scopeOf } from "./browse-decisions";
+import { browseDecisions } from "./browse-decisions";
 import { decisionWhere } from "./list-decisions";
+import { sightOf } from "./sight";
 
 /** A run's last calls are nearly always among this many of its agent's, and then the run's length costs nothing. */
 const NEARBY_CALLS = 200;
@@ -39,7 +40,7 @@ export async function listEarlierCalls(
 ): Promise<Pick<SummaryPage, "items">> {
   const { reader } = app.store;
   const row = await reader.decision.findFirst({
-    where: decisionWhere({ ids: [id], scope: scopeOf(person) }),
+    where: decisionWhere({ ids: [id], scope: await sightOf(app.store, person) }),
     select: { seq: true, agentId: true, runId: true, erasedAt: true },
   });
   if (!row) throw new Refusal("not_found", `There is no decision ${id}.`);

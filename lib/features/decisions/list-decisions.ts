@@ -5,13 +5,13 @@ import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
 import { candidatesBelow, isIndexed } from "@/lib/record/search/asked-index";
 import { findMatches, type Found } from "@/lib/record/search/matches";
 import type { Store } from "@/lib/record/store";
+import { type Sight, visibleWhere } from "./sight";
 
 const CANDIDATES_IN_A_QUERY = 500;
 
 export interface DecisionQuery extends DecisionFilter {
   ids?: string[];
-  /** What the caller may see. */
-  scope: { agentId?: string; projects?: string[] | null };
+  scope: Sight;
   /** Leaves out those that have been erased. */
   hasContent?: true;
 }
@@ -39,8 +39,8 @@ export function decisionWhere(query: DecisionQuery & { q?: undefined }): Prisma.
   const { scope, status, project, agent, runId, risk, decidedBy, outcome, fingerprint, from, to } = query;
   return {
     id: { in: query.ids },
-    agentId: scope.agentId,
-    project: { equals: project, in: scope.projects ?? undefined },
+    AND: [visibleWhere(scope)],
+    project,
     agentName: agent,
     status,
     runId: runId === undefined ? undefined : { in: [runId, runDigestOf(runId)] },
@@ -59,7 +59,7 @@ export function decisionWhere(query: DecisionQuery & { q?: undefined }): Prisma.
 
 function needsScan({ scope, status, runId, ids, ...unindexed }: DecisionQuery): boolean {
   if (runId !== undefined || ids !== undefined || status === "pending") return false;
-  return Boolean(scope.projects) || Object.values(unindexed).some((value) => value !== undefined);
+  return Boolean(scope.projects ?? scope.approver) || Object.values(unindexed).some((value) => value !== undefined);
 }
 
 /** The decisions of a query that are also inside `among`, which must be few enough for one look. Newest first. */

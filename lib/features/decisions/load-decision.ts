@@ -1,14 +1,11 @@
 import type { Decision } from "@/lib/contract/decision";
-import { type Actor, canSeeProject } from "@/lib/core/actor";
+import type { Actor } from "@/lib/core/actor";
 import { present } from "@/lib/core/decision/present";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { canSee } from "@/lib/core/decision/visibility";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import { waitersOf } from "./waiters";
-
-export function canSee(actor: Actor, state: DecisionState): boolean {
-  return actor.kind === "agent" ? state.agent.id === actor.id : canSeeProject(actor, state.project);
-}
 
 /** A decision that the viewer may not see is as good as absent. Null is Sayso itself, which sees all. */
 export async function loadDecision(app: App, viewer: Actor | null, id: string): Promise<DecisionState> {

@@ -29,8 +29,8 @@ function ownerOfKey({ store }: App, key: string): Promise<Actor | null> {
     const row = await findKeyByHash(store.reader, hash);
     if (row === null || row.revokedAt !== null) return null;
     if (row.agent === null) return toPerson(row.user, row.id);
-    const { id, name, project, trusted } = row.agent;
-    return { kind: "agent", id, name, project, trusted, credential: row.id };
+    const { id, name, project, trusted, owner } = row.agent;
+    return { kind: "agent", id, name, project, trusted, credential: row.id, ...(owner && { owner }) };
   });
 }
 

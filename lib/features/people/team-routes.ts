@@ -10,7 +10,7 @@ import { setCookies } from "./sign-in-routes";
 const users = endpoint(declared.listMembers, async ({ app }) => ({ items: await listMembers(app.store) }));
 
 const updateUser = endpoint(declared.updateMember, ({ app, actor, params, body }) =>
-  updateMember(app.store, actor, params.id, body),
+  updateMember(app, actor, params.id, body),
 );
 
 const inviteUser = endpoint(declared.inviteMember, ({ app, actor, body }) => invite(app, actor, body));

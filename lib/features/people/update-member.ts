@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Member, MemberUpdate } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
+import { endOwnedAgents } from "@/lib/features/agents/end-owned-agents";
 import { markKeysRevoked } from "@/lib/features/agents/queries";
+import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
-import type { Store } from "@/lib/record/store";
 import { revokeLinks } from "./links";
 import { loadMember, requireValidAccess, writeProjects } from "./members";
 import { deleteSessions, hasActiveAdminBesides, saveUser } from "./queries";
@@ -37,13 +38,13 @@ async function endAccess(commit: Commit, by: Author, member: Member): Promise<vo
   await revokePersonalKeys(commit, by, member);
 }
 
-export function updateMember(store: Store, by: Author, id: string, update: MemberUpdate): Promise<Member> {
-  return store.write(async (commit) => {
+export async function updateMember(app: App, by: Author, id: string, update: MemberUpdate): Promise<Member> {
+  const { member, finish } = await app.store.write(async (commit) => {
     const before = await loadMember(commit.tx, { id });
     const keepsLimit = (update.role ?? before.role) === "approver";
     const after: Member = { ...before, projects: keepsLimit ? before.projects : "all", ...update };
     const changed = CHANGEABLE.filter((key) => !isDeepStrictEqual(before[key], after[key]));
-    if (changed.length === 0) return before;
+    if (changed.length === 0) return { member: before };
 
     const { email, name, role, projects, active } = after;
     const now = new Date();
@@ -54,6 +55,8 @@ export function updateMember(store: Store, by: Author, id: string, update: Membe
     if (before.active && !active) await endAccess(commit, by, before);
     const activity = changed.includes("active") ? { deactivatedAt: active ? null : now.toISOString() } : {};
     await saveUser(commit.tx, id, { name, role, projects: writeProjects(projects), updatedAt: now, ...activity });
-    return after;
+    return { member: after, finish: await endOwnedAgents(app, commit, by, after) };
   });
+  await finish?.();
+  return member;
 }

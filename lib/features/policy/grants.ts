@@ -1,4 +1,5 @@
 import { type Scope, SCOPE_DAYS } from "@/lib/contract/scopes";
+import { canAnswerIn, type Member } from "@/lib/contract/team";
 import { kindOf } from "@/lib/core/actions/scoping/keys";
 import { type Author, canSeeProject, type Person, SYSTEM } from "@/lib/core/actor";
 import type { EventOf } from "@/lib/core/decision/events";
@@ -109,4 +110,14 @@ export async function revokeScopesFrom(commit: Commit, by: Author, decisionIds?:
 
 export function revokeAllScopes(_app: App, commit: Commit, by: Author): Promise<void> {
   return revokeScopesFrom(commit, by);
+}
+
+/** So that none comes back to life with a new key. */
+export async function revokeScopesOfOwner(_app: App, commit: Commit, by: Author, member: Member): Promise<void> {
+  const rows = await commit.tx.grant.findMany({ where: { ownerId: member.id, expiresAt: { not: NO_END } } });
+  await end(
+    commit,
+    rows.filter(({ project }) => !canAnswerIn(member, project)),
+    by,
+  );
 }

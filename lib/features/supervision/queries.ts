@@ -1,7 +1,8 @@
 import type { RunContext } from "@/lib/contract/run-context";
 import { type RunListQuery, type RunState, WORKING_SECONDS } from "@/lib/contract/runs";
+import { OWNED_AGENT_PREFIX } from "@/lib/core/actor";
 import { secondsAfter } from "@/lib/core/decision/state";
-import type { DecisionQuery } from "@/lib/features/decisions/list-decisions";
+import type { Sight } from "@/lib/features/decisions/sight";
 import type { RunName } from "@/lib/features/runs/queries";
 import type { Client } from "@/lib/record/database";
 import { Prisma, type Run } from "@/lib/record/generated/sqlite/client";
@@ -14,7 +15,7 @@ import type { Store } from "@/lib/record/store";
 const WINDOWS_AT_ONCE = 5;
 
 export type RunRow = Run & { state: RunState; lastId: string; lastAt: string };
-export type RunQuery = Omit<RunListQuery, "limit" | "cursor"> & { scope: DecisionQuery["scope"]; runId?: string };
+export type RunQuery = Omit<RunListQuery, "limit" | "cursor"> & { scope: Sight; runId?: string };
 
 // These are subqueries, since a join would tempt the planner away from the order of the runs.
 const LAST_AT = Prisma.sql`(SELECT d."createdAt" FROM "Decision" d WHERE d."seq" = r."lastSeq")`;
@@ -40,6 +41,9 @@ function conditionsOf({ scope, runId, agent, project, state, q }: RunQuery): Pri
     scope.agentId !== undefined && Prisma.sql`r."agentId" = ${scope.agentId}`,
     // No project has an empty name, and SQL takes no empty list.
     scope.projects && Prisma.sql`r."project" IN (${Prisma.join(["", ...scope.projects])})`,
+    // Being a guest on one of its cards does not show a run.
+    scope.approver &&
+      Prisma.sql`(r."agentId" NOT LIKE ${`${OWNED_AGENT_PREFIX}%`} OR r."agentId" IN (${Prisma.join(["", ...scope.approver.agentIds])}))`,
     runId !== undefined && Prisma.sql`r."runId" = ${runId}`,
     agent !== undefined && Prisma.sql`r."agentName" = ${agent}`,
     project !== undefined && Prisma.sql`r."project" = ${project}`,

@@ -7,7 +7,7 @@ import type { Actor } from "@/lib/core/actor";
 import { splitContext } from "@/lib/core/decision/run-context";
 import { Refusal } from "@/lib/core/refusal";
 import { asHandedTo } from "@/lib/features/decisions/as-handed-to";
-import { scopeOf } from "@/lib/features/decisions/browse-decisions";
+import { sightOf } from "@/lib/features/decisions/sight";
 import { summarizeAndKeep } from "@/lib/features/decisions/pending-summaries";
 import { holdOf, noteOf } from "@/lib/features/runs/standing";
 import type { App } from "@/lib/http/app";
@@ -107,7 +107,7 @@ export async function browseRuns(
   abandoned?: AbortSignal,
 ): Promise<RunPage> {
   const page = { most: limit + 1, below: cursor === undefined ? undefined : Number(cursor) };
-  const rows = await listRuns(app.store, { ...filter, scope: scopeOf(actor) }, page, abandoned);
+  const rows = await listRuns(app.store, { ...filter, scope: await sightOf(app.store, actor) }, page, abandoned);
   const [reader, budget] = [new RunReader(app, actor, turn), new PageBudget()];
   const items: Run[] = [];
   const ended = (): RunPage => ({
@@ -125,7 +125,7 @@ export async function browseRuns(
 
 /** A run that the viewer may not see is as good as absent. A name that fits two is refused, since a guess could stop the wrong one. */
 export async function requireRun({ store }: App, actor: Actor, which: WhichRun): Promise<RunRow> {
-  const rows = await findRuns(store, { ...which, scope: scopeOf(actor) }, NAMESAKES_LISTED);
+  const rows = await findRuns(store, { ...which, scope: await sightOf(store, actor) }, NAMESAKES_LISTED);
   const [row, namesake] = rows;
   if (!row) throw new Refusal("not_found", `There is no run ${which.runId}.`);
   if (!namesake) return row;

@@ -8,7 +8,7 @@ export interface Impersonation {
   agent?: string;
 }
 
-/** A person's trial is judged as if the named agent, or else an untrusted one, had sent it. */
+/** A person's trial is judged as if the named agent (their own before a shared one), or else an untrusted one, had sent it. */
 export async function askerFor(
   { store }: App,
   actor: Actor,
@@ -16,13 +16,18 @@ export async function askerFor(
 ): Promise<AgentActor> {
   if (actor.kind === "agent") return actor;
   if (!canSeeProject(actor, project)) throw new Refusal("not_found", `There is no project ${project}.`);
-  const known = agent === undefined ? null : await findAgentByName(store.reader, project, agent);
+  const known =
+    agent === undefined
+      ? null
+      : ((await findAgentByName(store.reader, project, agent, actor.id)) ??
+        (await findAgentByName(store.reader, project, agent)));
   return {
     kind: "agent",
     id: actor.id,
     name: agent ?? "agent",
     trusted: false,
     ...known,
+    owner: known?.owner ?? undefined,
     project,
     credential: actor.credential,
   };

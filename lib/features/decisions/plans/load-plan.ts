@@ -2,11 +2,12 @@ import type { Plan } from "@/lib/contract/plan";
 import type { Actor } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { summarize } from "@/lib/core/decision/summarize";
+import { canSee } from "@/lib/core/decision/visibility";
 import { rollbackOf } from "@/lib/core/plan/go-back";
 import { stageOf, versionOf } from "@/lib/core/plan/stage";
 import { Refusal } from "@/lib/core/refusal";
 import { asHandedTo } from "@/lib/features/decisions/as-handed-to";
-import { canSee, show } from "@/lib/features/decisions/load-decision";
+import { show } from "@/lib/features/decisions/load-decision";
 import type { App } from "@/lib/http/app";
 import { pickFromDecisions } from "@/lib/record/state-groups";
 

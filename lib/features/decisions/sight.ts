@@ -1,0 +1,34 @@
+import { type Actor, OWNED_AGENT_PREFIX } from "@/lib/core/actor";
+import { EVERYONE } from "@/lib/core/decision/visibility";
+import { agentIdsOf } from "@/lib/features/agents/queries";
+import type { Prisma } from "@/lib/record/generated/sqlite/client";
+import type { Store } from "@/lib/record/store";
+
+/** What a caller may see. With no key, it is everything. */
+export interface Sight {
+  agentId?: string;
+  projects?: string[] | null;
+  /** Of owned agents, an approver sees their own, and the decisions on which they are a guest. */
+  approver?: { email: string; agentIds: string[] };
+}
+
+export async function sightOf(store: Store, actor: Actor): Promise<Sight> {
+  if (actor.kind === "agent") return { agentId: actor.id };
+  const { id, email, role, projects } = actor;
+  return role === "approver"
+    ? { projects, approver: { email, agentIds: await agentIdsOf(store, { id }) } }
+    : { projects };
+}
+
+/** `canSee` says the same of a state. */
+export function visibleWhere({ agentId, projects, approver }: Sight): Prisma.DecisionWhereInput {
+  return {
+    agentId,
+    project: { in: projects ?? undefined },
+    OR: approver && [
+      { agentId: { not: { startsWith: OWNED_AGENT_PREFIX } } },
+      { agentId: { in: approver.agentIds } },
+      { guests: { some: { email: { in: [approver.email, EVERYONE] } } } },
+    ],
+  };
+}
