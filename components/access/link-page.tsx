@@ -3,6 +3,8 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useSyncExternalStore, type ReactNode } from "react";
 import { api } from "@/components/api/client";
+import { meQuery } from "@/components/api/me";
+import { Notice } from "@/components/ui/notice";
 import { readText } from "@/components/ui/read-text";
 import { LoadingState } from "@/components/ui/states";
 import { acceptInvitation, inspectLink, resetPassword } from "@/lib/contract/endpoints/team";
@@ -37,6 +39,8 @@ function LinkPage({ title, describe, send, submitLabel, children }: LinkPageProp
     staleTime: Infinity,
   });
 
+  const me = useQuery({ ...meQuery, retry: false }).data;
+
   if (token === "" || link.error) {
     return (
       <Door title="This link cannot be used" description={link.error?.message ?? "Check that all of it was copied."}>
@@ -48,6 +52,12 @@ function LinkPage({ title, describe, send, submitLabel, children }: LinkPageProp
     <Door title={title} description={link.data && describe(link.data)}>
       {token && link.data ? (
         <DoorForm key={token} send={(form) => send(token, form)} submitLabel={submitLabel}>
+          {me && me.email !== link.data.email && (
+            <Notice tone="warning" role="alert">
+              You are signed in as {me.email}. Going on uses up this link, and switches this browser to{" "}
+              {link.data.email}. If the link is for someone else, send it to them instead.
+            </Notice>
+          )}
           <EmailField readOnly value={link.data.email} className="bg-sunken text-muted" />
           {children}
           <NewPasswordField />

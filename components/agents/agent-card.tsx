@@ -15,16 +15,17 @@ interface AgentCardProps {
 }
 
 export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
-  const { id, name, project, trusted, lastSeenAt } = agent;
+  const { id, name, project, owner, trusted, lastSeenAt } = agent;
   const keys = agent.keys.filter(({ revokedAt }) => revokedAt === null);
   const createKey = useCreateKey();
   const setTrust = useSetTrust(id);
   return (
-    <article aria-label={name} className="divide-y rounded-lg border bg-raised">
+    <article aria-label={owner ? `${name} of ${owner.name}` : name} className="divide-y rounded-lg border bg-raised">
       <header className="flex flex-wrap items-center gap-x-3 gap-y-2 py-2.5 pr-2.5 pl-4">
         <div className="min-w-40 flex-1">
           <h3 className="font-medium wrap-anywhere">{name}</h3>
           <p className="text-xs text-faint">
+            {owner && `${owner.name}’s · `}
             {lastSeenAt ? (
               <>
                 Last seen <RelativeTime at={lastSeenAt} />
@@ -36,7 +37,7 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
         </div>
         <div className="flex gap-1.5">
           <Link
-            href={`/activity?${new URLSearchParams({ project, agent: name })}`}
+            href={`/activity?${new URLSearchParams({ view: "all", project, agent: name })}`}
             className={buttonClass({ variant: "ghost", size: "sm", className: "max-md:order-last" })}
           >
             Activity
@@ -48,7 +49,10 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
             size="sm"
             loading={createKey.isPending}
             onClick={() =>
-              createKey.mutate({ agent: name, project }, { onSuccess: (key) => onSetUp(key), onError: toastError })
+              createKey.mutate(
+                { agent: name, project, owner: owner?.email },
+                { onSuccess: (key) => onSetUp(key), onError: toastError },
+              )
             }
           >
             {!createKey.isPending && <Plus />} New key

@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState, type ReactNode, type SubmitEvent } from "react";
 import { projectsQuery } from "@/components/api/projects";
+import { membersQuery } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
+import { Input, Select } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import type { CreatedKey } from "@/lib/contract/access";
 import { CODING_AGENTS } from "@/lib/contract/coding-agents";
@@ -18,6 +19,8 @@ interface NewAgentDialogProps {
 export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): ReactNode {
   const [name, setName] = useState("");
   const [project, setProject] = useState("default");
+  const [owner, setOwner] = useState("");
+  const answerers = useQuery(membersQuery).data?.filter(({ active, role }) => active && role !== "auditor") ?? [];
   const projects = useQuery(projectsQuery);
   const createKey = useCreateKey();
   const projectsId = useId();
@@ -26,7 +29,7 @@ export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): Rea
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    createKey.mutate({ agent: name, project }, { onSuccess: onCreated });
+    createKey.mutate({ agent: name, project, owner: owner || undefined, isNew: true }, { onSuccess: onCreated });
   }
   return (
     <Dialog onClose={onClose} title="New agent" description="Its key can ask, and can never answer.">
@@ -67,6 +70,18 @@ export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): Rea
             <option key={known.name} value={known.name} />
           ))}
         </datalist>
+        {answerers.length > 1 && (
+          <Field label="Owner" hint="An owned agent's cards go to its owner, and its keys end when they leave.">
+            <Select value={owner} onChange={(event) => setOwner(event.target.value)}>
+              <option value="">Nobody: it is shared</option>
+              {answerers.map(({ name, email }) => (
+                <option key={email} value={email}>
+                  {name} ({email})
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
         {!nameError && !projectError && <ErrorNotice error={createKey.error} />}
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>

@@ -28,6 +28,7 @@ export function SetupDialog({ agent, newKey, onClose }: SetupDialogProps): React
   return (
     <Dialog
       onClose={onClose}
+      isShownOnce={newKey !== undefined}
       title={`Set up ${agent.name}`}
       description={
         newKey ? "Copy the key now. It is shown only this once." : "Put one of this agent's keys in place of YOUR_KEY."

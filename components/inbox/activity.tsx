@@ -44,6 +44,7 @@ const VIEWS = [
     filter: { status: "cancelled" },
     empty: "What is withdrawn before anyone answers is listed here.",
   },
+  { value: "all", label: "All", filter: {}, empty: "Whatever an agent asks is listed here." },
 ] as const;
 
 /** What has left the inbox, or never had to enter it. */
@@ -91,7 +92,7 @@ export function Activity(): ReactNode {
           tabs={VIEWS}
           value={view.value}
           onChange={(value) => updateAddress({ view: value })}
-          className="w-full lg:max-w-88"
+          className="w-full lg:max-w-96"
         />
       </div>
       <FilterBar />

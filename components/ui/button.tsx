@@ -35,12 +35,23 @@ export function buttonClass({ variant = "secondary", size = "md", className }: B
 
 type ButtonProps = ComponentProps<"button"> & ButtonStyle & { loading?: boolean };
 
-export function Button({ variant, size, className, loading, disabled, children, ...props }: ButtonProps): ReactNode {
+export function Button({
+  variant,
+  size,
+  className,
+  loading,
+  disabled,
+  children,
+  onClick,
+  ...props
+}: ButtonProps): ReactNode {
   return (
     <button
       type="button"
       disabled={disabled || loading}
       className={buttonClass({ variant, size, className })}
+      // A quick reply frees the button before the second half of a double click.
+      onClick={(event) => (loading !== undefined && event.detail > 1 ? event.preventDefault() : onClick?.(event))}
       {...props}
     >
       {loading && <LoaderCircle className="animate-spin" />}

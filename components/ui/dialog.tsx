@@ -1,7 +1,7 @@
 "use client";
 
 import { X } from "lucide-react";
-import { useEffect, useRef, type ReactNode } from "react";
+import { useEffect, useRef, type MouseEvent, type ReactNode } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 import { createStore } from "./store";
@@ -12,6 +12,8 @@ export const closedDialogs = createStore(0);
 interface ModalProps {
   onClose: () => void;
   title: string;
+  /** It shows something that cannot be had again, so a click beside it does not close it. */
+  isShownOnce?: boolean;
   className?: string;
   children: ReactNode;
 }
@@ -20,7 +22,7 @@ interface ModalProps {
  * A bare modal, open while it is mounted, which is a bottom sheet on phones. The browser's own element traps
  * focus without injecting the styles that the content security policy would refuse.
  */
-export function Modal({ onClose, title, className, children }: ModalProps): ReactNode {
+export function Modal({ onClose, title, isShownOnce, className, children }: ModalProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     const opener = document.activeElement;
@@ -34,13 +36,23 @@ export function Modal({ onClose, title, className, children }: ModalProps): Reac
       closedDialogs.set(closedDialogs.get() + 1);
     };
   }, []);
+  const hasBeenPressed = useRef(false);
+  /** The second half of the double click that opened it was not meant for whatever now lies there. */
+  function dropStrayClick(event: MouseEvent): void {
+    if (event.detail <= 1) hasBeenPressed.current = true;
+    if (hasBeenPressed.current) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
   return (
     <dialog
       ref={ref}
       aria-label={title}
       tabIndex={-1}
       onClose={(event) => event.target === event.currentTarget && onClose()}
-      onMouseDown={(event) => event.target === event.currentTarget && onClose()}
+      onMouseDownCapture={dropStrayClick}
+      onClickCapture={dropStrayClick}
+      onMouseDown={(event) => !isShownOnce && event.target === event.currentTarget && onClose()}
       className={cn(
         "mx-auto mt-auto max-h-[88dvh] w-full max-w-none animate-appear overflow-y-auto rounded-t-2xl border bg-raised text-left whitespace-normal text-ink shadow-overlay outline-none backdrop:bg-[rgb(0_0_0/0.4)]",
         "md:mt-[12vh] md:max-h-[78vh] md:max-w-md md:rounded-xl",

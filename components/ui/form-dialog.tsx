@@ -54,7 +54,7 @@ export function ShownOnceDialog({
   ...dialog
 }: DialogProps & { secret: string; label: string }): ReactNode {
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} isShownOnce>
       <CodeBlock code={secret} label={label} />
       <p className="text-xs text-faint">Copy it now. It will not be shown again.</p>
       <DialogActions>

@@ -48,6 +48,7 @@ export const keyRequestSchema = requestObject({
   owner: emailSchema.optional().describe("Whose agent it is. Only an admin may leave it out, or name someone else."),
   project: nameSchema.optional(),
   trusted: z.boolean().optional().describe("Believe this agent's declared effects."),
+  isNew: z.boolean().optional().describe("Refuse if the agent exists, rather than give it another key."),
 });
 
 export const keySchema = z

@@ -19,6 +19,25 @@ const urlSchema = label(2000).pipe(
   z.url({ protocol: /^https?$/, error: "Expected an address that starts with https:// or http://", abort: true }),
 );
 
+const mailServerShape = {
+  host: label(253)
+    .toLowerCase()
+    .refine(
+      (host) => /^[\w.-]+$/.test(host) || z.regexes.ipv6.test(host),
+      "Give the host alone, such as smtp.example.com",
+    ),
+  port: z.int().min(1).max(65_535).optional().describe("By default 587 for starttls, 465 for tls and 25 for none."),
+  security: word(SMTP_SECURITY).optional().describe("By default tls on port 465, and otherwise starttls."),
+  username: label(500).optional(),
+  password: z.string().min(1).max(2000).optional(),
+  from: emailSchema,
+};
+
+export const mailServerSchema = requestObject(mailServerShape).refine(
+  ({ username, password }) => (username === undefined) === (password === undefined),
+  { path: ["password"], error: "Give both a username and a password, or neither" },
+);
+
 const connectionShape = {
   webhook: requestObject({ url: urlSchema }).optional(),
   slack: requestObject({ url: urlSchema.describe("An incoming webhook's address.") }).optional(),
@@ -31,24 +50,7 @@ const connectionShape = {
       .regex(/^[!-~]+$/, "An access token has no spaces or accents")
       .optional(),
   }).optional(),
-  email: requestObject({
-    host: label(253)
-      .toLowerCase()
-      .refine(
-        (host) => /^[\w.-]+$/.test(host) || z.regexes.ipv6.test(host),
-        "Give the host alone, such as smtp.example.com",
-      ),
-    port: z.int().min(1).max(65_535).optional().describe("By default 587 for starttls, 465 for tls and 25 for none."),
-    security: word(SMTP_SECURITY).optional().describe("By default tls on port 465, and otherwise starttls."),
-    username: label(500).optional(),
-    password: z.string().min(1).max(2000).optional(),
-    from: emailSchema,
-  })
-    .refine(({ username, password }) => (username === undefined) === (password === undefined), {
-      path: ["password"],
-      error: "Give both a username and a password, or neither",
-    })
-    .optional(),
+  email: mailServerSchema.optional(),
 };
 
 const settingsShape = {
@@ -69,6 +71,9 @@ export const newDestinationSchema = requestObject({ name: label(100), ...connect
 export const destinationUpdateSchema = requestObject({
   name: label(100).optional(),
   ...connectionShape,
+  email: requestObject(z.object(mailServerShape).partial().shape)
+    .optional()
+    .describe("With both `host` and `from` it replaces the saved settings. Otherwise what is left out is kept."),
   ...settingsShape,
 });
 
@@ -119,7 +124,9 @@ export const deliveryPageSchema = z.object({ items: z.array(deliverySchema), nex
 
 export const deliveryFilterShape = {
   destinationId: label(100).optional(),
-  status: word(DELIVERY_STATUSES).optional(),
+  status: word([...DELIVERY_STATUSES, "failing"])
+    .optional()
+    .describe("`failing` is what has failed, or is being retried."),
   limit: z.coerce.number().int().min(1).max(200).optional().describe("50 by default."),
   cursor: label(100).optional(),
 };

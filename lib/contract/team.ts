@@ -33,8 +33,13 @@ export const memberListSchema = z.object({ items: z.array(memberSchema) });
 export const memberUpdateSchema = requestObject({
   name: label(100).optional(),
   role: word(ROLES).optional(),
-  projects: projectSelectionSchema.optional().describe("Only an approver can be limited to some projects."),
+  projects: projectSelectionSchema
+    .optional()
+    .describe("An admin cannot be limited. Any other new role keeps the limit."),
   active: z.boolean().optional().describe("False ends their sign-ins and revokes their keys."),
+  was: requestObject({ role: word(ROLES), projects: projectSelectionSchema })
+    .optional()
+    .describe("What you saw. If it no longer holds, nothing is saved."),
 });
 
 export const invitationSchema = requestObject({

@@ -1,8 +1,8 @@
-import type { ComponentProps, ReactNode } from "react";
+import { Fragment, useState, type ComponentProps, type ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { readText } from "@/components/ui/read-text";
-import { type Channel, type NewDestination, SMTP_SECURITY } from "@/lib/contract/notifications";
+import { type Channel, type DestinationUpdate, SMTP_SECURITY } from "@/lib/contract/notifications";
 
 const PREFIX = "connection.";
 
@@ -37,23 +37,65 @@ function Setting({
   );
 }
 
+const MAIL_FIELDS = {
+  host: <Setting label="SMTP host" name="host" required placeholder="smtp.example.com" />,
+  security: (
+    <Field label="Security">
+      <Select name={`${PREFIX}security`}>
+        <option value="starttls">STARTTLS</option>
+        <option value="tls">TLS</option>
+        <option value="none">Not encrypted</option>
+      </Select>
+    </Field>
+  ),
+  port: <Setting label="Port" name="port" type="number" min={1} max={65535} placeholder="Default" />,
+  username: <Setting label="Username" name="username" />,
+  password: <Setting label="Password" name="password" type="password" autoComplete="new-password" />,
+  from: <Setting label="From" name="from" type="email" required placeholder="sayso@example.com" />,
+};
+
 function MailServerFields(): ReactNode {
+  const { host, security, port, username, password, from } = MAIL_FIELDS;
   return (
     <>
-      <Setting label="SMTP host" name="host" required placeholder="smtp.example.com" />
+      {host}
       <div className="grid grid-cols-2 gap-x-3 gap-y-4">
-        <Field label="Security">
-          <Select name={`${PREFIX}security`}>
-            <option value="starttls">STARTTLS</option>
-            <option value="tls">TLS</option>
-            <option value="none">Not encrypted</option>
-          </Select>
-        </Field>
-        <Setting label="Port" name="port" type="number" min={1} max={65535} placeholder="Default" />
-        <Setting label="Username" name="username" />
-        <Setting label="Password" name="password" type="password" autoComplete="new-password" />
+        {security}
+        {port}
+        {username}
+        {password}
       </div>
-      <Setting label="From" name="from" type="email" required placeholder="sayso@example.com" />
+      {from}
+    </>
+  );
+}
+
+/** Changes one setting of a saved mail server, and keeps the rest. */
+export function OneMailSetting(): ReactNode {
+  const [name, setName] = useState<keyof typeof MAIL_FIELDS>("from");
+  const mayNeedPassword = name === "host" || name === "security";
+  return (
+    <>
+      <Field label="Setting to change" hint="The others stay as they are.">
+        <Select value={name} onChange={(event) => setName(event.target.value as typeof name)}>
+          <option value="from">Sender</option>
+          <option value="host">Host</option>
+          <option value="port">Port</option>
+          <option value="security">Security</option>
+          <option value="username">Username</option>
+          <option value="password">Password</option>
+        </Select>
+      </Field>
+      <Fragment key={name}>{MAIL_FIELDS[name]}</Fragment>
+      {mayNeedPassword && (
+        <Setting
+          label="Password"
+          name="password"
+          type="password"
+          autoComplete="new-password"
+          hint="A saved password is not sent to another host, or without encryption. For those, give it again."
+        />
+      )}
     </>
   );
 }
@@ -77,10 +119,10 @@ export function ConnectionFields({ channel }: { channel: Channel }): ReactNode {
 }
 
 /** Empty when the form does not hold these fields. */
-export function readConnection(form: FormData, channel: Channel): Pick<NewDestination, Channel> {
+export function readConnection(form: FormData, channel: Channel): Pick<DestinationUpdate, Channel> {
   const read = (name: string): string => readText(form, PREFIX + name);
   const optional = (name: string): string | undefined => read(name) || undefined;
-  if (!form.has(`${PREFIX}url`) && !form.has(`${PREFIX}host`)) return {};
+  if (![...form.keys()].some((name) => name.startsWith(PREFIX))) return {};
   switch (channel) {
     case "slack":
       return { slack: { url: read("url") } };
@@ -91,12 +133,12 @@ export function readConnection(form: FormData, channel: Channel): Pick<NewDestin
     case "email":
       return {
         email: {
-          host: read("host"),
+          host: optional("host"),
           port: optional("port") === undefined ? undefined : Number(read("port")),
           security: SMTP_SECURITY.find((security) => security === read("security")),
           username: optional("username"),
           password: optional("password"),
-          from: read("from"),
+          from: optional("from"),
         },
       };
   }

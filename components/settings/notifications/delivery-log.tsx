@@ -91,9 +91,11 @@ function DeliveryRow({ delivery, destination }: { delivery: Delivery; destinatio
 
 export function DeliveryLog({ destinations }: { destinations: Destination[] }): ReactNode {
   const [filter, setFilter] = useUrlState(["destinationId", "status"]);
-  const search = { filters: filter, query: { limit: PAGE_SIZE } };
+  // A delivery is retried for a long time before it is given up, and whoever looks for failures means those too.
+  const filters = { ...filter, status: filter.status === "failed" ? "failing" : filter.status };
+  const search = { filters, query: { limit: PAGE_SIZE } };
   const log = usePages(SETTINGS, listDeliveries, search, DELIVERY_REFRESH_MS);
-  const filters = (
+  const selects = (
     <>
       <Select
         aria-label="Destination"
@@ -124,7 +126,7 @@ export function DeliveryLog({ destinations }: { destinations: Destination[] }): 
     </>
   );
   return (
-    <Section title="Delivery log" description="The last 14 days." actions={filters}>
+    <Section title="Delivery log" description="The last 14 days." actions={selects}>
       <Loaded query={log}>
         {(items) =>
           items.length > 0 ? (

@@ -14,8 +14,8 @@ import {
   replaceWebhookSecret,
   updateDestination,
 } from "@/lib/contract/endpoints/notifications";
-import { DEFAULT_SCOPE, type Channel, type Destination } from "@/lib/contract/notifications";
-import { ConnectionFields, readConnection } from "./connection-fields";
+import { DEFAULT_SCOPE, type Channel, type Destination, type NewDestination } from "@/lib/contract/notifications";
+import { ConnectionFields, OneMailSetting, readConnection } from "./connection-fields";
 import { readScope, ScopeFields } from "./scope-fields";
 import { CHANNEL_WORDS } from "./words";
 
@@ -76,11 +76,13 @@ export function DestinationDialog({
 }): ReactNode {
   const [channel, saved] = typeof subject === "string" ? [subject] : [subject.channel, subject];
   const [step, setStep] = useState<"remove" | "secret">();
-  const [isEnteringAddress, setEnteringAddress] = useState(!saved);
+  const [entering, setEntering] = useState<"all" | "one" | undefined>(saved ? undefined : "all");
   const save = useChange(
     (form: FormData) => {
       const body = { name: readText(form, "name"), ...readConnection(form, channel), ...readScope(form, channel) };
-      return saved ? api(updateDestination, { params: { id: saved.id }, body }) : api(createDestination, { body });
+      return saved
+        ? api(updateDestination, { params: { id: saved.id }, body })
+        : api(createDestination, { body: body as NewDestination });
     },
     ({ name, secret }) => {
       toast(`Saved ${name}`);
@@ -101,14 +103,19 @@ export function DestinationDialog({
       <Field label="Name">
         <Input name="name" required maxLength={100} autoComplete="off" defaultValue={saved?.name ?? label} />
       </Field>
-      {isEnteringAddress ? (
-        <ConnectionFields channel={channel} />
-      ) : (
-        <div className="flex items-center gap-3 rounded-md bg-hover py-2 pr-2 pl-3">
-          <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
+      {entering === "all" && <ConnectionFields channel={channel} />}
+      {entering === "one" && <OneMailSetting />}
+      {!entering && (
+        <div className="flex flex-wrap items-center gap-2 rounded-md bg-hover py-2 pr-2 pl-3">
+          <p className="min-w-0 flex-1 basis-44 text-xs wrap-anywhere text-muted">
             Sends to <span className="font-medium text-ink">{saved?.host}</span>. The rest is stored encrypted.
           </p>
-          <Button size="sm" onClick={() => setEnteringAddress(true)}>
+          {channel === "email" && (
+            <Button size="sm" onClick={() => setEntering("one")}>
+              Change one setting
+            </Button>
+          )}
+          <Button size="sm" onClick={() => setEntering("all")}>
             Enter again
           </Button>
         </div>

@@ -21,12 +21,12 @@ export function AccessFields({ role: firstRole, projects }: Access): ReactNode {
           ))}
         </Select>
       </Field>
-      {role === "approver" && <ProjectChoices defaultValue={projects} />}
+      {role !== "admin" && <ProjectChoices defaultValue={projects} />}
     </>
   );
 }
 
 export function readAccess(form: FormData): Access {
   const role = form.get("role") as Role;
-  return { role, projects: role === "approver" ? readChoices(form, "projects") : "all" };
+  return { role, projects: role === "admin" ? "all" : readChoices(form, "projects") };
 }

@@ -11,7 +11,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { readText } from "@/components/ui/read-text";
 import { toast } from "@/components/ui/toast";
 import { createResetLink, updateMember } from "@/lib/contract/endpoints/team";
-import type { Member } from "@/lib/contract/team";
+import type { Member, MemberUpdate, Selection } from "@/lib/contract/team";
 import { AccessFields, readAccess } from "./access-fields";
 import { NewLinkDialog } from "./links";
 
@@ -46,11 +46,18 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
   );
 }
 
+/** Only what was edited, so that a dialog left open cannot undo what another admin did meanwhile. */
+function changesIn(form: FormData, { name, role, projects }: Member): MemberUpdate {
+  const [newName, access] = [readText(form, "name"), readAccess(form)];
+  const listed = (some: Selection): string => (some === "all" ? "*" : some.toSorted().join());
+  const isSameAccess = access.role === role && listed(access.projects) === listed(projects);
+  return { ...(newName !== name && { name: newName }), ...(!isSameAccess && { ...access, was: { role, projects } }) };
+}
+
 export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode {
   const [isConfirming, setConfirming] = useState(!member.active);
   const save = useChange(
-    (form: FormData) =>
-      api(updateMember, { params: { id: member.id }, body: { name: readText(form, "name"), ...readAccess(form) } }),
+    (form: FormData) => api(updateMember, { params: { id: member.id }, body: changesIn(form, member) }),
     ({ name }) => {
       toast(`Saved ${name}`);
       onClose();

@@ -20,8 +20,8 @@ async function presentAgent(app: App, { id, name, project, owner, trusted }: Age
   return { id, name, project, owner: showOwner(owner), trusted, lastSeenAt: uses.at(-1) ?? null, keys };
 }
 
-export async function listAgents(app: App): Promise<Agent[]> {
-  const rows = await findAgents(app.store.reader);
+export async function listAgents(app: App, { projects }: Person): Promise<Agent[]> {
+  const rows = await findAgents(app.store.reader, { project: { in: projects ?? undefined } });
   return Promise.all(rows.map((row) => presentAgent(app, row)));
 }
 

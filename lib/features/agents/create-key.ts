@@ -11,7 +11,7 @@ import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
 import { setTrust } from "./agents";
 import { ensureProject, requireProject } from "./projects";
-import { findKeyHolder, findOrInsertAgent, insertKey } from "./queries";
+import { findAgentByName, findKeyHolder, findOrInsertAgent, insertKey } from "./queries";
 
 type Holder = Pick<Key, "owner" | "agentOwner" | "project">;
 
@@ -50,6 +50,8 @@ export function createAgentKey(store: Store, by: Author, request: KeyRequest & {
   return issueKey(store, by, async (commit) => {
     const agentOwner = request.owner === undefined ? undefined : await requireOwner(commit.tx, request.owner, project);
     await ensureProject(commit, project, by);
+    if (request.isNew && (await findAgentByName(commit.tx, project, name, agentOwner?.id)))
+      throw refuseField("conflict", "agent", `${name} exists already. Choose another name, or give it a new key.`);
     const agent = await findOrInsertAgent(commit.tx, project, name, agentOwner?.id ?? null);
     if (trusted) await setTrust(commit, agent, true, by);
     return { owner: { kind: "agent", id: agent.id, name }, agentOwner, project };

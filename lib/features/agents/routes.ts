@@ -13,7 +13,7 @@ const revoke = endpoint(declared.revokeKey, ({ app, actor, params, query }) =>
   revokeKey(app, actor, params.id, query.cards === "keep"),
 );
 
-const agents = endpoint(declared.listAgents, async ({ app }) => ({ items: await listAgents(app) }));
+const agents = endpoint(declared.listAgents, async ({ app, actor }) => ({ items: await listAgents(app, actor) }));
 
 const trustAgent = endpoint(declared.updateAgent, ({ app, actor, params, body }) =>
   updateAgent(app, actor, params.id, body.trusted),

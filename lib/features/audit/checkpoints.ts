@@ -1,4 +1,5 @@
 import type { Checkpoint, CheckpointPage, PublicKeys } from "@/lib/contract/audit";
+import type { Person } from "@/lib/core/actor";
 import type { ChainPosition } from "@/lib/core/record/chain";
 import { openCheckpoint, signCheckpoint, type SigningKey, signingKeyFrom, toJwk } from "@/lib/core/record/checkpoint";
 import { secondsAfter } from "@/lib/core/decision/state";
@@ -29,11 +30,12 @@ async function lastSigned({ store }: App, { publicKey }: SigningKey): Promise<Ch
 }
 
 /** A signature vouches for the record, so what it newly covers is verified first, and all of a short record. */
-async function verifiedHead(app: App, key: SigningKey): Promise<ChainPosition> {
+async function verifiedHead(app: App, key: SigningKey, reader?: Person): Promise<ChainPosition> {
   return requireIntactHead(
     app,
     app.store.feed.seq > QUICK_TO_VERIFY ? await lastSigned(app, key) : null,
     "it was not signed",
+    reader,
   );
 }
 
@@ -50,9 +52,9 @@ async function sign(app: App, commit: Commit, key: SigningKey, { seq, hash }: Ch
 }
 
 /** Signs the chain's head. It is no event itself, so a chain that has not grown keeps the checkpoint that it has. */
-export async function makeCheckpoint(app: App): Promise<Checkpoint> {
+export async function makeCheckpoint(app: App, reader?: Person): Promise<Checkpoint> {
   const key = signingKeyFrom(await lastingSecret(app));
-  const head = await verifiedHead(app, key);
+  const head = await verifiedHead(app, key, reader);
   return app.store.write((commit) => sign(app, commit, key, head));
 }
 

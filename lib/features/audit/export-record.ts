@@ -5,6 +5,7 @@ import { isJsonObject } from "@/lib/contract/json";
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { definedBy } from "@/lib/core/record/definitions";
 import { describeLine } from "@/lib/core/record/describe-line";
+import { isWithinProjects } from "@/lib/core/record/within-projects";
 import { Refusal } from "@/lib/core/refusal";
 import { shorten } from "@/lib/core/shorten";
 import type { App } from "@/lib/http/app";
@@ -22,8 +23,8 @@ const COLUMNS = [
 /** A spreadsheet's cell holds 32,767 characters, and spills the rest into rows of its own. */
 const MAX_CELL = 32_000;
 
-/** `only` leaves every decision out, and has `q` search the other events as their list does. */
-type ExportFilter = DecisionFilter & { only?: "changes" };
+/** `only` leaves every decision out, and has `q` search the other events as their list does. `projects` is the reader's limit. */
+type ExportFilter = DecisionFilter & { only?: "changes"; projects?: string[] };
 
 /** The part of the chain that an export covers. */
 interface Stretch {
@@ -46,12 +47,12 @@ interface DecisionColumns {
 
 async function matchingDecisions(
   { store }: App,
-  { only, ...filter }: ExportFilter,
+  { only, projects, ...filter }: ExportFilter,
   events: AuditEvent[],
 ): Promise<Map<string | null, DecisionColumns>> {
   if (only === "changes") return new Map();
   const ids = [...new Set(events.flatMap(({ decisionId }) => decisionId ?? []))];
-  const found = await findAmong(store, { ...filter, scope: {} }, { id: { in: ids } }, new Pacer(store.feed));
+  const found = await findAmong(store, { ...filter, scope: { projects } }, { id: { in: ids } }, new Pacer(store.feed));
   const rows = await store.reader.decision.findMany({
     where: { seq: { in: found.map(({ seq }) => seq) } },
     select: {
@@ -71,11 +72,12 @@ async function matchingDecisions(
 /** Sign-ins and changes to settings belong to no decision, so a filter on decisions matches none of them. */
 function isKept(
   event: AuditEvent,
-  { from, to, only, q, ...rest }: ExportFilter,
+  { from, to, only, q, projects, ...rest }: ExportFilter,
   matches: Map<string | null, unknown>,
 ): boolean {
   const { decisionId, at } = event;
   if (decisionId !== null) return matches.has(decisionId);
+  if (!isWithinProjects(event, projects ?? null)) return false;
   // Under any filter, a context comes only with a decision that refers to it.
   if (isRunText(event.type) && (only ?? from ?? to) !== undefined) return false;
   if (q !== undefined && !(only === "changes" && mentions(event, q))) return false;

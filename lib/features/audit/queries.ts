@@ -51,3 +51,9 @@ export async function findSigningKeys(client: Transaction): Promise<{ publicKey:
 export async function insertCheckpoint(tx: Transaction, data: Prisma.CheckpointCreateInput): Promise<void> {
   await tx.checkpoint.create({ data });
 }
+
+/** The ids of those who have answered in these projects, from the dashboard's sums. */
+export async function findAnswerers(client: Transaction, projects: string[]): Promise<string[]> {
+  const sums = await client.dailySum.groupBy({ by: ["key"], where: { kind: "answers", project: { in: projects } } });
+  return sums.flatMap(({ key }) => JSON.parse(key).person ?? []);
+}

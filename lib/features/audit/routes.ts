@@ -5,8 +5,8 @@ import * as declared from "@/lib/contract/endpoints/audit";
 import { browseEvents } from "./browse-events";
 import { listCheckpoints, listPublicKeys, makeCheckpoint } from "./checkpoints";
 import { exportCsv, exportJsonLines, stretchAfter } from "./export-record";
-import { recordStatus, verifyRecord } from "./verify-record";
-import { listMembers } from "@/lib/features/people/members";
+import { listPeople } from "./list-people";
+import { asToldTo, recordStatus, verifyRecord } from "./verify-record";
 
 const FORMATS = {
   jsonl: { mediaType: "application/jsonl", write: exportJsonLines },
@@ -29,7 +29,8 @@ function streamOf(pieces: AsyncGenerator<string>, onEnd: () => void): ReadableSt
 }
 
 const exportRecord = endpoint(declared.exportRecord, async ({ app, actor, query, http }) => {
-  const { format = "jsonl", after = 0, ...filter } = query;
+  const { format = "jsonl", after = 0, ...asked } = query;
+  const filter = actor.projects ? { ...asked, projects: actor.projects } : asked;
   const stretch = await stretchAfter(app, after);
   const giveBack = scans.take(actor);
   onHangUp(http, giveBack);
@@ -43,22 +44,23 @@ const exportRecord = endpoint(declared.exportRecord, async ({ app, actor, query,
   );
 });
 
-const events = endpoint(declared.listChanges, async ({ app, query, http, turn }) => {
+const events = endpoint(declared.listChanges, async ({ app, actor, query, http, turn }) => {
   await turn.takeHeavy();
-  return browseEvents(app, query, http.req.raw.signal);
+  return browseEvents(app, actor, query, http.req.raw.signal);
 });
 
-const people = endpoint(declared.listPeople, async ({ app }) => ({
-  items: (await listMembers(app.store)).map(({ id, name, email }) => ({ id, name, email })),
-}));
+const people = endpoint(declared.listPeople, async ({ app, actor }) => ({ items: await listPeople(app, actor) }));
 
 const verify = endpoint(declared.verifyRecord, (call) =>
-  runScan(call, (abandoned) => verifyRecord(call.app, abandoned)),
+  runScan(call, async (abandoned) => asToldTo(call.actor, await verifyRecord(call.app, abandoned))),
 );
 
-const status = endpoint(declared.readRecordStatus, ({ app }) => recordStatus(app));
+const status = endpoint(declared.readRecordStatus, ({ app, actor }) => {
+  const { events, lastVerification } = recordStatus(app);
+  return { events, lastVerification: lastVerification && asToldTo(actor, lastVerification) };
+});
 
-const checkpoint = endpoint(declared.makeCheckpoint, ({ app }) => makeCheckpoint(app));
+const checkpoint = endpoint(declared.makeCheckpoint, ({ app, actor }) => makeCheckpoint(app, actor));
 
 const checkpoints = endpoint(declared.listCheckpoints, ({ app, query }) => listCheckpoints(app, query));
 

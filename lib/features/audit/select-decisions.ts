@@ -21,7 +21,7 @@ export interface Selection {
  */
 export async function selectDecisions(
   store: Store,
-  filter: DecisionFilter,
+  { projects: limit, ...filter }: DecisionFilter & { projects?: string[] },
   { after, lastSeq, abandoned }: { after: number; lastSeq: number; abandoned?: AbortSignal },
 ): Promise<Selection> {
   const { reader, feed } = store;
@@ -30,7 +30,7 @@ export async function selectDecisions(
   const pacer = new Pacer(feed, abandoned);
   for (let start = after; start < lastSeq; start += WINDOW) {
     const window = { seq: { gt: start, lte: Math.min(lastSeq, start + WINDOW) } };
-    const found = await findAmong(store, { ...filter, scope: {} }, window, pacer);
+    const found = await findAmong(store, { ...filter, scope: { projects: limit } }, window, pacer);
     const rows = await reader.decision.findMany({
       where: { seq: { in: found.map(({ seq }) => seq) } },
       select: { id: true, seq: true, project: true },

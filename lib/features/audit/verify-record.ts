@@ -1,4 +1,5 @@
 import type { AuditEvent, RecordStatus, Verification } from "@/lib/contract/audit";
+import type { Person } from "@/lib/core/actor";
 import type { ChainPosition } from "@/lib/core/record/chain";
 import { BEFORE_FIRST_EVENT, ChainVerifier, type Fault } from "@/lib/core/record/verify";
 import { Refusal } from "@/lib/core/refusal";
@@ -58,6 +59,13 @@ function remember(app: Verifying, at: string, events: number, fault: Fault | nul
   return verification;
 }
 
+/** A fault can name any row of any project. */
+export function asToldTo(reader: Person | undefined, verification: Verification): Verification {
+  const { ok, at } = verification;
+  if (ok || !reader?.projects) return verification;
+  return { ok, events: 0, reason: "An admin, or an auditor of every project, can see where.", at };
+}
+
 function firstFault([first]: Difference[]): Fault | null {
   return first ? faultOf(first) : null;
 }
@@ -93,6 +101,7 @@ export async function requireIntactHead(
   app: Verifying,
   trusted: ChainPosition | null,
   consequence: string,
+  reader?: Person,
 ): Promise<ChainPosition> {
   const at = new Date().toISOString();
   if (brokenChains.has(app)) await verifyRecord(app);
@@ -100,8 +109,8 @@ export async function requireIntactHead(
   const { head, fault } = await verifyAfter(app, start);
   if (!fault) return head;
   brokenChains.add(app);
-  remember(app, at, fault.firstBad - 1, fault);
-  throw new Refusal("conflict", `The record does not verify, so ${consequence}. ${fault.reason}`);
+  const { reason } = asToldTo(reader, remember(app, at, fault.firstBad - 1, fault));
+  throw new Refusal("conflict", `The record does not verify, so ${consequence}. ${reason}`);
 }
 
 export function recordStatus(app: App): RecordStatus {

@@ -1,4 +1,5 @@
 import type { Dashboard, DashboardFilter } from "@/lib/contract/dashboard";
+import { canSeeProject, type Person } from "@/lib/core/actor";
 import type { App } from "@/lib/http/app";
 import { Durations } from "./durations";
 import { alwaysApprovedPanel } from "./kinds";
@@ -9,17 +10,24 @@ import type { Filter } from "./tally";
 import { timeToAnswerPanel, waitingPanel } from "./timing";
 import { volumePanel } from "./volume";
 
-export async function buildDashboard(app: App, filter: DashboardFilter, abandoned: AbortSignal): Promise<Dashboard> {
+export async function buildDashboard(
+  app: App,
+  reader: Person,
+  filter: DashboardFilter,
+  abandoned: AbortSignal,
+): Promise<Dashboard> {
   const { store } = app;
   const now = new Date().toISOString();
   const scope: Filter = { ...filter };
-  const period = await Period.open(store, filter, abandoned);
+  const { project, ...dates } = filter;
+  const projects = (project === undefined ? reader.projects : [project])?.filter((one) => canSeeProject(reader, one));
+  const period = await Period.open(store, { ...dates, projects }, abandoned);
   const days = await period.days();
   const durations = new Durations(period, await period.sums("seconds"));
   return {
     ...(await volumePanel(period, scope, days, now)),
     ...(await peoplePanel(period, scope, durations)),
-    waiting: await waitingPanel(store, scope, now),
+    waiting: await waitingPanel(period, scope, now),
     timeToAnswer: await timeToAnswerPanel(period, scope, durations),
     alwaysApproved: await alwaysApprovedPanel(app, period, scope),
     repeats: await repeatsPanel(period, scope, days.length),

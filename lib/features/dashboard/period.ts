@@ -1,8 +1,7 @@
-import type { DashboardFilter } from "@/lib/contract/dashboard";
 import { type DailyRepeat, type DailySum, Prisma } from "@/lib/record/generated/sqlite/client";
 import { Pacer } from "@/lib/record/pacer";
 import type { Store } from "@/lib/record/store";
-import { countBlock, type Span, spanOfDay } from "@/lib/record/sums/count-rows";
+import { countBlock, inProjects, type Span, spanOfDay } from "@/lib/record/sums/count-rows";
 import { BLOCK, dayOf, type SumKeys, type SumKind, Sums } from "@/lib/record/sums/sums";
 
 export interface Sum<Kind extends SumKind> {
@@ -15,8 +14,11 @@ export interface Sum<Kind extends SumKind> {
 }
 
 /** Newest first. */
-async function blocksOfDay({ reader }: Store, day: string, project?: string): Promise<number[]> {
-  const rows = await reader.dailySum.findMany({ where: { kind: "block", day, project }, select: { key: true } });
+async function blocksOfDay({ reader }: Store, day: string, projects?: string[]): Promise<number[]> {
+  const rows = await reader.dailySum.findMany({
+    where: { kind: "block", day, project: { in: projects } },
+    select: { key: true },
+  });
   return [...new Set(rows.map(({ key }) => Number(key)))].sort((a, b) => b - a);
 }
 
@@ -31,13 +33,13 @@ export class Period {
     partDays: string[],
     readonly edges: { DailySum: DailySum[]; DailyRepeat: DailyRepeat[] },
   ) {
-    const { from, to, project = "" } = span;
-    this.wholeDays = Prisma.sql`"day" BETWEEN ${dayOf(from)} AND ${dayOf(to)} AND ${project} IN ('', "project")
+    const { from, to, projects } = span;
+    this.wholeDays = Prisma.sql`"day" BETWEEN ${dayOf(from)} AND ${dayOf(to)} AND ${inProjects(projects)}
       AND "day" NOT IN (${Prisma.join(["", ...partDays])})`;
   }
 
-  static async open(store: Store, filter: DashboardFilter, abandoned: AbortSignal): Promise<Period> {
-    const { project, from = "0000-01-01T00:00:00.000Z", to = "9999-12-31T23:59:59.999Z" } = filter;
+  static async open(store: Store, filter: Partial<Span>, abandoned: AbortSignal): Promise<Period> {
+    const { projects, from = "0000-01-01T00:00:00.000Z", to = "9999-12-31T23:59:59.999Z" } = filter;
     const partDays = [...new Set([dayOf(from), dayOf(to)])].filter(
       (day) => spanOfDay(day).from < from || spanOfDay(day).to > to,
     );
@@ -45,13 +47,13 @@ export class Period {
     const edges = new Sums();
     for (const day of partDays) {
       const whole = spanOfDay(day);
-      const part = { project, from: from > whole.from ? from : whole.from, to: to < whole.to ? to : whole.to };
-      for (const block of await blocksOfDay(store, day, project)) {
+      const part = { projects, from: from > whole.from ? from : whole.from, to: to < whole.to ? to : whole.to };
+      for (const block of await blocksOfDay(store, day, projects)) {
         edges.addRows((await countBlock(store.reader, block, part)).rows());
         await pacer.pauseIfDue();
       }
     }
-    return new Period(store, { project, from, to }, partDays, edges.rows());
+    return new Period(store, { projects, from, to }, partDays, edges.rows());
   }
 
   /** Of the whole period, or of one `day` in it. A key may come more than once. */
@@ -75,7 +77,7 @@ export class Period {
 
   /** The id of the last decision of a day that a person settled, among those that meet a condition on their rows. */
   async findLatest(day: string, project: string, condition: Prisma.Sql): Promise<string | undefined> {
-    for (const block of await blocksOfDay(this.store, day, project)) {
+    for (const block of await blocksOfDay(this.store, day, [project])) {
       const [found] = await this.store.reader.$queryRaw<{ id: string }[]>`
         SELECT "id" FROM "Decision"
         WHERE "seq" >= ${block * BLOCK} AND "seq" < ${(block + 1) * BLOCK} AND "answerSeconds" IS NOT NULL

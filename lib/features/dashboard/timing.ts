@@ -1,7 +1,7 @@
 import { ANSWER_TIME_BANDS, type Dashboard, type Scale } from "@/lib/contract/dashboard";
 import { secondsAfter } from "@/lib/core/decision/state";
 import { Prisma } from "@/lib/record/generated/sqlite/client";
-import type { Store } from "@/lib/record/store";
+import { inProjects } from "@/lib/record/sums/count-rows";
 import type { Durations } from "./durations";
 import type { Period } from "./period";
 import type { Filter } from "./tally";
@@ -47,7 +47,7 @@ export async function timeToAnswerPanel(
 
 /** Ages change by the second, so these are counted from the rows. */
 export async function waitingPanel(
-  { reader }: Store,
+  { store: { reader }, span }: Period,
   { project = "" }: Filter,
   now: string,
 ): Promise<Dashboard["waiting"]> {
@@ -56,7 +56,7 @@ export async function waitingPanel(
   );
   const rows = await reader.$queryRaw<{ least: number | bigint; count: number | bigint; oldestAt: string }[]>`
     SELECT CASE ${Prisma.join(oldestFirst, " ")} ELSE 0 END AS "least", COUNT(*) AS "count", MIN("createdAt") AS "oldestAt"
-    FROM "Decision" WHERE "status" = 'pending' AND ${project} IN ('', "project") GROUP BY 1 ORDER BY 1 DESC`;
+    FROM "Decision" WHERE "status" = 'pending' AND ${inProjects(span.projects)} GROUP BY 1 ORDER BY 1 DESC`;
   const counts = rows.map(({ least, count }) => ({ key: Number(least), count: Number(count) }));
   const filter = { ...(project && { project }), status: "pending" };
   const justAfter = (time: string): string => new Date(Date.parse(time) + 1).toISOString();

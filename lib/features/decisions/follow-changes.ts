@@ -21,7 +21,7 @@ const OF_A_PROJECT = new Set<EventType>([
 ]);
 
 async function visibleTo({ store: { reader } }: App, person: Person, changes: Change[]): Promise<Change[]> {
-  if (person.role !== "approver") return changes;
+  if (person.role !== "approver" && person.projects === null) return changes;
   const ids = changes.flatMap(({ decisionId }) => decisionId ?? []);
   const inScope = person.projects
     ? await findIds(reader, { id: { in: ids }, project: { in: person.projects } })

@@ -23,6 +23,6 @@ export const erasureEndpoints = [
   endpoint(declared.previewRetention, (call) =>
     runScan(call, (abandoned) => previewRetention(call.app, call.params.name, call.body, abandoned)),
   ),
-  endpoint(declared.readWeight, ({ app }) => weighRecord(app)),
+  endpoint(declared.readWeight, ({ app, actor }) => weighRecord(app, actor)),
   endpoint(declared.compactRecord, ({ app }) => compactRecord(app)),
 ];

@@ -1,4 +1,6 @@
 import type { Weight } from "@/lib/contract/erasure";
+import type { Person } from "@/lib/core/actor";
+import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 
 const DAY_MS = 86_400_000;
@@ -22,7 +24,9 @@ async function countEventsBefore(app: App, time: number): Promise<number> {
   return low;
 }
 
-export async function weighRecord(app: App): Promise<Weight> {
+export async function weighRecord(app: App, reader: Person): Promise<Weight> {
+  if (reader.projects)
+    throw new Refusal("forbidden", "The weight is that of every project, and you are limited to some.");
   const now = Date.now();
   const [events, bytes] = [app.store.feed.seq, await app.store.size()];
   const recent = events - (await countEventsBefore(app, now - DAYS * DAY_MS));

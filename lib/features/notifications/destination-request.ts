@@ -1,22 +1,59 @@
-import { type Channel, CHANNELS, type DestinationUpdate } from "@/lib/contract/notifications";
+import { z } from "zod";
+import {
+  type Channel,
+  CHANNELS,
+  type ConnectionOf,
+  type DestinationUpdate,
+  mailServerSchema,
+} from "@/lib/contract/notifications";
 import { Refusal, refuseField } from "@/lib/core/refusal";
+import { validate } from "@/lib/core/validate";
 import { isPlainlyPrivate } from "./sending/addresses";
-import { type Connection, hostOf } from "./sending/connection";
+import { type Connection, hostOf, UNREADABLE } from "./sending/connection";
 import type { DestinationSettings } from "./sending/destination-rows";
 import { PRIVATE_ADDRESS } from "./sending/failure";
 import { requireProjects } from "@/lib/features/agents/projects";
 import type { App } from "@/lib/http/app";
 import { listMembers } from "@/lib/features/people/members";
 
+type MailConnection = Extract<Connection, { channel: "email" }>;
+
 export const ONE_CHANNEL = `Give exactly one of ${CHANNELS.join(", ")}.`;
 const SHORTEST_PUBLIC_TOPIC = 16;
 
-function givenConnections({ webhook, slack, ntfy, email }: DestinationUpdate, secret: string): Connection[] {
+/** A saved password goes only to the host that it was given for, and is never newly sent in the clear. */
+function mailServerAfter(
+  change: NonNullable<DestinationUpdate["email"]>,
+  saved?: Connection | null,
+): ConnectionOf<"email"> {
+  const isWhole = change.host !== undefined && change.from !== undefined;
+  if (!isWhole && saved === null) throw new Refusal("conflict", UNREADABLE);
+  const {
+    channel: _channel,
+    password,
+    ...before
+  } = saved?.channel === "email" ? saved : ({} as Partial<MailConnection>);
+  const after = { ...(!isWhole && before), ...change };
+  if (after.username !== undefined && after.password === undefined && password !== undefined) {
+    if (after.host !== before.host || (after.security === "none" && before.security !== "none")) {
+      const cause = "Give the password again. The saved one is not sent to another host, or without encryption.";
+      throw refuseField("invalid_request", "email.password", cause);
+    }
+    after.password = password;
+  }
+  return validate(z.object({ email: mailServerSchema }), { email: after }).email;
+}
+
+function givenConnections(
+  { webhook, slack, ntfy, email }: DestinationUpdate,
+  secret: string,
+  saved?: Connection | null,
+): Connection[] {
   const connections: (Connection | undefined)[] = [
     webhook && { channel: "webhook", ...webhook, secret },
     slack && { channel: "slack", ...slack },
     ntfy && { channel: "ntfy", ...ntfy },
-    email && { channel: "email", ...email },
+    email && { channel: "email", ...mailServerAfter(email, saved) },
   ];
   return connections.filter((connection) => connection !== undefined);
 }
@@ -28,9 +65,14 @@ function isGuessableTopic(connection: Connection): boolean {
   return hostname === "ntfy.sh" && pathname.replaceAll("/", "").length < SHORTEST_PUBLIC_TOPIC;
 }
 
-/** The connection in a request, if it has one. It is always whole, so a saved password never follows a changed host. */
-export function connectionIn(app: App, request: DestinationUpdate, webhookSecret: string): Connection | undefined {
-  const [connection, another] = givenConnections(request, webhookSecret);
+/** The connection in a request, if it has one. `saved` is null if it cannot be read. */
+export function connectionIn(
+  app: App,
+  request: DestinationUpdate,
+  webhookSecret: string,
+  saved?: Connection | null,
+): Connection | undefined {
+  const [connection, another] = givenConnections(request, webhookSecret, saved);
   if (another) throw new Refusal("invalid_request", ONE_CHANNEL);
   if (connection && !app.config.allowPrivateDestinations && isPlainlyPrivate(hostOf(connection))) {
     const { channel } = connection;

@@ -86,7 +86,7 @@ export async function updateDestination(
   const { channel } = settingsOf(row);
   const saved = unsealConnection(app.config.secret, row);
   const secret = saved?.channel === "webhook" ? saved.secret : newWebhookSecret();
-  const connection = connectionIn(app, request, secret);
+  const connection = connectionIn(app, request, secret, saved);
   if (connection && connection.channel !== channel) {
     throw new Refusal(
       "invalid_request",

@@ -208,6 +208,34 @@ describe.each(PROVIDERS)("notices that people read, on %s", (provider) => {
     expect(mail.logins).toBe(0);
   });
 
+  it("changes one mail setting alone, and sends a saved password to no other host", async () => {
+    const mail = await addMailDestination(server.admin, { enabled: false });
+    const change = (email: object) => server.admin.send("PATCH", `/destinations/${mail.id}`, { email });
+    expect((await change({ from: "alerts@example.com" })).status).toBe(200);
+    expect(await mail.test()).toMatchObject({ status: "sent" });
+    expect(mail.logins).toBe(1);
+
+    for (const moved of [{ host: "localhost" }, { ...mail.settings, host: "localhost", password: null }])
+      expect((await change(moved)).body.errors).toMatchObject([{ path: "email.password" }]);
+    expect((await change({ security: "starttls" })).status).toBe(200);
+    expect((await change({ security: "none" })).body.detail).toMatch(/without encryption/);
+
+    await change({ ...mail.settings, username: null, password: null });
+    await mail.test();
+    expect(mail.logins).toBe(1);
+  });
+
+  it("counts a delivery that is being retried as failing", async () => {
+    const { agent, only } = await newProject();
+    const chat = await addHttpDestination(server.admin, "slack", only);
+    chat.status = 503;
+    await agent.ask(PUSH);
+    await eventually(async () => {
+      const { items } = await server.admin.ok("GET", `/deliveries?destinationId=${chat.id}&status=failing`);
+      expect(items).toMatchObject([{ status: "pending", error: expect.stringContaining("503") }]);
+    });
+  });
+
   it("lets only admins see or set destinations, and names what is wrong with one", async () => {
     const slack = { url: "http://127.0.0.1:1/hook" };
     for (const caller of [

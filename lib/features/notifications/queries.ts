@@ -41,7 +41,8 @@ export function findDeliveries(
   { destinationId, status, cursor }: DeliveryFilter,
   take: number,
 ): Promise<LoggedDelivery[]> {
-  const where = { destinationId, status, id: { lt: cursor } };
+  const failing = { OR: [{ status: "failed" }, { status: "pending", error: { not: null } }] };
+  const where = { destinationId, ...(status === "failing" ? failing : { status }), id: { lt: cursor } };
   return client.delivery.findMany({ where, omit: { payload: true }, orderBy: { id: "desc" }, take });
 }
 

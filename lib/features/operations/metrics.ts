@@ -8,10 +8,10 @@ interface Metrics {
   render(): Promise<string>;
 }
 
-function createMetrics(app: App): Metrics {
-  const { store } = app;
-  const registry = new Registry();
-  const gauge = (name: string, help: string, read: () => number | Promise<number>): void => {
+type AddGauge = (name: string, help: string, read: () => number | Promise<number>) => void;
+
+function gaugesIn(registry: Registry): AddGauge {
+  return (name, help, read) => {
     const metric: Gauge = new Gauge({
       name,
       help,
@@ -19,21 +19,27 @@ function createMetrics(app: App): Metrics {
       collect: async () => metric.set(await read()),
     });
   };
-  const { decision, delivery } = store.reader;
-  gauge("sayso_pending_decisions", "Decisions that wait for a person.", () =>
-    decision.count({ where: { status: "pending" } }),
-  );
+}
+
+function addPendingGauges({ store }: App, registry: Registry, projects?: string[]): void {
+  const gauge = gaugesIn(registry);
+  const { decision } = store.reader;
+  const where = { status: "pending", project: { in: projects } };
+  gauge("sayso_pending_decisions", "Decisions that wait for a person.", () => decision.count({ where }));
   gauge("sayso_oldest_pending_seconds", "How long the oldest of them has waited.", async () => {
-    const oldest = await decision.findFirst({
-      where: { status: "pending" },
-      select: { createdAt: true },
-      orderBy: { seq: "asc" },
-    });
+    const oldest = await decision.findFirst({ where, select: { createdAt: true }, orderBy: { seq: "asc" } });
     return oldest ? (Date.now() - Date.parse(oldest.createdAt)) / 1000 : 0;
   });
+}
+
+function createMetrics(app: App): Metrics {
+  const { store } = app;
+  const registry = new Registry();
+  const gauge = gaugesIn(registry);
+  addPendingGauges(app, registry);
   gauge("sayso_awaited_decisions", "Decisions for which this server holds a request open.", () => waitersOf(app).count);
   gauge("sayso_queued_notices", "Notices that are still to be sent.", () =>
-    delivery.count({ where: { status: "pending" } }),
+    store.reader.delivery.count({ where: { status: "pending" } }),
   );
   gauge("sayso_chain_events", "Events in the record.", () => store.feed.seq);
   const durations = new Histogram({
@@ -48,3 +54,11 @@ function createMetrics(app: App): Metrics {
 }
 
 export const metricsOf = perApp(createMetrics);
+
+/** Most metrics are of the whole server, so someone who is limited to some projects gets only what waits in those. */
+export function renderMetrics(app: App, projects: string[] | null): Promise<string> {
+  if (projects === null) return metricsOf(app).render();
+  const registry = new Registry();
+  addPendingGauges(app, registry, projects);
+  return registry.metrics();
+}

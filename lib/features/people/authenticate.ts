@@ -19,7 +19,7 @@ const keyRatesOf = perApp(() => new Throttle());
 function toPerson(user: User | null, credential: string): Person | null {
   if (user === null || user.deactivatedAt !== null) return null;
   const { id, name, email } = user;
-  const projects = user.role === "approver" && user.projects !== null ? JSON.parse(user.projects) : null;
+  const projects = user.role !== "admin" && user.projects !== null ? JSON.parse(user.projects) : null;
   return { kind: "person", id, name, email, role: user.role as Role, projects, credential };
 }
 

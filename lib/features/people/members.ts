@@ -1,6 +1,7 @@
 import type { Role } from "@/lib/contract/access";
 import type { EventType } from "@/lib/contract/events/catalogue";
 import type { Member, Selection } from "@/lib/contract/team";
+import { canSeeProject, type Person } from "@/lib/core/actor";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { requireProjects } from "@/lib/features/agents/projects";
 import type { Transaction } from "@/lib/record/database";
@@ -24,7 +25,7 @@ function toMember({ id, name, email, role, projects, deactivatedAt, createdAt }:
     name,
     email,
     role: role as Role,
-    projects: role === "approver" ? readProjects(projects) : "all",
+    projects: role === "admin" ? "all" : readProjects(projects),
     active: deactivatedAt === null,
     createdAt: createdAt.toISOString(),
   };
@@ -36,6 +37,15 @@ export function listMembers({ cache, reader }: Store): Promise<Member[]> {
   );
 }
 
+/** Those who share a project with the viewer, with no word of any other project. */
+export async function listColleagues(store: Store, viewer: Person): Promise<Member[]> {
+  return (await listMembers(store)).flatMap((member) => {
+    if (member.projects === "all") return member;
+    const projects = member.projects.filter((project) => canSeeProject(viewer, project));
+    return projects.length > 0 ? { ...member, projects } : [];
+  });
+}
+
 export async function loadMember(client: Transaction, where: Who): Promise<Member> {
   const user = await findUser(client, where);
   if (user === null) throw new Refusal("not_found", `There is no account ${"id" in where ? where.id : where.email}.`);
@@ -43,8 +53,8 @@ export async function loadMember(client: Transaction, where: Who): Promise<Membe
 }
 
 export async function requireValidAccess(client: Transaction, role: Role, projects: Selection): Promise<void> {
-  if (role !== "approver" && projects !== "all") {
-    throw refuseField("invalid_request", "projects", `An ${role} sees every project. Only an approver can be limited.`);
+  if (role === "admin" && projects !== "all") {
+    throw refuseField("invalid_request", "projects", "An admin sees every project, and cannot be limited.");
   }
   await requireProjects(client, projects);
 }

@@ -2,12 +2,14 @@ import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/team";
 import { acceptInvitation, invite } from "./invitations";
 import { listLinks, openLink, revokeLink } from "./links";
-import { listMembers } from "./members";
+import { listColleagues } from "./members";
 import { changePassword, createResetLink, resetPassword } from "./passwords";
 import { updateMember } from "./update-member";
 import { setCookies } from "./sign-in-routes";
 
-const users = endpoint(declared.listMembers, async ({ app }) => ({ items: await listMembers(app.store) }));
+const users = endpoint(declared.listMembers, async ({ app, actor }) => ({
+  items: await listColleagues(app.store, actor),
+}));
 
 const updateUser = endpoint(declared.updateMember, ({ app, actor, params, body }) =>
   updateMember(app, actor, params.id, body),

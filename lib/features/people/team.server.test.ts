@@ -68,7 +68,7 @@ describe.each(PROVIDERS)("the team, on %s", (provider) => {
     expect(await refusal({ email: server.admin.email })).toMatch(/already has an account/);
     expect(await refusal({ projects: ["shpo"] })).toMatch(/no project shpo/);
     expect(await refusal({ projects: [] })).toMatch(/at least one/);
-    expect(await refusal({ role: "admin", projects: ["shop"] })).toMatch(/Only an approver/);
+    expect(await refusal({ role: "admin", projects: ["shop"] })).toMatch(/cannot be limited/);
   });
 
   it("leaves managing the team to admins", async () => {
@@ -92,7 +92,11 @@ describe.each(PROVIDERS)("the team, on %s", (provider) => {
     await change(person.id, { projects: ["other"] });
     expect((await person.get(`/decisions/${decision.id}`)).status).toBe(404);
     expect((await change(person.id, { name: "Renamed" })).body.projects).toEqual(["other"]);
-    expect((await change(person.id, { role: "auditor" })).body.projects).toBe("all");
+    expect((await change(person.id, { role: "auditor" })).body.projects).toEqual(["other"]);
+    expect((await person.get(`/decisions/${decision.id}`)).status).toBe(404);
+    const stale = await change(person.id, { projects: "all", was: { role: "approver", projects: ["other"] } });
+    expect(stale.body.code).toBe("stale_version");
+    await change(person.id, { projects: "all", was: { role: "auditor", projects: ["other"] } });
     expect((await person.get(`/decisions/${decision.id}`)).status).toBe(200);
     expect((await person.post(`/decisions/${decision.id}/deny`, {})).status).toBe(403);
   });

@@ -38,10 +38,21 @@ async function endAccess(commit: Commit, by: Author, member: Member): Promise<vo
   await revokePersonalKeys(commit, by, member);
 }
 
-export async function updateMember(app: App, by: Author, id: string, update: MemberUpdate): Promise<Member> {
+function requireAsSeen(member: Member, was: MemberUpdate["was"]): void {
+  if (!was || (was.role === member.role && isDeepStrictEqual(was.projects, member.projects))) return;
+  throw new Refusal("stale_version", `Someone has changed the role or projects of ${member.name}. Look at them again.`);
+}
+
+export async function updateMember(
+  app: App,
+  by: Author,
+  id: string,
+  { was, ...update }: MemberUpdate,
+): Promise<Member> {
   const { member, finish } = await app.store.write(async (commit) => {
     const before = await loadMember(commit.tx, { id });
-    const keepsLimit = (update.role ?? before.role) === "approver";
+    requireAsSeen(before, was);
+    const keepsLimit = (update.role ?? before.role) !== "admin";
     const after: Member = { ...before, projects: keepsLimit ? before.projects : "all", ...update };
     const changed = CHANGEABLE.filter((key) => !isDeepStrictEqual(before[key], after[key]));
     if (changed.length === 0) return { member: before };
