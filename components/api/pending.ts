@@ -1,4 +1,4 @@
-import { queryOptions, useQuery, useQueryClient, type QueryClient } from "@tanstack/react-query";
+import { queryOptions, useQueryClient, type QueryClient } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import type { Change } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
@@ -11,7 +11,6 @@ import { api, type Search } from "./client";
 import { decisionQuery, fetchDecision, newerOf } from "./decisions";
 import { outdateEarlierCalls } from "./earlier-calls";
 import { useChanges } from "./live";
-import { rowIdOf } from "./plan-rows";
 
 const PENDING_LIMIT = 1000;
 const AFTER_ERASURE_MS = 2000;
@@ -101,10 +100,11 @@ export function storeDecision(client: QueryClient, received: Decision): void {
 function staleDecisionIds(changes: Change[], isHeld: (id: string) => boolean): string[] {
   const idsOf = (types: readonly EventType[]): Set<string | null> =>
     new Set(changes.filter(({ type }) => types.includes(type)).map(({ decisionId }) => decisionId));
-  const created = idsOf(["decision.created"]);
+  // The first that a guest hears of a card is whatever put it to them.
+  const mayWait = idsOf(["decision.created", "decision.assessed", "decision.escalated"]);
   const settled = idsOf(SETTLING_EVENTS);
   const changed = new Set(changes.flatMap(({ decisionId }) => decisionId ?? []));
-  return [...changed].filter((id) => isHeld(id) || (created.has(id) && !settled.has(id)));
+  return [...changed].filter((id) => isHeld(id) || (mayWait.has(id) && !settled.has(id)));
 }
 
 async function reloadAll(client: QueryClient): Promise<void> {
@@ -162,13 +162,4 @@ export function usePendingSync(): void {
     }, AFTER_ERASURE_MS);
   });
   useEffect(() => () => clearTimeout(reload.current), []);
-}
-
-function countLabel({ items, nextCursor }: SummaryPage): string {
-  return items.length === 0 ? "" : `${new Set(items.map(rowIdOf)).size}${nextCursor ? "+" : ""}`;
-}
-
-/** How many decisions and plans wait, as text: "" for none, "1000+" past the limit. */
-export function useWaitingCount(): string {
-  return useQuery({ ...pendingQuery, select: countLabel }).data ?? "";
 }

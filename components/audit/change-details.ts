@@ -78,13 +78,14 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "run.resumed":
     case "run.stopped":
       return [`Its latest call was ${data.lastCall}`];
+    case "key.created":
+    case "key.revoked":
+      return [data.agentOwner !== undefined && `The agent is ${data.agentOwner.name}’s`];
     case "secret.changed":
       return [data.wasLost && "The earlier secret was lost"];
     case "user.signed_in":
     case "user.signed_out":
     case "link.revoked":
-    case "key.created":
-    case "key.revoked":
     case "agent.updated":
     case "project.created":
     case "policy.updated":

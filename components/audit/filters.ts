@@ -1,6 +1,7 @@
 import { formatDateTime } from "@/components/ui/format";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { type DecisionFilter, decisionFilterShape } from "@/lib/contract/listing";
+import { NO_OWNER } from "@/lib/contract/owner";
 import { formatSeconds } from "./format";
 
 export type FilterName = keyof DecisionFilter;
@@ -25,6 +26,7 @@ const exactTime =
 
 const WITHOUT_CONTROL: Partial<Record<FilterName, (value: string) => string | false>> = {
   decidedBy: (value) => (value === "rule" ? "Needed no person" : "Settled by a person"),
+  owner: (value) => (value === NO_OWNER ? "Agents with no owner" : `Agents of ${value}`),
   card: () => "Put to a person",
   kind: () => "The same kind of card",
   said: (value) => `Said ${value}`,

@@ -8,6 +8,7 @@ import { api } from "@/components/api/client";
 import { fetchDecision } from "@/components/api/decisions";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { AgentText } from "@/components/decision/agent-text";
+import { useIsGuest } from "@/components/decision/whose";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { plural } from "@/components/ui/format";
@@ -17,6 +18,7 @@ import { PageHeader } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import type { RunReplay } from "@/lib/contract/audit";
 import { replayDecision, replayRun } from "@/lib/contract/endpoints/replay";
+import { NO_OWNER } from "@/lib/contract/owner";
 import { runPagePath } from "@/lib/contract/run-page";
 import { Player } from "./player";
 
@@ -24,12 +26,12 @@ const DECISIONS_SHOWN = 40;
 
 /** The decision with its neighbours in its run, or by itself if it has no run. */
 async function loadReplay(id: string): Promise<RunReplay> {
-  const { runId, agent, project } = await fetchDecision(id);
+  const { runId, agent, owner, project } = await fetchDecision(id);
   // A browser resolves a segment of one or two dots, however it is encoded.
   if (runId === null || /^\.\.?$/.test(runId)) {
     return { ...(await api(replayDecision, { params: { id } })), earlierId: null, laterId: null };
   }
-  const query = { agent, project, around: id, limit: DECISIONS_SHOWN };
+  const query = { agent, owner: owner?.email ?? NO_OWNER, project, around: id, limit: DECISIONS_SHOWN };
   return api(replayRun, { params: { runId }, query });
 }
 
@@ -56,7 +58,13 @@ export function ReplayPage(): ReactNode {
   const queryKey = ["audit", "replay", id];
   const query = useQuery({ queryKey, queryFn: () => loadReplay(id) });
   const replay = query.data;
-  const { runId, agent = "", project = "" } = replay?.steps.find(({ state }) => state.runId !== null)?.state ?? {};
+  const {
+    runId,
+    agent = "",
+    owner = null,
+    project = "",
+  } = replay?.steps.find(({ state }) => state.runId !== null)?.state ?? {};
+  const isGuest = useIsGuest({ owner });
   useLiveRefresh(
     queryKey,
     ({ type, decisionId }) =>
@@ -72,9 +80,9 @@ export function ReplayPage(): ReactNode {
           </Link>
         }
       >
-        {runId && (
+        {runId && !isGuest && (
           <Link
-            href={runPagePath({ runId, agent, project })}
+            href={runPagePath({ runId, agent, owner, project })}
             className="max-w-64 truncate text-sm text-muted hover:underline max-md:hidden"
           >
             <AgentText>{`Run ${runId}`}</AgentText>

@@ -3,6 +3,7 @@ import { useMe } from "@/components/api/me";
 import { formatSeconds } from "@/components/audit/format";
 import { AgentText } from "@/components/decision/agent-text";
 import { namedProject } from "@/components/decision/origin";
+import { agentNameFor } from "@/components/decision/whose";
 import { Section } from "@/components/ui/page";
 import { NoRows } from "@/components/ui/rows";
 import { Table, Td, Th } from "@/components/ui/table";
@@ -84,7 +85,8 @@ function ruleFor({ project, draft }: Dashboard["repeats"][number]): ReactNode {
 }
 
 export function Tables({ dashboard: { repeats, approvers, agents } }: { dashboard: Dashboard }): ReactNode {
-  const isAdmin = useMe().role === "admin";
+  const me = useMe();
+  const isAdmin = me.role === "admin";
   return (
     <>
       <FigureTable
@@ -122,7 +124,7 @@ export function Tables({ dashboard: { repeats, approvers, agents } }: { dashboar
         empty="No agent has asked anything."
         rows={agents}
         columns={{
-          Agent: ({ agent, project }) => named(agent, namedProject(project)),
+          Agent: ({ agent, owner, project }) => named(agentNameFor(me, { agent, owner }), namedProject(project)),
           Calls: ({ total }) => counted(total),
           Cards: ({ cards }) => counted(cards),
           "Per 100 calls": (agent) => <FigureLink figure={agent.cards}>{cardRate(agent)}</FigureLink>,

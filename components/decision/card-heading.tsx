@@ -11,6 +11,7 @@ import { AgentText } from "./agent-text";
 import { DecisionTitle } from "./decision-title";
 import { namedProject, Places } from "./origin";
 import { RiskBadge } from "./status";
+import { useAgentName } from "./whose";
 
 export const EXPIRES_SOON_MS = 5 * 60_000;
 
@@ -80,7 +81,8 @@ function confidenceWords({ confidence, rule }: Decision["verdict"]): string | un
 
 /** Who wants what, and the facts that bear on the answer. Only a live card counts down. */
 export function CardHeading({ decision, isLive }: { decision: Decision; isLive: boolean }): ReactNode {
-  const { agent, project, title, verdict, stage, expiresAt, agentWaiting } = decision;
+  const agent = useAgentName(decision);
+  const { project, title, verdict, stage, expiresAt, agentWaiting } = decision;
   const undo = undoWords(verdict.effects);
   const price = priceWords(decision);
   const confidence = confidenceWords(verdict);

@@ -1,10 +1,12 @@
 import { Bot, FolderGit2, GitBranch, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
+import type { ShownOwner } from "@/lib/contract/owner";
 import type { RunContext } from "@/lib/contract/run-context";
 import { repositoryOf } from "@/lib/core/decision/summarize";
 import { revealInvisible } from "@/lib/core/invisible";
 import { AgentText } from "./agent-text";
+import { useAgentName } from "./whose";
 
 /** A team that has never named a project has only this one, and its name tells them nothing. */
 export function namedProject(project: string): string | undefined {
@@ -58,13 +60,15 @@ export function Places({ run, className }: { run: RunContext | null; className?:
 }
 
 interface OriginProps {
-  decision: { agent: string; project: string; run: RunContext | null };
+  decision: { agent: string; owner: ShownOwner; project: string; run: RunContext | null };
   /** A heading above the row names the agent, which is then repeated only for want of anything else. */
   isAgentKnown?: boolean;
 }
 
 /** Whose a row is, on one line. Where that runs short, the short names stay whole and the long ones share the rest. */
-export function Origin({ decision: { agent, project, run }, isAgentKnown = false }: OriginProps): ReactNode {
+export function Origin({ decision, isAgentKnown = false }: OriginProps): ReactNode {
+  const { project, run } = decision;
+  const agent = useAgentName(decision);
   const places = placesOf(run);
   const repository = run && repositoryOf(run)?.split("/").findLast(Boolean);
   const names = [(!isAgentKnown || places.length === 0) && agent, project !== repository && namedProject(project)];

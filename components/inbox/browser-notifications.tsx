@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { BellOff, BellRing } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
+import { meQuery, type Person } from "@/components/api/me";
 import { pendingQuery } from "@/components/api/pending";
 import { withPlansAsRows } from "@/components/api/plan-rows";
 import { revealInvisible } from "@/lib/core/invisible";
+import { agentNameFor } from "@/components/decision/whose";
 import { Button } from "@/components/ui/button";
 import { toast } from "@/components/ui/toast";
 import type { DecisionSummary } from "@/lib/contract/summary";
+import { isMineToAnswer } from "./eligibility";
 
 const OPT_IN = "sayso-notifications";
 
@@ -19,11 +22,11 @@ function isOptedIn(): boolean {
 }
 
 /** One notice for a burst. It links to a card, and decides nothing. */
-async function announce(first: DecisionSummary, count: number): Promise<void> {
+async function announce(me: Person, first: DecisionSummary, count: number): Promise<void> {
   // Phones show notifications only through a service worker.
   await navigator.serviceWorker.register("/notifications.js");
   const worker = await navigator.serviceWorker.ready;
-  await worker.showNotification(count > 1 ? `${count} decisions need you` : `${first.agent} needs you`, {
+  await worker.showNotification(count > 1 ? `${count} decisions need you` : `${agentNameFor(me, first)} needs you`, {
     body: revealInvisible(first.title),
     icon: "/icon-192.png",
     tag: first.id,
@@ -34,15 +37,17 @@ async function announce(first: DecisionSummary, count: number): Promise<void> {
 /** Announces what arrives while the person is looking elsewhere. */
 export function useArrivalNotifications(): void {
   const items = useQuery(pendingQuery).data?.items;
+  const me = useQuery(meQuery).data;
   const known = useRef<Set<string>>(undefined);
   useEffect(() => {
-    if (!items) return;
-    const rows = withPlansAsRows(items);
+    if (!items || !me) return;
+    const rows = withPlansAsRows(items.filter((row) => isMineToAnswer(row, me)));
     const before = known.current;
     known.current = new Set(rows.map(({ id }) => id));
     const arrivals = before ? rows.filter(({ id }) => !before.has(id)) : [];
-    if (arrivals[0] && !document.hasFocus() && isOptedIn()) announce(arrivals[0], arrivals.length).catch(console.error);
-  }, [items]);
+    if (arrivals[0] && !document.hasFocus() && isOptedIn())
+      announce(me, arrivals[0], arrivals.length).catch(console.error);
+  }, [items, me]);
 }
 
 export function NotificationsButton(): ReactNode {

@@ -13,6 +13,7 @@ import { Prompt } from "@/components/decision/prompt";
 import { Reasons } from "@/components/decision/reasons";
 import { SettledValues } from "@/components/decision/settled-values";
 import { howItEnded } from "@/components/decision/settlement";
+import { useAgentName } from "@/components/decision/whose";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { Modal } from "@/components/ui/dialog";
@@ -35,7 +36,8 @@ import { useUnseenScripts } from "./use-unseen-scripts";
  * A script is drawn in full: its command says nothing, and a box that scrolls would hide the text below it.
  */
 function BriefCard({ decision, scriptEnd }: { decision: Decision; scriptEnd: Ref<HTMLDivElement> }): ReactNode {
-  const { title, agent, project, action, details, text, values, stage, verdict, edited, scripts, run } = decision;
+  const agent = useAgentName(decision);
+  const { title, project, action, details, text, values, stage, verdict, edited, scripts, run } = decision;
   const { note } = drafts.useRecord(decision.id);
   const question = stage?.questions[0]?.title ?? title;
   return (

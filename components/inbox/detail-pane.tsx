@@ -3,6 +3,7 @@ import { ChevronDown, ChevronLeft, ChevronUp, ScrollText, SearchX, Waypoints } f
 import { type ReactNode, type Ref, useImperativeHandle } from "react";
 import { decisionQuery, newerOf } from "@/components/api/decisions";
 import { isPlanId } from "@/components/api/plan-rows";
+import { useIsGuest } from "@/components/decision/whose";
 import { EraseButton, selectionOf } from "@/components/erasure/erase-button";
 import { PlanQuestions } from "@/components/plan/plan-questions";
 import { PlanSteps, WhatNoCancels } from "@/components/plan/plan-steps";
@@ -33,10 +34,11 @@ interface DetailPaneProps {
   shownIdRef?: Ref<string | undefined>;
 }
 
-function RunLink({ decision: { runId, agent, project } }: { decision: Decision }): ReactNode {
-  if (runId === null) return null;
+function RunLink({ decision }: { decision: Decision }): ReactNode {
+  const { runId } = decision;
+  if (useIsGuest(decision) || runId === null) return null;
   return (
-    <Link href={runPagePath({ runId, agent, project })} className={buttonClass({ variant: "ghost", size: "sm" })}>
+    <Link href={runPagePath({ ...decision, runId })} className={buttonClass({ variant: "ghost", size: "sm" })}>
       <Waypoints /> <span className="max-md:sr-only">Run</span>
     </Link>
   );
@@ -83,7 +85,7 @@ export function DetailPane(props: DetailPaneProps): ReactNode {
         <EmptyState
           icon={SearchX}
           title="No such decision"
-          description="The link is wrong, or it belongs to a project that you cannot see."
+          description="The link is wrong, or it is not yours to see."
         />
       ) : view && isPlanId(id) ? (
         <Loaded query={view.query}>

@@ -1,5 +1,6 @@
 import type { Person } from "@/components/api/me";
 import type { DecisionSummary, GateSummary } from "@/lib/contract/summary";
+import { isAmong } from "@/lib/core/decision/visibility";
 
 // The server enforces all of this. Here it only keeps a person from a button that would be refused.
 
@@ -16,7 +17,15 @@ export function whyCannotApprove(gate: GateSummary, me: Person): string | undefi
   return isNamedApprover(gate, me) ? undefined : "You are not one of its approvers, but you can still say no.";
 }
 
-export function canAnswerInBulk({ stage, risk, step }: DecisionSummary, me: Person): boolean {
-  if (!canAnswer(me) || step || stage?.kind !== "gate") return false;
+/** What a shared agent asks is everyone's to look at, and an auditor has nothing of their own. */
+export function isMineToAnswer({ askedOf, stage }: DecisionSummary, me: Person): boolean {
+  if (askedOf === undefined || !canAnswer(me)) return true;
+  return isAmong(askedOf, me.email) && !(stage?.kind === "gate" && whyCannotApprove(stage, me));
+}
+
+/** An admin answers for somebody else one card at a time. */
+export function canAnswerInBulk(row: DecisionSummary, me: Person): boolean {
+  const { stage, risk, step } = row;
+  if (!canAnswer(me) || !isMineToAnswer(row, me) || step || stage?.kind !== "gate") return false;
   return risk !== "high" && !stage.requireExplicitYes && !whyCannotApprove(stage, me);
 }

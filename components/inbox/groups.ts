@@ -20,8 +20,8 @@ export interface Attention {
 }
 
 /** Two agents may give their runs the same id. */
-function runOf({ decision: { id, project, agent, runId } }: Row): string {
-  return runId === null ? id : `${project} ${agent} ${runId}`;
+function runOf({ decision: { id, project, agent, owner, runId } }: Row): string {
+  return runId === null ? id : `${project} ${agent} ${owner?.email} ${runId}`;
 }
 
 const listed = (decision: DecisionSummary): Row => ({ decision, presence: "listed" });

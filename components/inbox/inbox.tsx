@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useRef, useState, type ReactNode } from "react";
 import { decisionQuery } from "@/components/api/decisions";
-import { useWaitingCount } from "@/components/api/pending";
+import { useMe } from "@/components/api/me";
 import { rowIdOf } from "@/components/api/plan-rows";
 import { moveOnFrom } from "@/components/ui/held-acts";
 import { PageHeader } from "@/components/ui/page";
@@ -18,6 +18,7 @@ import { BulkBar } from "./bulk-bar";
 import { BulkDialog } from "./bulk-dialog";
 import { DecisionList } from "./decision-list";
 import { DetailPane } from "./detail-pane";
+import { isMineToAnswer } from "./eligibility";
 import { EmptyInbox } from "./empty-inbox";
 import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
 import { neighbourOf, rowsOf } from "./groups";
@@ -27,12 +28,16 @@ import { IN_PATH, useSelection } from "./use-selection";
 import { useSteadyRows } from "./use-steady-rows";
 import { useTicks } from "./use-ticks";
 import { useWaiting } from "./use-waiting";
+import { useWaitingCounts } from "./use-waiting-counts";
+import { NothingForMe, useShowsAll, WhoseTabs } from "./whose-tabs";
 
 export function Inbox(): ReactNode {
+  const me = useMe();
   const isWide = useIsWide();
-  const waiting = useWaitingCount();
+  const waiting = useWaitingCounts().all;
+  const [showsAll] = useShowsAll();
   const [filters] = useUrlState(FILTER_NAMES);
-  const { query, decisions: oldestFirst } = useWaiting(filters);
+  const { query, decisions: oldestFirst } = useWaiting(filters, showsAll);
   const { selectedId: openId, select, open } = useSelection(IN_PATH);
   // A link to a step selects its plan's row.
   const { data: rowId } = useQuery({ ...decisionQuery(openId ?? ""), enabled: false, gcTime: 0, select: rowIdOf });
@@ -41,7 +46,8 @@ export function Inbox(): ReactNode {
   const { isSelecting, isTicked, tickedAmong, toggle, tickAll, clear } = useTicks();
   const [isPointedAt, setPointedAt] = useState(false);
   const filterText = Object.values(filters).join("");
-  const groups = useSteadyRows(oldestFirst, filterText, { isHeld: isSelecting || isPointedAt, selectedId });
+  const listKey = `${showsAll} ${filterText}`;
+  const groups = useSteadyRows(oldestFirst, listKey, { isHeld: isSelecting || isPointedAt, selectedId });
   const rows = useMemo(() => rowsOf(groups), [groups]);
   // From here on, all goes by the order on screen.
   const decisions = rows.flatMap(({ decision, presence }) => (presence === "listed" ? decision : []));
@@ -53,9 +59,9 @@ export function Inbox(): ReactNode {
   const index = decisions.findIndex(({ id }) => id === selectedId);
   const listed = decisions[index];
   useNeighbours(decisions, index);
-  const [lastFilterText, setLastFilterText] = useState(filterText);
-  if (filterText !== lastFilterText) {
-    setLastFilterText(filterText);
+  const [lastListKey, setLastListKey] = useState(listKey);
+  if (listKey !== lastListKey) {
+    setLastListKey(listKey);
     if (!listed) select({ id: null });
   }
   if (isWide && !selectedId && decisions[0]) select({ id: decisions[0].id, isAutomatic: true });
@@ -74,6 +80,8 @@ export function Inbox(): ReactNode {
   }
   function tickOpenCard(): void {
     if (listed && isTicked(listed) !== undefined) toggle(listed);
+    else if (listed && !isMineToAnswer(listed, me))
+      toast("This waits for someone else, so it cannot be answered with others.", "neutral");
     else toast("Only low- and medium-risk yes-or-no cards can be answered together.", "neutral");
   }
   useHotkeys({ j: () => move(1, { isByKey: true }), k: () => move(-1, { isByKey: true }) }, { repeat: true });
@@ -95,11 +103,12 @@ export function Inbox(): ReactNode {
     <>
       <SplitView detail={detail}>
         <PageHeader title="Inbox" actions={<NotificationsButton />}>
-          <span className="text-faint tabular-nums">{waiting}</span>
+          <WhoseTabs />
         </PageHeader>
         <FilterBar isNeeded={Boolean(waiting || filterText)} />
         <Loaded query={query}>
           {({ nextCursor }) => {
+            if (decisions.length === 0 && waiting && !showsAll && !filterText) return <NothingForMe />;
             if (decisions.length === 0)
               return filterText ? (
                 <NoMatches />
@@ -108,7 +117,7 @@ export function Inbox(): ReactNode {
               );
             return (
               <DecisionList
-                key={filterText}
+                key={listKey}
                 label="Waiting"
                 groups={groups}
                 selectedId={selectedId}

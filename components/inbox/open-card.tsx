@@ -7,6 +7,7 @@ import { typedIn } from "@/components/decision/draft";
 import { DraftFields, focusFault } from "@/components/decision/draft-fields";
 import { Prompt } from "@/components/decision/prompt";
 import { useDraft } from "@/components/decision/use-draft";
+import { useIsGuest } from "@/components/decision/whose";
 import { Button } from "@/components/ui/button";
 import { takeBack } from "@/components/ui/held-acts";
 import { IgnoredKey } from "@/components/ui/ignored-key";
@@ -63,6 +64,7 @@ export function OpenCard({ decision, plan, isSelecting, onSettled }: OpenCardPro
   const { id, version } = decision;
   const canGoBack = decision.canGoBack && !plan?.barsGoingBack;
   const mayAnswer = canAnswer(useMe());
+  const isGuest = useIsGuest(decision);
   const stage = mayAnswer ? decision.stage : null;
   const gate = stage?.kind === "gate" ? stage : undefined;
   const revision = revisionOf(decision);
@@ -227,7 +229,7 @@ export function OpenCard({ decision, plan, isSelecting, onSettled }: OpenCardPro
               )
             }
             onChangeValue={changeValue}
-            earlierCalls={decision.runId !== null && <EarlierCalls decision={decision} />}
+            earlierCalls={decision.runId !== null && !isGuest && <EarlierCalls decision={decision} />}
             questions={fields}
           />
         )}

@@ -1,9 +1,11 @@
 import { ArrowRight, CircleHelp, Hourglass, ListOrdered } from "lucide-react";
 import type { ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { AgentText } from "@/components/decision/agent-text";
 import { DecisionTitle } from "@/components/decision/decision-title";
 import { namedProject } from "@/components/decision/origin";
 import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
+import { agentNameFor } from "@/components/decision/whose";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
@@ -69,15 +71,17 @@ function StepLine({ decision, view }: { decision: DecisionSummary; view: PlanVie
 export function PlanSteps({ view }: { view: PlanView }): ReactNode {
   const { shownId, nextId, query } = view;
   const { id, decisions = [] } = query.data ?? {};
+  const me = useMe();
   const [first] = decisions;
   if (!first) return null;
-  const { agent, project } = first;
+  const { project, step } = first;
+  const agent = agentNameFor(me, first);
   return (
     <section aria-label="Plan" className="mb-5 rounded-xl border bg-raised p-1.5">
       <div className="flex h-8 items-center gap-2 pl-2 text-sm">
         <ListOrdered className="size-4 shrink-0 text-faint" />
         <h2 className="min-w-0 flex-1 truncate text-muted">
-          <span className="font-semibold text-ink">{`Plan of ${plural(decisions.length, "step")}`}</span>
+          <span className="font-semibold text-ink">{`Plan of ${plural(step?.of ?? decisions.length, "step")}`}</span>
           {` from ${agent}${namedProject(project) ? ` in ${project}` : ""}`}
         </h2>
         {nextId && nextId !== shownId && (

@@ -2,7 +2,7 @@ import { useMutation, type UseMutationResult, useQueryClient } from "@tanstack/r
 import { api, type ApiError } from "@/components/api/client";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { pauseRun, readRun, resumeRun, stopRun } from "@/lib/contract/endpoints/runs";
-import type { RunAddress } from "@/lib/contract/run-page";
+import { type RunAddress, runFilterOf } from "@/lib/contract/run-page";
 import type { Run } from "@/lib/contract/runs";
 
 /** The key that every query of these pages begins with. */
@@ -20,16 +20,17 @@ export function useLiveRuns(pagesLoaded: number): void {
   );
 }
 
-export function keyOf({ project, agent, runId }: RunAddress): string {
-  return `${project} ${agent} ${runId}`;
+export function keyOf({ project, agent, owner, runId }: RunAddress): string {
+  return `${project} ${agent} ${owner?.email} ${runId}`;
 }
 
 /** The `runId` goes in the query, where it can be any text. */
-function addressOf({ runId, agent, project }: RunAddress): {
+function addressOf(run: RunAddress): {
   params: { runId: string };
-  query: Record<"id" | "agent" | "project", string>;
+  query: Record<"id" | "agent" | "owner" | "project", string>;
 } {
-  return { params: { runId: "-" }, query: { id: runId, agent, project } };
+  const { runId, ...names } = runFilterOf(run);
+  return { params: { runId: "-" }, query: { id: runId, ...names } };
 }
 
 export function fetchRun(run: RunAddress, signal: AbortSignal): Promise<Run> {

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
 import { namedProject } from "@/components/decision/origin";
 import { PromptLine } from "@/components/decision/prompt";
+import { useAgentName } from "@/components/decision/whose";
 import type { Run } from "@/lib/contract/runs";
 import { repositoryOf } from "@/lib/core/decision/summarize";
 
@@ -17,7 +18,9 @@ export function RunName({ run: { context, runId } }: { run: Run }): ReactNode {
 }
 
 /** Where a run works, and whose it is. */
-export function RunOrigin({ run: { context, agent, project } }: { run: Run }): ReactNode {
+export function RunOrigin({ run }: { run: Run }): ReactNode {
+  const { context, project } = run;
+  const agent = useAgentName(run);
   const facts: [label: string, icon: LucideIcon, name: string | undefined][] = [
     ["Repository", FolderGit2, repositoryOf(context ?? {})],
     ["Branch", GitBranch, context?.branch],

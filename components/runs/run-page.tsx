@@ -15,7 +15,7 @@ import { ShowOlder } from "@/components/ui/show-older";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { listSummaries } from "@/lib/contract/endpoints/decisions";
-import type { RunAddress } from "@/lib/contract/run-page";
+import { runFilterOf } from "@/lib/contract/run-page";
 import type { Run } from "@/lib/contract/runs";
 import { fetchRun, IDLE_CHECK_MS, keyOf, RUNS, useLiveRuns } from "./queries";
 import { RunCalls } from "./run-calls";
@@ -25,7 +25,7 @@ import { SteeringButtons, SteeringNotice, StopDialog } from "./steering";
 
 const CALLS_IN_A_PAGE = 50;
 
-function Waiting({ address }: { address: RunAddress }): ReactNode {
+function Waiting({ address }: { address: ReturnType<typeof runFilterOf> }): ReactNode {
   const pages = usePages(RUNS, listSummaries, { query: { ...address, status: "pending", view: "summary" } });
   if (!pages.data?.length) return null;
   return (
@@ -37,8 +37,8 @@ function Waiting({ address }: { address: RunAddress }): ReactNode {
 }
 
 function RunBody({ run }: { run: Run }): ReactNode {
-  const { runId, agent, project, context, counts, latest } = run;
-  const address = { runId, agent, project };
+  const { runId, agent, context, counts, latest } = run;
+  const address = runFilterOf(run);
   const calls = usePages(RUNS, listSummaries, { query: { ...address, view: "summary", limit: CALLS_IN_A_PAGE } });
   useLiveRuns(Math.ceil((calls.data?.length ?? 0) / CALLS_IN_A_PAGE));
   const replay = latest && (
@@ -73,7 +73,7 @@ function NoSuchRun(): ReactNode {
     <EmptyState
       icon={SearchX}
       title="There is no such run"
-      description="Its calls may have been erased, or it belongs to a project that you cannot see."
+      description="Its calls may have been erased, or it is not yours to see."
     >
       <Link href="/runs" className={buttonClass()}>
         See all runs
@@ -84,8 +84,13 @@ function NoSuchRun(): ReactNode {
 
 export function RunPage(): ReactNode {
   const names = useParams<{ project: string; agent: string }>();
-  const [{ id: runId }] = useUrlState(["id"]);
-  const address = { runId, agent: decodeURIComponent(names.agent), project: decodeURIComponent(names.project) };
+  const [{ id: runId, owner }] = useUrlState(["id", "owner"]);
+  const address = {
+    runId,
+    agent: decodeURIComponent(names.agent),
+    owner: owner ? { email: owner } : null,
+    project: decodeURIComponent(names.project),
+  };
   const query = useQuery({
     queryKey: [RUNS, keyOf(address)],
     queryFn: ({ signal }) => fetchRun(address, signal),

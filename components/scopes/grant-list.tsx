@@ -7,6 +7,7 @@ import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { usePages } from "@/components/api/use-pages";
 import { AgentText } from "@/components/decision/agent-text";
 import { namedProject } from "@/components/decision/origin";
+import { agentNameFor } from "@/components/decision/whose";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions, DialogFooter } from "@/components/ui/dialog";
@@ -23,14 +24,19 @@ import { describeProject } from "@/lib/core/policy/scopes/project-name";
 
 const INLINE_LINK = "underline underline-offset-2 hover:text-ink";
 
-function Reach({ grant: { scope, agent, runId, project } }: { grant: Grant }): ReactNode {
-  if (scope !== "run") return `Every agent in ${describeProject(project)}`;
+function Reach({ grant: { scope, agent, owner, runId, repo, project } }: { grant: Grant }): ReactNode {
+  const me = useMe();
+  if (scope === "project") return `Every agent in ${describeProject(project)}`;
   const where = namedProject(project) ? ` in ${project}` : "";
+  if (scope === "mine") {
+    const whose = owner?.email === me.email ? "Your" : `${owner?.name ?? "One person"}’s`;
+    return <AgentText>{`${whose} agents in ${repo ?? "one repository"}${where && `,${where}`}`}</AgentText>;
+  }
   if (agent === null || runId === null) return `One run of ${agent ?? "an agent"}${where}`;
   return (
     <>
-      <Link href={runPagePath({ runId, agent, project })} className={INLINE_LINK}>
-        One run of {agent}
+      <Link href={runPagePath({ runId, agent, owner, project })} className={INLINE_LINK}>
+        One run of {agentNameFor(me, { agent, owner })}
       </Link>
       {where}
     </>
@@ -78,6 +84,7 @@ function RevokeButton({ grant: { id, kind, covers, grantedBy } }: { grant: Grant
 
 function GrantRow({ grant, mayRevoke }: { grant: Grant; mayRevoke: boolean }): ReactNode {
   const { kind, covers, note, grantedBy, decisionId, createdAt, expiresAt } = grant;
+  const by = <AgentText>{`By ${grantedBy}`}</AgentText>;
   return (
     <li className="flex items-center gap-3 px-3 py-2.5">
       <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
@@ -95,9 +102,13 @@ function GrantRow({ grant, mayRevoke }: { grant: Grant; mayRevoke: boolean }): R
         )}
         <p className="text-xs text-muted">
           <Reach grant={grant} /> ·{" "}
-          <Link href={`/d/${decisionId}`} className={INLINE_LINK}>
-            <AgentText>{`By ${grantedBy}`}</AgentText>
-          </Link>
+          {decisionId === null ? (
+            by
+          ) : (
+            <Link href={`/d/${decisionId}`} className={INLINE_LINK}>
+              {by}
+            </Link>
+          )}
           , <RelativeTime at={createdAt} />
           {expiresAt !== null && (
             <>

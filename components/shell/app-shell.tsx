@@ -6,8 +6,9 @@ import { useEffect, useState, type ReactNode } from "react";
 import { interruptedPerson } from "@/components/api/ended-sign-in";
 import { followChanges, useIsOffline } from "@/components/api/live";
 import { meQuery } from "@/components/api/me";
-import { usePendingSync, useWaitingCount } from "@/components/api/pending";
+import { usePendingSync } from "@/components/api/pending";
 import { useArrivalNotifications } from "@/components/inbox/browser-notifications";
+import { useWaitingCounts } from "@/components/inbox/use-waiting-counts";
 import { useDeparture } from "@/components/ui/departures";
 import { NavigateContext } from "@/components/ui/link";
 import { Logo } from "@/components/ui/logo";
@@ -31,7 +32,7 @@ function PageTitle({ waiting }: { waiting: string }): ReactNode {
 
 function SignedInShell({ children }: { children: ReactNode }): ReactNode {
   const [overlay, setOverlay] = useState<"palette" | "shortcuts" | null>(null);
-  const waiting = useWaitingCount();
+  const waiting = useWaitingCounts().mine;
   const router = useRouter();
   const depart = useDeparture();
   const navigate = (href: string): void => depart(() => router.push(href));

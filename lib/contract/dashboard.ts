@@ -3,6 +3,7 @@ import { STATUSES } from "./decision";
 import { timestampSchema } from "./fields";
 import { CONFIDENCE_LEVELS, decisionFilterShape, FLAGS } from "./listing";
 import { ruleSchema } from "./policy";
+import { shownOwnerSchema } from "./owner";
 import { RISK_LEVELS } from "./verdict";
 
 const { project, from, to } = decisionFilterShape;
@@ -64,6 +65,7 @@ export const dashboardSchema = z
     agents: z.array(
       z.object({
         agent: z.string(),
+        owner: shownOwnerSchema,
         project: z.string(),
         total: figureSchema,
         automatic: figureSchema,

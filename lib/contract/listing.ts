@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { decisionSchema, STATUSES } from "./decision";
 import { label, nameSchema, word } from "./fields";
+import { ownerFilterSchema } from "./owner";
 import { RISK_LEVELS } from "./verdict";
 
 /** A date means that whole day in UTC, so `from=D&to=D` is one day. */
@@ -29,6 +30,7 @@ export const decisionFilterShape = {
   status: word(STATUSES).optional(),
   project: nameSchema.optional(),
   agent: nameSchema.optional(),
+  owner: ownerFilterSchema,
   runId: label(200).optional(),
   risk: word(RISK_LEVELS).optional(),
   decidedBy: word(["person", "rule"]).optional().describe("`rule` is what needed no person."),
@@ -68,6 +70,9 @@ export const decisionListShape = {
     )
     .optional()
     .describe("Only these decisions."),
+  mine: word(["true"])
+    .optional()
+    .describe("Leaves out what other people's agents have not put to you, as for an approver."),
   view: word(["full", "summary"]).optional().describe("`summary` gives rows without bodies. `full` by default."),
   ...pageShape,
 };

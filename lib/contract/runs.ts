@@ -2,6 +2,7 @@ import { z } from "zod";
 import { label, nameSchema, requestObject, timestampSchema, word } from "./fields";
 import { LIMITS } from "./limits";
 import { pageShape } from "./listing";
+import { ownerFilterSchema, shownOwnerSchema } from "./owner";
 import { shownContextSchema } from "./run-context";
 import { decisionSummarySchema } from "./summary";
 
@@ -16,6 +17,7 @@ export const runSchema = z
     runId: z.string(),
     url: z.string(),
     agent: z.string(),
+    owner: shownOwnerSchema,
     project: z.string(),
     state: z.enum(RUN_STATES).describe("The first of these that holds. It is `working` for five minutes after a call."),
     context: shownContextSchema.nullable().describe("The latest `run` that its calls gave."),
@@ -42,6 +44,7 @@ export const runPageSchema = z.object({ items: z.array(runSchema), nextCursor: z
 
 export const runListShape = {
   agent: nameSchema.optional(),
+  owner: ownerFilterSchema,
   project: nameSchema.optional(),
   state: word(RUN_STATES).optional(),
   q: label(200)
@@ -52,6 +55,7 @@ export const runListShape = {
 
 export const whichRunShape = {
   agent: nameSchema.optional().describe("Agents name their own runs, so two can share a name."),
+  owner: ownerFilterSchema,
   project: nameSchema.optional(),
   id: label(200).optional().describe("Takes the place of the path's `runId`, which cannot be `.` or `..`."),
 };

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { label, nameSchema, timestampSchema, word } from "./fields";
+import { ownerFilterSchema, shownOwnerSchema } from "./owner";
 
-/** For whom an answer is remembered, narrowest first. `mine` needs an agent that has an owner, so no gate offers it yet. */
+/** For whom an answer is remembered, narrowest first. `mine` is one person's agents in one repository. */
 export const SCOPES = ["run", "mine", "project"] as const;
 export const GRANT_KINDS = ["allow", "never"] as const;
 
@@ -24,10 +25,12 @@ export const grantSchema = z
     key: z.string().describe("What it covers, as the record names it."),
     project: z.string(),
     agent: z.string().nullable().describe("Null unless it is for one run."),
+    owner: shownOwnerSchema.describe("The owner of its agent, or for `mine` of its agents."),
     runId: z.string().nullable(),
+    repo: z.string().nullable().describe("For `mine`. Null once that is erased."),
     note: z.string().nullable().describe("Of a never. Null once its decision is erased."),
     grantedBy: z.string(),
-    decisionId: z.string(),
+    decisionId: z.string().nullable().describe("Null if it was given on a card that you cannot see."),
     createdAt: timestampSchema,
     expiresAt: timestampSchema.nullable().describe("Null for a never."),
   })
@@ -38,6 +41,7 @@ export const grantFilterShape = {
   kind: word(GRANT_KINDS).optional(),
   project: nameSchema.optional(),
   agent: nameSchema.optional(),
+  owner: ownerFilterSchema,
   runId: label(200).optional(),
   q: label(200).optional().describe("Searches what it covers, its agent, and who gave it."),
   limit: z.coerce.number().int().min(1).max(200).optional().describe("50 by default."),

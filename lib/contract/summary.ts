@@ -47,6 +47,10 @@ export const decisionSummarySchema = z
       .nullable(),
     risk: z.enum(RISK_LEVELS),
     stage: stageSummarySchema.nullable().describe("Null once settled, and while a step of a plan is held."),
+    askedOf: z
+      .array(z.string())
+      .optional()
+      .describe("Only for an owned agent: the emails of those whom it waits for, or `*` for every approver."),
     decidedBy: z.enum(["person", "rule"]).nullable(),
     people: z.array(z.string()).describe("The names of those who decided."),
     claimed: z.boolean(),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { replaySchema, runReplaySchema, todaySchema } from "@/lib/contract/audit";
 import { label, nameSchema } from "@/lib/contract/fields";
+import { ownerFilterSchema } from "@/lib/contract/owner";
 import { type Declaration, idParams } from "./declaration";
 
 export const replayDecision = {
@@ -29,6 +30,7 @@ export const replayRun = {
   params: { runId: label(200) },
   query: {
     agent: nameSchema.optional().describe("Agents name their own runs, so two can share a name."),
+    owner: ownerFilterSchema,
     project: nameSchema.optional(),
     startAt: label(100).optional().describe("The decision to start with."),
     around: label(100).optional().describe("Without `startAt`: the decision to have in the middle."),

@@ -31,7 +31,7 @@ const grant = z.object({
   /** For `run`: the agent, and a digest of its runId. */
   agentId: z.string().optional(),
   run: z.string().optional(),
-  /** For `mine`: the owner's id, and the repository. */
+  /** For `mine`: the owner's id, and a digest of the repository. */
   ownerId: z.string().optional(),
   repo: z.string().optional(),
 });

@@ -30,6 +30,7 @@ import {
   type WaitingDecision,
 } from "./state";
 import { claim, type ClaimCommand, type OutcomeCommand, reportOutcome } from "./use-approval";
+import { requireAsked } from "./visibility";
 import { neverOf } from "./remember";
 import type { Scope } from "@/lib/contract/scopes";
 
@@ -67,7 +68,7 @@ function deny(state: PendingDecision, { by, note, never, version }: DenyCommand,
     by,
     decidedBy: [asDecider(by)],
     note: cleanNote(note),
-    never: never && neverOf(requireWaiting(state), never),
+    never: never && neverOf(requireWaiting(state), never, by),
   };
   return [settlingEvent(state, { status: "denied", ...denial })];
 }
@@ -133,6 +134,8 @@ export function decide(state: DecisionState, command: Command, now: string): Dec
   const expiry = isOverdue(state, now) ? [settlingEvent(state, { status: "expired", at: now, by: SYSTEM })] : [];
   const current = evolveAll(state, expiry);
   try {
+    if (command.type === "answer" || command.type === "deny" || command.type === "back")
+      requireAsked(command.by, current);
     const { events, refusal }: Decided =
       command.type === "answer"
         ? answer(requireWaiting(current), command, now)

@@ -145,14 +145,14 @@ function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionSt
       return edit(state, event);
     case "decision.assessed": {
       const version = state.version + 1;
-      return withGuests({ ...state, assessment: event.data.assessment, version, stageVersion: version, seen: [] });
+      return { ...state, assessment: event.data.assessment, version, stageVersion: version, seen: [] };
     }
     case "gate.signed":
       return sign(state, event);
     case "decision.reminded":
       return { ...state, reminded: true };
     case "decision.escalated":
-      return withGuests({ ...state, escalatedTo: event.data.to });
+      return { ...state, escalatedTo: event.data.to };
     case "decision.approved":
       return settle(state, "approved", event);
     case "decision.denied":
@@ -180,7 +180,7 @@ function evolveSettled(state: SettledDecision, event: DecisionEvent): SettledDec
 
 export function evolve(state: DecisionState, event: DecisionEvent): DecisionState {
   if (event.type === "decision.erased" && state.status !== "pending") return erasedState(state.id, event);
-  const next = state.status === "pending" ? evolvePending(state, event) : evolveSettled(state, event);
+  const next = state.status === "pending" ? withGuests(evolvePending(state, event)) : evolveSettled(state, event);
   return { ...next, steps: withStep(state.steps, event), eventCount: state.eventCount + 1 };
 }
 

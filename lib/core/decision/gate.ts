@@ -42,7 +42,14 @@ export function answerGate(
   const reply = answer.reply ?? (isYes ? "yes" : "no");
   // Anyone who may answer can stop it, named or not.
   if (!isYes) {
-    const denial = { at, by: person, decidedBy: [asDecider(person)], note, reply, never: neverOf(state, answer.never) };
+    const denial = {
+      at,
+      by: person,
+      decidedBy: [asDecider(person)],
+      note,
+      reply,
+      never: neverOf(state, answer.never, person),
+    };
     return [settlingEvent(state, { status: "denied", ...denial })];
   }
 
@@ -57,7 +64,7 @@ export function answerGate(
     type: "gate.signed",
     at,
     by: person,
-    data: { version, reply, note, ...remembering(stage, answer) },
+    data: { version, reply, note, ...remembering(state, stage, answer, person) },
   };
   const decidedBy = [...stage.approvals.by, asDecider(person)];
   if (decidedBy.length < stage.approvals.needed) return [signed];

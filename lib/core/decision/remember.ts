@@ -2,7 +2,9 @@
 import type { Answer } from "@/lib/contract/commands";
 import type { GateStage } from "@/lib/contract/decision";
 import type { EventData } from "@/lib/contract/events/catalogue";
-import type { Scope } from "@/lib/contract/scopes";
+import { type Scope, SCOPES } from "@/lib/contract/scopes";
+import type { Person } from "@/lib/core/actor";
+import { mayGive } from "@/lib/core/policy/scopes/mine";
 import { neverKeysOf } from "@/lib/core/policy/scopes/nevers";
 import { keysOnOffer, neverScopesOf } from "@/lib/core/policy/scopes/wording";
 import { refuseField } from "@/lib/core/refusal";
@@ -17,21 +19,30 @@ export function scopeOf({ remember }: Pick<Answer, "remember">): Scope | undefin
   return remember === true ? "project" : remember || undefined;
 }
 
-export function remembering(stage: GateStage, answer: Answer): Pick<EventData<"gate.signed">, "remembered" | "scope"> {
+export function remembering(
+  state: WaitingDecision,
+  stage: GateStage,
+  answer: Answer,
+  by: Person,
+): Pick<EventData<"gate.signed">, "remembered" | "scope"> {
   if (answer.never) throw refuseField("invalid_request", "never", "It goes with a no.");
   const scope = scopeOf(answer);
   if (scope === undefined) return {};
-  const remembered = keysOnOffer(stage, scope);
-  if (remembered.length > 0) return { remembered, scope };
-  const offered = (["run", "project"] as const).filter((other) => keysOnOffer(stage, other).length > 0);
-  throw notOffered("remember", scope, offered);
+  const offered = SCOPES.filter((one) => mayGive(by, one, state) && keysOnOffer(state, stage, one).length > 0);
+  if (!offered.includes(scope)) throw notOffered("remember", scope, offered);
+  return { remembered: keysOnOffer(state, stage, scope), scope };
 }
 
-export function neverOf(state: WaitingDecision, scope: Scope | undefined): EventData<"decision.denied">["never"] {
+export function neverOf(
+  state: WaitingDecision,
+  scope: Scope | undefined,
+  by: Person,
+): EventData<"decision.denied">["never"] {
   if (scope === undefined) return undefined;
   const { stage } = state.assessment;
   if (stage.kind !== "gate") throw notOffered("never", scope, []);
-  if (!neverScopesOf(state).includes(scope)) throw notOffered("never", scope, neverScopesOf(state));
+  const offered = neverScopesOf(state).filter((one) => mayGive(by, one, state));
+  if (!offered.includes(scope)) throw notOffered("never", scope, offered);
   return { scope, keys: neverKeysOf(state, state.id, stage.ruled) };
 }
 

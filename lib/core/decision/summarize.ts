@@ -4,6 +4,7 @@ import type { RunContext } from "@/lib/contract/run-context";
 import { type DecisionSummary, type GateSummary, SUMMARY_LENGTHS } from "@/lib/contract/summary";
 import { shorten } from "@/lib/core/shorten";
 import { firstText } from "@/lib/core/tool-inputs";
+import { askedOf } from "./visibility";
 
 export function summarizeGate({ requireExplicitYes, approvals }: GateStage, escalatedTo: string[]): GateSummary {
   return {
@@ -47,7 +48,7 @@ function summarizeRun(run: RunContext): DecisionSummary["run"] {
 
 /** A decision as a row of a list. Nothing in it grows with the request. */
 export function summarize(decision: Decision): DecisionSummary {
-  const { id, version, createdAt, expiresAt, status, agent, project, runId, batchId, action } = decision;
+  const { id, version, createdAt, expiresAt, status, agent, owner, project, runId, batchId, action, stage } = decision;
   const deciders = decision.result?.decidedBy ?? [];
   const people = deciders.filter(({ kind }) => kind === "person").map(({ name }) => name);
   return {
@@ -57,7 +58,7 @@ export function summarize(decision: Decision): DecisionSummary {
     expiresAt,
     status,
     agent,
-    owner: decision.owner,
+    owner,
     project,
     runId,
     run: decision.run && summarizeRun(decision.run),
@@ -67,6 +68,7 @@ export function summarize(decision: Decision): DecisionSummary {
     action: action && summarizeAction(action),
     risk: decision.verdict.risk.level,
     stage: summarizeStage(decision),
+    ...(owner && { askedOf: stage ? askedOf(stage, decision.escalatedTo, owner) : [] }),
     decidedBy: people.length > 0 ? "person" : (deciders[0]?.kind ?? null),
     people,
     claimed: decision.claimedAt !== null,

@@ -1,10 +1,9 @@
 // An owned agent's decisions are its owner's business, until a rule or an escalation makes one somebody else's too.
 import type { Stage } from "@/lib/contract/decision";
+import { EVERYONE, type Owner } from "@/lib/contract/owner";
 import { type Actor, canSeeProject, isOwnedAgent, type Person } from "@/lib/core/actor";
+import { Refusal } from "@/lib/core/refusal";
 import type { DecisionState } from "./state";
-
-/** Among a decision's guests, everyone who can see its project. */
-export const EVERYONE = "*";
 
 /** A gate that its owner cannot pass alone, and that names nobody, would otherwise wait for ever. */
 function guestsOfStage(stage: Stage | null): string[] {
@@ -23,7 +22,7 @@ export function withGuests<State extends DecisionState>(state: State): State {
   return added.length > 0 ? { ...state, guests: [...new Set([...(state.guests ?? []), ...added])] } : state;
 }
 
-function isAmong(guests: string[], email: string): boolean {
+export function isAmong(guests: string[], email: string): boolean {
   return guests.includes(email) || guests.includes(EVERYONE);
 }
 
@@ -43,11 +42,23 @@ export function mayAnswer(person: Person, state: DecisionState): boolean {
   return oversees(person, state) || isAmong(currentGuests(state), person.email);
 }
 
-/** Whether it is this person's to move on, given that they can answer in its project. An admin who merely could is not awaited. */
+export function requireAsked(person: Person, state: DecisionState): void {
+  if (state.status === "pending" && !mayAnswer(person, state))
+    throw new Refusal("forbidden", "This has changed, and no longer waits for you.");
+}
+
+/** The emails of those whom a stage is put to. An admin who merely could answer is not among them. */
+export function askedOf(stage: Stage, escalatedTo: string[], owner: Pick<Owner, "email"> | undefined): string[] {
+  const named = guestsOfStage(stage);
+  const isNamed = stage.kind === "gate" && stage.approvals.approvers !== undefined;
+  const usual = isNamed || named.length > 0 ? named : [owner?.email ?? EVERYONE];
+  return [...new Set([...usual, ...escalatedTo])];
+}
+
+/** Whether it is this person's to move on, given that they can answer in its project. */
 export function waitsFor({ id, email }: Pick<Person, "id" | "email">, state: DecisionState): boolean {
   const { stage } = state.assessment;
-  const { approvers = undefined, by = [] } = stage?.kind === "gate" ? stage.approvals : {};
-  if (by.some((signer) => signer.id === id)) return false;
-  if (isAmong(currentGuests(state), email)) return true;
-  return approvers === undefined && (!isOwnedAgent(state.agent.id) || state.owner?.id === id);
+  if (stage === null) return false;
+  if (stage.kind === "gate" && stage.approvals.by.some((signer) => signer.id === id)) return false;
+  return isAmong(askedOf(stage, state.escalatedTo, state.owner), email);
 }

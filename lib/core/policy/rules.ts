@@ -167,7 +167,7 @@ export interface Waivers {
 }
 
 function asDecider({ id, by, scope = "project" }: Grant): Decider {
-  return { kind: "rule", id, name: `${by}'s yes for this ${scope}` };
+  return { kind: "rule", id, name: `${by}'s yes for ${scope === "mine" ? "their agents" : `this ${scope}`}` };
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Owner } from "@/lib/contract/owner";
+import { NO_OWNER, type Owner } from "@/lib/contract/owner";
 import { OWNED_AGENT_PREFIX } from "@/lib/core/actor";
 import type { Transaction } from "@/lib/record/database";
 import type { Agent, ApiKey, Prisma, User } from "@/lib/record/generated/sqlite/client";
@@ -8,6 +8,9 @@ import type { Store } from "@/lib/record/store";
 
 export type AgentWithOwner = Agent & { owner: Owner | null };
 export type HeldKey = ApiKey & { agent: AgentWithOwner | null; user: User | null };
+
+/** A condition on an agent's id. */
+export const UNOWNED = { not: { startsWith: OWNED_AGENT_PREFIX } } as const;
 
 const WITH_OWNER = { owner: AS_OWNER } as const;
 const WITH_HOLDER = { agent: { include: WITH_OWNER }, user: true } as const;
@@ -38,6 +41,15 @@ export function agentIdsOf({ cache, reader }: Store, owner: { id: string } | { e
   return cache.get(`agents of:${JSON.stringify(owner)}`, ["key.created", "user.updated"], async () =>
     (await reader.agent.findMany({ where: { owner }, select: { id: true } })).map(({ id }) => id),
   );
+}
+
+/** The condition on an agent's id that an `owner` filter stands for. */
+export async function ownedBy(
+  store: Store,
+  owner: string | undefined,
+): Promise<typeof UNOWNED | { in: string[] } | undefined> {
+  if (owner === undefined) return undefined;
+  return owner === NO_OWNER ? UNOWNED : { in: await agentIdsOf(store, { email: owner }) };
 }
 
 /** Cached, because every answer and claim asks. */

@@ -1,17 +1,19 @@
 import type { AuditEvent, Replay, RunReplay } from "@/lib/contract/audit";
-import type { Person } from "@/lib/core/actor";
+import { type Person, showOwner } from "@/lib/core/actor";
 import { hashEvent } from "@/lib/core/record/chain";
 import { referencesOf } from "@/lib/core/record/definitions";
 import { replayEvent } from "@/lib/core/record/replay";
 import { BEFORE_FIRST_EVENT, checkEvent, erasedBy, type Fault, faultAt, lacksData } from "@/lib/core/record/verify";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
+import { ownedBy } from "@/lib/features/agents/queries";
 import { findIds, hasDecision } from "@/lib/features/decisions/queries";
 import type { App } from "@/lib/http/app";
 import { PageBudget } from "@/lib/http/page-budget";
 import { sightOf } from "@/lib/features/decisions/sight";
 import { readEvents, readEventsOfDecisions, readInTurn } from "@/lib/record/events";
 import { decisionWhere } from "@/lib/features/decisions/list-decisions";
+import { findOwners } from "@/lib/record/owners";
 import { Pacer } from "@/lib/record/pacer";
 import { faultOf } from "@/lib/record/projections/differences";
 import { Inspector } from "@/lib/record/projections/inspector";
@@ -56,6 +58,8 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
   const { reader } = app.store;
   const events = await readEventsOfDecisions(reader, [id]);
   const replayed: Replayed = { steps: [], policies: [], faults: await checkLinks(app, events), differences: [] };
+  const agentId = events[0]?.actor ?? "";
+  const owner = showOwner((await findOwners(reader, [agentId])).get(agentId));
   let state: DecisionState | undefined;
   const atHand = new Map<string, object>();
   const erased = new Set(events.flatMap(erasedBy));
@@ -75,7 +79,7 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
     state = step.state;
     if (step.policy && referred.isNewPolicy(state.project, step.policy.version))
       replayed.policies.push({ ...step.policy, project: state.project });
-    replayed.steps.push({ event, summary: step.summary, state: step.shown });
+    replayed.steps.push({ event, summary: step.summary, state: { ...step.shown, owner } });
     replayed.differences.push(...step.differences);
   }
   if (events.length === 0) replayed.faults.push({ firstBad: 1, reason: `The row of ${id} follows from no event.` });
@@ -118,6 +122,7 @@ export async function replayDecision(app: App, person: Person, id: string): Prom
 
 interface RunSlice {
   agent?: string;
+  owner?: string;
   project?: string;
   startAt?: string;
   around?: string;
@@ -132,13 +137,12 @@ export async function replayRun(
   slice: RunSlice,
   abandoned: AbortSignal,
 ): Promise<RunReplay> {
-  const { agent, project, startAt, around, limit = 100 } = slice;
+  const { agent, owner, project, startAt, around, limit = 100 } = slice;
+  const where = decisionWhere({ runId, agent, project, scope: await sightOf(app.store, person) });
   const rows = await findIds(
     app.store.reader,
-    decisionWhere({ runId, agent, project, scope: await sightOf(app.store, person) }),
-    {
-      orderBy: { seq: "asc" },
-    },
+    { AND: [where, { agentId: await ownedBy(app.store, owner) }] },
+    { orderBy: { seq: "asc" } },
   );
   const ids = rows.map(({ id }) => id);
   const anchor = startAt ?? around ?? ids[0];

@@ -1,6 +1,9 @@
 import type { Dashboard, Figure } from "@/lib/contract/dashboard";
 import { STATUSES } from "@/lib/contract/decision";
+import { NO_OWNER, type ShownOwner } from "@/lib/contract/owner";
 import { RISK_LEVELS } from "@/lib/contract/verdict";
+import { showOwner } from "@/lib/core/actor";
+import { findOwners } from "@/lib/record/owners";
 import type { SumKeys } from "@/lib/record/sums/sums";
 import type { Period } from "./period";
 import { busiestFirst, eachOf, type Filter, Tally } from "./tally";
@@ -101,15 +104,22 @@ export async function volumePanel(
   now: string,
 ): Promise<Split & Pick<Dashboard, "automatic" | "failed" | "volume" | "agents">> {
   const all = new Tally(scope);
-  const agents = new Map<string, { agent: string; project: string }>();
-  for (const { of: project, key, count } of await period.sums("volume", "project")) {
-    const [agent, status, , decidedBy, outcome] = key;
-    agents.set(`${project} ${agent}`, { agent, project });
+  const agents = new Map<string, { agent: string; owner: ShownOwner; project: string; who: Filter }>();
+  const sums = await period.sums("volume", "project");
+  const owners = await findOwners(
+    period.store.reader,
+    sums.flatMap(({ key }) => key[5] ?? []),
+  );
+  for (const { of: project, key, count } of sums) {
+    const [agent, status, , decidedBy, outcome, ownedAgentId = ""] = key;
+    const owner = showOwner(owners.get(ownedAgentId));
+    const who = { agent, project, ...(owners.size > 0 && { owner: owner?.email ?? NO_OWNER }) };
+    agents.set(`${project} ${agent} ${ownedAgentId}`, { agent, owner, project, who });
     addSplit(all, key, count);
     const traits: Filter[] = [{ decidedBy: decidedBy ?? "" }, { outcome: outcome ?? "" }];
     for (const trait of traits) all.add(trait, count);
     for (const trait of [{}, { status }, ...traits, ...cardTraits(decidedBy)] as Filter[])
-      all.add({ agent, project, ...trait }, count);
+      all.add({ ...who, ...trait }, count);
   }
 
   return {
@@ -118,8 +128,8 @@ export async function volumePanel(
     failed: all.figure(SHARES.failed),
     volume: await periodsOf(period, scope, days, now),
     agents: busiestFirst(
-      [...agents.values()].map((who) => ({
-        ...who,
+      [...agents.values()].map(({ who, ...names }) => ({
+        ...names,
         ...eachOf(["total", "automatic", "cards", "denied", "failed"], (share) =>
           all.figure({ ...who, ...SHARES[share] }),
         ),

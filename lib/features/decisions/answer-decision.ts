@@ -25,7 +25,7 @@ export function answerDecision(
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);
     const judgeContext = await judgeContextOf(app, before);
-    const reached = (before.step ? [] : await siblingsOf(app, before)).filter(
+    const reached = (before.step ? [] : await siblingsOf(app, by, before)).filter(
       ({ state }) => answer.shareWith?.includes(state.id) ?? true,
     );
     const siblings = await withJudgeContexts(app, reached);

@@ -21,7 +21,7 @@ async function afterAnswer(app: App, state: DecisionState, { never }: Pick<Answe
 }
 
 const answer = endpoint(declared.answerDecision, async ({ app, actor, params, body }) =>
-  showWithSiblings(app, await afterAnswer(app, await answerDecision(app, actor, params.id, body), body)),
+  showWithSiblings(app, actor, await afterAnswer(app, await answerDecision(app, actor, params.id, body), body)),
 );
 
 const deny = endpoint(declared.denyDecision, async ({ app, actor, params, body }) =>
@@ -32,11 +32,11 @@ const deny = endpoint(declared.denyDecision, async ({ app, actor, params, body }
 );
 
 const back = endpoint(declared.goBack, async ({ app, actor, params, body }) =>
-  showWithSiblings(app, await goBackOneStage(app, actor, params.id, body.version)),
+  showWithSiblings(app, actor, await goBackOneStage(app, actor, params.id, body.version)),
 );
 
 const seen = endpoint(declared.markSeen, async ({ app, actor, params, body }) =>
-  showWithSiblings(app, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
+  showWithSiblings(app, actor, await runCommand(app, actor, params.id, { type: "see", by: actor, ...body })),
 );
 
 const answerSeveral = endpoint(declared.answerSeveral, async ({ app, actor, body, http, turn }) => {

@@ -11,7 +11,7 @@ import { inGroups } from "@/lib/record/state-groups";
 import { statesOf } from "@/lib/record/states";
 import { listDecisions, type RowPage } from "./list-decisions";
 import { asHandedTo } from "./as-handed-to";
-import { show } from "./load-decision";
+import { showTo } from "./load-decision";
 import { keptSummaries, summarizeAndKeep } from "./pending-summaries";
 import { sightOf } from "./sight";
 
@@ -64,15 +64,16 @@ async function fillPage<Item extends object>(
 export async function browseDecisions(
   app: App,
   actor: Actor,
-  { limit = 50, cursor, view, ids, ...filter }: DecisionListQuery,
+  { limit = 50, cursor, view, ids, mine, ...filter }: DecisionListQuery,
   turn: Turn,
   abandoned?: AbortSignal,
 ): Promise<DecisionPage | SummaryPage> {
-  const query = { ...filter, ids: ids?.split(/ *, */), scope: await sightOf(app.store, actor) };
+  const query = { ...filter, ids: ids?.split(/ *, */), scope: await sightOf(app.store, actor, mine !== undefined) };
   const page = await listDecisions(app.store, query, limit, cursor, abandoned);
   const { status } = filter;
   if (view !== "summary") {
-    const itemOf = async (state: DecisionState): Promise<Decision> => show(app, await asHandedTo(app, actor, state));
+    const itemOf = async (state: DecisionState): Promise<Decision> =>
+      showTo(app, actor, await asHandedTo(app, actor, state));
     return fillPage(app, page, { known: new Map(), itemOf, status }, turn);
   }
   await turn.take(page.rows.length * USUAL_SUMMARY_BYTES);

@@ -2,6 +2,7 @@ import type { DecisionRequest } from "@/lib/contract/request";
 import { inAnyOrder } from "@/lib/core/actions/knowledge";
 import type { Actor, AgentActor } from "@/lib/core/actor";
 import type { CreateCommand } from "@/lib/core/decision/create";
+import { joinContext } from "@/lib/core/decision/run-context";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { refuseField } from "@/lib/core/refusal";
 import { consultPolicy, ownPlacesOf } from "@/lib/features/policy/consult-policy";
@@ -49,7 +50,16 @@ export async function gatherForCreate(
 ): Promise<CreateCommand> {
   await requireOwnRelatives(app, agent.id, request);
   const { steering } = await standingOf(app, agent.id, request.runId);
-  const judgeContext = await consultPolicy(app, agent, request, scopesStandingIn(app, agent.id, request, batchId));
+  // A model may neither describe a run nor pass its request off as part of the user's task.
+  const context = fromModel ? undefined : await consultContext(app, agent, request);
+  const work = { owner: agent.owner, run: agent.owner && context && joinContext(context) };
+  const judgeContext = await consultPolicy(
+    app,
+    agent,
+    request,
+    scopesStandingIn(app, agent.id, request, batchId),
+    work,
+  );
   const carriesNothing = fromModel ?? request.completeInput;
   return {
     questionContext: await consultMemory(app, agent, carriesNothing ? { ...request, runId: undefined } : request),
@@ -62,8 +72,7 @@ export async function gatherForCreate(
     fromModel,
     facts,
     request,
-    // A model may neither describe a run nor pass its request off as part of the user's task.
-    context: fromModel ? undefined : await consultContext(app, agent, request),
+    context,
     judgeContext: steering ? { ...judgeContext, steering } : judgeContext,
     ...ownPlacesOf(app),
     salt: newSalt(),

@@ -2,10 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "@/lib/contract/audit";
 import type { EventType } from "@/lib/contract/events/catalogue";
 import { STEERING_TYPES } from "@/lib/contract/events/run-events";
-import { canSeeProject, type Person } from "@/lib/core/actor";
+import type { Person } from "@/lib/core/actor";
+import { grantsSeenBy, type Reach } from "@/lib/features/policy/grant-sight";
 import type { App } from "@/lib/http/app";
 import { readEvents } from "@/lib/record/events";
+import { IDS_IN_A_QUERY } from "@/lib/record/state-groups";
 import { findIds } from "./queries";
+import { sightOf, visibleWhere } from "./sight";
 
 const HEARTBEAT_MS = 15_000;
 /** Under load this gathers many commits into one query and one write. */
@@ -20,18 +23,20 @@ const OF_A_PROJECT = new Set<EventType>([
   "never.revoked",
 ]);
 
-async function visibleTo({ store: { reader } }: App, person: Person, changes: Change[]): Promise<Change[]> {
+async function visibleTo({ store }: App, person: Person, changes: Change[]): Promise<Change[]> {
   if (person.role !== "approver" && person.projects === null) return changes;
-  const ids = changes.flatMap(({ decisionId }) => decisionId ?? []);
-  const inScope = person.projects
-    ? await findIds(reader, { id: { in: ids }, project: { in: person.projects } })
-    : ids.map((id) => ({ id }));
-  const decisions = new Set<string | null>(inScope.map(({ id }) => id));
+  const ids = [...new Set(changes.flatMap(({ decisionId }) => decisionId ?? []))];
+  const where = visibleWhere(await sightOf(store, person));
+  const decisions = new Set<string | null>();
+  for (let at = 0; at < ids.length; at += IDS_IN_A_QUERY)
+    for (const { id } of await findIds(store.reader, { ...where, id: { in: ids.slice(at, at + IDS_IN_A_QUERY) } }))
+      decisions.add(id);
   const others = await readEvents(
-    reader,
+    store.reader,
     changes.flatMap(({ seq, type }) => (OF_A_PROJECT.has(type) ? seq : [])),
   );
-  const seqs = new Set(others.flatMap(({ seq, data }) => (canSeeProject(person, String(data?.project)) ? seq : [])));
+  const isSeen = await grantsSeenBy(store, person);
+  const seqs = new Set(others.flatMap(({ seq, data }) => (data && isSeen(data as unknown as Reach) ? seq : [])));
   // An erasure of contexts names no project and tells nothing, but a page must hear of it to drop what it shows.
   return changes.filter(
     ({ seq, type, decisionId }) => decisions.has(decisionId) || seqs.has(seq) || type === "run.erased",

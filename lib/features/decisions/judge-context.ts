@@ -11,7 +11,7 @@ import { scopesStandingIn } from "./run-scopes";
 export async function judgeContextOf(app: App, state: DecisionState): Promise<JudgeContext> {
   const { agent, request, batchId } = state;
   const standing = scopesStandingIn(app, agent.id, request, batchId);
-  const context = await consultPolicy(app, await currentAgent(app.store, agent.id), request, standing);
+  const context = await consultPolicy(app, await currentAgent(app.store, agent.id), request, standing, state);
   const { steering } = await standingOfCall(app, state);
   return { ...context, steering, skillDefinition: await skillDefinitionOf(app.store, state) };
 }

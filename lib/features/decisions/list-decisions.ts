@@ -1,5 +1,6 @@
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { runDigestOf } from "@/lib/core/decision/erased";
+import { ownedBy } from "@/lib/features/agents/queries";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
 import { candidatesBelow, isIndexed } from "@/lib/record/search/asked-index";
@@ -34,8 +35,8 @@ function answerWhere({
   return { some: { ...who, said, flag, confidence, suggestion } };
 }
 
-/** No condition on rows alone can do the work of `q`. */
-export function decisionWhere(query: DecisionQuery & { q?: undefined }): Prisma.DecisionWhereInput {
+/** No condition on rows alone can do the work of `q`, and `owner` takes a look-up. */
+export function decisionWhere(query: DecisionQuery & { q?: undefined; owner?: undefined }): Prisma.DecisionWhereInput {
   const { scope, status, project, agent, runId, risk, decidedBy, outcome, fingerprint, from, to } = query;
   return {
     id: { in: query.ids },
@@ -63,16 +64,20 @@ function needsScan({ scope, status, runId, ids, ...unindexed }: DecisionQuery): 
 }
 
 /** The decisions of a query that are also inside `among`, which must be few enough for one look. Newest first. */
-export function findAmong(
-  { reader }: Store,
-  { q, ...query }: DecisionQuery,
+export async function findAmong(
+  store: Store,
+  { q, owner, ...query }: DecisionQuery,
   among: Prisma.DecisionWhereInput,
   pacer: Pacer,
   most?: number,
 ): Promise<Found[]> {
   return findMatches(
-    reader,
-    { where: { AND: [decisionWhere(query), among] }, q, isInbox: query.status === "pending" },
+    store.reader,
+    {
+      where: { AND: [decisionWhere(query), { agentId: await ownedBy(store, owner) }, among] },
+      q,
+      isInbox: query.status === "pending",
+    },
     pacer,
     most,
   );

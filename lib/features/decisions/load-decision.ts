@@ -1,8 +1,10 @@
 import type { Decision } from "@/lib/contract/decision";
+import type { Offer } from "@/lib/contract/scopes";
 import type { Actor } from "@/lib/core/actor";
 import { present } from "@/lib/core/decision/present";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { canSee } from "@/lib/core/decision/visibility";
+import { mayGive } from "@/lib/core/policy/scopes/mine";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import { waitersOf } from "./waiters";
@@ -17,4 +19,16 @@ export async function loadDecision(app: App, viewer: Actor | null, id: string): 
 
 export function show(app: App, state: DecisionState): Decision {
   return present(state, app.config.publicUrl, waitersOf(app).isAgentWaiting(state.id));
+}
+
+/** A person is offered only what they may give. */
+export function showTo(app: App, viewer: Actor, state: DecisionState): Decision {
+  const decision = show(app, state);
+  const { stage } = decision;
+  if (viewer.kind === "agent" || stage?.kind !== "gate") return decision;
+  const isTheirs = ({ scope }: Offer): boolean => mayGive(viewer, scope, state);
+  return {
+    ...decision,
+    stage: { ...stage, scopes: stage.scopes.filter(isTheirs), nevers: stage.nevers.filter(isTheirs) },
+  };
 }

@@ -38,7 +38,7 @@ const create = endpoint(declared.createDecision, async ({ app, actor, body, quer
 
 const get = endpoint(declared.readDecision, async ({ app, actor, params, query, http, turn }) => {
   const state = await waitForDecision(app, actor, params.id, waitOf(http, turn, query.wait));
-  return actor.kind === "person" ? showWithSiblings(app, state) : show(app, state);
+  return actor.kind === "person" ? showWithSiblings(app, actor, state) : show(app, state);
 });
 
 const list = endpoint(declared.listDecisions, ({ app, actor, query, http, turn }) =>

@@ -1,6 +1,6 @@
-import { type Actor, OWNED_AGENT_PREFIX } from "@/lib/core/actor";
-import { EVERYONE } from "@/lib/core/decision/visibility";
-import { agentIdsOf } from "@/lib/features/agents/queries";
+import { EVERYONE } from "@/lib/contract/owner";
+import type { Actor } from "@/lib/core/actor";
+import { agentIdsOf, UNOWNED } from "@/lib/features/agents/queries";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import type { Store } from "@/lib/record/store";
 
@@ -12,10 +12,11 @@ export interface Sight {
   approver?: { email: string; agentIds: string[] };
 }
 
-export async function sightOf(store: Store, actor: Actor): Promise<Sight> {
+/** With `isOnlyTheirs`, an admin or an auditor looks as an approver does. */
+export async function sightOf(store: Store, actor: Actor, isOnlyTheirs = false): Promise<Sight> {
   if (actor.kind === "agent") return { agentId: actor.id };
   const { id, email, role, projects } = actor;
-  return role === "approver"
+  return role === "approver" || isOnlyTheirs
     ? { projects, approver: { email, agentIds: await agentIdsOf(store, { id }) } }
     : { projects };
 }
@@ -26,7 +27,7 @@ export function visibleWhere({ agentId, projects, approver }: Sight): Prisma.Dec
     agentId,
     project: { in: projects ?? undefined },
     OR: approver && [
-      { agentId: { not: { startsWith: OWNED_AGENT_PREFIX } } },
+      { agentId: UNOWNED },
       { agentId: { in: approver.agentIds } },
       { guests: { some: { email: { in: [approver.email, EVERYONE] } } } },
     ],

@@ -1,10 +1,10 @@
 import type { EventType } from "@/lib/contract/events/catalogue";
 import type { JsonObject } from "@/lib/contract/json";
 import type { WebhookEvent } from "@/lib/contract/notifications";
-import { isSelected } from "@/lib/contract/team";
+import { isSelected, type Member } from "@/lib/contract/team";
 import { present } from "@/lib/core/decision/present";
 import { awaitsSteps } from "@/lib/core/decision/state";
-import { recipientsAt } from "./sending/audience";
+import { audienceOf, recipientsAt } from "./sending/audience";
 import { webhookBody } from "./sending/channels/webhook";
 import { enabledDestinations, type SealedDestination } from "./sending/destination-rows";
 import { enqueue, type NewOutboxJob } from "./sending/outbox";
@@ -51,11 +51,13 @@ function webhookJobs(
 }
 
 /** Whoever answered one stage is looking at the next, so it is news only when it waits for someone else. */
-function waitsForSomeoneElse({ events, state }: DecisionChange, emailOf: (id: string) => string): boolean {
+function waitsForSomeoneElse({ events, state }: DecisionChange, team: Member[]): boolean {
+  const authorId = events[0]?.by.id;
+  if (state.owner) return audienceOf(state, team).some(({ id }) => id !== authorId);
   const { stage } = state.assessment;
   if (stage?.kind !== "gate") return false;
   const { given, approvers } = stage.approvals;
-  const author = emailOf(events[0]?.by.id ?? "");
+  const author = team.find(({ id }) => id === authorId)?.email ?? "";
   return given > 0 || (approvers !== undefined && ![...approvers, ...state.escalatedTo].includes(author));
 }
 
@@ -68,8 +70,7 @@ async function messageJobs(
   const readByPeople = destinations.filter(({ channel }) => channel !== "webhook");
   if (change.state.status !== "pending" || readByPeople.length === 0) return [];
   const team = await listMembers(app.store);
-  const emailOf = (id: string): string => team.find((member) => member.id === id)?.email ?? "";
-  if (type === "decision.updated" && !waitsForSomeoneElse(change, emailOf)) return [];
+  if (type === "decision.updated" && !waitsForSomeoneElse(change, team)) return [];
   return readByPeople.flatMap((destination) =>
     recipientsAt(destination, type, change.state, team).map((recipient) => ({
       ...about(change, type),

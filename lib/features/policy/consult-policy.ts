@@ -1,6 +1,7 @@
 import type { DecisionRequest } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
 import { JUDGE_VERSION } from "@/lib/core/policy";
+import type { OwnedWork } from "@/lib/core/policy/scopes/mine";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import type { App } from "@/lib/http/app";
 import { grantsInForce, type RunScopes } from "./grants-in-force";
@@ -21,10 +22,11 @@ export async function consultPolicy(
   asker: Asker,
   request: DecisionRequest,
   standing: RunScopes,
+  work: OwnedWork = {},
 ): Promise<JudgeContext> {
   const { project } = asker;
   const { policy, policyVersion } = await currentPolicy(app, project);
-  const { grants, nevers } = await grantsInForce(app, asker, request.runId, standing);
+  const { grants, nevers } = await grantsInForce(app, asker, request.runId, standing, work);
   const canWaive = policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
   return {
     judgeVersion: JUDGE_VERSION,

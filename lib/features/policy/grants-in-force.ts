@@ -5,6 +5,8 @@ import { MIB } from "@/lib/contract/limits";
 import type { Scope } from "@/lib/contract/scopes";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import { isSettled } from "@/lib/core/decision/state";
+import { type OwnedWork, reachOfMine } from "@/lib/core/policy/scopes/mine";
+import { digest } from "@/lib/core/record/chain";
 import type { Grant, JudgeContext, Never } from "@/lib/core/policy/types";
 import { weightOf } from "@/lib/core/weight";
 import { type App, perApp } from "@/lib/http/app";
@@ -18,8 +20,8 @@ const ENTRY_OVERHEAD = 512;
 /** Past this, it is less work to start afresh. */
 const MOST_UNREAD = 1000;
 
-/** A project, or one run in it. */
-export type Holder = Pick<GrantNaming, "project" | "agentId" | "run">;
+/** A project, one run in it, or one person's agents in a repository. */
+export type Holder = Pick<GrantNaming, "project" | "agentId" | "run" | "ownerId" | "repo">;
 
 export type HeldScope = Grant & { decisionId: string };
 
@@ -33,11 +35,11 @@ interface Held {
   until: string;
 }
 
-function keyOf({ project, agentId = "", run = "" }: Holder): string {
-  return `${project} ${agentId} ${run}`;
+function keyOf({ project, agentId = "", run = "", ownerId = "", repo = "" }: Holder): string {
+  return `${project} ${agentId} ${run} ${ownerId} ${repo}`;
 }
 
-/** What each project and run holds, kept until an event changes that very holder. */
+/** What each holder holds, kept until an event changes that very holder. */
 class GrantsInForce {
   private readonly held = new LRUCache<string, Promise<Held>>({ maxSize: MOST_WEIGHT });
   /** The seqs of events that change some holder. The feed does not say which. */
@@ -103,8 +105,8 @@ class GrantsInForce {
     return loading;
   }
 
-  private async load(key: string, { project, agentId, run }: Holder): Promise<Held> {
-    const where = { project, run: run ?? null, agentId: agentId ?? null, ownerId: null };
+  private async load(key: string, { project, agentId, run, ownerId, repo }: Holder): Promise<Held> {
+    const where = { project, run: run ?? null, agentId: agentId ?? null, ownerId: ownerId ?? null, repo: repo ?? null };
     const now = new Date().toISOString();
     const rows = (await this.store.reader.grant.findMany({ where }))
       .filter(({ expiresAt }) => expiresAt > now)
@@ -142,21 +144,36 @@ export function holderOfRun(project: string, agentId: string, runId: string): Ho
   return { project, agentId, run: runDigestOf(runId) };
 }
 
+/** A never outlives the erasure of its card, so only a digest names the repository. */
+export function holderOfMine(project: string, work: OwnedWork): Holder | undefined {
+  const mine = reachOfMine(work);
+  return mine && { project, ownerId: mine.owner.id, repo: digest({ repo: mine.repo }).slice(0, 24) };
+}
+
 export async function scopesOf(app: App, holder: Holder): Promise<HeldScope[]> {
   return (await grantsOf(app).of(holder)).scopes;
 }
 
-/** Those of a project and of one run. What other runs hold is never looked at. */
+/** A project may hold thousands, which are not copied for nothing. */
+function joined<Item>(narrower: (Item[] | undefined)[], ofProject: Item[]): Item[] {
+  const first = narrower.flatMap((items) => items ?? []);
+  return first.length > 0 ? [...first, ...ofProject] : ofProject;
+}
+
+/** Those of a project, of one run and of its owner there. What others hold is never looked at. */
 export async function grantsInForce(
   app: App,
   { id, project }: { id: string; project: string },
   runId: string | undefined,
   standing: RunScopes,
+  work: OwnedWork,
 ): Promise<Pick<JudgeContext, "grants" | "nevers">> {
   const ofProject = await grantsOf(app).of({ project });
   const ofRun = runId === undefined ? undefined : await grantsOf(app).of(holderOfRun(project, id, runId));
+  const mine = holderOfMine(project, work);
+  const ofOwner = mine && (await grantsOf(app).of(mine));
   return {
-    grants: ofRun?.scopes.length ? [...(await standing(ofRun.scopes)), ...ofProject.scopes] : ofProject.scopes,
-    nevers: ofRun?.nevers.length ? [...ofRun.nevers, ...ofProject.nevers] : ofProject.nevers,
+    grants: joined([ofRun?.scopes.length ? await standing(ofRun.scopes) : [], ofOwner?.scopes], ofProject.scopes),
+    nevers: joined([ofRun?.nevers, ofOwner?.nevers], ofProject.nevers),
   };
 }

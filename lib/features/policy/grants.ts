@@ -1,7 +1,7 @@
 import { type Scope, SCOPE_DAYS } from "@/lib/contract/scopes";
 import { canAnswerIn, type Member } from "@/lib/contract/team";
 import { kindOf } from "@/lib/core/actions/scoping/keys";
-import { type Author, canSeeProject, type Person, SYSTEM } from "@/lib/core/actor";
+import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import type { EventOf } from "@/lib/core/decision/events";
 import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
 import { isFragile, lapses } from "@/lib/core/policy/scopes/lapses";
@@ -11,11 +11,19 @@ import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import { newId } from "@/lib/record/ids";
 import { type GrantRow, isNever, namingOf, NO_END, rowOf } from "./grant-rows";
-import { type Holder, holderOfRun, scopesOf } from "./grants-in-force";
+import { grantsSeenBy } from "./grant-sight";
+import { type Holder, holderOfMine, holderOfRun, scopesOf } from "./grants-in-force";
 
 const SECONDS_IN_A_DAY = 24 * 60 * 60;
 
-function holderOf(scope: Scope, { project, agent, request: { runId } }: DecisionState): Holder {
+function holderOf(scope: Scope, state: DecisionState): Holder {
+  const {
+    project,
+    agent,
+    request: { runId },
+  } = state;
+  const mine = scope === "mine" && holderOfMine(project, state);
+  if (mine) return mine;
   if (scope === "project") return { project };
   if (scope === "run" && runId !== undefined) return holderOfRun(project, agent.id, runId);
   throw new Error(`No gate offers the scope ${scope} here`);
@@ -31,8 +39,8 @@ async function end(commit: Commit, rows: GrantRow[], by: Author, fromDecision?: 
 
 /** One for each key and holder, so that revoking it leaves none behind. */
 async function endTwins(commit: Commit, row: GrantRow, by: Author): Promise<void> {
-  const { project, key, agentId, run } = row;
-  const twins = await commit.tx.grant.findMany({ where: { project, run, agentId, key } });
+  const { project, key, agentId, run, ownerId, repo } = row;
+  const twins = await commit.tx.grant.findMany({ where: { project, run, agentId, ownerId, repo, key } });
   const ofItsKind = twins.filter((twin) => isNever(twin) === isNever(row));
   await end(commit, ofItsKind, by);
 }
@@ -90,11 +98,11 @@ export async function endLapsedScopes(app: App, commit: Commit, state: DecisionS
     await end(commit, await commit.tx.grant.findMany({ where: { id: { in: ids } } }), SYSTEM, state.id);
 }
 
-export function revokeGrant({ store }: App, person: Person, id: string): Promise<GrantRow> {
+export async function revokeGrant({ store }: App, person: Person, id: string): Promise<GrantRow> {
+  const canSee = await grantsSeenBy(store, person);
   return store.write(async (commit) => {
     const row = await commit.tx.grant.findUnique({ where: { id } });
-    if (!row || !canSeeProject(person, row.project))
-      throw new Refusal("not_found", `There is no scope or never ${id}.`);
+    if (!row || !canSee(row)) throw new Refusal("not_found", `There is no scope or never ${id}.`);
     await end(commit, [row], person);
     return row;
   });

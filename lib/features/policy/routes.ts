@@ -17,7 +17,7 @@ const grants = endpoint(declared.listGrants, async ({ app, actor, params }) => (
 const find = endpoint(declared.findGrants, ({ app, actor, query }) => findGrants(app, actor, query));
 
 const revoke = endpoint(declared.revokeGrant, async ({ app, actor, params }) =>
-  showGrant(app, await revokeGrant(app, actor, params.id)),
+  showGrant(app, actor, await revokeGrant(app, actor, params.id)),
 );
 
 export const policyEndpoints = [read, update, grants, find, revoke];

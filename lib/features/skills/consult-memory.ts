@@ -6,13 +6,15 @@ import { weightOf } from "@/lib/core/weight";
 import type { App } from "@/lib/http/app";
 import { runTask } from "@/lib/http/run-task";
 import { LIGHT_BYTES } from "@/lib/http/turn";
+import { agentIdsOf, UNOWNED } from "@/lib/features/agents/queries";
 import type { Asker } from "@/lib/features/policy/consult-policy";
 import { findConfirmedValues } from "./queries";
 import { skillFor } from "./serving-skill";
 
+/** What one person chose for their own agents orders nobody else's menus. */
 async function historyOf(
   { store }: App,
-  project: string,
+  { project, owner }: AgentActor,
   skill: string,
   menuIds: string[],
 ): Promise<QuestionContext["history"]> {
@@ -20,6 +22,7 @@ async function historyOf(
   const rows = await findConfirmedValues(store.reader, {
     project,
     skill,
+    OR: [{ agentId: UNOWNED }, { agentId: { in: owner ? await agentIdsOf(store, { id: owner.id }) : [] } }],
     wasChosen: true,
     hasFailed: false,
     field: { in: menuIds.map((id) => JSON.stringify(id)) },
@@ -81,7 +84,7 @@ export async function consultMemory(app: App, asker: AgentActor, request: Decisi
   const fields = mayRemember ? await runTask(app, { actor: asker, about: schema }, "listFields", schema) : null;
   return {
     skill,
-    history: skill && fields ? await historyOf(app, asker.project, skill.name, fields.menuIds) : [],
+    history: skill && fields ? await historyOf(app, asker, skill.name, fields.menuIds) : [],
     carried: fields && runId !== undefined ? await carriedIn(app, asker.id, runId, new Set(fields.names)) : [],
     retry: request.retryOf === undefined ? null : await retryOf(app, request.retryOf),
   };

@@ -1,5 +1,5 @@
 import type { Skill, SkillDefinition } from "@/lib/contract/skill";
-import type { Actor, AgentActor } from "@/lib/core/actor";
+import { type Actor, type AgentActor, isOwnedAgent } from "@/lib/core/actor";
 import { findDroppedEffect } from "@/lib/core/questions/declared-effects";
 import { Refusal } from "@/lib/core/refusal";
 import { requireProject } from "@/lib/features/agents/projects";
@@ -10,8 +10,9 @@ import { findSkill, presentSkill } from "./find-skill";
 import { findCurrentSkill, findSkillDefinition, insertSkillVersion, type SkillHead } from "./queries";
 import { requireRoomForSkill } from "./skill-limits";
 
-function refuseOthersSkill({ name, byAdmin, registeredBy }: SkillHead): Refusal {
-  const owner = byAdmin ? "an admin" : `the agent ${registeredBy}`;
+function refuseOthersSkill({ name, byAdmin, authorId, registeredBy }: SkillHead): Refusal {
+  const agent = isOwnedAgent(authorId) ? `one person's own ${registeredBy}` : `the agent ${registeredBy}`;
+  const owner = byAdmin ? "an admin" : agent;
   return new Refusal("forbidden", `The skill ${name} belongs to ${owner}. Use it as it is, or pick another name.`);
 }
 

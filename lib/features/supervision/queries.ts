@@ -1,3 +1,4 @@
+import { NO_OWNER } from "@/lib/contract/owner";
 import type { RunContext } from "@/lib/contract/run-context";
 import { type RunListQuery, type RunState, WORKING_SECONDS } from "@/lib/contract/runs";
 import { OWNED_AGENT_PREFIX } from "@/lib/core/actor";
@@ -36,16 +37,23 @@ function mentions(q: string): Prisma.Sql {
       WHERE t."runId" = r."runId" AND t."agentId" = r."agentId" AND t."searchText" LIKE ${pattern}) > 0)`;
 }
 
-function conditionsOf({ scope, runId, agent, project, state, q }: RunQuery): Prisma.Sql[] {
+const IS_UNOWNED = Prisma.sql`r."agentId" NOT LIKE ${`${OWNED_AGENT_PREFIX}%`}`;
+
+function belongsTo(owner: string): Prisma.Sql {
+  if (owner === NO_OWNER) return IS_UNOWNED;
+  return Prisma.sql`r."agentId" IN (SELECT a."id" FROM "Agent" a JOIN "User" u ON u."id" = a."ownerId" WHERE u."email" = ${owner})`;
+}
+
+function conditionsOf({ scope, runId, agent, owner, project, state, q }: RunQuery): Prisma.Sql[] {
   return [
     scope.agentId !== undefined && Prisma.sql`r."agentId" = ${scope.agentId}`,
     // No project has an empty name, and SQL takes no empty list.
     scope.projects && Prisma.sql`r."project" IN (${Prisma.join(["", ...scope.projects])})`,
     // Being a guest on one of its cards does not show a run.
-    scope.approver &&
-      Prisma.sql`(r."agentId" NOT LIKE ${`${OWNED_AGENT_PREFIX}%`} OR r."agentId" IN (${Prisma.join(["", ...scope.approver.agentIds])}))`,
+    scope.approver && Prisma.sql`(${IS_UNOWNED} OR r."agentId" IN (${Prisma.join(["", ...scope.approver.agentIds])}))`,
     runId !== undefined && Prisma.sql`r."runId" = ${runId}`,
     agent !== undefined && Prisma.sql`r."agentName" = ${agent}`,
+    owner !== undefined && belongsTo(owner),
     project !== undefined && Prisma.sql`r."project" = ${project}`,
     state !== undefined && Prisma.sql`${stateOfRun()} = ${state}`,
     q !== undefined && mentions(q),

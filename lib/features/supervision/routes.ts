@@ -9,11 +9,11 @@ import { type Order, steerRun } from "./steer-run";
 
 interface Named {
   params: { runId: string };
-  query: { agent?: string; project?: string; id?: string };
+  query: { agent?: string; owner?: string; project?: string; id?: string };
 }
 
-function whichOf({ params, query: { id = params.runId, agent, project } }: Named): WhichRun {
-  return { runId: id, agent, project };
+function whichOf({ params, query: { id = params.runId, agent, owner, project } }: Named): WhichRun {
+  return { runId: id, agent, owner, project };
 }
 
 async function steer(input: Named & { app: App; actor: Person; turn: Turn }, order: Order): Promise<Run> {

@@ -1,9 +1,10 @@
 import { LIMITS } from "@/lib/contract/limits";
+import { NO_OWNER, type Owner } from "@/lib/contract/owner";
 import type { RunContext } from "@/lib/contract/run-context";
 import { runPagePath } from "@/lib/contract/run-page";
 import { type Run, type RunListQuery, type RunPage, WAITING_SHOWN } from "@/lib/contract/runs";
 import type { DecisionSummary } from "@/lib/contract/summary";
-import type { Actor } from "@/lib/core/actor";
+import { type Actor, showOwner } from "@/lib/core/actor";
 import { splitContext } from "@/lib/core/decision/run-context";
 import { Refusal } from "@/lib/core/refusal";
 import { asHandedTo } from "@/lib/features/decisions/as-handed-to";
@@ -13,6 +14,7 @@ import { holdOf, noteOf } from "@/lib/features/runs/standing";
 import type { App } from "@/lib/http/app";
 import { PageBudget } from "@/lib/http/page-budget";
 import type { Turn } from "@/lib/http/turn";
+import { findOwners } from "@/lib/record/owners";
 import { inGroups } from "@/lib/record/state-groups";
 import { statesOf } from "@/lib/record/states";
 import { findLastContexts, findRuns, findWaiting, listRuns, type RunRow } from "./queries";
@@ -25,6 +27,7 @@ const NAMESAKES_LISTED = 10;
 export interface WhichRun {
   runId: string;
   agent?: string;
+  owner?: string;
   project?: string;
 }
 
@@ -48,12 +51,16 @@ class RunReader {
     // A call through the MCP endpoint has none, and nor has one whose context was erased.
     const lacking = rows.filter(({ lastId }) => !calls.get(lastId)?.context);
     const stored = await findLastContexts(reader, lacking);
+    const owners = await findOwners(
+      reader,
+      rows.map(({ agentId }) => agentId),
+    );
     const runs: Run[] = [];
     for (const [at, row] of rows.entries()) {
       const latest = calls.get(row.lastId);
       const shown = (waiting[at] ?? []).flatMap(({ id }) => calls.get(id)?.summary ?? []);
       runs.push({
-        ...(await this.describe(row)),
+        ...(await this.describe(row, owners.get(row.agentId))),
         context: latest?.context ?? stored.get(row) ?? null,
         latest: latest?.summary ?? null,
         waiting: shown.filter(({ status }) => status === "pending"),
@@ -76,14 +83,15 @@ class RunReader {
     return calls;
   }
 
-  private async describe(row: RunRow): Promise<Omit<Run, "context" | "latest" | "waiting">> {
+  private async describe(row: RunRow, owner: Owner | undefined): Promise<Omit<Run, "context" | "latest" | "waiting">> {
     const { store, config } = this.app;
     const { runId, agentName: agent, project, state } = row;
     const hold = state === "paused" || state === "stopped" ? await holdOf(store, row.agentId, runId) : undefined;
     return {
       runId,
-      url: config.publicUrl + runPagePath({ runId, agent, project }),
+      url: config.publicUrl + runPagePath({ runId, agent, owner: showOwner(owner), project }),
       agent,
+      owner: showOwner(owner),
       project,
       state,
       steered: hold ? { by: hold.by, at: hold.at, note: (await noteOf(store, hold)) ?? null } : null,
@@ -129,8 +137,17 @@ export async function requireRun({ store }: App, actor: Actor, which: WhichRun):
   const [row, namesake] = rows;
   if (!row) throw new Refusal("not_found", `There is no run ${which.runId}.`);
   if (!namesake) return row;
-  throw new Refusal("conflict", `More than one agent has a run ${which.runId}. Say which, with agent and project.`, {
-    availableOptions: rows.map(({ agentName, project }) => `agent=${agentName}&project=${project}`),
+  const owners = await findOwners(
+    store.reader,
+    rows.map(({ agentId }) => agentId),
+  );
+  const whose = (id: string): string =>
+    owners.size === 0 ? "" : `&owner=${encodeURIComponent(owners.get(id)?.email ?? NO_OWNER)}`;
+  const names = owners.size === 0 ? "agent and project" : "agent, project and owner";
+  throw new Refusal("conflict", `More than one agent has a run ${which.runId}. Say which, with ${names}.`, {
+    availableOptions: rows.map(
+      ({ agentId, agentName, project }) => `agent=${agentName}&project=${project}${whose(agentId)}`,
+    ),
   });
 }
 

@@ -23,7 +23,7 @@ export function spanOfDay(day: string): Span {
 export async function countBlock(client: Transaction, block: number, { from, to, projects }: Span): Promise<Sums> {
   const first = block * BLOCK;
   const decisions = await client.$queryRaw<(Counted & { seq: number })[]>`
-    SELECT "seq", "project", "createdAt", "agentName", "status", "risk", "decidedBy", "outcome", "answerSeconds",
+    SELECT "seq", "project", "createdAt", "agentId", "agentName", "status", "risk", "decidedBy", "outcome", "answerSeconds",
       "fingerprint", "cardKind"
     FROM "Decision"
     WHERE "seq" >= ${first} AND "seq" < ${first + BLOCK} AND "createdAt" BETWEEN ${from} AND ${to} AND ${inProjects(projects)}`;

@@ -1,5 +1,6 @@
 // What the dashboard adds up, kept by the day on which a decision was asked and by its project.
 import { ANSWER_TIME_BANDS, LONGEST_COUNTED_WAIT_SECONDS } from "@/lib/contract/dashboard";
+import { isOwnedAgent } from "@/lib/core/actor";
 import type { Answer, DailyRepeat, DailySum, Decision } from "@/lib/record/generated/sqlite/client";
 
 /** Decisions are counted by this many events too, which says where in the chain a day lies. */
@@ -11,14 +12,21 @@ export type Place = Pick<Decision, "project" | "createdAt">;
 export type Counted = Place &
   Pick<
     Decision,
-    "agentName" | "status" | "risk" | "decidedBy" | "outcome" | "answerSeconds" | "fingerprint" | "cardKind"
+    "agentId" | "agentName" | "status" | "risk" | "decidedBy" | "outcome" | "answerSeconds" | "fingerprint" | "cardKind"
   >;
 export type CountedAnswer = Omit<Answer, "decisionId" | "n" | "position">;
 
 /** What each kind of sum is split by. A key is stored as JSON. */
 export interface SumKeys {
   block: number;
-  volume: [agent: string, status: string, risk: string, decidedBy: string | null, outcome: string | null];
+  volume: [
+    agent: string,
+    status: string,
+    risk: string,
+    decidedBy: string | null,
+    outcome: string | null,
+    ownedAgentId?: string,
+  ];
   /** The hour has two digits. */
   hour: [hour: string, status: string, risk: string, decidedBy: string | null];
   /** How many cards of a kind people approved or denied, and how long all of those waited. */
@@ -86,8 +94,12 @@ export class Sums {
   }
 
   private add(decision: Counted, sign: Sign): void {
-    const { project, createdAt, agentName, status, risk, decidedBy, outcome, answerSeconds, cardKind } = decision;
-    this.count(decision, "volume", [agentName, status, risk, decidedBy, outcome], sign);
+    const { project, createdAt, agentId, agentName, status, risk, decidedBy, outcome, answerSeconds, cardKind } =
+      decision;
+    const volume: SumKeys["volume"] = [agentName, status, risk, decidedBy, outcome];
+    // Two people's agents can share a name.
+    if (isOwnedAgent(agentId)) volume[5] = agentId;
+    this.count(decision, "volume", volume, sign);
     this.count(decision, "hour", [createdAt.slice(11, 13), status, risk, decidedBy], sign);
     if (answerSeconds === null) return;
     this.addDuration(decision, "", answerSeconds, sign);

@@ -1,10 +1,12 @@
 // What a scope or a never covers, in words. These are made when they are shown, and not recorded.
 import type { Decision, GateStage, ShownGate } from "@/lib/contract/decision";
-import { type Offer, type Scope, SCOPE_DAYS } from "@/lib/contract/scopes";
+import { type Offer, type Scope, SCOPE_DAYS, SCOPES } from "@/lib/contract/scopes";
 import { OWN_REMOTE } from "@/lib/core/actions/scoping/destinations";
 import { kindOf, subjectOf } from "@/lib/core/actions/scoping/keys";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { isLasting } from "./coverage";
 import { scriptPathOf } from "./lapses";
+import { reachOfMine } from "./mine";
 import { describeStopped, neverKeysOf } from "./nevers";
 import { describeProject } from "./project-name";
 import { UNNAMED_PROJECT } from "@/lib/core/actions/paths";
@@ -56,8 +58,10 @@ const ENDS_WHEN: Partial<Record<ReturnType<typeof kindOf>, string>> = {
   port: "opens a tunnel there",
 };
 
-function forWhom(scope: Scope, { agent, project }: DecisionState): string {
-  return scope === "run" ? `this run of ${agent.name}` : `every agent in ${describeProject(project)}`;
+function forWhom(scope: Scope, state: DecisionState): string {
+  if (scope === "run") return `this run of ${state.agent.name}`;
+  const mine = scope === "mine" && reachOfMine(state);
+  return mine ? `${mine.owner.name}'s agents in ${mine.repo}` : `every agent in ${describeProject(state.project)}`;
 }
 
 /** Beside a card that shows one command, a bare name would read as that command and no other. */
@@ -79,13 +83,19 @@ function describeScope(scope: Scope, keys: string[], state: DecisionState): Offe
 }
 
 /** The keys that each scope on offer would remember. */
-export function keysOnOffer(stage: GateStage, scope: Scope): string[] {
-  return scope === "run" ? (stage.forRun ?? []) : scope === "project" ? stage.rememberable : [];
+export function keysOnOffer(state: DecisionState, stage: GateStage, scope: Scope): string[] {
+  if (scope === "run") return stage.forRun ?? [];
+  if (scope === "project") return stage.rememberable;
+  // A folder means the same in one person's next run, though not in everyone's.
+  const keys = stage.forRun ?? stage.rememberable;
+  return reachOfMine(state) && keys.every((key) => isLasting(key) || kindOf(key) === "folder") ? keys : [];
 }
 
 /** A model that writes its own requests could name another run next time. */
-export function neverScopesOf({ request, reading }: DecisionState): Scope[] {
-  return request.runId === undefined || reading.fromModel ? ["project"] : ["run", "project"];
+export function neverScopesOf(state: DecisionState): Scope[] {
+  const run = state.request.runId !== undefined && !state.reading.fromModel;
+  const isOffered = { run, mine: reachOfMine(state) !== undefined, project: true };
+  return SCOPES.filter((scope) => isOffered[scope]);
 }
 
 function showGate(stage: GateStage, state: DecisionState): ShownGate {
@@ -93,8 +103,8 @@ function showGate(stage: GateStage, state: DecisionState): ShownGate {
   const stopped = joined(neverKeysOf(state, state.id, ruled).map(describeStopped));
   return {
     ...shown,
-    scopes: (["run", "project"] as const).flatMap((scope) => {
-      const keys = keysOnOffer(stage, scope);
+    scopes: SCOPES.flatMap((scope) => {
+      const keys = keysOnOffer(state, stage, scope);
       return keys.length > 0 ? describeScope(scope, keys, state) : [];
     }),
     nevers: neverScopesOf(state).map((scope) => ({

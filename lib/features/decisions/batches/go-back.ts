@@ -3,6 +3,8 @@ import { decide } from "@/lib/core/decision/decide";
 import { evolveAll } from "@/lib/core/decision/evolve";
 import { requireCurrentStage, requireWaiting } from "@/lib/core/decision/guards";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { mayAnswer, oversees } from "@/lib/core/decision/visibility";
+import { Refusal } from "@/lib/core/refusal";
 import { judgeContextOf, withJudgeContexts } from "@/lib/features/decisions/judge-context";
 import { rollBack } from "@/lib/features/decisions/plans/answer-plan";
 import { stepsOf } from "@/lib/features/decisions/plans/load-plan";
@@ -13,6 +15,8 @@ import { loadDecision } from "@/lib/features/decisions/load-decision";
 import type { DecisionChange } from "@/lib/record/decisions";
 import { pickFromDecisions } from "@/lib/record/state-groups";
 import { retryOnConflict } from "@/lib/record/store";
+
+const NOT_FOR_GUESTS = "Going back would change other cards, which were not put to you. The agent's owner can do it.";
 
 async function othersThatTook(
   { store }: App,
@@ -30,6 +34,7 @@ export function goBackOneStage(app: App, by: Person, id: string, version: number
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);
     if (before.step) {
+      if (!oversees(by, before)) throw new Refusal("forbidden", NOT_FOR_GUESTS);
       requireCurrentStage(requireWaiting(before), version);
       const steps = (await stepsOf(app, before.batchId)).map((state) => (state.id === id ? before : state));
       await rollBack(app, by, steps, before);
@@ -37,6 +42,7 @@ export function goBackOneStage(app: App, by: Person, id: string, version: number
     }
     const origin = before.answered.at(-1)?.origin ?? "";
     const others = await othersThatTook(app, before, origin);
+    if (!others.every((other) => mayAnswer(by, other))) throw new Refusal("forbidden", NOT_FOR_GUESTS);
     const judgeContext = await judgeContextOf(app, before);
     const waiting = await withJudgeContexts(
       app,

@@ -5,6 +5,7 @@ import type { Person } from "@/lib/core/actor";
 import { readAnswers } from "@/lib/core/decision/answer";
 import type { Command } from "@/lib/core/decision/decide";
 import { awaitsSteps, type DecisionState, isOverdue } from "@/lib/core/decision/state";
+import { mayAnswer } from "@/lib/core/decision/visibility";
 import { rollbackOf } from "@/lib/core/plan/go-back";
 import { distribute, questionsSharedBy, stageQuestionsOf, versionOf } from "@/lib/core/plan/stage";
 import { nameOfStep } from "@/lib/core/plan/wording";
@@ -59,7 +60,12 @@ function answerOrders(
 }
 
 async function loadOpenPlan(app: App, by: Person, id: string, version?: number): Promise<DecisionState[]> {
-  const steps = await loadSteps(app, by, id);
+  const { steps, isGuest } = await loadSteps(app, by, id);
+  if (isGuest)
+    throw new Refusal(
+      "forbidden",
+      "This plan is another person's. Answer the steps that were put to you, each on its own.",
+    );
   if (!steps.some(({ status }) => status === "pending"))
     throw new Refusal("already_settled", "Every step of this plan is already settled.");
   if (!steps.some(({ step }) => step)) throw new Refusal("conflict", "This batch is not a plan. Answer its decisions.");
@@ -98,7 +104,9 @@ export async function shareInPlan(
   const steps = (await stepsOf(app, before.batchId)).map((state) => (state.id === before.id ? before : state));
   const questions = questionsSharedBy(before, steps).map((asked) => ({
     ...asked,
-    takers: asked.takers.filter(({ state }) => asked.isMarked || (shareWith?.includes(state.id) ?? true)),
+    takers: asked.takers.filter(
+      ({ state }) => asked.isMarked || (mayAnswer(by, state) && (shareWith?.includes(state.id) ?? true)),
+    ),
   }));
   const parts = distribute(questions, answered.data.answers);
   return decideAll(app, by, answerOrders(app, steps, parts, { by, sharedFrom: before.id }), [change]);

@@ -2,7 +2,7 @@ import type { Plan } from "@/lib/contract/plan";
 import type { Actor } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { summarize } from "@/lib/core/decision/summarize";
-import { canSee } from "@/lib/core/decision/visibility";
+import { canSee, oversees } from "@/lib/core/decision/visibility";
 import { rollbackOf } from "@/lib/core/plan/go-back";
 import { stageOf, versionOf } from "@/lib/core/plan/stage";
 import { Refusal } from "@/lib/core/refusal";
@@ -16,21 +16,26 @@ export function stepsOf({ store }: App, batchId: string | null): Promise<Decisio
   return batchId === null ? Promise.resolve([]) : pickFromDecisions(store.reader, { batchId }, (state) => state);
 }
 
-export async function loadSteps(app: App, viewer: Actor, id: string): Promise<DecisionState[]> {
-  const steps = await stepsOf(app, id);
-  if (!steps[0] || !canSee(viewer, steps[0])) throw new Refusal("not_found", `There is no plan ${id}.`);
-  return steps;
+/** A guest gets only the steps that were put to them, and answers each on its own. */
+export async function loadSteps(
+  app: App,
+  viewer: Actor,
+  id: string,
+): Promise<{ steps: DecisionState[]; isGuest: boolean }> {
+  const steps = (await stepsOf(app, id)).filter((step) => canSee(viewer, step));
+  if (!steps[0]) throw new Refusal("not_found", `There is no plan ${id}.`);
+  return { steps, isGuest: viewer.kind === "person" && !oversees(viewer, steps[0]) };
 }
 
 export async function readPlan(app: App, viewer: Actor, id: string): Promise<Plan> {
-  const steps = await loadSteps(app, viewer, id);
+  const { steps, isGuest } = await loadSteps(app, viewer, id);
   const handed = await Promise.all(steps.map((state) => asHandedTo(app, viewer, state)));
   const rollback = rollbackOf(steps.filter(({ step }) => step));
   return {
     id,
     version: versionOf(steps),
-    stage: stageOf(steps),
-    canGoBack: rollback !== undefined && !rollback.fixedBy,
+    stage: isGuest ? null : stageOf(steps),
+    canGoBack: !isGuest && rollback !== undefined && !rollback.fixedBy,
     decisions: handed.map((state) => summarize(show(app, state))),
   };
 }

@@ -38,12 +38,16 @@ function timeLeft(expiresAt: string, now: string): string {
     : words.format(Math.round(minutes / 1440), "day");
 }
 
+function askerOf({ agent, owner }: DecisionState): string {
+  return owner ? oneLine(`${owner.name}'s ${agent.name}`) : agent.name;
+}
+
 function subjectOf({ type, state }: Notice): string {
   const { stage } = state.assessment;
-  if (type === "decision.escalated") return `Escalated: ${state.agent.name} asks`;
-  if (type === "decision.reminded") return `Reminder: ${state.agent.name} asks`;
+  if (type === "decision.escalated") return `Escalated: ${askerOf(state)} asks`;
+  if (type === "decision.reminded") return `Reminder: ${askerOf(state)} asks`;
   const isSigned = stage?.kind === "gate" && stage.approvals.given > 0;
-  return isSigned ? `Needs another approval: ${state.agent.name} asks` : `${state.agent.name} asks`;
+  return isSigned ? `Needs another approval: ${askerOf(state)} asks` : `${askerOf(state)} asks`;
 }
 
 /** Who has signed and who is awaited, where it is not simply anyone. */
@@ -72,7 +76,7 @@ function itemOf(notice: Notice, { publicUrl, team, now }: Setting, isBrief: bool
   const { state } = notice;
   const facts = [
     RISK[riskOf(notice)],
-    `${state.agent.name} in ${state.project}`,
+    `${askerOf(state)} in ${state.project}`,
     state.expiresAt && `expires ${timeLeft(state.expiresAt, now)}`,
   ];
   const lines = [
