@@ -83,6 +83,14 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
       return [data.agentOwner !== undefined && `The agent is ${data.agentOwner.name}’s`];
     case "secret.changed":
       return [data.wasLost && "The earlier secret was lost"];
+    case "sign_on.linked":
+    case "sign_on.unlinked":
+      return [`Known there as ${data.subject}`];
+    case "passkey.added":
+      return ["It cannot approve until it is confirmed"];
+    case "passkey.confirmed":
+    case "passkey.renamed":
+    case "passkey.removed":
     case "user.signed_in":
     case "user.signed_out":
     case "link.revoked":

@@ -21,7 +21,11 @@ export const setupSchema = requestObject({
   password: passwordSchema,
 });
 export const doneSchema = z.object({ ok: z.literal(true) });
-export const setupStatusSchema = z.object({ needed: z.boolean() });
+export const setupStatusSchema = z.object({
+  needed: z.boolean(),
+  signOnUrl: z.string().optional().describe("Where single sign-on begins, if it is set up."),
+  hasPasskeys: z.literal(true).optional().describe("Someone has added a passkey."),
+});
 export const signInSchema = requestObject({ email: emailSchema, password: z.string().max(128) });
 
 export const meSchema = z.discriminatedUnion("kind", [

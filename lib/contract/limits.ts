@@ -50,6 +50,10 @@ export const LIMITS = {
   /** That one fact lists. */
   unsavedFiles: 50,
   pushCommits: 20,
+  /** Of each person. */
+  passkeys: 20,
+  /** From asking for a passkey's challenge to sending its proof. */
+  passkeySeconds: 120,
   waitSeconds: 60,
   /** MCP clients commonly give up on a call at 60 seconds. */
   mcpWaitSeconds: 45,

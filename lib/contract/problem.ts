@@ -5,6 +5,7 @@ export const PROBLEM_STATUS = {
   invalid_json: 400,
   unauthenticated: 401,
   forbidden: 403,
+  passkey_needed: 403,
   not_found: 404,
   already_settled: 409,
   expired: 409,

@@ -7,6 +7,13 @@ import type { Store } from "@/lib/record/store";
 import type { Credentials } from "./credentials";
 import type { Threads } from "./threads";
 
+export interface SignOnSettings {
+  /** Without a trailing slash. */
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+}
+
 export interface Config {
   host: string;
   port: number;
@@ -25,6 +32,8 @@ export interface Config {
   maxPending: number;
   /** Whether notices may go to loopback and private networks. */
   allowPrivateDestinations: boolean;
+  /** The OpenID Connect provider, if there is one. */
+  signOn?: SignOnSettings;
   logLevel: string;
 }
 

@@ -10,6 +10,8 @@ export const ENDING_EVENTS: EventType[] = [
   "key.revoked",
   "user.updated",
   "user.signed_out",
+  "sign_on.unlinked",
+  "passkey.removed",
   "backup.restored",
   "secret.changed",
 ];

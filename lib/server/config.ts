@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { word } from "@/lib/contract/fields";
 import { validate } from "@/lib/core/validate";
-import type { Config } from "@/lib/http/app";
+import type { Config, SignOnSettings } from "@/lib/http/app";
 import {
   createSecretFile,
   isLongEnough,
@@ -41,6 +41,14 @@ const settingsSchema = z.object({
   SAYSO_RATE_LIMIT: count.default(6000),
   SAYSO_MAX_PENDING: count.default(1000),
   SAYSO_ALLOW_PRIVATE_DESTINATIONS: z.stringbool("Expected true or false").default(false),
+  SAYSO_OIDC_ISSUER: z
+    .url({ protocol: /^https?$/, error: "Expected an address such as https://accounts.example.com", abort: true })
+    .transform((url) => new URL(url))
+    .refine(({ protocol, hostname }) => protocol === "https:" || LOOPBACK.test(hostname), "Expected an https address")
+    .transform(({ origin, pathname }) => origin + pathname.replace(/(\/\.well-known\/openid-configuration)?\/*$/, ""))
+    .optional(),
+  SAYSO_OIDC_CLIENT_ID: z.string().optional(),
+  SAYSO_OIDC_CLIENT_SECRET: z.string().optional(),
   SAYSO_LOG_LEVEL: word(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
 
@@ -117,6 +125,15 @@ function needsProxy(publicUrl: string, host: string): boolean {
   return protocol === "https:" || (LOOPBACK.test(host) && !LOOPBACK.test(hostname));
 }
 
+function readSignOn(settings: Settings): SignOnSettings | undefined {
+  const { SAYSO_OIDC_ISSUER: issuer, SAYSO_OIDC_CLIENT_ID: clientId, SAYSO_OIDC_CLIENT_SECRET: clientSecret } = settings;
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
+  const names = ["SAYSO_OIDC_ISSUER", "SAYSO_OIDC_CLIENT_ID", "SAYSO_OIDC_CLIENT_SECRET"] as const;
+  const missing = names.filter((name) => !settings[name]);
+  if (missing.length === names.length) return undefined;
+  throw new Error(`Single sign-on also needs ${missing.join(" and ")}. Set all three of its settings, or none.`);
+}
+
 export function readConfig(environment: Environment): GivenConfig {
   const settings = readSettings(environment);
   const storage = readStorage(environment);
@@ -130,6 +147,7 @@ export function readConfig(environment: Environment): GivenConfig {
     rateLimit: settings.SAYSO_RATE_LIMIT,
     maxPending: settings.SAYSO_MAX_PENDING,
     allowPrivateDestinations: settings.SAYSO_ALLOW_PRIVATE_DESTINATIONS,
+    signOn: readSignOn(settings),
     logLevel: settings.SAYSO_LOG_LEVEL,
   };
 }

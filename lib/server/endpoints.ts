@@ -14,6 +14,8 @@ import { eventEndpoints } from "@/lib/features/decisions/stream-routes";
 import { keyEndpoints } from "@/lib/features/agents/routes";
 import { notificationEndpoints } from "@/lib/features/notifications/routes";
 import { operationEndpoints } from "@/lib/features/operations/routes";
+import { passkeyEndpoints } from "@/lib/features/people/passkeys/routes";
+import { signOnEndpoints } from "@/lib/features/people/sign-on/routes";
 import { policyEndpoints } from "@/lib/features/policy/routes";
 import { replayEndpoints } from "@/lib/features/audit/replay-routes";
 import { runEndpoints } from "@/lib/features/supervision/routes";
@@ -41,6 +43,8 @@ export const ENDPOINTS: Endpoint[] = [
   ...mcpEndpoints,
   ...dashboardEndpoints,
   ...accessEndpoints,
+  ...signOnEndpoints,
+  ...passkeyEndpoints,
   ...keyEndpoints,
   ...teamEndpoints,
   ...notificationEndpoints,

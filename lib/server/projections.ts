@@ -1,6 +1,7 @@
 import { AGENT_ROWS, KEY_ROWS } from "@/lib/features/agents/projections";
 import { RETENTION_ROWS } from "@/lib/features/erasure/projections";
 import { ESCALATION_ROWS } from "@/lib/features/notifications/projections";
+import { PASSKEY_ROWS } from "@/lib/features/people/passkeys/stored";
 import { USER_ROWS } from "@/lib/features/people/projections";
 import { GRANT_ROWS, PROJECT_ROWS } from "@/lib/features/policy/projections";
 import { RULE_USE_ROWS } from "@/lib/features/policy/rule-uses";
@@ -20,6 +21,7 @@ import { DAILY_SUMS } from "@/lib/record/sums/check-sums";
 export const PROJECTIONS: Projections = {
   settings: [
     USER_ROWS,
+    PASSKEY_ROWS,
     PROJECT_ROWS,
     AGENT_ROWS,
     KEY_ROWS,

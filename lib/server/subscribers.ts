@@ -6,6 +6,7 @@ import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/features/noti
 import { blankDeliveries, skipUnsent } from "@/lib/features/notifications/sending/outbox";
 import { stripContexts } from "@/lib/features/notifications/sending/strip-contexts";
 import { endAllSignIns, revokeAllLinks } from "@/lib/features/people/end-access";
+import { requireSignersPasskey } from "@/lib/features/people/passkeys/stored";
 import { revokeAllScopes, revokeScopesOfOwner } from "@/lib/features/policy/grants";
 import { recordPrecedents } from "@/lib/features/policy/record-precedents";
 import { foretellRunSteps } from "@/lib/features/runs/open-runs";
@@ -20,6 +21,7 @@ const SUBSCRIBERS: Subscribers = {
   "decision.changed": [
     foretellRunSteps,
     requireLendersUnerased,
+    requireSignersPasskey,
     rememberValues,
     recordPrecedents,
     queueDecisionNotices,

@@ -21,10 +21,12 @@ export interface Declaration<
   access: Who;
   params?: Params;
   query?: Query;
+  /** For a caller that adds keys of its own, which are otherwise refused. */
+  ignoresOtherQuery?: boolean;
   body?: z.ZodType<Body>;
   /** The route honours an `Idempotency-Key` header. */
   idempotent?: boolean;
-  status?: 200 | 201;
+  status?: 200 | 201 | 302;
   /** The schema of a JSON reply, or the media types of a reply that the handler makes itself. */
   response: z.ZodType<Output> | readonly string[];
 }

@@ -4,7 +4,7 @@ import type { Declaration } from "./declaration";
 export const readSetupStatus = {
   method: "get",
   path: "/api/v1/setup",
-  summary: "Is the first admin still to be created?",
+  summary: "Is the first admin still to be created, and how can people sign in?",
   access: "public",
   response: setupStatusSchema,
 } as const satisfies Declaration;

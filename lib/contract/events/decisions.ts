@@ -92,6 +92,8 @@ export const DECISION_EVENTS = {
     version,
     reply: z.string(),
     note,
+    /** The passkey that was used for this very yes. */
+    passkeyId: z.string().optional(),
     remembered: z.array(z.string()).optional(),
     scope: z.enum(SCOPES).optional(),
   }),

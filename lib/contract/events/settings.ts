@@ -8,6 +8,7 @@ import { policySchema } from "@/lib/contract/policy";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { linkSchema, selectionSchema } from "@/lib/contract/team";
 import { STEERING_EVENTS } from "./run-events";
+import { SIGN_IN_EVENTS } from "./sign-ins";
 import { SCOPES } from "@/lib/contract/scopes";
 
 const nothing = z.object({});
@@ -47,7 +48,7 @@ export const SETTINGS_EVENTS = {
     user.extend({ ...access.shape, previous: access.partial() }),
     user.extend({ passwordChanged: z.literal(true) }),
   ]),
-  "user.signed_in": nothing,
+  ...SIGN_IN_EVENTS,
   "user.signed_out": nothing,
   "sign_in.failed": z.object({
     since: timestampSchema,

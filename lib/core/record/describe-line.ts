@@ -61,7 +61,16 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
       return [`contexts and notes: ${data.erases.length}`];
     case "record.rebuilt":
       return [`rows put right: ${data.rows}`];
+    case "sign_on.linked":
+    case "sign_on.unlinked":
+      return [data.email, data.issuer];
+    case "passkey.added":
+    case "passkey.confirmed":
+    case "passkey.renamed":
+    case "passkey.removed":
+      return [data.email, data.name];
     case "user.signed_in":
+      return [data.method ?? null];
     case "user.signed_out":
     case "sign_in.failed":
     case "backup.restored":

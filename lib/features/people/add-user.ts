@@ -5,7 +5,7 @@ import { Refusal } from "@/lib/core/refusal";
 import type { Commit } from "@/lib/record/commit";
 import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
-import { findUser, insertUser } from "./queries";
+import { findUser, insertUser, savePasswordHash } from "./queries";
 
 export interface NewUser {
   email: string;
@@ -23,24 +23,29 @@ interface Admission {
   guard?: (commit: Commit) => Promise<void>;
 }
 
-export async function addUser(
-  store: Store,
-  user: NewUser,
-  { by, credential = "link", guard }: Admission,
+/** Returns their id. They have no way to sign in yet. */
+export async function recordNewUser(
+  commit: Commit,
+  { email, name, role, projects = null }: Omit<NewUser, "password">,
+  { by, credential = "link" }: Omit<Admission, "guard">,
 ): Promise<string> {
-  const { email, name, role, projects = null } = user;
-  const password = await hashPassword(user.password);
+  if (await findUser(commit.tx, { email })) throw new Refusal("conflict", `${email} already has an account.`);
   const id = newId("usr");
-
-  await store.write(async (commit) => {
-    await guard?.(commit);
-    if (await findUser(commit.tx, { email })) throw new Refusal("conflict", `${email} already has an account.`);
-    await insertUser(commit.tx, { id, email, name, role, projects: projects && JSON.stringify(projects) }, password);
-    commit.record({
-      type: "user.added",
-      by: by ?? { id, name, credential },
-      data: { userId: id, email, name, role, projects },
-    });
+  await insertUser(commit.tx, { id, email, name, role, projects: projects && JSON.stringify(projects) });
+  commit.record({
+    type: "user.added",
+    by: by ?? { id, name, credential },
+    data: { userId: id, email, name, role, projects },
   });
   return id;
+}
+
+export async function addUser(store: Store, user: NewUser, admission: Admission): Promise<string> {
+  const passwordHash = await hashPassword(user.password);
+  return store.write(async (commit) => {
+    await admission.guard?.(commit);
+    const id = await recordNewUser(commit, user, admission);
+    await savePasswordHash(commit.tx, id, passwordHash);
+    return id;
+  });
 }

@@ -82,8 +82,17 @@ export async function withOpenLink<T>(
 
 /** Checks again inside the transaction, so that of two people with one link only one gets in. */
 export async function spendLink({ tx }: Commit, token: string): Promise<void> {
-  const { id } = await openLink(tx, token);
+  await markLinkUsed(tx, (await openLink(tx, token)).id);
+}
+
+export async function markLinkUsed(tx: Transaction, id: string): Promise<void> {
   await tx.link.update({ where: { id }, data: { status: "used" } });
+}
+
+/** It may have expired. */
+export async function findInvitation(client: Transaction, email: string): Promise<Link | null> {
+  const row = await client.link.findFirst({ where: { email, purpose: "invitation", status: "open" } });
+  return row && present(row);
 }
 
 /** Those that are neither used nor withdrawn. Expired ones are listed, so that an admin sees who never joined. */

@@ -12,6 +12,7 @@ import type { Transaction } from "@/lib/record/database";
 import type { Store } from "@/lib/record/store";
 import { issueLink, revokeLinks, spendLink, withOpenLink } from "./links";
 import { loadMember } from "./members";
+import { removePasskeys } from "./passkeys/stored";
 import { revokePersonalKeys } from "./update-member";
 
 async function loadActive(client: Transaction, who: Who): Promise<Member> {
@@ -29,10 +30,12 @@ async function savePassword(commit: Commit, by: Author, who: Who, hash: string):
   commit.record({ type: "user.updated", by, data: { userId, email, name, passwordChanged: true } });
 }
 
-/** Whoever had the old password could have made a key with it, and a key can answer. */
+/** Whoever had the old password could have made a key with it, or added a passkey. They could not confirm one. */
 async function takeAccountBack(commit: Commit, by: Author, who: Who, hash: string): Promise<void> {
   await savePassword(commit, by, who, hash);
-  await revokePersonalKeys(commit, by, await loadMember(commit.tx, who));
+  const member = await loadMember(commit.tx, who);
+  await revokePersonalKeys(commit, by, member);
+  await removePasskeys(commit, by, { userId: member.id, confirmedAt: null });
 }
 
 /** The old password works until the link is used. */

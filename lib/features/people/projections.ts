@@ -21,6 +21,7 @@ export const USER_ROWS: SettingsTable<"User"> = {
   async release(tx, { id: userId = "" }) {
     await tx.session.deleteMany({ where: { userId } });
     await tx.account.deleteMany({ where: { userId } });
+    await tx.passkey.deleteMany({ where: { userId } });
     await tx.answer.deleteMany({ where: { personId: userId } });
   },
 };

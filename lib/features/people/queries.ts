@@ -2,6 +2,9 @@ import type { Transaction } from "@/lib/record/database";
 import type { Prisma, User } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
 
+/** Better Auth keeps a password in an account of its own, beside the user. Someone who joined by sign-on has none. */
+export const PASSWORD_ACCOUNT = "credential";
+
 export type Who = { id: string } | { email: string };
 
 export function findUser(client: Transaction, where: Who): Promise<User | null> {
@@ -20,37 +23,34 @@ export async function hasActiveAdminBesides(client: Transaction, id: string): Pr
   return (await client.user.count({ where: { role: "admin", deactivatedAt: null, id: { not: id } } })) > 0;
 }
 
-/** Better Auth keeps a password in an account of its own, beside the user. */
 export async function insertUser(
   tx: Transaction,
   user: Pick<User, "id" | "email" | "name" | "role" | "projects">,
-  passwordHash: string,
 ): Promise<void> {
-  const times = { createdAt: new Date(), updatedAt: new Date() };
-  await tx.user.create({ data: { ...user, emailVerified: false, ...times } });
-  await tx.account.create({
-    data: {
-      id: newId("acc"),
-      userId: user.id,
-      accountId: user.id,
-      providerId: "credential",
-      password: passwordHash,
-      ...times,
-    },
-  });
+  await tx.user.create({ data: { ...user, emailVerified: false, createdAt: new Date(), updatedAt: new Date() } });
+}
+
+export async function insertAccount(
+  tx: Transaction,
+  account: Pick<Prisma.AccountUncheckedCreateInput, "userId" | "providerId" | "accountId" | "password">,
+): Promise<void> {
+  await tx.account.create({ data: { id: newId("acc"), ...account, createdAt: new Date(), updatedAt: new Date() } });
 }
 
 export async function saveUser(tx: Transaction, id: string, data: Prisma.UserUpdateInput): Promise<void> {
   await tx.user.update({ where: { id }, data });
 }
 
-/** Null unless the account exists and is active. */
+/** Null unless the account exists, is active and has a password. */
 export async function passwordHashOf(client: Transaction, email: string): Promise<string | null> {
-  return (await client.account.findFirst({ where: { user: { email, deactivatedAt: null } } }))?.password ?? null;
+  const where = { providerId: PASSWORD_ACCOUNT, user: { email, deactivatedAt: null } };
+  return (await client.account.findFirst({ where }))?.password ?? null;
 }
 
 export async function savePasswordHash(tx: Transaction, userId: string, password: string): Promise<void> {
-  await tx.account.updateMany({ where: { userId }, data: { password, updatedAt: new Date() } });
+  const where = { userId, providerId: PASSWORD_ACCOUNT };
+  const { count } = await tx.account.updateMany({ where, data: { password, updatedAt: new Date() } });
+  if (count === 0) await insertAccount(tx, { ...where, accountId: userId, password });
 }
 
 export async function deleteSessions(tx: Transaction, where: Prisma.SessionWhereInput): Promise<void> {

@@ -3,8 +3,10 @@ import { clientAddress } from "@/lib/http/client-address";
 import type { ApiEnv } from "@/lib/http/api-env";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/sign-in";
+import { beginSignOn } from "@/lib/contract/endpoints/sign-on";
 import { describeActor } from "./authenticate";
 import { authOf } from "./better-auth";
+import { hasAnyPasskey } from "./passkeys/stored";
 import { createFirstAdmin, setupLink } from "./set-up";
 import { signIn } from "./sign-in";
 
@@ -15,6 +17,8 @@ export function setCookies(http: Context<ApiEnv>, cookies: string[]): { ok: true
 
 const setupStatus = endpoint(declared.readSetupStatus, async ({ app }) => ({
   needed: (await setupLink(app)) !== null,
+  ...(app.config.signOn && { signOnUrl: app.config.publicUrl + beginSignOn.path }),
+  ...((await hasAnyPasskey(app.store.reader)) && { hasPasskeys: true as const }),
 }));
 
 const setUp = endpoint(declared.setUp, async ({ app, body, http }) =>

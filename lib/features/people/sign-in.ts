@@ -1,6 +1,6 @@
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
-import { authOf } from "./better-auth";
+import { authOf, mismatch } from "./better-auth";
 import { doorsOf } from "./doors";
 import { recognizeBrowser, rememberBrowser } from "./known-browser";
 import { type Allowance, Throttle } from "@/lib/http/throttle";
@@ -37,10 +37,6 @@ function strangerAllowances(throttle: Throttle, { email, address }: Attempt): [s
       ? [`first tries ${email}`, { ...slowly, limit: 60 }]
       : [`further tries ${email}`, { ...slowly, limit: 30 }],
   ];
-}
-
-function mismatch(): Refusal {
-  return new Refusal("unauthenticated", "That email and password do not match.");
 }
 
 /** Counts no guesses, so on its own it is only for a password that the caller has just set with a link. */

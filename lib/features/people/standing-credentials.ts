@@ -5,7 +5,7 @@ import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
 import type { Store } from "@/lib/record/store";
 
-function isKey(credential: string): boolean {
+export function isKey(credential: string): boolean {
   return credential.startsWith("key_");
 }
 
@@ -30,6 +30,10 @@ export async function requireStanding({ cache, reader }: Store, { credential }: 
     standingCredentials(reader, [credential]),
   );
   if (standing.size === 0) throw ended(credential);
+}
+
+export async function requireStandingIn({ tx }: Commit, { credential }: Author): Promise<void> {
+  if ((await standingCredentials(tx, [credential])).size === 0) throw ended(credential);
 }
 
 /** Under the chain's lock, so that nothing done with a key is recorded after its revocation. */

@@ -8,6 +8,7 @@ import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import { revokeLinks } from "./links";
 import { loadMember, requireValidAccess, writeProjects } from "./members";
+import { removePasskeys } from "./passkeys/stored";
 import { deleteSessions, hasActiveAdminBesides, saveUser } from "./queries";
 
 const CHANGEABLE = ["name", "role", "projects", "active"] as const;
@@ -34,6 +35,7 @@ export async function revokePersonalKeys(commit: Commit, by: Author, { id, name 
 /** For good: reactivating the account brings none of it back. */
 async function endAccess(commit: Commit, by: Author, member: Member): Promise<void> {
   await deleteSessions(commit.tx, { userId: member.id });
+  await removePasskeys(commit, by, { userId: member.id });
   await revokeLinks(commit, by, { email: member.email });
   await revokePersonalKeys(commit, by, member);
 }

@@ -1,0 +1,32 @@
+import type { Context } from "hono";
+import * as declared from "@/lib/contract/endpoints/sign-on";
+import { listSignInMethods, signInMethodsOf } from "@/lib/features/people/sign-in-methods";
+import { setCookies } from "@/lib/features/people/sign-in-routes";
+import type { ApiEnv } from "@/lib/http/api-env";
+import { endpoint } from "@/lib/http/endpoint";
+import { beginSignOn, finishSignOn, type Redirect } from "./flow";
+import { unlink } from "./identities";
+
+function redirect(http: Context<ApiEnv>, { url, cookies }: Redirect): Response {
+  setCookies(http, cookies);
+  return http.redirect(url);
+}
+
+const begin = endpoint(declared.beginSignOn, async ({ app, query, http }) =>
+  redirect(http, await beginSignOn(app, query.next)),
+);
+
+const finish = endpoint(declared.finishSignOn, async ({ app, query, http }) =>
+  redirect(http, await finishSignOn(app, query, http.req.header("cookie") ?? "")),
+);
+
+const forget = endpoint(declared.unlinkSignOn, async ({ app, actor, params }) => {
+  await unlink(app.store, actor, params.id);
+  return { ok: true as const };
+});
+
+const ownMethods = endpoint(declared.readOwnSignInMethods, ({ app, actor }) => signInMethodsOf(app.store, actor.id));
+
+const methods = endpoint(declared.listSignInMethods, async ({ app }) => ({ items: await listSignInMethods(app.store) }));
+
+export const signOnEndpoints = [begin, finish, forget, ownMethods, methods];
