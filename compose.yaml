@@ -14,6 +14,9 @@ services:
       SAYSO_RATE_LIMIT:
       SAYSO_MAX_PENDING:
       SAYSO_ALLOW_PRIVATE_DESTINATIONS:
+      SAYSO_OIDC_ISSUER:
+      SAYSO_OIDC_CLIENT_ID:
+      SAYSO_OIDC_CLIENT_SECRET:
       SAYSO_LOG_LEVEL:
     depends_on:
       postgres:

@@ -4,11 +4,15 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { EVENTS } from "@/lib/contract/events/catalogue";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { describeLine } from "@/lib/core/record/describe-line";
+import { confirmByCode } from "@/lib/features/people/passkeys/manage";
+import { recognize } from "@/lib/features/people/sign-on/identities";
 import { recordRestore } from "@/lib/features/restores/restores";
 import { changeSecret } from "@/lib/features/secret/change-secret";
 import { rebuildRecord } from "@/lib/server/rebuild";
 import { FIXTURES } from "./formats/settings";
 import { exportedEvents } from "./support/audit-files";
+import { Authenticator } from "./support/authenticator";
+import { Browser } from "./support/browser";
 import { PASSWORD, shell } from "./support/client";
 import { liveThroughDecisions } from "./support/every-decision-event";
 import { TestServer } from "./support/server";
@@ -36,6 +40,22 @@ async function changeTheTeam(server: TestServer, admin): Promise<void> {
   await server.anonymous.ok("POST", "/reset-password", { token: url.split("#")[1], password: `another ${PASSWORD}` });
   const link = await admin.ok("POST", "/invitations", { email: "new@example.com", role: "auditor" });
   await admin.ok("DELETE", `/links/${link.id}`);
+}
+
+async function signInOtherWays(server: TestServer, admin, agent): Promise<void> {
+  const { store } = server.app;
+  const { id, email } = await server.person("approver");
+  await store.write((commit) => recognize(commit, "https://id.example.com", { subject: "1", verifiedEmail: email }));
+  await admin.ok("DELETE", `/users/${id}/sign-on`);
+  const [browser, device] = [await Browser.signedIn(server.url, email), new Authenticator()];
+  const passkey = await device.enrol(browser);
+  await confirmByCode(store, COMMAND_LINE, email, passkey.code);
+  await device.signIn(browser);
+  const decision = await agent.ask({ title: "Deploy with a passkey", effects: ["money"] });
+  const proof = await device.prove(browser, { to: "approve", decisionId: decision.id, version: decision.version });
+  await browser.answer(decision, "yes", { passkey: proof });
+  await browser.ok("PATCH", `/passkeys/${passkey.id}`, { name: "Desk" });
+  await browser.ok("DELETE", `/passkeys/${passkey.id}`);
 }
 
 async function changeNotices(server: TestServer, admin, agent): Promise<void> {
@@ -100,6 +120,7 @@ describe("the catalogue of events", () => {
       await admin.ok("POST", "/skills/own/retire?project=default", {});
       await admin.ok("POST", "/skills/own/reinstate?project=default");
       await changeTheTeam(server, admin);
+      await signInOtherWays(server, admin, agent);
       await changeNotices(server, admin, agent);
       await admin.ok("PATCH", `/agents/${agent.id}`, { trusted: true });
       await storage.sql(`UPDATE "Decision" SET "agentName" = 'altered'`);

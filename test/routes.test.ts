@@ -6,6 +6,7 @@ import { PROVIDERS } from "./support/storage";
 const WHO_MAY_CALL = {
   "nobody agent approver auditor admin": `
     GET /api/health, GET /api/openapi.json, GET /setup, POST /setup, POST /sign-in,
+    GET /sign-on, GET /sign-on/callback, POST /sign-in/passkey, POST /sign-in/passkey/challenge,
     POST /links/inspect, POST /join, POST /reset-password`,
   "agent approver auditor admin": `
     GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name},
@@ -17,6 +18,8 @@ const WHO_MAY_CALL = {
   "approver auditor admin": `
     GET /events, GET /projects, GET /projects/{name}/grants, GET /grants, GET /decisions/{id}/replay, GET /decisions/{id}/earlier,
     GET /decisions/{id}/replay/today, GET /runs/{runId}/replay, GET /keys, POST /keys, DELETE /keys/{id},
+    GET /me/sign-in-methods, POST /passkeys, POST /passkeys/challenge, PATCH /passkeys/{id}, DELETE /passkeys/{id},
+    POST /passkeys/{id}/confirm,
     POST /sign-out, POST /me/password`,
   "approver admin": `
     POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
@@ -30,6 +33,7 @@ const WHO_MAY_CALL = {
     PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
     POST /projects/{name}/policy/backtest, PUT /projects/{name}/escalation, GET /escalations, PATCH /agents/{id},
     PATCH /users/{id}, POST /invitations, POST /users/{id}/reset-link, GET /links, DELETE /links/{id},
+    GET /sign-in-methods, DELETE /users/{id}/sign-on,
     GET /destinations, POST /destinations, PATCH /destinations/{id}, DELETE /destinations/{id},
     POST /destinations/{id}/test, POST /destinations/{id}/secret, GET /deliveries, POST /deliveries/{id}/retry,
     GET /restore, POST /restore/reviewed, POST /decisions/{id}/erase, POST /audit/erase/preview, POST /audit/erase,

@@ -12,6 +12,8 @@ import type { Link } from "@/lib/contract/team";
 import { Door, DoorLink } from "./door";
 import { DoorForm } from "./door-form";
 import { EmailField, NameField, NewPasswordField } from "./fields";
+import { SignOnLink } from "./other-ways";
+import { setupStatusQuery } from "./setup-status";
 
 function onHashChange(callback: () => void): () => void {
   window.addEventListener("hashchange", callback);
@@ -23,11 +25,13 @@ interface LinkPageProps {
   describe: (link: Link) => string;
   send: (token: string, form: FormData) => Promise<unknown>;
   submitLabel: string;
+  /** Offered above the form. */
+  otherWay?: ReactNode;
   children?: ReactNode;
 }
 
 /** Opening the page only looks at the link. Sending the form uses it. */
-function LinkPage({ title, describe, send, submitLabel, children }: LinkPageProps): ReactNode {
+function LinkPage({ title, describe, send, submitLabel, otherWay, children }: LinkPageProps): ReactNode {
   const token = useSyncExternalStore(
     onHashChange,
     () => window.location.hash.slice(1),
@@ -50,6 +54,7 @@ function LinkPage({ title, describe, send, submitLabel, children }: LinkPageProp
   }
   return (
     <Door title={title} description={link.data && describe(link.data)}>
+      {link.data && otherWay}
       {token && link.data ? (
         <DoorForm key={token} send={(form) => send(token, form)} submitLabel={submitLabel}>
           {me && me.email !== link.data.email && (
@@ -74,6 +79,7 @@ function describeInvitation({ role, projects }: Link): string {
 }
 
 export function JoinPage(): ReactNode {
+  const signOnUrl = useQuery(setupStatusQuery).data?.signOnUrl;
   return (
     <LinkPage
       title="Join Sayso"
@@ -82,6 +88,7 @@ export function JoinPage(): ReactNode {
         api(acceptInvitation, { body: { token, name: readText(form, "name"), password: readText(form, "password") } })
       }
       submitLabel="Create account"
+      otherWay={signOnUrl && <SignOnLink href={signOnUrl}>Join with single sign-on</SignOnLink>}
     >
       <NameField />
     </LinkPage>

@@ -2,7 +2,7 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { hasRefusedAnswer, interruptedPerson } from "@/components/api/ended-sign-in";
 import { meQuery } from "@/components/api/me";
@@ -10,12 +10,17 @@ import { Notice } from "@/components/ui/notice";
 import { readText } from "@/components/ui/read-text";
 import { Loaded } from "@/components/ui/states";
 import { useStore } from "@/components/ui/store";
-import { signIn } from "@/lib/contract/endpoints/sign-in";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { readMe, signIn } from "@/lib/contract/endpoints/sign-in";
+import { SIGN_ON_FAILURES } from "@/lib/contract/sign-on";
 import { Door } from "./door";
 import { DoorForm } from "./door-form";
 import { CurrentPasswordField, EmailField } from "./fields";
+import { PasskeySignIn, SignOnLink } from "./other-ways";
 import { SetupLinkNeeded } from "./setup";
 import { setupStatusQuery } from "./setup-status";
+
+const RETURN_CHECK_MS = 1500;
 
 /** Where the person was going, as long as that is on this site. */
 function destination(): string {
@@ -35,6 +40,9 @@ export function SignIn(): ReactNode {
   const router = useRouter();
   const interruptedId = useStore(interruptedPerson, (id) => id);
   const wasRefused = useStore(hasRefusedAnswer, Boolean);
+  const [{ failure, next }] = useUrlState(["failure", "next"]);
+  const whyFailed = Object.entries(SIGN_ON_FAILURES).find(([word]) => word === failure)?.[1];
+  const [isSigningOn, setSigningOn] = useState(false);
 
   /** Drafts live in memory. The same person goes on with them, and for anyone else a page load wipes them. */
   async function enter(): Promise<void> {
@@ -46,6 +54,18 @@ export function SignIn(): ReactNode {
     router.replace(destination());
   }
 
+  // Leaving for the provider would wipe the drafts, so that happens in another tab while this one waits.
+  useQuery({
+    queryKey: ["signed on"],
+    queryFn: () =>
+      api(readMe)
+        .then(enter)
+        .then(() => true),
+    enabled: isSigningOn && interruptedId !== null,
+    refetchInterval: RETURN_CHECK_MS,
+    retry: false,
+  });
+
   if (setup.data?.needed) return <SetupLinkNeeded />;
   return (
     <Door title="Sign in to Sayso">
@@ -55,12 +75,33 @@ export function SignIn(): ReactNode {
           typed on a card will still be there.
         </Notice>
       )}
+      {whyFailed && (
+        <Notice role="alert" tone="danger">
+          {whyFailed}
+        </Notice>
+      )}
       <Loaded query={setup}>
-        {() => (
-          <DoorForm send={sendPassword} submitLabel="Sign in" onSignedIn={enter}>
-            <EmailField name="email" autoFocus />
-            <CurrentPasswordField label="Password" name="password" />
-          </DoorForm>
+        {({ signOnUrl, hasPasskeys }) => (
+          <>
+            {(signOnUrl || hasPasskeys) && (
+              <div className="flex flex-col gap-2">
+                {signOnUrl && (
+                  <SignOnLink
+                    href={`${signOnUrl}?${new URLSearchParams({ next: next || "/" })}`}
+                    target={interruptedId ? "_blank" : undefined}
+                    onClick={() => setSigningOn(true)}
+                  >
+                    Sign in with single sign-on
+                  </SignOnLink>
+                )}
+                {hasPasskeys && <PasskeySignIn onSignedIn={enter} />}
+              </div>
+            )}
+            <DoorForm send={sendPassword} submitLabel="Sign in" onSignedIn={enter}>
+              <EmailField name="email" autoFocus={!signOnUrl} />
+              <CurrentPasswordField label="Password" name="password" />
+            </DoorForm>
+          </>
         )}
       </Loaded>
       <p className="text-center text-xs text-faint">No account, or a lost password? Ask an admin.</p>

@@ -64,7 +64,7 @@ interface Options {
 /** In characters. A browser refuses to keep more than 64 KB of requests alive. */
 const LONGEST_KEPT_ALIVE = 8000;
 
-function failure(code: string, detail: string, status = 0): ApiError {
+export function failure(code: string, detail: string, status = 0): ApiError {
   return new ApiError({ type: "about:blank", title: detail, status, code, detail });
 }
 

@@ -23,7 +23,7 @@ function whatItWouldDo({ verdict, stage }: Today): string {
   if (stage === null) return "let it through";
   if (stage.kind === "questions") return "ask its questions";
   const people = stage.approvals.needed > 1 ? `${stage.approvals.needed} people` : "a person";
-  return stage.requireExplicitYes ? `ask ${people} to type yes` : `ask ${people}`;
+  return `ask ${people}${stage.requireExplicitYes ? " to type yes" : ""}${stage.passkey ? ", with a passkey" : ""}`;
 }
 
 function TodaysPolicy({ decision: { id, verdict } }: { decision: Decision }): ReactNode {

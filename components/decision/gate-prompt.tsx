@@ -1,10 +1,10 @@
-import { UsersRound } from "lucide-react";
+import { Fingerprint, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GateStage } from "@/lib/contract/decision";
 import { AgentText } from "./agent-text";
 
 /** A gate's question, and who has signed where a rule asks for particular people or for several. */
-export function GatePrompt({ stage: { questions, approvals } }: { stage: GateStage }): ReactNode {
+export function GatePrompt({ stage: { questions, approvals, passkey } }: { stage: GateStage }): ReactNode {
   const { needed, given, by, approvers } = approvals;
   const signatures = [
     needed > 1 && `${given} of ${needed} approvals`,
@@ -20,6 +20,11 @@ export function GatePrompt({ stage: { questions, approvals } }: { stage: GateSta
         <p className="mt-0.5 flex gap-1.5 text-xs text-muted">
           <UsersRound className="mt-px size-3.5 shrink-0" />
           {signatures.join(" · ")}
+        </p>
+      )}
+      {passkey && (
+        <p className="mt-0.5 flex gap-1.5 text-xs text-muted">
+          <Fingerprint className="mt-px size-3.5 shrink-0" />A yes needs your passkey
         </p>
       )}
     </div>

@@ -22,6 +22,7 @@ function newDemands(before: GateStage, after: GateStage): string[] {
   const hasOtherApprovers = approvers.length > 0 && !sameValue(approvers, before.approvals.approvers ?? []);
   return [
     after.requireExplicitYes && !before.requireExplicitYes ? "the typed word" : [],
+    after.passkey && !before.passkey ? "a passkey" : [],
     needed > before.approvals.needed ? `${needed} approvals` : [],
     hasOtherApprovers ? "a named approver" : [],
   ].flat();

@@ -1,10 +1,11 @@
 // Sends a person's answers, and follows each to its end whether or not its card is still open.
 // Nothing here is optimistic: the screen changes only with what the server has committed.
 import { QueryObserver, type QueryClient } from "@tanstack/react-query";
-import { api, type ApiError, type BodyOf } from "@/components/api/client";
+import { api, type ApiError, type BodyOf, failure as apiFailure } from "@/components/api/client";
 import { decisionQuery, fetchDecision } from "@/components/api/decisions";
 import { noticeRefusedAnswer } from "@/components/api/ended-sign-in";
 import { meQuery } from "@/components/api/me";
+import { askForPasskey } from "@/components/api/passkeys";
 import { storeDecision } from "@/components/api/pending";
 import { howItEnded } from "@/components/decision/settlement";
 import { STATUS_LOOKS } from "@/components/decision/status";
@@ -35,7 +36,7 @@ export const deliveries = createRecords<Delivery>({ sending: false, failure: nul
 const unconfirmed = new Map<string, () => void>();
 
 export type Command =
-  | { verb: "answer"; body: BodyOf<typeof answerDecision> }
+  | { verb: "answer"; body: BodyOf<typeof answerDecision>; needsPasskey?: boolean }
   | { verb: "deny"; body: BodyOf<typeof denyDecision> }
   | { verb: "back"; body: BodyOf<typeof goBack> };
 
@@ -118,6 +119,16 @@ async function failed(client: QueryClient, parcel: Parcel, error: ApiError): Pro
   if (isOpenQuestion) followUp(client, parcel);
 }
 
+async function withPasskey(id: string, command: Command): Promise<Command> {
+  if (command.verb !== "answer" || !command.needsPasskey) return command;
+  const purpose = { to: "approve", decisionId: id, version: command.body.version } as const;
+  // No answer has been sent yet, so a failure here leaves nothing in doubt.
+  const passkey = await askForPasskey(purpose).catch(({ message, problem }: ApiError) => {
+    throw apiFailure("passkey_needed", message, problem.status);
+  });
+  return { ...command, body: { ...command.body, passkey } };
+}
+
 function post(id: string, { verb, body }: Command): Promise<Decision> {
   const call = { params: { id }, signal: AbortSignal.timeout(REPLY_LIMIT_MS), outlivesPage: true };
   switch (verb) {
@@ -136,15 +147,21 @@ export async function deliver(client: QueryClient, parcel: Parcel): Promise<void
   unconfirmed.get(id)?.();
   unconfirmed.delete(id);
   deliveries.change(id, { sending: "now", failure: null });
-  const slow = setTimeout(() => deliveries.change(id, { sending: "slowly" }), SLOW_MS);
+  let slow: ReturnType<typeof setTimeout> | undefined;
+  const send = (command: Command): Promise<Decision> => {
+    slow = setTimeout(() => deliveries.change(id, { sending: "slowly" }), SLOW_MS);
+    return post(id, command);
+  };
   try {
-    await post(id, parcel.command).then(
-      (decision) => {
-        storeDecision(client, decision);
-        recorded(parcel, decision);
-      },
-      (error: ApiError) => failed(client, parcel, error),
-    );
+    await withPasskey(id, parcel.command)
+      .then(send)
+      .then(
+        (decision) => {
+          storeDecision(client, decision);
+          recorded(parcel, decision);
+        },
+        (error: ApiError) => failed(client, parcel, error),
+      );
   } finally {
     clearTimeout(slow);
     deliveries.change(id, { sending: false });

@@ -10,6 +10,7 @@ import { revisionOf } from "./changes";
 import { drafts } from "./drafts";
 import { whyCannotApprove } from "./eligibility";
 import { onSendKey } from "./enter-sends";
+import { PasskeyAdvice } from "./passkey-advice";
 import { useAnswerKeys, type Readiness } from "./use-answer-keys";
 import type { CardCommands } from "./use-card-commands";
 import { SCOPE_CHOICES, ScopeOffers } from "./scope-offers";
@@ -47,7 +48,7 @@ export function GateControls({ decision, gate, seenRevision, readiness, commands
   // A denial begins as a copy of the note.
   const noteOfNo = denial.includes(note) ? denial : [note, denial].filter(Boolean).join("\n");
 
-  const yes = (): void => commands.answer({ reply: needsWord ? "yes" : "1" });
+  const yes = (): void => commands.answer({ reply: needsWord ? "yes" : "1" }, gate?.passkey);
   const remember = (scope: Scope): void => commands.answer({ reply: "1", remember: scope });
   const no = (): void => commands.answer({ reply: needsWord ? "no" : "2", note: noteOfNo || undefined });
   const focus = (): void => field.current?.focus();
@@ -132,6 +133,7 @@ export function GateControls({ decision, gate, seenRevision, readiness, commands
       {needsWord && isWordStale && !obstacle && (
         <p className="text-xs text-danger">You typed this before the card changed. Read it, then type yes afresh.</p>
       )}
+      {canApprove && gate.passkey && <PasskeyAdvice />}
       {obstacle && <p className="text-xs text-muted">{obstacle}</p>}
     </>
   );

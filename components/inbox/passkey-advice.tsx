@@ -11,7 +11,8 @@ export function PasskeyAdvice(): ReactNode {
   if (!passkeys || passkeys.some(({ confirmedAt }) => confirmedAt)) return null;
   return (
     <p className="text-xs text-muted">
-      {passkeys.length === 0 ? "You have no passkey. Add one" : "Your passkey cannot approve yet. Have it confirmed"} under{" "}
+      {passkeys.length === 0 ? "You have no passkey. Add one" : "Your passkey cannot approve yet. Have it confirmed"}{" "}
+      under{" "}
       <Link href="/settings/account" className="underline">
         Settings → Account
       </Link>

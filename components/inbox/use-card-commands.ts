@@ -12,7 +12,7 @@ import type { Scope } from "@/lib/contract/scopes";
 
 export interface CardCommands {
   /** Sends the draft's note with it, unless given another. */
-  answer: (body: Pick<Answer, "reply" | "answers" | "remember" | "note">) => void;
+  answer: (body: Pick<Answer, "reply" | "answers" | "remember" | "note">, needsPasskey?: boolean) => void;
   edit: (input: JsonObject) => void;
   /** Has a gate's carried value asked afresh. */
   change: (fieldId: string) => void;
@@ -65,8 +65,12 @@ export function useCardCommands(decision: Decision, onSettled: (decision: Decisi
   }
   const shareWith = batchId === null ? undefined : siblingsOf(decision).map((other) => other.id);
   return {
-    answer: (body) =>
-      send({ verb: "answer", body: { version, note: drafts.get(id).note || undefined, ...body, shareWith } }),
+    answer: (body, needsPasskey) =>
+      send({
+        verb: "answer",
+        needsPasskey,
+        body: { version, note: drafts.get(id).note || undefined, ...body, shareWith },
+      }),
     edit: (input) => send({ verb: "answer", body: { version, input } }, { keepsNote: true }),
     change: (change) => send({ verb: "answer", body: { version, change } }, { keepsNote: true }),
     deny: (note, never) => send({ verb: "deny", body: { note: note || undefined, ...(never && { never, version }) } }),

@@ -4,6 +4,7 @@ import { factsSchema } from "./facts";
 import { label, requestObject, word } from "./fields";
 import { jsonObjectSchema } from "./json";
 import { LIMITS } from "./limits";
+import { passkeyProofSchema } from "./passkeys";
 import { problemSchema } from "./problem";
 import { actionSchema } from "./request";
 import { SCOPES } from "./scopes";
@@ -26,6 +27,7 @@ export const answerSchema = requestObject({
     .optional()
     .describe("With a yes: one of `stage.scopes`. `true` is `project`."),
   never: neverSchema.optional(),
+  passkey: passkeyProofSchema.optional().describe("With a yes, where `stage.passkey` is set."),
   shareWith: z
     .array(label(100).regex(/^dec_[a-z0-9]+$/, "Expected the id of a decision"))
     .max(LIMITS.batchItems)

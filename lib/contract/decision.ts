@@ -45,6 +45,7 @@ const gateSchema = z.object({
   kind: z.literal("gate"),
   ...stageShape,
   requireExplicitYes: z.boolean(),
+  passkey: z.literal(true).optional().describe("Each yes needs a fresh passkey."),
   approvals: z.object({
     needed: z.number(),
     given: z.number(),

@@ -85,6 +85,7 @@ const uncheckedRuleSchema = requestObject({
   approvals: z.int().min(1).max(10).optional(),
   approvers: z.array(approverSchema).min(1).max(100).optional().describe("Emails, and groups as `group:NAME`."),
   notRequester: z.boolean().optional().describe("Whoever asked cannot approve."),
+  passkey: z.boolean().optional().describe("Each yes needs a fresh passkey."),
   budget: budgetSchema.optional().describe("Past this total in 24 hours, a person is asked."),
   examples: requestObject({ match: examplesSchema.optional(), notMatch: examplesSchema.optional() }).optional(),
 });
@@ -106,6 +107,7 @@ function faultsOf(rule: Rule): Record<string, string | false | undefined> {
     maxPerDay: then !== "allow" && maxPerDay !== undefined && "Only an allow rule has a daily limit",
     budget: then !== "allow" && rule.budget && "Only an allow rule has a budget",
     notRequester: !isGate && rule.notRequester && "Only an ask or stop rule can bar the requester",
+    passkey: !isGate && rule.passkey && "Only an ask or stop rule can demand a passkey",
     approvals: !isGate && approvals !== undefined && "Only an ask or stop rule needs approvals",
     approvers: isGate
       ? tooFew && `${approvals} approvals need at least ${approvals} approvers`

@@ -13,6 +13,7 @@ export const SIGN_ON_FAILURES = {
   "invitation-expired": "Your invitation has expired. Ask an admin for a new one.",
   deactivated: "Your account is deactivated. Ask an admin.",
   "linked-elsewhere": "Your account is linked to another identity at your sign-on provider. Ask an admin to unlink it.",
+  failed: "Signing in failed. Try again. If it goes on, an admin finds why in Sayso's log.",
 } as const;
 
 export const signInMethodsSchema = z

@@ -15,6 +15,7 @@ const stageSummarySchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("gate"),
     requireExplicitYes: z.boolean(),
+    passkey: z.literal(true).optional(),
     signedBy: z.array(z.string()).describe("The ids of those who have signed."),
     approvers: z
       .array(z.string())

@@ -51,7 +51,8 @@ export function endpoint<Who extends Access, Params extends z.ZodRawShape, Query
   ) => NoInfer<Output> | Response | Promise<NoInfer<Output> | Response>,
 ): Endpoint {
   const paramsSchema = z.object(declaration.params);
-  const querySchema = (declaration.ignoresOtherQuery ? z.object : requestObject)(declaration.query ?? {});
+  const { query = {} } = declaration;
+  const querySchema = declaration.ignoresOtherQuery ? z.object(query) : requestObject(query);
   const namesDecision = declaration.path.startsWith("/api/v1/decisions/{id}");
 
   async function call(app: App, http: Context<ApiEnv>, actor: Actor | null, turn: Turn): Promise<unknown> {

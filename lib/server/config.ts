@@ -126,7 +126,11 @@ function needsProxy(publicUrl: string, host: string): boolean {
 }
 
 function readSignOn(settings: Settings): SignOnSettings | undefined {
-  const { SAYSO_OIDC_ISSUER: issuer, SAYSO_OIDC_CLIENT_ID: clientId, SAYSO_OIDC_CLIENT_SECRET: clientSecret } = settings;
+  const {
+    SAYSO_OIDC_ISSUER: issuer,
+    SAYSO_OIDC_CLIENT_ID: clientId,
+    SAYSO_OIDC_CLIENT_SECRET: clientSecret,
+  } = settings;
   if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret };
   const names = ["SAYSO_OIDC_ISSUER", "SAYSO_OIDC_CLIENT_ID", "SAYSO_OIDC_CLIENT_SECRET"] as const;
   const missing = names.filter((name) => !settings[name]);

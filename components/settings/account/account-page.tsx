@@ -8,7 +8,9 @@ import { KeyRow } from "@/components/agents/key-row";
 import { keysQuery, useCreateKey } from "@/components/agents/queries";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
+import { ownMethodsQuery } from "@/components/api/passkeys";
 import { describeProjects } from "@/components/settings/choices";
+import { useLiveSettings } from "@/components/settings/queries";
 import { ROLE_WORDS } from "@/components/settings/roles";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -19,6 +21,7 @@ import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
 import { toast, toastError } from "@/components/ui/toast";
 import { changePassword } from "@/lib/contract/endpoints/team";
+import { OwnPasskeys } from "./passkeys";
 
 function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { email } = useMe();
@@ -94,6 +97,8 @@ function PersonalKeys(): ReactNode {
 export function AccountPage(): ReactNode {
   const { name, email, role, projects } = useMe();
   const [isChanging, setChanging] = useState(false);
+  const methods = useQuery(ownMethodsQuery);
+  useLiveSettings();
   return (
     <>
       <PageHeader title="Account" />
@@ -109,12 +114,16 @@ export function AccountPage(): ReactNode {
               badges={<Badge>{ROLE_WORDS[role].label}</Badge>}
               detail={`${email} · ${describeProjects(projects ?? "all")}`}
             >
-              <Button size="sm" onClick={() => setChanging(true)}>
-                Change password
-              </Button>
+              {methods.data?.signOn && <Badge>Single sign-on</Badge>}
+              {methods.data?.hasPassword && (
+                <Button size="sm" onClick={() => setChanging(true)}>
+                  Change password
+                </Button>
+              )}
             </Row>
           </Rows>
         </Section>
+        <Loaded query={methods}>{({ passkeys }) => <OwnPasskeys passkeys={passkeys} />}</Loaded>
         <PersonalKeys />
       </PageBody>
       {isChanging && <PasswordDialog onClose={() => setChanging(false)} />}

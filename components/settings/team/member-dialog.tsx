@@ -14,6 +14,7 @@ import { createResetLink, updateMember } from "@/lib/contract/endpoints/team";
 import type { Member, MemberUpdate, Selection } from "@/lib/contract/team";
 import { AccessFields, readAccess } from "./access-fields";
 import { NewLinkDialog } from "./links";
+import { UnlinkButton } from "./sign-in-methods";
 
 interface MemberDialogProps {
   member: Member;
@@ -33,7 +34,7 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
   const whose = isMe ? "Your" : "Their";
   const description = active
     ? `${whose} sign-ins end and ${whose.toLowerCase()} keys are revoked at once. Past answers stay in the record.`
-    : "They can sign in again with their password. Their old keys stay revoked.";
+    : "They can sign in again. Their old keys and passkeys do not come back.";
   return (
     <FormDialog
       title={`${verb} ${isMe ? "yourself" : name}?`}
@@ -76,6 +77,7 @@ export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode 
         <Button size="sm" loading={reset.isPending} onClick={() => reset.mutate()}>
           <KeyRound /> Reset password
         </Button>
+        <UnlinkButton member={member} />
         <Button size="sm" className="text-danger" onClick={() => setConfirming(true)}>
           <UserX /> Deactivate
         </Button>

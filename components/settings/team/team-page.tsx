@@ -14,6 +14,7 @@ import { Loaded } from "@/components/ui/states";
 import type { Member } from "@/lib/contract/team";
 import { InviteDialog, LinkRow } from "./links";
 import { MemberDialog } from "./member-dialog";
+import { TeamPasskeys } from "./sign-in-methods";
 
 function initialsOf(name: string): string {
   return name
@@ -87,6 +88,7 @@ export function TeamPage(): ReactNode {
                 </Rows>
               </Section>
             )}
+            <TeamPasskeys members={items} />
             {deactivated.length > 0 && (
               <Section title="Deactivated" description="They cannot sign in. Their answers stay in the record.">
                 <MemberRows members={deactivated} onOpen={setOpened} />

@@ -7,6 +7,7 @@ import { readPublicUrl } from "@/lib/server/config";
 import { withStore } from "@/lib/server/with-store";
 import { addUser } from "@/lib/features/people/add-user";
 import { listMembers } from "@/lib/features/people/members";
+import { confirmByCode } from "@/lib/features/people/passkeys/manage";
 import { createResetLink, setPassword } from "@/lib/features/people/passwords";
 
 export interface AddFlags {
@@ -65,4 +66,10 @@ export async function resetPassword(given: string, { passwordStdin }: ResetFlags
     const publicUrl = readPublicUrl(process.env);
     console.log((await withStore((store) => createResetLink(store, COMMAND_LINE, publicUrl, { email }))).url);
   }
+}
+
+export async function confirmPasskey(given: string, code: string): Promise<void> {
+  const { email } = validate(newUserSchema.pick({ email: true }), { email: given });
+  const name = await withStore((store) => confirmByCode(store, COMMAND_LINE, email, code));
+  console.log(printable(`The passkey "${name}" of ${email} can now approve.`));
 }

@@ -27,4 +27,10 @@ export function registerUser(program: Command): void {
     .action(async (email: string, flags: ResetFlags) =>
       (await import("@/lib/cli/admin/users")).resetPassword(email, flags),
     );
+  user
+    .command("confirm-passkey")
+    .description("Let a person's new passkey approve")
+    .argument("<email>")
+    .argument("<code>", "as they read it to you from Settings → Account")
+    .action(async (email: string, code: string) => (await import("@/lib/cli/admin/users")).confirmPasskey(email, code));
 }

@@ -33,6 +33,8 @@ export interface AnswerCommand extends IntakeInput {
   answer: Answer;
   /** One of several cards answered together. */
   inBulk?: boolean;
+  /** The confirmed passkey that was verified for this very answer. */
+  passkeyId?: string;
 }
 
 export interface BackCommand {
@@ -199,7 +201,7 @@ function takeAnswer(state: WaitingDecision, command: AnswerCommand, at: string):
   if (command.inBulk && stage.requireExplicitYes) {
     throw new Refusal("invalid_reply", "This one needs the typed word, so it must be answered by itself.");
   }
-  return answerGate(state, stage, command.answer, command.by, at);
+  return answerGate(state, stage, command.answer, command.by, at, command.passkeyId);
 }
 
 /** A yes or an edit was given to the gate as it was shown, and does not count once the policy asks more. */

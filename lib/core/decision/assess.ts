@@ -78,6 +78,7 @@ function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, su
     text: gate ? `${gate.message}\n\n${prompt}` : prompt,
     questions: [question],
     requireExplicitYes,
+    ...(gate?.passkey && { passkey: true }),
     approvals: { needed: gate?.approvalsNeeded ?? 1, given: 0, by: [], approvers: gate?.approvers },
     rememberable: keys.every(isLasting) ? keys : [],
     ...(keys.length > 0 && subject.request.runId !== undefined && { forRun: keys }),

@@ -33,7 +33,7 @@ function sentence(step: StepFacts): string {
     case "decision.assessed":
       return step.shown ? `Showed stage ${step.shown.stage}: ${step.shown.message}` : "Found nothing left to ask";
     case "gate.signed":
-      return "Said yes";
+      return step.withPasskey ? "Said yes, with a passkey" : "Said yes";
     case "decision.reminded":
       return "Sent a reminder";
     case "decision.escalated":

@@ -36,6 +36,7 @@ export function answerGate(
   answer: Answer,
   person: Person,
   at: string,
+  passkeyId?: string,
 ): DecisionEvent[] {
   const { version, note } = answer;
   const isYes = saysYes(stage, answer);
@@ -60,11 +61,13 @@ export function answerGate(
       `You have already approved this. It needs ${stage.approvals.needed} different people.`,
     );
   }
+  if (stage.passkey && !passkeyId)
+    throw new Refusal("passkey_needed", "A yes to this needs your passkey. Give it on its own card, in a browser.");
   const signed: DecisionEvent = {
     type: "gate.signed",
     at,
     by: person,
-    data: { version, reply, note, ...remembering(state, stage, answer, person) },
+    data: { version, reply, note, ...(passkeyId && { passkeyId }), ...remembering(state, stage, answer, person) },
   };
   const decidedBy = [...stage.approvals.by, asDecider(person)];
   if (decidedBy.length < stage.approvals.needed) return [signed];

@@ -17,6 +17,7 @@ function hasUnseenNever({ stoppedBy = [] }: Pick<Gate, "stoppedBy">, shown: Stag
 
 /** Whether someone could pass the gate that is shown, and not the one that is now demanded. */
 function asksMore(demanded: GateStage, shown: GateStage): boolean {
+  if (demanded.passkey && !shown.passkey) return true;
   const { needed, approvers } = demanded.approvals;
   const admitsOthers = approvers && !shown.approvals.approvers?.every((email) => approvers.includes(email));
   return (
@@ -67,6 +68,7 @@ function shortfall(
   const { requireExplicitYes, approvalsNeeded, approvers } = gate;
   if (stage?.kind !== "gate") return "a person's yes";
   if (requireExplicitYes && !stage.requireExplicitYes) return "the typed yes";
+  if (gate.passkey && !stage.passkey) return "a yes with a passkey";
   if (stage.approvals.given < approvalsNeeded) return `the yes of ${approvalsNeeded} people`;
   const named = signers.filter((email) => approvers?.includes(email) || escalatedTo.includes(email));
   return approvers && named.length < approvalsNeeded ? `the yes of ${approvers.join(", ")}` : undefined;

@@ -20,8 +20,9 @@ export type StepFacts =
   | { type: "decision.denied" | "decision.cancelled"; note?: string }
   | { type: "decision.erased"; reason?: string; afterDays?: number }
   | { type: "outcome.reported"; status: OutcomeReport["status"] }
+  | { type: "gate.signed"; withPasskey?: true }
   | {
-      type: "gate.signed" | "decision.reminded" | "decision.approved" | "decision.expired" | "decision.claimed";
+      type: "decision.reminded" | "decision.approved" | "decision.expired" | "decision.claimed";
     };
 
 /** What a state keeps of an event, for the chain that is handed to the agent. `by` is a name. */
@@ -54,6 +55,8 @@ export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFact
       const { stage, verdict } = data.assessment;
       return { type, shown: stage && { stage: stage.number, message: excerpt(verdict.message) } };
     }
+    case "gate.signed":
+      return data.passkeyId ? { type, withPasskey: true } : { type };
     case "decision.escalated":
       return { type, to: data.to };
     case "decision.denied":

@@ -6,10 +6,14 @@ import { shorten } from "@/lib/core/shorten";
 import { firstText } from "@/lib/core/tool-inputs";
 import { askedOf } from "./visibility";
 
-export function summarizeGate({ requireExplicitYes, approvals }: GateStage, escalatedTo: string[]): GateSummary {
+export function summarizeGate(
+  { requireExplicitYes, passkey, approvals }: GateStage,
+  escalatedTo: string[],
+): GateSummary {
   return {
     kind: "gate",
     requireExplicitYes,
+    ...(passkey && { passkey }),
     signedBy: approvals.by.map(({ id }) => id),
     approvers: approvals.approvers && [...approvals.approvers, ...escalatedTo],
   };

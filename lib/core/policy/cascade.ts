@@ -114,11 +114,12 @@ function gateRow(facts: Facts): Row | null {
   return request.requireExplicitYes ? confirm("always-ask", "The agent wants your go-ahead.") : null;
 }
 
-function signersFor(rules: Rule[]): Pick<Gate, "approvalsNeeded" | "approvers"> {
+function signersFor(rules: Rule[]): Pick<Gate, "approvalsNeeded" | "approvers" | "passkey"> {
   // Someone who is on every list satisfies every rule.
   const [approvers, ...otherLists] = rules.flatMap((rule) => (rule.approvers ? [rule.approvers] : []));
   return {
     approvalsNeeded: Math.max(1, ...rules.map((rule) => rule.approvals ?? 1)),
+    ...(rules.some((rule) => rule.passkey) && { passkey: true }),
     ...(approvers && { approvers: approvers.filter((email) => otherLists.every((list) => list.includes(email))) }),
   };
 }

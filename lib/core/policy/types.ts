@@ -76,6 +76,8 @@ export interface Gate {
   /** Why a person is asked, in one sentence. */
   message: string;
   requireExplicitYes: boolean;
+  /** Each yes needs a fresh passkey. */
+  passkey?: true;
   approvalsNeeded: number;
   approvers?: string[];
   /** The keys of the scopes that would together let it through. Empty if none is on offer. */

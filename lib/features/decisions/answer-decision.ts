@@ -1,6 +1,7 @@
 import type { Answer } from "@/lib/contract/commands";
 import type { Person } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { spendOnAnswer } from "@/lib/features/people/passkeys/use-passkey";
 import { ownPlacesOf } from "@/lib/features/policy/consult-policy";
 import type { App } from "@/lib/http/app";
 import { newSalt } from "@/lib/record/ids";
@@ -15,13 +16,15 @@ import { decideChange } from "./run-command";
 import { requireScopeStanding } from "./run-scopes";
 
 /** Answers a stage, and in the same commit the items of its batch that ask the same questions. */
-export function answerDecision(
+export async function answerDecision(
   app: App,
   by: Person,
   id: string,
   answer: Answer,
   inBulk = false,
 ): Promise<DecisionState> {
+  const { passkey, version } = answer;
+  const passkeyId = passkey && (await spendOnAnswer(app, by, passkey, { decisionId: id, version }));
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, by, id);
     const judgeContext = await judgeContextOf(app, before);
@@ -35,6 +38,7 @@ export function answerDecision(
       by,
       answer,
       inBulk,
+      passkeyId,
       judgeContext,
       ...ownPlacesOf(app),
       salt: newSalt(),

@@ -43,7 +43,12 @@ async function expectationsFor(config: Config, clientData: string, binding: Bind
   const { origin, rpID } = siteOf(config);
   return {
     challengeId: checkChallenge(config, challenge, binding),
-    expected: { expectedChallenge: challenge, expectedOrigin: origin, expectedRPID: rpID, requireUserVerification: true },
+    expected: {
+      expectedChallenge: challenge,
+      expectedOrigin: origin,
+      expectedRPID: rpID,
+      requireUserVerification: true,
+    },
   };
 }
 
@@ -70,7 +75,11 @@ export async function challengeToCreate(
 }
 
 /** With none `allowed`, the browser offers whichever passkeys it has for this site. */
-export async function challengeToUse(config: Config, binding: Binding, allowed: Credential[]): Promise<PasskeyChallenge> {
+export async function challengeToUse(
+  config: Config,
+  binding: Binding,
+  allowed: Credential[],
+): Promise<PasskeyChallenge> {
   const { origin, rpID } = siteOf(config);
   const { generateAuthenticationOptions } = await import("@simplewebauthn/server");
   const options = await generateAuthenticationOptions({

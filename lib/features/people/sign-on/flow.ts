@@ -42,7 +42,7 @@ function destinationOf({ config: { publicUrl } }: App, next = "/"): string {
 
 function backToSignIn(app: App, error: unknown, destination: string): string {
   const isExplained = error instanceof SignOnFailed;
-  const failure = isExplained ? error.failure : "unreachable";
+  const failure = isExplained ? error.failure : "failed";
   app.log.warn({ failure, ...(isExplained ? { cause: error.message } : { err: error }) }, "A sign-on failed");
   doorsOf(app).failures.note(null, false);
   const { publicUrl } = app.config;

@@ -27,6 +27,8 @@ const forget = endpoint(declared.unlinkSignOn, async ({ app, actor, params }) =>
 
 const ownMethods = endpoint(declared.readOwnSignInMethods, ({ app, actor }) => signInMethodsOf(app.store, actor.id));
 
-const methods = endpoint(declared.listSignInMethods, async ({ app }) => ({ items: await listSignInMethods(app.store) }));
+const methods = endpoint(declared.listSignInMethods, async ({ app }) => ({
+  items: await listSignInMethods(app.store),
+}));
 
 export const signOnEndpoints = [begin, finish, forget, ownMethods, methods];
