@@ -58,6 +58,19 @@ async function signInOtherWays(server: TestServer, admin, agent): Promise<void> 
   await browser.ok("DELETE", `/passkeys/${passkey.id}`);
 }
 
+async function changeTheOrganisation(server: TestServer, admin, agent): Promise<void> {
+  const budget = { sum: "input.n", per: "input.to", max: 1 };
+  const rules = [
+    { id: "few", then: "allow", match: { tool: "frob" }, budget, examples: { notMatch: ["ls"] } },
+    { id: "leads", then: "ask", match: { tool: "launch" }, approvers: ["group:leads"], notRequester: true },
+  ];
+  await admin.ok("PUT", "/policy", { rules });
+  for (const tool of ["frob", "frob", "launch"])
+    await agent.ask({ action: { tool, input: { n: 1, to: "a" } }, requester: admin.email });
+  await admin.ok("PUT", "/groups/leads", { members: [server.admin.email] });
+  await admin.ok("DELETE", "/groups/leads");
+}
+
 async function changeNotices(server: TestServer, admin, agent): Promise<void> {
   const hook = { name: "Hook", webhook: { url: `${server.url}/hook` }, enabled: false };
   const { id } = await admin.ok("POST", "/destinations", hook);
@@ -121,6 +134,7 @@ describe("the catalogue of events", () => {
       await admin.ok("POST", "/skills/own/reinstate?project=default");
       await changeTheTeam(server, admin);
       await signInOtherWays(server, admin, agent);
+      await changeTheOrganisation(server, admin, agent);
       await changeNotices(server, admin, agent);
       await admin.ok("PATCH", `/agents/${agent.id}`, { trusted: true });
       await storage.sql(`UPDATE "Decision" SET "agentName" = 'altered'`);

@@ -28,9 +28,10 @@ const WHO_MAY_CALL = {
   "auditor admin": `
     GET /audit/export, GET /audit/events, GET /audit/people, GET /audit/verify, GET /audit/status,
     GET /audit/checkpoint, GET /audit/checkpoints, GET /audit/keys, GET /dashboard, GET /agents, GET /users,
-    GET /projects/{name}/policy, GET /audit/weight, GET /api/metrics`,
+    GET /projects/{name}/policy, GET /policy, GET /groups, GET /audit/weight, GET /api/metrics`,
   admin: `
-    PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
+    PUT /policy, POST /policy/try, POST /policy/backtest, PUT /groups/{name}, DELETE /groups/{name}, GET /stranded,
+    POST /stranded/preview, PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
     POST /projects/{name}/policy/backtest, PUT /projects/{name}/escalation, GET /escalations, PATCH /agents/{id},
     PATCH /users/{id}, POST /invitations, POST /users/{id}/reset-link, GET /links, DELETE /links/{id},
     GET /sign-in-methods, DELETE /users/{id}/sign-on,

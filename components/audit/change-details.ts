@@ -81,6 +81,11 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "key.created":
     case "key.revoked":
       return [data.agentOwner !== undefined && `The agent is ${data.agentOwner.name}’s`];
+    case "group.updated":
+      return [
+        data.added.length > 0 && `Added ${listed(data.added)}`,
+        data.removed.length > 0 && `Removed ${listed(data.removed)}`,
+      ];
     case "secret.changed":
       return [data.wasLost && "The earlier secret was lost"];
     case "sign_on.linked":
@@ -97,6 +102,8 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "agent.updated":
     case "project.created":
     case "policy.updated":
+    case "organisation_policy.updated":
+    case "group.removed":
     case "skill.registered":
     case "skill.retired":
     case "skill.reinstated":

@@ -8,12 +8,13 @@ export function canAnswer({ role }: Person): boolean {
   return role !== "auditor";
 }
 
-export function isNamedApprover({ approvers }: GateSummary, me: Person): boolean {
-  return !approvers || approvers.includes(me.email);
+export function isNamedApprover({ approvers, barred }: GateSummary, me: Person): boolean {
+  return barred !== me.id && (!approvers || approvers.includes(me.email));
 }
 
 export function whyCannotApprove(gate: GateSummary, me: Person): string | undefined {
   if (gate.signedBy.includes(me.id)) return "You have signed. It now needs someone else.";
+  if (gate.barred === me.id) return "You asked for this, so someone else must approve it. You can still say no.";
   return isNamedApprover(gate, me) ? undefined : "You are not one of its approvers, but you can still say no.";
 }
 

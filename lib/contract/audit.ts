@@ -3,7 +3,7 @@ import { decisionSchema, judgementSchema } from "./decision";
 import type { EventType } from "./events/catalogue";
 import { timestampSchema } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
-import { versionedPolicySchema } from "./policy";
+import { organisationPolicySchema, versionedPolicySchema } from "./policy";
 
 /** Any text passes: a newer Sayso may write a type that this one does not know, and its export must still verify. */
 const eventTypeSchema = z.string() as z.ZodType<string> as z.ZodType<EventType>;
@@ -52,6 +52,9 @@ export const replaySchema = z
     policies: z
       .array(versionedPolicySchema.extend({ project: z.string() }))
       .describe("Each version that a step was judged under, as its `judgeContext.policyVersion` says."),
+    organisationPolicies: z
+      .array(organisationPolicySchema)
+      .describe("The same for the organisation's rules, by `judgeContext.organisationVersion`."),
     verified: z.boolean().describe("Every event's hashes hold, and it links to its neighbours in the chain."),
     ...faultShape,
     recomputed: z.object({ same: z.boolean(), differences: z.array(differenceSchema) }),

@@ -18,7 +18,19 @@ export const MODES = [
   "DIRECT_EXECUTE",
 ] as const;
 
-export const deciderSchema = z.object({ kind: z.enum(["person", "rule"]), id: z.string(), name: z.string() });
+const chargeSchema = z.object({
+  amount: z.number(),
+  shape: z.string().describe("A digest of what the rule matches and sums, by which it is known after a change of id."),
+  per: z.object({ path: z.string(), digest: z.string() }).optional(),
+});
+
+export const deciderSchema = z.object({
+  kind: z.enum(["person", "rule"]),
+  id: z.string(),
+  name: z.string(),
+  organisation: z.literal(true).optional().describe("The rule is the organisation's."),
+  charge: chargeSchema.optional().describe("What this took of the rule's budget."),
+});
 
 const stageShape = { number: z.number(), text: z.string(), questions: z.array(questionSchema) };
 
@@ -51,6 +63,16 @@ const gateSchema = z.object({
     given: z.number(),
     by: z.array(deciderSchema).describe("Who has signed."),
     approvers: z.array(z.string()).optional().describe("The emails of those who may sign, where a rule names them."),
+    named: z
+      .array(z.array(z.string()))
+      .optional()
+      .describe("Each rule's own `approvers`, where one of them names a group."),
+    noBackups: z
+      .literal(true)
+      .optional()
+      .describe("The organisation names who may sign, so an escalation adds nobody."),
+    notRequester: z.literal(true).optional(),
+    barred: z.string().optional().describe("The id of the requester's account, if `notRequester` and they have one."),
   }),
   rememberable: z
     .array(z.string())
@@ -136,6 +158,10 @@ export const decisionSchema = z
     agent: z.string(),
     owner: shownOwnerSchema,
     project: z.string(),
+    requester: z
+      .string()
+      .nullable()
+      .describe("The email or login of whoever asked: the owner, or whom the caller named."),
     runId: z.string().nullable(),
     run: shownContextSchema.nullable().describe("The context that it was asked with, or else its run's latest then."),
     callId: z.string().nullable(),
@@ -190,6 +216,7 @@ export const judgementSchema = z.object({
 export type Status = (typeof STATUSES)[number];
 export type Mode = (typeof MODES)[number];
 export type Decider = z.infer<typeof deciderSchema>;
+export type Charge = z.infer<typeof chargeSchema>;
 export type Stage = z.infer<typeof stageSchema>;
 export type PlanStep = z.infer<typeof planStepSchema>;
 export type Sibling = z.infer<typeof siblingSchema>;

@@ -21,6 +21,7 @@ const stageSummarySchema = z.discriminatedUnion("kind", [
       .array(z.string())
       .optional()
       .describe("The emails of those who may sign, where a rule names them. Backups count once it is escalated."),
+    barred: z.string().optional().describe("The id of the requester, where a rule does not let them sign."),
   }),
 ]);
 

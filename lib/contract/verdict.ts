@@ -34,6 +34,7 @@ export const verdictSchema = z
   .object({
     kind: z.enum(["DENY", "STOP", "ASK", "CONFIRM", "EXEC_AUTO"]),
     rule: z.string().describe("The row of the cascade, or the policy rule, that matched first."),
+    organisation: z.literal(true).optional().describe("That rule is the organisation's."),
     message: z.string().describe("One sentence for the person."),
     effects: z.array(z.enum(EFFECTS)),
     findings: z.array(findingSchema).describe("The evidence, gravest first."),

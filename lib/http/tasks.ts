@@ -8,6 +8,7 @@ import { refuseTokens } from "@/lib/core/decision/secret-values";
 import { shareParameters } from "@/lib/core/plan/share";
 import { checkSkill } from "@/lib/core/questions";
 import { listFields } from "@/lib/core/questions/list-fields";
+import { checkExamples } from "@/lib/core/policy/examples";
 import { Refusal } from "@/lib/core/refusal";
 import { maskJson } from "@/lib/core/secrets";
 
@@ -22,6 +23,7 @@ export const TASKS = {
   decide,
   assess,
   shareParameters,
+  checkExamples,
   checkSkill,
   checkNewSkill,
   listFields,

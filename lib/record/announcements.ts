@@ -23,8 +23,10 @@ export interface Announcements {
   "backup.restored": [commit: Commit, by: Author];
   "secret.changed": [commit: Commit, secrets: { from: string; to: string }];
   "checkpoint.signed": [commit: Commit, checkpoint: Checkpoint];
-  /** After its commit, since it can touch more decisions than one commit should hold. */
-  "policy.saved": [project: string];
+  /** After its commit, since it can touch more decisions than one commit should hold. The organisation's has no project. */
+  "policy.saved": [project?: string];
+  /** A person's access or a group has changed. After its commit, for the same reason. */
+  "team.changed": [];
   /** After its commit, for the same reason. */
   "never.said": [project: string, run?: { agentId: string; runId?: string }];
 }

@@ -3,7 +3,9 @@ import { RETENTION_ROWS } from "@/lib/features/erasure/projections";
 import { ESCALATION_ROWS } from "@/lib/features/notifications/projections";
 import { PASSKEY_ROWS } from "@/lib/features/people/passkeys/stored";
 import { USER_ROWS } from "@/lib/features/people/projections";
-import { GRANT_ROWS, PROJECT_ROWS } from "@/lib/features/policy/projections";
+import { GRANT_ROWS, ORGANISATION_ROWS, PROJECT_ROWS } from "@/lib/features/policy/projections";
+import { GROUP_ROWS } from "@/lib/features/people/groups";
+import { BUDGET_USE_ROWS } from "@/lib/features/policy/budget-uses";
 import { RULE_USE_ROWS } from "@/lib/features/policy/rule-uses";
 import { RUN_HOLD_ROWS } from "@/lib/features/runs/standing";
 import { SKILL_ROWS } from "@/lib/features/skills/projections";
@@ -22,6 +24,8 @@ export const PROJECTIONS: Projections = {
   settings: [
     USER_ROWS,
     PASSKEY_ROWS,
+    GROUP_ROWS,
+    ORGANISATION_ROWS,
     PROJECT_ROWS,
     AGENT_ROWS,
     KEY_ROWS,
@@ -31,6 +35,6 @@ export const PROJECTIONS: Projections = {
     RETENTION_ROWS,
     RUN_HOLD_ROWS,
   ],
-  decisions: [DECISION_ROWS, ANSWER_ROWS, GUEST_ROWS, CONFIRMED_VALUE_ROWS, RULE_USE_ROWS],
+  decisions: [DECISION_ROWS, ANSWER_ROWS, GUEST_ROWS, CONFIRMED_VALUE_ROWS, RULE_USE_ROWS, BUDGET_USE_ROWS],
   summaries: [DAILY_SUMS, ASKED_INDEX, RUN_ROWS, RUN_TEXT_ROWS],
 };

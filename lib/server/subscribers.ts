@@ -1,4 +1,4 @@
-import { applyPolicyToWaiting } from "@/lib/features/decisions/apply-policy";
+import { applyPolicyToWaiting, applyTeamToWaiting } from "@/lib/features/decisions/apply-policy";
 import { withdrawCardsOfAgent, withdrawOtherCardsOfAgent } from "@/lib/features/decisions/withdraw-decisions";
 import { requireLendersUnerased } from "@/lib/features/erasure/require-lenders";
 import { resealDestinations } from "@/lib/features/notifications/destinations";
@@ -37,6 +37,7 @@ const SUBSCRIBERS: Subscribers = {
   "secret.changed": [resealDestinations, endAllSignIns],
   "checkpoint.signed": [queueCheckpointNotice],
   "policy.saved": [applyPolicyToWaiting],
+  "team.changed": [applyTeamToWaiting],
   "never.said": [applyPolicyToWaiting],
 };
 

@@ -97,6 +97,8 @@ export const DECISION_EVENTS = {
     remembered: z.array(z.string()).optional(),
     scope: z.enum(SCOPES).optional(),
   }),
+  /** A group that the gate names has changed. `voids` has the ids of those whose signatures no longer count. */
+  "gate.reassigned": z.object({ approvers: z.array(z.string()), voids: z.array(z.string()).optional() }),
   "decision.reminded": z.object({}),
   "decision.escalated": z.object({ to: z.array(z.string()) }),
   "decision.approved": settled,

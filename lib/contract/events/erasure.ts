@@ -39,9 +39,10 @@ export const erasedSchema = z.object({
   tool: z.string().optional(),
   skill: z.string().optional(),
   mode: z.enum(MODES),
-  verdict: verdictSchema.pick({ kind: true, rule: true, effects: true, risk: true }),
+  verdict: verdictSchema.pick({ kind: true, rule: true, organisation: true, effects: true, risk: true }),
   /** With `decidedBy`, it tells which rules' daily limits were used. */
   policyVersion: z.int(),
+  organisationVersion: z.int().optional(),
 
   version: z.int(),
   status: z.enum(["approved", "denied", "expired", "cancelled"]),

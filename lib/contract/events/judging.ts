@@ -104,6 +104,14 @@ export const judgeContextSchema = z.object({
   agent: z.object({ name: z.string(), trusted: z.boolean() }),
   /** Of the decision's project. Each is defined by a `policy.updated`, except 0, which is `DEFAULT_POLICY`. */
   policyVersion: z.int(),
+  /** Defined by an `organisation_policy.updated`. Absent while the organisation has no rules. */
+  organisationVersion: z.int().optional(),
+  /** Those that its gate names, with the emails of their active members. */
+  groups: z.array(z.object({ name: z.string(), members: z.array(z.string()) })).optional(),
+  /** The requester's active account, where a rule bars them. */
+  requesterId: z.string().optional(),
+  /** For each budget that had no room for it, the millionths that were spent, under the key "". */
+  spent: z.record(z.string(), z.record(z.string(), z.number())).optional(),
   /** Those for something that the action runs. They are not referred to, as a grant's events go with its decision. */
   grants: z.array(consultedGrant.extend({ scope: z.enum(SCOPES).optional() })).optional(),
   /** Those that match it. `note` is that of the denial `decisionId`. */

@@ -4,7 +4,7 @@ import { keySchema, ROLES } from "@/lib/contract/access";
 import { retentionSchema } from "@/lib/contract/erasure";
 import { timestampSchema } from "@/lib/contract/fields";
 import { destinationSchema, escalationSchema } from "@/lib/contract/notifications";
-import { policySchema } from "@/lib/contract/policy";
+import { policySchema, rulesSchema } from "@/lib/contract/policy";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { linkSchema, selectionSchema } from "@/lib/contract/team";
 import { STEERING_EVENTS } from "./run-events";
@@ -49,6 +49,14 @@ export const SETTINGS_EVENTS = {
     user.extend({ passwordChanged: z.literal(true) }),
   ]),
   ...SIGN_IN_EVENTS,
+  /** `members` are the ids of all its people now. `added` and `removed` are emails. */
+  "group.updated": z.object({
+    name: z.string(),
+    members: z.array(z.string()),
+    added: z.array(z.string()),
+    removed: z.array(z.string()),
+  }),
+  "group.removed": z.object({ name: z.string() }),
   "user.signed_out": nothing,
   "sign_in.failed": z.object({
     since: timestampSchema,
@@ -64,6 +72,7 @@ export const SETTINGS_EVENTS = {
 
   "project.created": z.object({ project: z.string() }),
   "policy.updated": z.object({ project: z.string(), version: z.int(), policy: policySchema }),
+  "organisation_policy.updated": z.object({ version: z.int(), rules: rulesSchema }),
   /** `byAdmin` is for an admin's skill in one project. One for every project is always an admin's. */
   "skill.registered": skill.extend({ byAdmin: z.boolean().optional(), definition: skillDefinitionSchema }),
   "skill.retired": skill,

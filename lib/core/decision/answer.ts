@@ -15,7 +15,7 @@ import { wholeQuestionContext } from "./consulted";
 import { correctInput, correctionsOf, describeCorrections } from "./corrections";
 import type { DecisionEvent, EventOf } from "./events";
 import { asDecider, evolve, evolveAll } from "./evolve";
-import { answerGate, requireNamedApprover } from "./gate";
+import { answerGate, requireMaySign } from "./gate";
 import { describeStatus, requireCurrentStage } from "./guards";
 import { type Intake, type IntakeInput, recordedKnowledge, takeIn } from "./intake";
 import { CANNOT_HAND_BACK, requireNoSecretTyped } from "./secret-values";
@@ -161,7 +161,7 @@ function editAction(state: DecisionState, input: JsonObject, command: AnswerComm
   if (!action || !editable) throw refuseField("invalid_request", "input", "The agent did not offer to honour an edit.");
   if (state.seal?.masked)
     throw refuseField("invalid_request", "input", "An action with a masked secret cannot be edited.");
-  requireNamedApprover(state, command.by);
+  requireMaySign(state, command.by);
   const { request, title, reading, seal, fingerprint } = takeInChanged(state, input, command);
   const { version, note } = command.answer;
   const edit = (keepsAnswers: boolean): DecisionEvent[] => {

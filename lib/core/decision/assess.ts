@@ -66,6 +66,11 @@ export function judgeInputFor(subject: Subject, context: JudgeContext, plan = pl
   };
 }
 
+function approvalsOf(gate: Gate | null): GateStage["approvals"] {
+  const { approvalsNeeded = 1, approvers, named, noBackups, notRequester, barred }: Partial<Gate> = gate ?? {};
+  return { needed: approvalsNeeded, given: 0, by: [], approvers, named, noBackups, notRequester, barred };
+}
+
 function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, subject: Subject): GateStage {
   const requireExplicitYes = Boolean(gate?.requireExplicitYes || subject.request.requireExplicitYes);
   const { id, title } = gateQuestion ?? { id: "confirm", title: "Go ahead?" };
@@ -79,7 +84,7 @@ function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, su
     questions: [question],
     requireExplicitYes,
     ...(gate?.passkey && { passkey: true }),
-    approvals: { needed: gate?.approvalsNeeded ?? 1, given: 0, by: [], approvers: gate?.approvers },
+    approvals: approvalsOf(gate),
     rememberable: keys.every(isLasting) ? keys : [],
     ...(keys.length > 0 && subject.request.runId !== undefined && { forRun: keys }),
     ...(gate?.stoppedBy && { stoppedBy: gate.stoppedBy }),
@@ -106,7 +111,7 @@ function silenced(assessment: Assessment, [last]: Denial[]): Assessment {
   const message = last?.note ?? "This was denied twice in this run, so nobody was asked again.";
   return {
     ...assessment,
-    verdict: { ...assessment.verdict, kind: "DENY", rule, message },
+    verdict: { ...assessment.verdict, kind: "DENY", rule, organisation: undefined, message },
     stage: null,
     rules: [{ kind: "rule", id: rule, name: "Denied twice in this run" }],
   };
@@ -148,7 +153,11 @@ function conclude(subject: Subject, plan: Plan, input: JudgeInput, ruling: Rulin
   const judged: Assessment = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };
   if (subject.questionContext.shared) judged.awaited = plan.awaited;
   const assessment = !isDenied && denials.length >= DENIALS_BEFORE_SILENCE ? silenced(judged, denials) : judged;
-  return { assessment, mode: modeOf(assessment, plan, gate), consulted: recordJudgeContext(input, verdict) };
+  return {
+    assessment,
+    mode: modeOf(assessment, plan, gate),
+    consulted: recordJudgeContext(input, { verdict, gate, decidedBy }),
+  };
 }
 
 /** Plans the questions, judges the whole, and works out what a person sees next. */

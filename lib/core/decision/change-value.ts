@@ -3,7 +3,7 @@ import type { Person } from "@/lib/core/actor";
 import { changeAnswer } from "@/lib/core/questions/reuse";
 import { quote } from "@/lib/core/questions/values";
 import { refuseField } from "@/lib/core/refusal";
-import { requireNamedApprover } from "./gate";
+import { requireMaySign } from "./gate";
 import type { WaitingDecision } from "./state";
 
 /** The answer with which a person, at a gate, has a carried value asked afresh. Like an edit, it voids signatures. */
@@ -15,6 +15,6 @@ export function changeOfCarried(state: WaitingDecision, fieldId: string, by: Per
     throw refuseField("invalid_request", "change", `${quote(fieldId)} is not a carried value.`, {
       availableOptions: carried,
     });
-  requireNamedApprover(state, by);
+  requireMaySign(state, by);
   return changeAnswer(fieldId);
 }

@@ -1,10 +1,12 @@
 // What the judge and the planner consulted, as an event holds it. Whatever has a version of its own in the record is
 // only named, and what is empty or had no bearing is left out, so that an event does not grow with the settings.
 import type { EventData } from "@/lib/contract/events/catalogue";
-import type { Verdict } from "@/lib/contract/verdict";
+import { GROUP_PREFIX } from "@/lib/contract/policy";
 import { isRoutine } from "@/lib/core/actions/effects";
-import { spentRules } from "@/lib/core/policy/rules";
-import type { JudgeContext, JudgeInput } from "@/lib/core/policy/types";
+import { chargeFor, hasBudget } from "@/lib/core/policy/budgets";
+import { keyOfRule } from "@/lib/core/policy/in-force";
+import { spentRules } from "@/lib/core/policy/waivers";
+import type { JudgeContext, JudgeInput, Ruling } from "@/lib/core/policy/types";
 import type { QuestionContext } from "@/lib/core/questions/types";
 import { grantsConsulted } from "@/lib/core/policy/scopes/coverage";
 import { neversMatching } from "@/lib/core/policy/scopes/nevers";
@@ -20,16 +22,34 @@ export function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-export function recordJudgeContext(input: JudgeInput, verdict: Verdict): RecordedJudgeContext {
+/** The total of each budget that is too far spent for this request. With any less, the verdict would be the same. */
+function overspent(input: JudgeInput): RecordedJudgeContext["spent"] {
+  const totals = input.context.policy.rules.filter(hasBudget).flatMap((rule) => {
+    const charging = chargeFor(rule, input);
+    return "spent" in charging ? [[keyOfRule(rule), { "": charging.spent }]] : [];
+  });
+  return totals.length > 0 ? Object.fromEntries(totals) : undefined;
+}
+
+export function recordJudgeContext(input: JudgeInput, { verdict, gate }: Ruling): RecordedJudgeContext {
   const { judgeVersion, agent, policyVersion, grants, ruleUses, failedLastTime, historicalSuccess } = input.context;
   // Daily limits decide only whether a risk is waived.
   const hasRisk = !verdict.effects.every(isRoutine);
   const named = grantsConsulted(grants, input).map(({ id, key, by, scope }) => ({ id, key, by, scope }));
-  const spent = hasRisk ? spentRules(input).map(({ id }): [string, number] => [id, ruleUses[id] ?? 0]) : [];
+  const spent = hasRisk
+    ? spentRules(input)
+        .map(keyOfRule)
+        .map((key): [string, number] => [key, ruleUses[key] ?? 0])
+    : [];
+  const approvers = gate?.named?.flat();
   return {
     judgeVersion,
     agent,
     policyVersion,
+    organisationVersion: input.context.organisationVersion,
+    groups: approvers && input.context.groups?.filter(({ name }) => approvers.includes(GROUP_PREFIX + name)),
+    requesterId: gate?.barred,
+    spent: hasRisk ? overspent(input) : undefined,
     grants: unlessEmpty(named),
     nevers: unlessEmpty(neversMatching(input.context.nevers, input)),
     ruleUses: spent.length > 0 ? Object.fromEntries(spent) : undefined,

@@ -17,6 +17,7 @@ import {
 } from "./answer";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolveAll } from "./evolve";
+import { followGroups } from "./gate";
 import { requireApproved, requireCurrentStage, requirePending, requireWaiting } from "./guards";
 import { cleanNote } from "./notes";
 import { followPolicy, followPolicyWhileHeld } from "./policy-in-force";
@@ -132,7 +133,9 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
 /** State and a command give events. The deadline is checked first, whether or not a sweep has run. */
 export function decide(state: DecisionState, command: Command, now: string): Decided {
   const expiry = isOverdue(state, now) ? [settlingEvent(state, { status: "expired", at: now, by: SYSTEM })] : [];
-  const current = evolveAll(state, expiry);
+  const followsGroups = expiry.length === 0 && (command.type === "answer" || command.type === "follow-policy");
+  const first = followsGroups ? followGroups(state, command.judgeContext, now) : expiry;
+  const current = evolveAll(state, first);
   try {
     if (command.type === "answer" || command.type === "deny" || command.type === "back")
       requireAsked(command.by, current);
@@ -140,9 +143,9 @@ export function decide(state: DecisionState, command: Command, now: string): Dec
       command.type === "answer"
         ? answer(requireWaiting(current), command, now)
         : { events: apply(current, command, now) };
-    return { events: [...expiry, ...events], refusal };
+    return { events: [...first, ...events], refusal };
   } catch (error) {
-    if (error instanceof Refusal) return { events: expiry, refusal: error };
+    if (error instanceof Refusal) return { events: first, refusal: error };
     throw error;
   }
 }

@@ -34,6 +34,8 @@ function sentence(step: StepFacts): string {
       return step.shown ? `Showed stage ${step.shown.stage}: ${step.shown.message}` : "Found nothing left to ask";
     case "gate.signed":
       return step.withPasskey ? "Said yes, with a passkey" : "Said yes";
+    case "gate.reassigned":
+      return `Followed a change to a group of approvers${step.voided > 0 ? `, which voids ${count(step.voided, "signature")}` : ""}`;
     case "decision.reminded":
       return "Sent a reminder";
     case "decision.escalated":

@@ -104,6 +104,15 @@ function sign(state: PendingDecision, { by: signer, data }: EventOf<"gate.signed
   };
 }
 
+function reassign(state: PendingDecision, event: EventOf<"gate.reassigned">): PendingDecision {
+  const { stage } = state.assessment;
+  if (stage?.kind !== "gate") throw new MisplacedEvent(state, event);
+  const { approvers, voids = [] } = event.data;
+  const by = stage.approvals.by.filter(({ id }) => !voids.includes(id));
+  const approvals = { ...stage.approvals, approvers, by, given: by.length };
+  return { ...state, version: state.version + 1, assessment: { ...state.assessment, stage: { ...stage, approvals } } };
+}
+
 function answeredAfterEdit(state: PendingDecision, { data }: EventOf<"action.edited">): AnsweredStage[] {
   // Going back must not undo an edit by hand.
   if (!data.completes) return data.keepsAnswers ? state.answered.map(({ before: _before, ...stage }) => stage) : [];
@@ -149,6 +158,8 @@ function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionSt
     }
     case "gate.signed":
       return sign(state, event);
+    case "gate.reassigned":
+      return reassign(state, event);
     case "decision.reminded":
       return { ...state, reminded: true };
     case "decision.escalated":

@@ -1,12 +1,15 @@
 import type { Answer } from "@/lib/contract/commands";
 import type { GateStage } from "@/lib/contract/decision";
-import type { Person } from "@/lib/core/actor";
+import { type Person, SYSTEM } from "@/lib/core/actor";
+import { namedSigners, onEveryList } from "@/lib/core/policy/signers";
+import type { JudgeContext } from "@/lib/core/policy/types";
 import { checkAnswers, parseReply } from "@/lib/core/questions/replies";
 import { Refusal } from "@/lib/core/refusal";
+import { unlessEmpty } from "./consulted";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolve } from "./evolve";
 import { settlingEvent } from "./settle";
-import type { DecisionState, WaitingDecision } from "./state";
+import { type DecisionState, isWaiting, type WaitingDecision } from "./state";
 import { neverOf, remembering } from "./remember";
 
 function readTypedWord(reply: string | undefined): boolean {
@@ -22,12 +25,27 @@ function saysYes(stage: GateStage, { reply, answers = {} }: Answer): boolean {
   return stage.questions.every(({ id }) => read[id] === true);
 }
 
-export function requireNamedApprover(state: DecisionState, person: Person): void {
+/** Whoever may not sign a gate may not edit its action or change its values either. */
+export function requireMaySign(state: DecisionState, person: Person): void {
   const { stage } = state.assessment;
-  const named = stage?.kind === "gate" ? stage.approvals.approvers : undefined;
-  if (named === undefined) return;
-  const allowed = [...new Set([...named, ...state.escalatedTo])];
-  if (!allowed.includes(person.email)) throw new Refusal("forbidden", `Only ${allowed.join(", ")} can approve this.`);
+  if (stage?.kind !== "gate") return;
+  if (stage.approvals.barred === person.id)
+    throw new Refusal("forbidden", "You asked for this, so someone else must approve it. You can still deny it.");
+  const allowed = namedSigners(stage.approvals, state.escalatedTo);
+  if (allowed === undefined || allowed.includes(person.email)) return;
+  const who = allowed.length > 0 ? `Only ${allowed.join(", ")}` : "As its rules stand, nobody";
+  throw new Refusal("forbidden", `${who} can approve this.`);
+}
+
+/** A gate follows the groups that it names. The signatures of those who may still sign it stand. */
+export function followGroups(state: DecisionState, { groups, emails }: JudgeContext, at: string): DecisionEvent[] {
+  const { stage } = state.assessment;
+  if (!isWaiting(state) || stage?.kind !== "gate" || !stage.approvals.named) return [];
+  const approvers = onEveryList(stage.approvals.named, groups);
+  if (approvers.join() === stage.approvals.approvers?.join()) return [];
+  const allowed = namedSigners({ ...stage.approvals, approvers }, state.escalatedTo);
+  const voids = stage.approvals.by.flatMap(({ id }) => (allowed?.includes(emails?.[id] ?? "") ? [] : id));
+  return [{ type: "gate.reassigned", at, by: SYSTEM, data: { approvers, voids: unlessEmpty(voids) } }];
 }
 
 export function answerGate(
@@ -54,7 +72,7 @@ export function answerGate(
     return [settlingEvent(state, { status: "denied", ...denial })];
   }
 
-  requireNamedApprover(state, person);
+  requireMaySign(state, person);
   if (stage.approvals.by.some(({ id }) => id === person.id)) {
     throw new Refusal(
       "already_signed",

@@ -1,6 +1,8 @@
 import type { GateStage, Stage } from "@/lib/contract/decision";
 import { SYSTEM } from "@/lib/core/actor";
 import { judge } from "@/lib/core/policy";
+import { nameOfRule } from "@/lib/core/policy/in-force";
+import { namedSigners } from "@/lib/core/policy/signers";
 import type { Gate, JudgeContext } from "@/lib/core/policy/types";
 import { assess, judgeInputFor } from "./assess";
 import type { DecisionEvent } from "./events";
@@ -17,17 +19,28 @@ function hasUnseenNever({ stoppedBy = [] }: Pick<Gate, "stoppedBy">, shown: Stag
 
 /** Whether someone could pass the gate that is shown, and not the one that is now demanded. */
 function asksMore(demanded: GateStage, shown: GateStage): boolean {
-  if (demanded.passkey && !shown.passkey) return true;
-  const { needed, approvers } = demanded.approvals;
-  const admitsOthers = approvers && !shown.approvals.approvers?.every((email) => approvers.includes(email));
+  const [now, before] = [demanded.approvals, shown.approvals];
+  const admitsOthers = now.approvers && !before.approvers?.every((email) => now.approvers?.includes(email));
   return (
-    (demanded.requireExplicitYes && !shown.requireExplicitYes) || needed > shown.approvals.needed || !!admitsOthers
+    (demanded.requireExplicitYes && !shown.requireExplicitYes) ||
+    (!!demanded.passkey && !shown.passkey) ||
+    now.needed > before.needed ||
+    !!admitsOthers ||
+    (!!now.noBackups && !before.noBackups) ||
+    (now.barred !== undefined && now.barred !== before.barred)
   );
+}
+
+/** A gate that admits nobody would wait for ever, even once its rule has been put right. */
+function isMended({ approvals: now }: GateStage, { approvals: before }: GateStage): boolean {
+  return before.approvers?.length === 0 && now.approvers?.length !== 0;
 }
 
 function isOutdated(shown: Stage, demanded: Stage | null): boolean {
   return (
-    shown.kind === "gate" && demanded?.kind === "gate" && (asksMore(demanded, shown) || hasUnseenNever(demanded, shown))
+    shown.kind === "gate" &&
+    demanded?.kind === "gate" &&
+    (asksMore(demanded, shown) || isMended(demanded, shown) || hasUnseenNever(demanded, shown))
   );
 }
 
@@ -63,29 +76,34 @@ export function followPolicyWhileHeld(state: DecisionState, judgeContext: JudgeC
 function shortfall(
   { assessment: { stage }, escalatedTo }: ApprovedDecision,
   gate: Gate,
-  signers: string[],
+  emails: Map<string, string>,
 ): string | undefined {
-  const { requireExplicitYes, approvalsNeeded, approvers } = gate;
+  const { requireExplicitYes, approvalsNeeded, barred } = gate;
   if (stage?.kind !== "gate") return "a person's yes";
   if (requireExplicitYes && !stage.requireExplicitYes) return "the typed yes";
   if (gate.passkey && !stage.passkey) return "a yes with a passkey";
   if (stage.approvals.given < approvalsNeeded) return `the yes of ${approvalsNeeded} people`;
-  const named = signers.filter((email) => approvers?.includes(email) || escalatedTo.includes(email));
-  return approvers && named.length < approvalsNeeded ? `the yes of ${approvers.join(", ")}` : undefined;
+  const signers = stage.approvals.by.filter(({ id }) => id !== barred);
+  if (signers.length < approvalsNeeded) return "the yes of someone other than whoever asked";
+  const allowed = namedSigners(gate, escalatedTo);
+  if (!allowed || signers.filter(({ id }) => allowed.includes(emails.get(id) ?? "")).length >= approvalsNeeded)
+    return undefined;
+  return `the yes of ${gate.approvers?.join(", ") || "an approver whom it names"}`;
 }
 
-/** Why an approval no longer meets the policy, if it does not. `signers` are the emails of those who signed its gate. */
+/** Why an approval no longer meets the policy, if it does not. `emails` has each person's by their id. */
 export function whyNoLongerApproved(
   state: ApprovedDecision,
   input: ReadingInput,
-  signers: string[],
+  emails: Map<string, string>,
 ): string | undefined {
-  // The approval has already been counted against a daily limit, and the agent's track record was weighed for it.
-  const context = { ...input.judgeContext, ruleUses: {}, failedLastTime: false };
+  // The approval has already been counted against its daily limits and budgets, and the agent's track record was weighed for it.
+  const context = { ...input.judgeContext, ruleUses: {}, spent: undefined, failedLastTime: false };
   const request = { ...state.request, signals: undefined, confidence: state.assessment.verdict.confidence?.score };
   const { verdict, gate } = judge(judgeInputFor({ ...state, request, reading: readAgain(state, input) }, context));
-  if (verdict.kind === "DENY") return `The rule ${verdict.rule} now denies this. ${verdict.message}`;
+  if (verdict.kind === "DENY")
+    return `The rule ${nameOfRule({ ...verdict, id: verdict.rule })} now denies this. ${verdict.message}`;
   if (gate && hasUnseenNever(gate, state.assessment.stage)) return `${gate.message} Ask again.`;
-  const lacking = gate && shortfall(state, gate, signers);
+  const lacking = gate && shortfall(state, gate, emails);
   return lacking ? `The policy has changed, and this now needs ${lacking}. Ask again.` : undefined;
 }

@@ -64,6 +64,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     agent: state.agent.name,
     owner: showOwner(state.owner),
     project: state.project,
+    requester: state.owner?.email ?? request.requester ?? null,
     runId: request.runId ?? null,
     run: state.run,
     callId: request.callId ?? null,

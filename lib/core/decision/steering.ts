@@ -25,13 +25,17 @@ export function underSteering(ruling: Ruling, { context: { steering }, gateQuest
   const { verdict } = ruling;
   if (steering.state === "stopped") {
     const message = describeStop(steering);
-    return { verdict: { ...verdict, kind: "DENY", rule: STOP.id, message }, gate: null, decidedBy: [STOP] };
+    return {
+      verdict: { ...verdict, kind: "DENY", rule: STOP.id, organisation: undefined, message },
+      gate: null,
+      decidedBy: [STOP],
+    };
   }
   // Any other call waits for a person as it is, or is denied.
   if (verdict.kind !== "EXEC_AUTO" || gateQuestion !== null) return ruling;
   const message = `${steering.by} paused this run. This call goes on by itself when the run is resumed.`;
   return {
-    verdict: { ...verdict, kind: "CONFIRM", rule: PAUSE.id, message },
+    verdict: { ...verdict, kind: "CONFIRM", rule: PAUSE.id, organisation: undefined, message },
     gate: { message, requireExplicitYes: false, approvalsNeeded: 1, scopeKeys: [] },
     decidedBy: [PAUSE],
   };

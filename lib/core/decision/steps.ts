@@ -16,6 +16,7 @@ export type StepFacts =
   | { type: "stage.rolled_back"; isShared: boolean }
   | { type: "action.edited"; completes?: true }
   | { type: "decision.assessed"; shown: { stage: number; message: string } | null }
+  | { type: "gate.reassigned"; voided: number }
   | { type: "decision.escalated"; to: string[] }
   | { type: "decision.denied" | "decision.cancelled"; note?: string }
   | { type: "decision.erased"; reason?: string; afterDays?: number }
@@ -57,6 +58,8 @@ export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFact
     }
     case "gate.signed":
       return data.passkeyId ? { type, withPasskey: true } : { type };
+    case "gate.reassigned":
+      return { type, voided: data.voids?.length ?? 0 };
     case "decision.escalated":
       return { type, to: data.to };
     case "decision.denied":

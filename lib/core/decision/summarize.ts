@@ -2,6 +2,7 @@ import type { Decision, GateStage } from "@/lib/contract/decision";
 import type { Action } from "@/lib/contract/request";
 import type { RunContext } from "@/lib/contract/run-context";
 import { type DecisionSummary, type GateSummary, SUMMARY_LENGTHS } from "@/lib/contract/summary";
+import { namedSigners } from "@/lib/core/policy/signers";
 import { shorten } from "@/lib/core/shorten";
 import { firstText } from "@/lib/core/tool-inputs";
 import { askedOf } from "./visibility";
@@ -15,7 +16,8 @@ export function summarizeGate(
     requireExplicitYes,
     ...(passkey && { passkey }),
     signedBy: approvals.by.map(({ id }) => id),
-    approvers: approvals.approvers && [...approvals.approvers, ...escalatedTo],
+    approvers: namedSigners(approvals, escalatedTo),
+    barred: approvals.barred,
   };
 }
 

@@ -81,8 +81,7 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
   }
   if (command.filesHaveChanged)
     throw new Refusal("not_approved", "A file that this was judged by may have changed since. Ask again.");
-  const signers = approval.decidedBy.flatMap(({ id }) => emails.get(id) ?? []);
-  const objection = whyNoLongerApproved(state, command, signers);
+  const objection = whyNoLongerApproved(state, command, emails);
   if (objection) throw new Refusal("not_approved", objection);
   requireSameFacts(state.reading, command.facts);
   return [{ type: "decision.claimed", at, by, data: { keyDigest } }];

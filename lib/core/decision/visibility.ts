@@ -8,12 +8,16 @@ import type { DecisionState } from "./state";
 /** A gate that its owner cannot pass alone, and that names nobody, would otherwise wait for ever. */
 function guestsOfStage(stage: Stage | null): string[] {
   if (stage?.kind !== "gate") return [];
-  const { approvers, needed } = stage.approvals;
-  return approvers ?? (needed > 1 ? [EVERYONE] : []);
+  const { approvers, needed, notRequester } = stage.approvals;
+  return approvers ?? (needed > 1 || notRequester ? [EVERYONE] : []);
+}
+
+function backupsAt(stage: Stage | null, escalatedTo: string[]): string[] {
+  return stage?.kind === "gate" && stage.approvals.noBackups ? [] : escalatedTo;
 }
 
 function currentGuests({ assessment, escalatedTo }: DecisionState): string[] {
-  return [...guestsOfStage(assessment.stage), ...escalatedTo];
+  return [...guestsOfStage(assessment.stage), ...backupsAt(assessment.stage, escalatedTo)];
 }
 
 /** Whoever was once asked goes on seeing it, and so learns what became of it. */
@@ -52,13 +56,13 @@ export function askedOf(stage: Stage, escalatedTo: string[], owner: Pick<Owner, 
   const named = guestsOfStage(stage);
   const isNamed = stage.kind === "gate" && stage.approvals.approvers !== undefined;
   const usual = isNamed || named.length > 0 ? named : [owner?.email ?? EVERYONE];
-  return [...new Set([...usual, ...escalatedTo])];
+  return [...new Set([...usual, ...backupsAt(stage, escalatedTo)])];
 }
 
 /** Whether it is this person's to move on, given that they can answer in its project. */
 export function waitsFor({ id, email }: Pick<Person, "id" | "email">, state: DecisionState): boolean {
   const { stage } = state.assessment;
-  if (stage === null) return false;
+  if (stage === null || (stage.kind === "gate" && stage.approvals.barred === id)) return false;
   if (stage.kind === "gate" && stage.approvals.by.some((signer) => signer.id === id)) return false;
   return isAmong(askedOf(stage, state.escalatedTo, state.owner), email);
 }

@@ -3,7 +3,7 @@ import type { Author } from "@/lib/core/actor";
 import { unlessEmpty } from "@/lib/core/decision/consulted";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import type { EventOf } from "@/lib/core/decision/events";
-import type { ApprovedDecision, SettledDecision } from "@/lib/core/decision/state";
+import { type ApprovedDecision, dayBefore, type SettledDecision } from "@/lib/core/decision/state";
 import { answersOf } from "@/lib/core/record/answers";
 import type { History } from "@/lib/core/record/history";
 import { kindsChangedBy } from "@/lib/core/run/steps";
@@ -25,11 +25,16 @@ function useOf(state: ApprovedDecision): Partial<Remains> {
   };
 }
 
-function policyVersionOf(events: History["events"]): number {
-  const versions = events.flatMap(({ type, data }) =>
-    type === "decision.created" || type === "decision.assessed" ? data.judgeContext.policyVersion : [],
-  );
-  return versions.at(-1) ?? 0;
+function versionsOf(events: History["events"]): Pick<Remains, "policyVersion" | "organisationVersion"> {
+  const judged = events.findLast((event) => event.type === "decision.created" || event.type === "decision.assessed");
+  const { policyVersion = 0, organisationVersion } = judged?.data.judgeContext ?? {};
+  return { policyVersion, organisationVersion };
+}
+
+/** What an approval took of a budget is kept only if it still counts. */
+function decidersOf({ status, settlement }: SettledDecision, at: string): Remains["decidedBy"] {
+  const counts = status === "approved" && settlement.at > dayBefore(at);
+  return settlement.decidedBy.map((decider) => (counts ? decider : { ...decider, charge: undefined }));
 }
 
 /** The event that takes the place of a settled decision's content. `grantSeqs` are the events of its grants. */
@@ -42,7 +47,7 @@ export function erase(
   const { state, events } = history;
   const answers = answersOf(history);
   const { request, settlement, status } = state;
-  const { kind, rule, effects, risk } = state.assessment.verdict;
+  const { kind, rule, organisation, effects, risk } = state.assessment.verdict;
   const tool = request.action?.tool;
   const data: Remains = {
     ...cause,
@@ -59,13 +64,13 @@ export function erase(
     tool: tool !== undefined && TOOL_NAME.test(tool) ? tool : undefined,
     skill: request.skill,
     mode: state.mode,
-    verdict: { kind, rule, effects, risk },
-    policyVersion: policyVersionOf(events),
+    verdict: { kind, rule, organisation, effects, risk },
+    ...versionsOf(events),
     version: state.version,
     status,
     settledAt: settlement.at,
     settledBy: state.steps.find(({ type }) => type === `decision.${status}`)?.by ?? "",
-    decidedBy: settlement.decidedBy,
+    decidedBy: decidersOf(state, at),
     answers: answers.length > 0 ? answers : undefined,
     ...(state.status === "approved" && useOf(state)),
   };

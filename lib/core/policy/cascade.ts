@@ -1,7 +1,6 @@
 import type { Decider } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
 import type { RecordedFinding } from "@/lib/contract/events/judging";
-import type { Rule } from "@/lib/contract/policy";
 import type { Confidence, Finding, Verdict } from "@/lib/contract/verdict";
 import { EDITS, found } from "@/lib/core/actions/findings";
 import { hasCode, shownFinding } from "@/lib/core/actions/parts";
@@ -11,24 +10,28 @@ import { describeRisk, UNWATCHED_SHELL } from "./describe-risk";
 import { type Evidence, gatherEvidence } from "./evidence";
 import { flatMap } from "@/lib/core/actions/flat-map";
 import { dimensionsOf, riskOf } from "./risk";
-import { applyWaivers, conceivableRestrictions, findRestrictions, restrictsPart, type Waivers } from "./rules";
-import type { Gate, JudgeInput, Never, Ruling } from "./types";
+import { ruleAsDecider } from "./in-force";
+import { conceivableRestrictions, findRestrictions, restrictsPart } from "./rules";
+import { signersFor } from "./signers";
+import { applyWaivers, type Waivers } from "./waivers";
+import type { Gate, JudgeInput, Never, RuleInForce, Ruling } from "./types";
 import { describeNever, neversMatching, stopsPart } from "./scopes/nevers";
 import type { Part } from "@/lib/core/actions/types";
 
 const MAX_FINDINGS = 20;
+const MOST_RULES_NAMED = 3;
 const ROUTINE: Decider = { kind: "rule", id: "routine", name: "Routine work" };
 const RISK_FLOORS: Partial<Record<Verdict["kind"], number>> = { DENY: 90, STOP: 90 };
 const COULD_BE_DENIED =
   "Sayso could not read all of this, so it could be what a rule forbids. Try shorter, plainer steps. The rule says:";
 
-type Row = Pick<Verdict, "kind" | "rule" | "message">;
+type Row = Pick<Verdict, "kind" | "rule" | "organisation" | "message">;
 
 /** Everything that the rows of the cascade look at. */
 interface Facts {
   input: JudgeInput;
   evidence: Evidence;
-  rules: Rule[];
+  rules: RuleInForce[];
   nevers: Never[];
   waivers: Waivers;
   confidence: Confidence | null;
@@ -69,6 +72,21 @@ function sentences(...parts: (string | undefined)[]): string {
   return parts.filter(Boolean).join(" ");
 }
 
+function rowBy(
+  { id, organisation }: Pick<RuleInForce, "id" | "organisation">,
+  kind: Row["kind"],
+  message: string,
+): Row {
+  return { kind, rule: id, ...(organisation && { organisation }), message };
+}
+
+/** Whichever row asks, a person should know that the project alone cannot change this. */
+function creditOrganisation(rules: RuleInForce[]): string | undefined {
+  const ids = rules.filter(({ organisation }) => organisation).map(({ id }) => id);
+  if (ids.length === 0) return undefined;
+  return `Your organisation's ${ids.length > 1 ? `rules ${ids.slice(0, MOST_RULES_NAMED).join(", ")} apply` : `rule ${ids[0]} applies`}.`;
+}
+
 /** The first row that puts a gate before the action, leaving open questions aside. */
 function gateRow(facts: Facts): Row | null {
   const { evidence, rules, nevers, waivers, confidence, isUnsure } = facts;
@@ -76,7 +94,11 @@ function gateRow(facts: Facts): Row | null {
   const outstanding = worthShowing(waivers.outstanding);
   const gravest = outstanding[0]?.effect;
   const opensShell = evidence.parts.some((part) => part.opensShell);
-  const risk = sentences(describeRisk(outstanding.map(shownFinding)), opensShell ? UNWATCHED_SHELL : undefined);
+  const risk = sentences(
+    describeRisk(outstanding.map(shownFinding)),
+    opensShell ? UNWATCHED_SHELL : undefined,
+    ...waivers.limits.slice(0, MOST_RULES_NAMED),
+  );
   const stop = rules.find((rule) => rule.then === "stop");
   const ask = rules.find((rule) => rule.then === "ask");
   const confirm = (rule: string, message: string): Row => ({ kind: "CONFIRM", rule, message });
@@ -85,13 +107,7 @@ function gateRow(facts: Facts): Row | null {
     return { kind: "STOP", rule: nevers[0].id, message: sentences(...nevers.map(describeNever), risk, stop?.message) };
   if (gravest === "irreversible")
     return { kind: "STOP", rule: "irreversible", message: sentences(risk, stop?.message) };
-  if (stop) {
-    return {
-      kind: "STOP",
-      rule: stop.id,
-      message: sentences(risk, stop.message ?? "Your team said never to do this."),
-    };
-  }
+  if (stop) return rowBy(stop, "STOP", sentences(risk, stop.message ?? "Your team said never to do this."));
   // It could be the worst there is, and otherwise padding would turn a stop into one key.
   if (evidence.parts.some(({ unread }) => unread)) return { kind: "STOP", rule: "unread", message: risk };
   if (isUnsure && !evidence.onlyAsks) {
@@ -101,7 +117,7 @@ function gateRow(facts: Facts): Row | null {
       message: sentences(risk, `The agent is only ${confidence?.score}% sure.`),
     };
   }
-  if (ask) return confirm(ask.id, sentences(risk, ask.message) || "Your team wants this checked first.");
+  if (ask) return rowBy(ask, "CONFIRM", sentences(risk, ask.message) || "Your team wants this checked first.");
   if (request.ask === "always" && !evidence.onlyAsks)
     return confirm("always-ask", risk || "The agent wants your go-ahead.");
   if (context.failedLastTime && waivers.isByRule) {
@@ -114,19 +130,9 @@ function gateRow(facts: Facts): Row | null {
   return request.requireExplicitYes ? confirm("always-ask", "The agent wants your go-ahead.") : null;
 }
 
-function signersFor(rules: Rule[]): Pick<Gate, "approvalsNeeded" | "approvers" | "passkey"> {
-  // Someone who is on every list satisfies every rule.
-  const [approvers, ...otherLists] = rules.flatMap((rule) => (rule.approvers ? [rule.approvers] : []));
-  return {
-    approvalsNeeded: Math.max(1, ...rules.map((rule) => rule.approvals ?? 1)),
-    ...(rules.some((rule) => rule.passkey) && { passkey: true }),
-    ...(approvers && { approvers: approvers.filter((email) => otherLists.every((list) => list.includes(email))) }),
-  };
-}
-
-function denialBy(rule: Rule, isDoubted: boolean): { row: Row; decidedBy: Decider[] } {
+function denialBy(rule: RuleInForce, isDoubted: boolean): { row: Row; decidedBy: Decider[] } {
   const message = sentences(isDoubted ? COULD_BE_DENIED : undefined, rule.message ?? "Your team does not allow this.");
-  return { row: { kind: "DENY", rule: rule.id, message }, decidedBy: [{ kind: "rule", id: rule.id, name: rule.id }] };
+  return { row: rowBy(rule, "DENY", message), decidedBy: [ruleAsDecider(rule)] };
 }
 
 function partsRuledOn({ input: { reading }, rules, nevers }: Facts): number[] {
@@ -151,7 +157,7 @@ function gateFor(row: Row, facts: Facts, effects: Effect[]): Gate {
   return {
     message: row.message,
     requireExplicitYes,
-    ...signersFor(rules),
+    ...signersFor(rules, context),
     scopeKeys: isForItsRisk && !requireExplicitYes ? waivers.scopeKeys : [],
     ...(nevers.length > 0 && { stoppedBy: nevers.map(({ id }) => id) }),
     ...(ruled.length > 0 && { ruled }),
@@ -162,7 +168,7 @@ function automaticRow({ evidence, waivers }: Facts, [gravest]: RecordedFinding[]
   const [waiver] = waivers.by;
   if (evidence.onlyAsks) return { kind: "EXEC_AUTO", rule: "only-questions", message: "There is nothing to confirm." };
   const message = gravest ? shownFinding(gravest).sentence : "Changes nothing.";
-  return { kind: "EXEC_AUTO", rule: waiver?.id ?? ROUTINE.id, message };
+  return rowBy(waiver ?? ROUTINE, "EXEC_AUTO", message);
 }
 
 /** Each sentence once, under its gravest effect. A declared effect says nothing new beside a specific finding. */
@@ -192,9 +198,10 @@ function runCascade(input: JudgeInput): Ruling {
   const findings = worthShowing([...standing, ...evidence.added]);
   const effects = effectsOf(findings);
   const certainty = Math.min(input.openQuestion === null ? 100 : 50, confidence?.score ?? 100) / 100;
-  const verdict = ({ kind, rule, message }: Row): Verdict => ({
+  const verdict = ({ kind, rule, organisation, message }: Row): Verdict => ({
     kind,
     rule,
+    ...(organisation && { organisation }),
     message,
     effects,
     findings: distinct(findings).slice(0, MAX_FINDINGS),
@@ -213,6 +220,7 @@ function runCascade(input: JudgeInput): Ruling {
   const question: Row | null =
     input.openQuestion === null ? null : { kind: "ASK", rule: "open-question", message: input.openQuestion };
   if (gated) {
+    gated.message = sentences(gated.message, creditOrganisation(rules));
     const row = gated.kind === "STOP" || input.isOpenForText ? gated : (question ?? gated);
     return { verdict: verdict(row), gate: gateFor(gated, facts, effects), decidedBy: [] };
   }
@@ -243,7 +251,7 @@ function rulingAfterFailure(input: JudgeInput): Ruling {
       dimensions: dimensionsOf(effects, 0),
       confidence: null,
     },
-    gate: deny ? null : { message, requireExplicitYes: true, ...signersFor(rules), scopeKeys: [] },
+    gate: deny ? null : { message, requireExplicitYes: true, ...signersFor(rules, input.context), scopeKeys: [] },
     decidedBy,
   };
 }

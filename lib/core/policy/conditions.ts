@@ -21,7 +21,7 @@ export function valueAt(root: Json | undefined, path: string): Json | undefined 
 }
 
 /** Through upper case first, so that `ſ` and the Kelvin sign fold as Go's JSON reader folds them. */
-function foldCase(key: string): string {
+export function foldCase(key: string): string {
   return key.toUpperCase().toLowerCase();
 }
 
@@ -50,6 +50,11 @@ export function countReadings(root: Json, path: string): number {
   return membersNamed(root, path).length + nested;
 }
 
+/** Undefined unless there is exactly one. */
+export function soleValueAt(root: JsonObject, path: string): Json | undefined {
+  return countReadings(root, path) > 1 ? undefined : valueAt(root, path);
+}
+
 function compareText(actual: string, expected: string, test: (expected: string, actual: string) => boolean): Truth {
   if (test(expected, actual)) return true;
   return test(expected.trim().toLowerCase(), actual.trim().toLowerCase()) ? null : false;
@@ -69,8 +74,8 @@ const ORDERINGS = {
 };
 
 export function evaluateCondition({ path, op, value }: Condition, subject: JsonObject): Truth {
-  const actual = valueAt(subject, path);
-  if (actual === undefined || countReadings(subject, path) > 1) return null;
+  const actual = soleValueAt(subject, path);
+  if (actual === undefined) return null;
   if (typeof actual === "string" && actual.includes(MASK)) return null;
   switch (op) {
     case "==":

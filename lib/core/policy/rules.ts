@@ -1,15 +1,12 @@
-import type { Decider } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
 import type { RecordedFinding } from "@/lib/contract/events/judging";
-import { NEVER_WAIVED, type Condition, type Rule } from "@/lib/contract/policy";
+import type { Condition, Rule } from "@/lib/contract/policy";
 import { countReadings, evaluateCondition, type Truth } from "./conditions";
 import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
 import { type Evidence, modelSaysMore, skillDescribesAction } from "./evidence";
 import { couldBeCommand, matchesCommand, matchesGlob } from "@/lib/core/actions/glob";
-import { grantFor, keysFor } from "./scopes/coverage";
-import { kindOf } from "@/lib/core/actions/scoping/keys";
 import type { Part } from "@/lib/core/actions/types";
-import type { Grant, JudgeInput } from "./types";
+import type { JudgeInput, RuleInForce } from "./types";
 
 function matchesName(glob: string | undefined, ...names: (string | undefined)[]): boolean {
   if (glob === undefined) return true;
@@ -29,7 +26,7 @@ function awaitsAnAnswer({ path }: Condition, { awaited, request }: JudgeInput): 
  * Where the action has arguments, they are what will run, so a condition on a parameter is tried on the argument of that
  * name too. A parameter beside the action can meet a restriction, and proves nothing for a waiver.
  */
-function truthsOf(condition: Condition, { request, parameters }: JudgeInput, restricts: boolean): Truth[] {
+export function truthsOf(condition: Condition, { request, parameters }: JudgeInput, restricts: boolean): Truth[] {
   const input = request.action?.input ?? {};
   const truth = evaluateCondition(condition, { input, parameters });
   if (!condition.path.startsWith(PARAMETERS) || Object.keys(input).length === 0) return [truth];
@@ -58,7 +55,7 @@ function matchesAsGiven(rule: Rule, input: JudgeInput): boolean {
 }
 
 /** The skill and values that a model sets beside its title or action can meet a restriction, and escape none. */
-function matchesRequest(rule: Rule, input: JudgeInput): boolean {
+export function matchesRequest(rule: Rule, input: JudgeInput): boolean {
   const matches = matchesAsGiven(rule, input);
   if (!modelSaysMore(input)) return matches;
   const bare = { ...input, request: { ...input.request, skill: undefined }, parameters: {}, awaited: [] };
@@ -74,9 +71,9 @@ export function restrictsPart({ match: { command, effect } }: Rule, part: Part, 
 
 export interface Restrictions {
   /** The `deny`, `stop` and `ask` rules that apply: first those that match what was read, each in the policy's order. */
-  rules: Rule[];
+  rules: RuleInForce[];
   /** Those of them that apply only because something unread could be any command, with any effect. */
-  doubted: Rule[];
+  doubted: RuleInForce[];
 }
 
 export function findRestrictions(input: JudgeInput, { parts, added, implied }: Evidence): Restrictions {
@@ -88,7 +85,7 @@ export function findRestrictions(input: JudgeInput, { parts, added, implied }: E
 }
 
 /** For when judging has failed: every restrictive rule but those that are surely about something else. */
-export function conceivableRestrictions(input: JudgeInput): Rule[] {
+export function conceivableRestrictions(input: JudgeInput): RuleInForce[] {
   return input.context.policy.rules.filter((rule) => {
     try {
       return rule.then !== "allow" && matchesRequest(rule, input);
@@ -98,35 +95,13 @@ export function conceivableRestrictions(input: JudgeInput): Rule[] {
   });
 }
 
-function isSpent({ id, maxPerDay = Infinity }: Rule, { context: { ruleUses } }: JudgeInput): boolean {
-  return Object.hasOwn(ruleUses, id) && (ruleUses[id] ?? 0) >= maxPerDay;
-}
-
-/** The rules that have reached their daily limit, but for those that are surely about something else. */
-export function spentRules(input: JudgeInput): Rule[] {
-  const isRun = (glob: string): boolean =>
-    input.reading.parts.some(({ command }) => command !== undefined && matchesCommand(glob, command));
-  return input.context.policy.rules.filter((rule) => {
-    if (!isSpent(rule, input)) return false;
-    try {
-      return matchesRequest(rule, input) && (rule.match.command === undefined || isRun(rule.match.command));
-    } catch {
-      return true;
-    }
-  });
-}
-
-function allowsRequest(rule: Rule, input: JudgeInput): boolean {
+export function allowsRequest(rule: Rule, input: JudgeInput): boolean {
   if (rule.then !== "allow" || !matchesRequest(rule, input)) return false;
   const { skill, tool, command } = rule.match;
   return skill === undefined || tool !== undefined || command !== undefined || skillDescribesAction(input);
 }
 
-function usableAllowRules(input: JudgeInput): Rule[] {
-  return input.context.policy.rules.filter((rule) => allowsRequest(rule, input) && !isSpent(rule, input));
-}
-
-function allowsPart({ match: { command, effect } }: Rule, part: Part, believed: Effect[]): boolean {
+export function allowsPart({ match: { command, effect } }: Rule, part: Part, believed: Effect[]): boolean {
   if (part.unread) return false;
   // An effect that an untrusted agent merely declared must not earn it a waiver.
   if (effect !== undefined && !hasEffect(part.findings, effect) && !believed.includes(effect)) return false;
@@ -142,82 +117,4 @@ export function matchesWhole(rule: Rule, input: JudgeInput, evidence: Evidence):
     others.length < evidence.parts.length &&
     others.every(({ findings }) => findings.every(({ effect }) => isRoutine(effect)))
   );
-}
-
-function waives(rule: Rule, effect: Effect): boolean {
-  return effect === "unknown" || (!NEVER_WAIVED.includes(effect) && (rule.waives ?? []).includes(effect));
-}
-
-/** More would not be read before they were agreed to. */
-const MOST_SCOPE_KEYS = 5;
-const LONGEST_OFFER = 600;
-const THROWAWAY_STAKES: Decider = { kind: "rule", id: "throwaway-stakes", name: "Throwaway project" };
-
-export interface Waivers {
-  /** The risks that nobody has confirmed in advance. */
-  outstanding: RecordedFinding[];
-  /** The rules, scopes and settings that covered the others. */
-  by: Decider[];
-  /** Some risk was covered by other than a scope. */
-  isByRule: boolean;
-  /** The findings that are none, since a scope has made their folder part of the workspace. */
-  inWorkspace: Set<RecordedFinding>;
-  /** The keys of the scopes that would cover all that is outstanding. Empty if none would. */
-  scopeKeys: string[];
-}
-
-function asDecider({ id, by, scope = "project" }: Grant): Decider {
-  return { kind: "rule", id, name: `${by}'s yes for ${scope === "mine" ? "their agents" : `this ${scope}`}` };
-}
-
-/**
- * Takes away each risk that a person confirmed in advance. Every part is covered on its own. A scope has no say where
- * the request `isRestricted` by a rule or a never, or where a rule's daily limit is spent.
- */
-export function applyWaivers(input: JudgeInput, { parts, added, believed }: Evidence, isRestricted: boolean): Waivers {
-  const { policy, grants } = input.context;
-  const allowRules = usableAllowRules(input);
-  const outstanding: RecordedFinding[] = [];
-  const by = new Map<string, Decider>();
-  const keys = new Set<string | undefined>();
-  const inWorkspace = new Set<RecordedFinding>();
-  let isByRule = false;
-  let takesScopes: boolean | undefined;
-
-  function cover(findings: RecordedFinding[], rules: Rule[], part?: Part): void {
-    for (const finding of findings) {
-      const { effect } = finding;
-      if (isRoutine(effect)) continue;
-      const rule = rules.find((candidate) => waives(candidate, effect));
-      const isThrowaway = effect === "production" && policy.stakes === "throwaway";
-      if (rule || isThrowaway) {
-        const decider: Decider = rule ? { kind: "rule", id: rule.id, name: rule.id } : THROWAWAY_STAKES;
-        by.set(decider.id, decider);
-        isByRule = true;
-        continue;
-      }
-      takesScopes ??= !isRestricted && spentRules(input).length === 0;
-      const scoped = takesScopes ? part : undefined;
-      const grant = scoped && grantFor(grants, input, scoped, finding);
-      if (grant) {
-        by.set(grant.id, asDecider(grant));
-        if (kindOf(grant.key) === "folder") inWorkspace.add(finding);
-      } else {
-        outstanding.push(finding);
-        keys.add(scoped && keysFor(input, scoped, finding).find((key) => kindOf(key) !== "presumed"));
-      }
-    }
-  }
-
-  const matched = new Set<Rule>();
-  for (const part of parts) {
-    const rules = allowRules.filter((rule) => allowsPart(rule, part, believed));
-    for (const rule of rules) matched.add(rule);
-    cover(part.findings, rules, part);
-  }
-  cover(added, [...matched]);
-
-  const isOnOffer = !keys.has(undefined) && keys.size <= MOST_SCOPE_KEYS && [...keys].join("").length <= LONGEST_OFFER;
-  const scopeKeys = isOnOffer ? [...keys].filter((key) => key !== undefined) : [];
-  return { outstanding, by: [...by.values()], isByRule, inWorkspace, scopeKeys };
 }

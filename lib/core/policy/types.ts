@@ -1,8 +1,9 @@
-import type { Decider } from "@/lib/contract/decision";
+import type { Decider, GateStage } from "@/lib/contract/decision";
 import type { Effect } from "@/lib/contract/effects";
 import type { Steering } from "@/lib/contract/events/run-events";
 import type { JsonObject } from "@/lib/contract/json";
-import type { Policy } from "@/lib/contract/policy";
+import type { Group } from "@/lib/contract/groups";
+import type { Policy, Rule } from "@/lib/contract/policy";
 import type { DecisionRequest } from "@/lib/contract/request";
 import type { SkillDefinition } from "@/lib/contract/skill";
 import type { Verdict } from "@/lib/contract/verdict";
@@ -28,16 +29,30 @@ export interface Never {
   note?: string;
 }
 
+export type RuleInForce = Rule & { organisation?: true };
+
+/** A project's policy, with the organisation's rules ahead of its own. */
+export type PolicyInForce = Omit<Policy, "rules"> & { rules: RuleInForce[] };
+
 /** Everything outside the request that the cascade consults. The record holds or names it, so that replay can recompute. */
 export interface JudgeContext {
   judgeVersion: number;
   agent: { name: string; trusted: boolean };
-  policy: Policy;
+  policy: PolicyInForce;
   policyVersion: number;
+  organisationVersion?: number;
+  /** With their active members. */
+  groups?: Group[];
+  /** The requester's account, if they have an active one. */
+  requesterId?: string;
+  /** Each person's email by their id. No verdict needs it: it tells whose signature a change of group voids. */
+  emails?: Record<string, string>;
+  /** Millionths spent in the last day, by `keyOfRule` and then by the digest of `per`. What is under "" counts for all. */
+  spent?: Record<string, Record<string, number>>;
   /** The scopes in force for this agent and run. */
   grants: Grant[];
   nevers?: Never[];
-  /** Uses in the last day of each rule that has a `maxPerDay`. */
+  /** Uses in the last day of each rule that has a `maxPerDay`, by `keyOfRule`. */
   ruleUses: Record<string, number>;
   failedLastTime: boolean;
   /** The share of recorded outcomes that succeeded, once there are five. */
@@ -72,14 +87,13 @@ export interface JudgeInput {
   gateQuestion: string | null;
 }
 
-export interface Gate {
+export interface Gate extends Omit<GateStage["approvals"], "needed" | "given" | "by"> {
   /** Why a person is asked, in one sentence. */
   message: string;
   requireExplicitYes: boolean;
   /** Each yes needs a fresh passkey. */
   passkey?: true;
   approvalsNeeded: number;
-  approvers?: string[];
   /** The keys of the scopes that would together let it through. Empty if none is on offer. */
   scopeKeys: string[];
   /** The ids of the nevers that match. */

@@ -3,16 +3,18 @@
 // export and offline replay all follow from that.
 import type { AuditEvent } from "@/lib/contract/audit";
 import { asTyped, type EventData, type EventType } from "@/lib/contract/events/catalogue";
-import { DEFAULT_POLICY } from "@/lib/contract/policy";
+import { DEFAULT_POLICY, type OrganisationPolicy, type VersionedPolicy } from "@/lib/contract/policy";
 import type { RunContext } from "@/lib/contract/run-context";
 import type { NamedSkill } from "@/lib/core/decision/consulted";
 import type { JudgedEvent } from "@/lib/core/decision/events";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { policyInForce } from "@/lib/core/policy/in-force";
 import type { JudgeContext } from "@/lib/core/policy/types";
 
 /** The part of each defining event's data that judging needs. */
 interface Definitions {
   "policy.updated": Pick<EventData<"policy.updated">, "policy">;
+  "organisation_policy.updated": Pick<EventData<"organisation_policy.updated">, "rules">;
   "skill.registered": Pick<EventData<"skill.registered">, "definition">;
   /** No verdict needs it, and it may have been erased. */
   "run.described": Pick<EventData<"run.described">, "context">;
@@ -37,6 +39,10 @@ export const JUDGED_EVENTS = ["decision.created", "decision.assessed"] as const 
 
 export function policyReference(project: string, version: number): Reference<"policy.updated"> {
   return { type: "policy.updated", name: `version ${version} of the policy of ${project}` };
+}
+
+export function organisationReference(version: number): Reference<"organisation_policy.updated"> {
+  return { type: "organisation_policy.updated", name: `version ${version} of the organisation's policy` };
 }
 
 /** `project` is that of the decision. A skill for every project belongs to none. */
@@ -65,6 +71,7 @@ export function definedBy(line: AuditEvent): Reference | null {
   const { type, data } = asTyped<EventType>(line);
   if (type === "run.described") return contextReference(line.seq);
   if (type === "policy.updated") return policyReference(data.project, data.version);
+  if (type === "organisation_policy.updated") return organisationReference(data.version);
   return type === "skill.registered" ? skillReference(data.project, { ...data, byAdmin: data.project === null }) : null;
 }
 
@@ -81,12 +88,13 @@ export function referencesOf(line: AuditEvent, project: string): Reference[] {
   if (!JUDGED_EVENTS.some((type) => type === line.type)) return [];
   try {
     const { type, data } = asTyped<JudgedEvent["type"]>(line);
-    const { policy, policyVersion } = data.judgeContext;
+    const { policy, policyVersion, organisationVersion } = data.judgeContext;
     const skill = type === "decision.created" ? data.questionContext?.skill : null;
     const contextSeq = type === "decision.created" ? data.contextSeq : undefined;
     return [
       ...(typeof contextSeq === "number" ? [contextReference(contextSeq)] : []),
       ...(policy || policyVersion === 0 ? [] : [policyReference(project, policyVersion)]),
+      ...(organisationVersion ? [organisationReference(organisationVersion)] : []),
       ...(skill ? [skillReference(project, skill)] : []),
     ];
   } catch {
@@ -100,13 +108,31 @@ export class MissingDefinition extends Error {
   }
 }
 
+function need<Type extends DefiningType>(reference: Reference<Type>, atHand: AtHand): Definition<Type> {
+  const definition = atHand.get(reference.name);
+  if (!definition) throw new MissingDefinition(reference);
+  return definition as Definition<Type>;
+}
+
+export interface JudgedUnder {
+  policy: VersionedPolicy;
+  organisation?: OrganisationPolicy;
+}
+
+export function policiesAt({ project }: DecisionState, { data }: JudgedEvent, atHand: AtHand): JudgedUnder {
+  const { policy: copy, policyVersion, organisationVersion: version } = data.judgeContext;
+  const policy =
+    copy ?? (policyVersion === 0 ? DEFAULT_POLICY : need(policyReference(project, policyVersion), atHand).policy);
+  return {
+    policy: { ...policy, version: policyVersion },
+    organisation: version ? { rules: need(organisationReference(version), atHand).rules, version } : undefined,
+  };
+}
+
 /** The judge's context of an event, made whole again. `state` is the one that the event led to. */
-export function judgeContextAt(state: DecisionState, { type, data }: JudgedEvent, atHand: AtHand): JudgeContext {
-  function need<Type extends DefiningType>(reference: Reference<Type>): Definition<Type> {
-    const definition = atHand.get(reference.name);
-    if (!definition) throw new MissingDefinition(reference);
-    return definition as Definition<Type>;
-  }
+export function judgeContextAt(state: DecisionState, event: JudgedEvent, atHand: AtHand): JudgeContext {
+  const { type, data } = event;
+  const { policy, organisation } = policiesAt(state, event, atHand);
   const { judgeVersion, agent, policyVersion, ...recorded } = data.judgeContext;
   const { skill } = state.questionContext;
   const copied = type === "decision.created" ? data.questionContext?.skill?.definition : undefined;
@@ -114,15 +140,17 @@ export function judgeContextAt(state: DecisionState, { type, data }: JudgedEvent
     judgeVersion,
     agent,
     policyVersion,
-    policy:
-      recorded.policy ??
-      (policyVersion === 0 ? DEFAULT_POLICY : need(policyReference(state.project, policyVersion)).policy),
+    policy: policyInForce(state.project, policy, organisation?.rules),
+    organisationVersion: organisation?.version,
+    groups: recorded.groups,
+    requesterId: recorded.requesterId,
+    spent: recorded.spent,
     grants: recorded.grants ?? [],
     nevers: recorded.nevers,
     ruleUses: recorded.ruleUses ?? {},
     failedLastTime: recorded.failedLastTime ?? false,
     historicalSuccess: recorded.historicalSuccess ?? null,
     steering: recorded.steering,
-    skillDefinition: skill ? (copied ?? need(skillReference(state.project, skill)).definition) : undefined,
+    skillDefinition: skill ? (copied ?? need(skillReference(state.project, skill), atHand).definition) : undefined,
   };
 }

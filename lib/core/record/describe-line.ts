@@ -36,6 +36,11 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
       return [inProject(data.project)];
     case "policy.updated":
       return [inProject(data.project), `version ${data.version}`];
+    case "organisation_policy.updated":
+      return [`version ${data.version}`];
+    case "group.updated":
+    case "group.removed":
+      return [data.name];
     case "skill.registered":
     case "skill.retired":
     case "skill.reinstated":

@@ -1,5 +1,12 @@
-import type { VersionedPolicy } from "@/lib/contract/policy";
-import { type AtHand, contextAt, judgeContextAt, MissingDefinition, type Reference } from "./definitions";
+import {
+  type AtHand,
+  contextAt,
+  judgeContextAt,
+  type JudgedUnder,
+  MissingDefinition,
+  policiesAt,
+  type Reference,
+} from "./definitions";
 import type { AuditEvent, Difference } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
 import { describeEvent } from "@/lib/core/decision/describe-event";
@@ -18,7 +25,7 @@ export interface ReplayedStep {
   summary: string;
   differences: Difference[];
   /** What it was judged under, if it holds a verdict. */
-  policy?: VersionedPolicy;
+  under?: JudgedUnder;
   /** What the event refers to that is not at hand, so that nothing was recomputed. */
   lacks?: Reference;
 }
@@ -28,13 +35,12 @@ function check(
   event: DecisionEvent,
   seq: number,
   atHand: AtHand,
-): Pick<ReplayedStep, "differences" | "policy" | "lacks"> {
+): Pick<ReplayedStep, "differences" | "under" | "lacks"> {
   if (event.type === "decision.approved") return { differences: checkApproval(state, seq) };
   if (event.type !== "decision.created" && event.type !== "decision.assessed") return { differences: [] };
   try {
     const context = judgeContextAt(state, event, atHand);
-    const policy = { ...context.policy, version: context.policyVersion };
-    return { differences: recompute(state, event, context, seq), policy };
+    return { differences: recompute(state, event, context, seq), under: policiesAt(state, event, atHand) };
   } catch (error) {
     if (error instanceof MissingDefinition) return { differences: [], lacks: error.reference };
     throw error;

@@ -37,7 +37,7 @@ async function checkLinks({ store }: App, events: AuditEvent[]): Promise<Fault[]
   });
 }
 
-interface Replayed extends Pick<Replay, "steps" | "policies"> {
+interface Replayed extends Pick<Replay, "steps" | "policies" | "organisationPolicies"> {
   faults: Fault[];
   differences: Replay["recomputed"]["differences"];
 }
@@ -49,15 +49,22 @@ class Referred {
   readonly erasableSeqs = new Set<number>();
   private readonly policies = new Set<string>();
 
-  isNewPolicy(project: string, version: number): boolean {
-    return this.policies.size < this.policies.add(`${project} ${version}`).size;
+  /** The organisation's has no project. */
+  isNewPolicy(project: string | null, version: number): boolean {
+    return this.policies.size < this.policies.add(JSON.stringify([project, version])).size;
   }
 }
 
 async function replayOne(app: App, id: string, referred: Referred): Promise<Replayed> {
   const { reader } = app.store;
   const events = await readEventsOfDecisions(reader, [id]);
-  const replayed: Replayed = { steps: [], policies: [], faults: await checkLinks(app, events), differences: [] };
+  const replayed: Replayed = {
+    steps: [],
+    policies: [],
+    organisationPolicies: [],
+    faults: await checkLinks(app, events),
+    differences: [],
+  };
   const agentId = events[0]?.actor ?? "";
   const owner = showOwner((await findOwners(reader, [agentId])).get(agentId));
   let state: DecisionState | undefined;
@@ -77,9 +84,16 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
     if (step.lacks)
       replayed.faults.push(faultAt(event.seq, `refers to ${step.lacks.name}, which is missing or altered`));
     state = step.state;
-    if (step.policy && referred.isNewPolicy(state.project, step.policy.version))
-      replayed.policies.push({ ...step.policy, project: state.project });
-    replayed.steps.push({ event, summary: step.summary, state: { ...step.shown, owner } });
+    const { policy, organisation } = step.under ?? {};
+    if (policy && referred.isNewPolicy(state.project, policy.version))
+      replayed.policies.push({ ...policy, project: state.project });
+    if (organisation && referred.isNewPolicy(null, organisation.version))
+      replayed.organisationPolicies.push(organisation);
+    replayed.steps.push({
+      event,
+      summary: step.summary,
+      state: { ...step.shown, owner, requester: owner?.email ?? step.shown.requester },
+    });
     replayed.differences.push(...step.differences);
   }
   if (events.length === 0) replayed.faults.push({ firstBad: 1, reason: `The row of ${id} follows from no event.` });
@@ -107,6 +121,7 @@ async function combine(app: App, parts: Replayed[], referred: Referred): Promise
   return {
     steps: parts.flatMap(({ steps }) => steps).sort((a, b) => a.event.seq - b.event.seq),
     policies: parts.flatMap(({ policies }) => policies),
+    organisationPolicies: parts.flatMap(({ organisationPolicies }) => organisationPolicies),
     verified: fault === undefined,
     ...fault,
     recomputed: { same: differences.length === 0, differences },

@@ -2,7 +2,7 @@ import { ALWAYS_APPROVED_FROM, type Dashboard } from "@/lib/contract/dashboard";
 import { cardKindOf } from "@/lib/core/record/card-kind";
 import { draftRuleForKind } from "@/lib/core/record/draft-rule";
 import { shorten } from "@/lib/core/shorten";
-import { currentPolicy } from "@/lib/features/policy/project-policy";
+import { currentlyInForce } from "@/lib/features/policy/policies";
 import type { App } from "@/lib/http/app";
 import { Prisma } from "@/lib/record/generated/sqlite/client";
 import { eachState } from "@/lib/record/state-groups";
@@ -56,7 +56,7 @@ export async function alwaysApprovedPanel(
     const [totals, kind] = [latest.get(state.id), cardKindOf(state)];
     if (!totals || !kind || state.erasure) continue;
     const { project } = state;
-    const { policy } = await currentPolicy(app, project);
+    const { policy } = await currentlyInForce(app, project);
     const isRule = policy.rules.some(({ id, then }) => id === kind.rule && then !== "allow");
     shown.push({
       subject: shorten(kind.subject, SUBJECT_LENGTH),

@@ -1,3 +1,6 @@
+import { needsTeam } from "@/lib/core/policy/signers";
+import { projectNames } from "@/lib/features/agents/projects";
+import { currentlyInForce } from "@/lib/features/policy/policies";
 import type { App } from "@/lib/http/app";
 import { forEachInGroups } from "@/lib/record/state-groups";
 import { retryOnConflict } from "@/lib/record/store";
@@ -20,11 +23,19 @@ function applyPolicyTo(app: App, id: string): Promise<void> {
 /** Lets the waiting cards show what a new policy or never asks of them. An answer is checked against it whether or not this has run. */
 export async function applyPolicyToWaiting(
   app: App,
-  project: string,
+  project?: string,
   run?: { agentId: string; runId?: string },
 ): Promise<void> {
   const { reader } = app.store;
   await forEachInGroups(reader, await findIds(reader, { project, ...run, status: "pending" }), (id) =>
     applyPolicyTo(app, id),
   );
+}
+
+/** The same for a change of people, where a rule names a group or bars the requester. */
+export async function applyTeamToWaiting(app: App): Promise<void> {
+  for (const project of await projectNames(app.store.reader)) {
+    const { policy } = await currentlyInForce(app, project);
+    if (policy.rules.some(needsTeam)) await applyPolicyToWaiting(app, project);
+  }
 }

@@ -45,9 +45,12 @@ async function consultRun(
 export async function gatherForCreate(
   app: App,
   agent: AgentActor,
-  request: DecisionRequest,
+  given: DecisionRequest,
   { batchId = null, fromModel, facts }: Partial<Pick<CreateCommand, "batchId" | "fromModel" | "facts">> = {},
 ): Promise<CreateCommand> {
+  // A model could name a colleague, and so free whoever drives it to approve.
+  const namesNobody = given.requester !== undefined && (fromModel ?? agent.owner);
+  const request = namesNobody ? { ...given, requester: undefined } : given;
   await requireOwnRelatives(app, agent.id, request);
   const { steering } = await standingOf(app, agent.id, request.runId);
   // A model may neither describe a run nor pass its request off as part of the user's task.

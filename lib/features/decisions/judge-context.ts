@@ -1,7 +1,7 @@
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { currentAgent } from "@/lib/features/agents/queries";
-import { consultPolicy } from "@/lib/features/policy/consult-policy";
+import { consultPolicy, consultTeam } from "@/lib/features/policy/consult-policy";
 import { standingOfCall } from "@/lib/features/runs/standing";
 import { skillDefinitionOf } from "@/lib/features/skills/skill-version";
 import type { App } from "@/lib/http/app";
@@ -11,9 +11,14 @@ import { scopesStandingIn } from "./run-scopes";
 export async function judgeContextOf(app: App, state: DecisionState): Promise<JudgeContext> {
   const { agent, request, batchId } = state;
   const standing = scopesStandingIn(app, agent.id, request, batchId);
-  const context = await consultPolicy(app, await currentAgent(app.store, agent.id), request, standing, state);
+  const asker = await currentAgent(app.store, agent.id);
+  const owner = asker.ownerId === null ? undefined : { id: asker.ownerId };
+  const context = await consultPolicy(app, { ...asker, owner }, request, standing, state);
   const { steering } = await standingOfCall(app, state);
-  return { ...context, steering, skillDefinition: await skillDefinitionOf(app.store, state) };
+  // A gate goes on following the groups that it names, even once no rule does.
+  const { stage } = state.assessment;
+  const team = stage?.kind === "gate" && stage.approvals.named && (await consultTeam(app, owner?.id, request));
+  return { ...context, ...team, steering, skillDefinition: await skillDefinitionOf(app.store, state) };
 }
 
 /** In turn, so that the first fills the caches for the rest. */

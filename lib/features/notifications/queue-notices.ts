@@ -18,6 +18,7 @@ const ANNOUNCED_AS: Partial<Record<EventType, WebhookEvent>> = {
   "decision.created": "decision.created",
   "decision.assessed": "decision.updated",
   "gate.signed": "decision.updated",
+  "gate.reassigned": "decision.updated",
   "decision.reminded": "decision.reminded",
   "decision.escalated": "decision.escalated",
   "decision.approved": "decision.settled",

@@ -71,5 +71,6 @@ export async function updateMember(
     return { member: after, finish: await endOwnedAgents(app, commit, by, after) };
   });
   await finish?.();
+  await app.announce("team.changed");
   return member;
 }

@@ -2,18 +2,38 @@ import type { DecisionRequest } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
 import { JUDGE_VERSION } from "@/lib/core/policy";
 import type { OwnedWork } from "@/lib/core/policy/scopes/mine";
+import { needsTeam } from "@/lib/core/policy/signers";
 import type { JudgeContext } from "@/lib/core/policy/types";
+import { listGroups } from "@/lib/features/people/groups";
+import { listMembers } from "@/lib/features/people/members";
 import type { App } from "@/lib/http/app";
+import { countSpent } from "./budget-uses";
 import { grantsInForce, type RunScopes } from "./grants-in-force";
 import { failedLastTime, successRate } from "./outcomes";
-import { currentPolicy } from "./project-policy";
+import { currentlyInForce } from "./policies";
 import { countRuleUses } from "./rule-uses";
 
-export type Asker = Pick<AgentActor, "id" | "name" | "project" | "trusted">;
+export type Asker = Pick<AgentActor, "id" | "name" | "project" | "trusted"> & { owner?: { id: string } };
 
 /** Sayso's own files and pages, which no action touches unasked. */
 export function ownPlacesOf({ config }: App): { protectedPaths: string[]; ownAddresses: string[] } {
   return { protectedPaths: [config.dataDir], ownAddresses: [config.publicUrl, `http://localhost:${config.port}`] };
+}
+
+/** Who is in each group and who asked, as things stand. An owned agent's requester is its owner, whatever it sends. */
+export async function consultTeam(
+  { store }: App,
+  ownerId: string | undefined,
+  { requester }: DecisionRequest,
+): Promise<Pick<JudgeContext, "groups" | "emails" | "requesterId">> {
+  const members = await listMembers(store);
+  const active = new Map(members.filter((member) => member.active).map(({ id, email }) => [email, id]));
+  const groups = await listGroups(store);
+  return {
+    groups: groups.map(({ name, members: emails }) => ({ name, members: emails.filter((email) => active.has(email)) })),
+    emails: Object.fromEntries(members.map(({ id, email }) => [id, email])),
+    requesterId: ownerId ?? active.get(requester?.toLowerCase() ?? ""),
+  };
 }
 
 /** Gathers what the judge consults. It runs on every create, so it looks up only what could change the verdict. */
@@ -25,7 +45,7 @@ export async function consultPolicy(
   work: OwnedWork = {},
 ): Promise<JudgeContext> {
   const { project } = asker;
-  const { policy, policyVersion } = await currentPolicy(app, project);
+  const { policy, policyVersion, organisationVersion } = await currentlyInForce(app, project);
   const { grants, nevers } = await grantsInForce(app, asker, request.runId, standing, work);
   const canWaive = policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
   return {
@@ -33,10 +53,13 @@ export async function consultPolicy(
     agent: { name: asker.name, trusted: asker.trusted },
     policy,
     policyVersion,
+    organisationVersion,
     grants,
     nevers,
-    ruleUses: await countRuleUses(app, project, policy),
+    ruleUses: await countRuleUses(app, project, policy.rules),
+    spent: await countSpent(app, project, policy.rules, request),
     failedLastTime: canWaive && (await failedLastTime(app, project, request)),
     historicalSuccess: request.signals ? await successRate(app, asker.id, request) : null,
+    ...(policy.rules.some(needsTeam) && (await consultTeam(app, asker.owner?.id, request))),
   };
 }

@@ -1,22 +1,19 @@
-import { DEFAULT_POLICY, type Policy, type PolicyChange, type VersionedPolicy } from "@/lib/contract/policy";
+import { distance } from "fastest-levenshtein";
+import type { Policy, PolicyChange, VersionedPolicy } from "@/lib/contract/policy";
 import { canSeeProject, type Person } from "@/lib/core/actor";
-import { refuseTokens } from "@/lib/core/decision/secret-values";
 import { Refusal } from "@/lib/core/refusal";
-import { ensureProject, requireProject } from "@/lib/features/agents/projects";
+import { ensureProject, projectNames, requireProject } from "@/lib/features/agents/projects";
 import type { App } from "@/lib/http/app";
-
-export function currentPolicy({ store }: App, project: string): Promise<{ policy: Policy; policyVersion: number }> {
-  return store.cache.get(`policy:${project}`, ["policy.updated"], async () => {
-    const row = await store.reader.project.findUnique({ where: { name: project } });
-    return { policy: row ? JSON.parse(row.policy) : DEFAULT_POLICY, policyVersion: row?.policyVersion ?? 0 };
-  });
-}
+import { checkChange, requireLatest } from "./check-change";
+import { currentPolicy } from "./policies";
+import { warningsAbout } from "./stranded";
 
 export async function readPolicy(app: App, person: Person, project: string): Promise<VersionedPolicy> {
   if (!canSeeProject(person, project)) throw new Refusal("not_found", `There is no project ${project}.`);
   await requireProject(app.store.reader, project);
   const { policy, policyVersion } = await currentPolicy(app, project);
-  return { ...policy, version: policyVersion };
+  const warnings = person.role === "admin" ? await warningsAbout(app, project) : undefined;
+  return { ...policy, version: policyVersion, warnings };
 }
 
 /** What is left out is kept, so that changing the stakes cannot drop a `deny` rule. */
@@ -24,17 +21,29 @@ export function applyChange(policy: Policy, { version: _edited, warnings: _read,
   return { ...policy, ...change };
 }
 
+/** One letter is wrong, or two have changed places. `shop-1` and `shop-2`, or `shop-a` and `shop-b`, are a series. */
+function isSlipFor(name: string, known: string): boolean {
+  const stemOf = (text: string): string => text.replace(/\d+|[-_.].$/g, "");
+  const lettersOf = (text: string): string => [...text].sort().join("");
+  if (known.length < 4 || stemOf(name) === stemOf(known)) return false;
+  return distance(name, known) <= (lettersOf(name) === lettersOf(known) ? 2 : 1);
+}
+
+/** A policy saved under a mistyped name would leave the real project without it, and nobody would know. */
+async function refuseSlip({ store }: App, name: string): Promise<void> {
+  const known = ["default", ...(await projectNames(store.reader))];
+  const meant = known.includes(name) ? undefined : known.find((other) => isSlipFor(name, other));
+  if (meant === undefined) return;
+  const advice = `Did you mean "${meant}"? To make a new project of this name, add ?create=true.`;
+  throw new Refusal("not_found", `There is no project ${name}. ${advice}`, { suggestions: [meant] });
+}
+
 /** Adds a version, unless nothing changes. A project that is new is created. */
 function saveVersion({ store }: App, admin: Person, name: string, change: PolicyChange): Promise<VersionedPolicy> {
   return store.write(async (commit) => {
     await ensureProject(commit, name, admin);
     const saved = await commit.tx.project.findUniqueOrThrow({ where: { name } });
-    if ((change.version ?? saved.policyVersion) !== saved.policyVersion) {
-      throw new Refusal(
-        "stale_version",
-        `Someone saved version ${saved.policyVersion} while you edited version ${change.version}. Load it and make your change again.`,
-      );
-    }
+    requireLatest(change, saved.policyVersion);
     const policy = applyChange(JSON.parse(saved.policy), change);
     const text = JSON.stringify(policy);
     if (text === saved.policy) return { ...policy, version: saved.policyVersion };
@@ -51,9 +60,11 @@ export async function updatePolicy(
   admin: Person,
   project: string,
   change: PolicyChange,
+  create = false,
 ): Promise<VersionedPolicy> {
-  refuseTokens(change);
+  if (!create) await refuseSlip(app, project);
+  await checkChange(app, admin, change);
   const saved = await saveVersion(app, admin, project, change);
   await app.announce("policy.saved", project);
-  return saved;
+  return { ...saved, warnings: await warningsAbout(app, project) };
 }

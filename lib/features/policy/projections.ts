@@ -17,6 +17,17 @@ export const PROJECT_ROWS: SettingsTable<"Project"> = {
   },
 };
 
+export const ORGANISATION_ROWS: SettingsTable<"OrganisationPolicy"> = {
+  model: "OrganisationPolicy",
+  key: ["id"],
+  types: ["organisation_policy.updated"],
+  evolve(rows, { type, data }) {
+    if (type !== "organisation_policy.updated") return;
+    rows.remove({ id: 1 });
+    rows.add({ id: 1, rules: JSON.stringify(data.rules), version: data.version });
+  },
+};
+
 export const GRANT_ROWS: SettingsTable<"Grant"> = {
   model: "Grant",
   key: ["id"],

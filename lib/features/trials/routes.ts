@@ -17,10 +17,20 @@ const preview = endpoint(skills.previewRequest, async ({ app, actor, body, query
   return previewRequest(app, actor, body, query);
 });
 
-const trial = endpoint(policy.tryPolicy, ({ app, actor, params, body }) => tryPolicy(app, actor, params.name, body));
+const trial = endpoint(policy.tryPolicy, ({ app, actor, params, body }) =>
+  tryPolicy(app, actor, params.name, { project: body.policy }, body),
+);
+
+const organisationTrial = endpoint(policy.tryOrganisationPolicy, ({ app, actor, body }) =>
+  tryPolicy(app, actor, body.project ?? "default", { organisation: body.policy }, body),
+);
+
+const organisationBacktest = endpoint(policy.backtestOrganisationPolicy, (call) =>
+  runScan(call, (abandoned) => backtestPolicy(call.app, null, call.body, abandoned)),
+);
 
 const backtest = endpoint(policy.backtestPolicy, (call) =>
   runScan(call, (abandoned) => backtestPolicy(call.app, call.params.name, call.body, abandoned)),
 );
 
-export const trialEndpoints = [judge, preview, trial, backtest];
+export const trialEndpoints = [judge, preview, trial, backtest, organisationTrial, organisationBacktest];

@@ -1,0 +1,80 @@
+import type { Stranded, TeamChange } from "@/lib/contract/groups";
+import type { Policy, Rule, RuleWarning } from "@/lib/contract/policy";
+import { unlessEmpty } from "@/lib/core/decision/consulted";
+import { isWaiting } from "@/lib/core/decision/state";
+import { isGateStranded, type Policies, type Team, warningsFor } from "@/lib/core/policy/satisfiable";
+import { projectNames } from "@/lib/features/agents/projects";
+import { listGroups } from "@/lib/features/people/groups";
+import { listLinks } from "@/lib/features/people/links";
+import { listMembers } from "@/lib/features/people/members";
+import type { App } from "@/lib/http/app";
+import { pickFromDecisions } from "@/lib/record/state-groups";
+import { currentOrganisationPolicy, currentPolicy } from "./policies";
+
+async function currentTeam({ store }: App): Promise<Team> {
+  const now = new Date().toISOString();
+  const invitations = (await listLinks(store)).filter(
+    ({ purpose, expiresAt }) => purpose === "invitation" && expiresAt > now,
+  );
+  const invited = invitations.map(({ email }) => email);
+  return { members: await listMembers(store), groups: await listGroups(store), invited };
+}
+
+async function currentPolicies(app: App, only?: string): Promise<Policies> {
+  const names = only === undefined ? await projectNames(app.store.reader) : [only];
+  const projects: Policies["projects"] = [];
+  for (const name of unlessEmpty(names) ?? ["default"])
+    projects.push({ name, policy: (await currentPolicy(app, name)).policy });
+  return { organisationRules: (await currentOrganisationPolicy(app)).rules, projects };
+}
+
+/** Of a project's rules, or with null the organisation's, as they are saved or else as a draft has them. */
+export async function warningsAbout(
+  app: App,
+  project: string | null,
+  draft?: Rule[],
+): Promise<RuleWarning[] | undefined> {
+  const saved = await currentPolicies(app, project ?? undefined);
+  const team = await currentTeam(app);
+  if (project !== null) {
+    const drafted = (policy: Policy): Policy => ({ ...policy, rules: draft ?? policy.rules });
+    const projects = saved.projects.map(({ name, policy }) => ({ name, policy: drafted(policy) }));
+    return unlessEmpty(warningsFor({ ...saved, projects }, team).filter((warning) => warning.project === project));
+  }
+  // A project's rule is the organisation's concern only where one of the organisation's is what strands it.
+  const without = warningsFor({ ...saved, organisationRules: [] }, team);
+  return unlessEmpty(
+    newAmong(warningsFor({ ...saved, organisationRules: draft ?? saved.organisationRules }, team), without),
+  );
+}
+
+function newAmong(warnings: RuleWarning[], earlier: RuleWarning[]): RuleWarning[] {
+  const known = new Set(earlier.map((warning) => JSON.stringify(warning)));
+  return warnings.filter((warning) => !known.has(JSON.stringify(warning)));
+}
+
+function changed({ members, groups, invited }: Team, { user, group }: TeamChange): Team {
+  return {
+    members: members.map((member) => {
+      if (member.id !== user?.id) return member;
+      return { ...member, ...user, ...(user.role === "admin" && { projects: "all" as const }) };
+    }),
+    groups: group ? [...groups.filter(({ name }) => name !== group.name), group] : groups,
+    invited,
+  };
+}
+
+/** What lacks the people to approve now or, given a change, what would that does not yet. */
+export async function findStranded(app: App, change?: TeamChange): Promise<Stranded> {
+  const [policies, now] = [await currentPolicies(app), await currentTeam(app)];
+  const team = change ? changed(now, change) : now;
+  const rules = newAmong(warningsFor(policies, team), change ? warningsFor(policies, now) : []);
+  const gates = await pickFromDecisions(app.store.reader, { status: "pending" }, (state) => {
+    const { id, title, project, escalatedTo, assessment } = state;
+    const { stage } = assessment;
+    if (!isWaiting(state) || stage?.kind !== "gate") return undefined;
+    const isStrandedWith = (people: Team): boolean => isGateStranded(stage, project, escalatedTo, people);
+    return isStrandedWith(team) && !(change && isStrandedWith(now)) ? { id, title, project } : undefined;
+  });
+  return { rules: rules.filter(({ isStranded }) => isStranded), gates };
+}
