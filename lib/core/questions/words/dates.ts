@@ -3,7 +3,7 @@ import type { ParsedComponents } from "chrono-node";
 import { casual } from "chrono-node/en";
 import { leaders, type Listener, type Mention } from "./mention";
 import { findAmounts } from "./amounts";
-import { isJoined, type Span, type Token } from "./tokens";
+import { isJoined, lessWilling, type Span, type Token } from "./tokens";
 
 /** The library's time is not linear in every text, so it gets one short piece at a time. */
 const PIECE = /[^]{1,300}(?:[.!?;\n]\s|$)|[^]{1,300}\s|[^]{1,300}/g;
@@ -11,6 +11,8 @@ const MOST_DATES = 20;
 /** The library works in the server's zone, where a change of clocks leaves out an hour. So it is shown no time of day. */
 const CLOCK =
   /(?:\bat |(?<=\d)T|\b)(?:(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d{1,9})?)?(?: ?(?<half>[ap])\.?m\b)?| ?(?<bare>[ap])\.?m\b)|(?<noon>noon)\b)(?: ?(?<utc>Z|UTC|GMT)\b)?(?<offset>(?<![ap]m)[+-]\d\d:?\d\d\b|(?<=UTC|GMT)[+-]\d\d?\b)?/gi;
+/** The library would take the 20 of "pay 20 on 3 April" or "pay $20 March 3" for an hour or a day. */
+const NO_PART_OF_A_DATE = /(?<=[$€£])\d[\d,.]{0,20}(?= )|(?<![\d/.,-])\d[\d,.]{0,20}(?= on (?:the )?\d)/g;
 const OTHER_ZONE = /^ ?(?:[A-Z]{1,3}T|[A-Za-z]+ time)\b/;
 const DAY_OR_MONTH_FIRST = /(?<![\d/.-])(\d\d?)[/.-](\d\d?)(?!\d)/;
 const NAMES_NO_DAY = /^(?:now|sat|sun|wed|mon)$|\bweek(?:end|day)\b|^(?:next|last|this|past) (?:week|month|year)$/i;
@@ -68,7 +70,9 @@ function findDays(text: string, asked: Date, forwardDate: boolean): FoundDate[] 
       if (!namesDay || start.tags().has("result/relativeDateAndTime") || NAMES_NO_DAY.test(written.trim())) continue;
       const place = { start: index + at, end: index + at + written.trimEnd().length };
       const joint = end && /\s(?:to|until|till|through|-|–)\s/.exec(written);
-      if (!end) days.push({ ...place, day: dayOf(start, written) });
+      // Told to look ahead, the library moves even "last Friday" there.
+      const [past] = /\b(?:last|past)\b/i.test(written) ? casual.parse(written, reference) : [];
+      if (!end) days.push({ ...place, day: dayOf(past?.start ?? start, written) });
       if (!joint) continue;
       const second = place.start + joint.index + joint[0].length;
       days.push(
@@ -126,7 +130,8 @@ export function dateMentions(text: string, tokens: Token[], listeners: Listener[
   if (listeners.length === 0) return [];
   const asked = new Date(askedAt);
   const clocks = [...text.matchAll(CLOCK)].map(readClock);
-  const withoutClocks = text.replace(CLOCK, (clock) => " ".repeat(clock.length));
+  const blank = (written: string): string => " ".repeat(written.length);
+  const withoutClocks = text.replace(CLOCK, blank).replace(NO_PART_OF_A_DATE, blank);
   const looksBack =
     tokens.some(({ word }) => word === "since") ||
     listeners.every(({ cues }) => cues.words.some((word) => LOOKS_BACK.test(word)));
@@ -148,6 +153,9 @@ export function dateMentions(text: string, tokens: Token[], listeners: Listener[
     }
     const isGuess = field.shape.format !== "date" && !date.isExact;
     const clarity = isGuess ? "faint" : cues.near(tokens, span) > 0 ? "pointed" : "plain";
-    return [{ field, value, ...span, stance: first.stance, clarity, note: isGuess ? AS_UTC : undefined }];
+    // "After Friday" is any day but Friday, unless the field is itself such a limit.
+    const isPassed = tokens[span.from - 1]?.word === "after" && cues.near(tokens, span) === 0;
+    const stance = lessWilling(first.stance, isPassed ? "doubted" : "wanted");
+    return [{ field, value, ...span, stance, clarity, note: isGuess ? AS_UTC : undefined }];
   });
 }

@@ -13,6 +13,8 @@ export interface Mention extends Span {
    * value in doubt, and a `pointed` one can also bring up an optional field.
    */
   clarity: "faint" | "plain" | "pointed";
+  /** The words set a limit, as "at least 2" does, which other values also keep. */
+  bound?: "min" | "max";
   /** What a person should know of how it was read. */
   note?: string;
 }

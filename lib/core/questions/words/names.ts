@@ -8,6 +8,7 @@ import { leaders, type Listener, type Mention } from "./mention";
 import {
   ARTICLES,
   COMMON_WORDS,
+  isBreak,
   isJoined,
   isNegated,
   lessWilling,
@@ -26,6 +27,12 @@ const SWITCH_PREFIXES = wordSet("is has should enable use allow include with sen
 const NEGATING_PREFIXES = wordSet("no not non dont never skip without disable exclude");
 const POINTS_AT_A_VALUE = wordSet("to as in on into with using use via");
 const ASKS_FOR_A_STATE = wordSet("be it them get");
+const POINTS_AT_A_VERB = wordSet("as with using use via by");
+/** All that stands before the verb of a request, as in "could you please just overwrite it". */
+const LEADS_A_REQUEST = wordSet(`
+  please pls plz just now then so also first ok okay yes yeah sure go ahead feel free lets do a an try always instead
+  can could would will should must may i id we you it them want need like to be get`);
+const LONGEST_LEAD = 8;
 
 interface Name extends Listener {
   value: Json;
@@ -117,6 +124,17 @@ export class NameIndex {
   }
 }
 
+/** Whether a verb opens a request, and is not just spoken of as in "I'm scared you'll delete it". */
+function isRequested(tokens: Token[], from: number): boolean {
+  if (tokens[from]?.gap.endsWith("--")) return true;
+  for (let at = from; from - at < LONGEST_LEAD; at--) {
+    const before = tokens[at - 1];
+    if (!before || isBreak(tokens[at]) || /^(?:and|but|then|so)$/.test(before.word)) return true;
+    if (!LEADS_A_REQUEST.has(before.word) && !before.word.endsWith("ly")) return false;
+  }
+  return false;
+}
+
 function readName(name: Name, tokens: Token[], span: Span): Mention | undefined {
   const { field, cues, value, words, isPart, isInverse } = name;
   const { from, to } = span;
@@ -141,7 +159,11 @@ function readName(name: Name, tokens: Token[], span: Span): Mention | undefined 
   if (isInverse)
     return stance === "refused" ? { field, value, from, to, stance: "wanted", clarity: "pointed" } : undefined;
   const isInLongerWord = (isJoined(first) && !cues.has(before)) || (isJoined(after) && !cues.has(after));
-  if (isInLongerWord && !isNegated(stance)) return undefined;
+  if (isInLongerWord && !isNegated(stance) && !/^[€£]$/.test(first.word)) return undefined;
+  // No list holds every way to warn of a risk, so a verb is wanted only where it is plainly asked for.
+  const isVerb = verbFor(words[0] ?? "") !== undefined;
+  if (isVerb && !isCued && !POINTS_AT_A_VERB.has(lead?.word ?? "") && !isRequested(tokens, from))
+    stance = lessWilling(stance, "hedged");
 
   // "Tasks created today" asks for nothing to be created, while "I want it merged" does ask.
   const onlyDescribes =

@@ -1,9 +1,10 @@
 // Gives each number of a text to the field that it is about, if that is beyond doubt.
+import { verbFor } from "@/lib/core/actions/verbs";
 import { wordSet } from "@/lib/core/actions/word-set";
 import type { Shape } from "@/lib/core/questions/model";
 import { type Amount, findAmounts } from "./amounts";
 import { leaders, type Listener, type Mention } from "./mention";
-import { COMMON_WORDS, isJoined, lessWilling, type Token } from "./tokens";
+import { COMMON_WORDS, isBreak, isJoined, lessWilling, type Token } from "./tokens";
 import { convert, unitOfField } from "./units";
 
 /** A text with more is a table, and not a request. */
@@ -12,8 +13,11 @@ const MOST_AMOUNTS = 100;
 const COUNTS_ANYTHING = wordSet("count limit quantity qty amount number many n");
 const MONTH =
   /^(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)$/;
-const LABELS_A_NUMBER = wordSet("issue ticket pr bug version v room port line page step chapter id order at");
-const INEXACT = /(?:^| )(?:than|over|under|above|below|or|between)$/;
+const LABELS_A_NUMBER = wordSet("issue ticket pr bug version v room port line page step chapter id order invoice at");
+const INEXACT = /(?:^| )(?:than|over|under|above|below|or|between|another)$/;
+const CHANGES_BY = /\b(?:increase|decrease|raise|lower|reduce|bump|extend|cut|grow|shrink|up|down)\b.* by$/;
+const AT_LEAST = /\b(?:at least|(?:no|not) (?:less|fewer) than)$/;
+const AT_MOST = /\b(?:at most|(?:no|not) more than)$/;
 
 function fits(value: number, { min = -Infinity, max = Infinity, integer }: Shape): boolean {
   return (
@@ -39,25 +43,42 @@ function isNoQuantity({ from, to, unit }: Amount, tokens: Token[]): boolean {
   );
 }
 
-/** "More than 5", "3 or 4" and "two and a half" name no one value. */
-function isInexact({ from, to }: Amount, tokens: Token[]): boolean {
-  const wordsAt = (start: number, end: number): string =>
-    tokens
-      .slice(Math.max(0, start), end)
-      .map(({ word }) => word)
-      .join(" ");
-  const before = wordsAt(from - 3, from);
+function wordsAt(tokens: Token[], from: number, to: number): string {
+  return tokens
+    .slice(Math.max(0, from), to)
+    .map(({ word }) => word)
+    .join(" ");
+}
+
+function boundOf({ from }: Amount, tokens: Token[]): Mention["bound"] {
+  const before = wordsAt(tokens, from - 3, from);
+  return AT_LEAST.test(before) ? "min" : AT_MOST.test(before) ? "max" : undefined;
+}
+
+/** "More than 5", "3 or 4", "two and a half" and "2 more" name no one value. */
+function isInexact(amount: Amount, tokens: Token[]): boolean {
+  const { from, to } = amount;
+  const before = wordsAt(tokens, from - 5, from);
   const isRangeEnd = /(?<!from )\b\d+ (?:to|and)$/.test(before);
-  const isBound = /\b(?:no|not) (?:more|less|fewer) than$/.test(before);
-  return (INEXACT.test(before) && !isBound) || isRangeEnd || /^(?:or|point|and a half)\b/.test(wordsAt(to, to + 3));
+  return (
+    (INEXACT.test(before) && !boundOf(amount, tokens)) ||
+    isRangeEnd ||
+    CHANGES_BY.test(before) ||
+    /^(?:or|point|and a half|more|fewer|less|extra|additional)\b/.test(wordsAt(tokens, to, to + 3))
+  );
 }
 
 /** Whether a number that no word ties to a field may still be the field's. */
-function mayBeBare({ from, to, unit }: Amount, tokens: Token[], { cues }: Listener): boolean {
+function mayBeBare(amount: Amount, tokens: Token[], { cues }: Listener): boolean {
+  const { from, to, unit } = amount;
   const [before, first, after] = [tokens[from - 1], tokens[from], tokens[to]];
   if (LABELS_A_NUMBER.has(before?.word ?? "") || first?.gap.endsWith("#") || first?.word === "one") return false;
   const countsSomething = !unit && after?.gap === " " && !COMMON_WORDS.has(after.word);
-  return !countsSomething || cues.words.some((word) => COUNTS_ANYTHING.has(word));
+  if (countsSomething) return cues.words.some((word) => COUNTS_ANYTHING.has(word));
+  // After a noun it names a thing, as in "refund booking 4471".
+  const followsNoun =
+    before && from > 1 && !isBreak(before) && !isBreak(first) && !COMMON_WORDS.has(before.word) && !verbFor(before.word);
+  return Boolean(unit ?? boundOf(amount, tokens)) || !followsNoun;
 }
 
 export function numberMentions(tokens: Token[], listeners: Listener[]): Mention[] {
@@ -80,7 +101,9 @@ export function numberMentions(tokens: Token[], listeners: Listener[]): Mention[
     const score = scoreOf(only);
     if (score === 0 && !(amounts.length === 1 && mayBeBare(amount, tokens, only))) return [];
     const stance = lessWilling(tokens[from]?.stance ?? "doubted", isInexact(amount, tokens) ? "doubted" : "wanted");
-    const clarity = only.cues.near(tokens, amount) > 1 ? "pointed" : score > 1 ? "plain" : "faint";
-    return [{ field: only.field, value: only.value, from, to, stance, clarity }];
+    // "In 10 minutes" more often says when than for how long.
+    const isPlain = score > 1 && tokens[from - 1]?.word !== "in";
+    const clarity = only.cues.near(tokens, amount) > 1 ? "pointed" : isPlain ? "plain" : "faint";
+    return [{ field: only.field, value: only.value, from, to, stance, clarity, bound: boundOf(amount, tokens) }];
   });
 }

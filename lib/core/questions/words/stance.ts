@@ -6,15 +6,16 @@ import { isNegated, lessWilling, type Stance, type Token } from "./tokens";
 const DENYING_VERBS = wordSet(
   "isnt arent wasnt werent shouldnt mustnt cant cannot wont wouldnt doesnt didnt hasnt neednt aint",
 );
-/** With those of some other languages, in which an option's English name is often written as it is. */
+/** With the usual slips of the finger, and those of some other languages, in which an option's English name is often written as it is. */
 const NEGATORS = wordSet(`
   not no nope non never dont don without neither nor none nothing nobody except excluding ❌ 🚫
+  donot dnot dnt dotn dpnt dint nto nevr nver wihtout withot witout
   nicht nie kein keine keinen ohne ne pas sans jamais nunca sin não nao sem senza niet geen не нет без`);
-const FOREIGN_NEGATOR = /[不别別勿禁]/;
+const FOREIGN_NEGATOR = /[不别別勿禁]|ない|ません/;
 /** These negate unless they name an option themselves. By their stems. */
 const NEGATING_VERBS = wordSet("avoid skip exclud omit prevent refrain forbid prohibit disallow disabl refus hat");
 const NEGATING_PAIRS =
-  /^(?:instead of|rather than|other than|(?:apart|aside|away) from|opposed to|(?:anything|everything|anywhere|all|any) but|(?:turn|switch|hold|keep|stay) off|(?:leave|keep|stay) out|clear of|w o)$/;
+  /^(?:instead of|rather than|other than|(?:apart|aside|away) from|opposed to|(?:anything|everything|anywhere|all|any) but|(?:turn|switch|hold|keep|stay) off|(?:leave|keep|stay) out|(?:it|them|this) off|clear of|w o)$/;
 const NOT_NEGATING =
   /^(?:not only|nothing but|no (?:problem|worries|matter)|(?:dont|not|never) (?:forget|hesitate)|(?:no|not) (?:more|less|fewer|later|earlier))$/;
 /** Under a negation these turn it round, as in "don't delete without a backup". */
@@ -30,7 +31,7 @@ const WARNINGS = wordSet(`
   bad wrong dangerous risky unsafe mistake forbidden prohibited banned disallowed avoided unnecessary unwanted
   unacceptable limits terrible`);
 const HEDGES = wordSet(
-  "maybe perhaps might possibly unsure wonder wondering afraid worried careful beware undo accidentally against hardly later before ask",
+  "maybe perhaps might possibly unsure wonder wondering afraid worried careful beware undo accidentally against hardly later before after ask",
 );
 const CONDITIONS = wordSet("if unless when whenever whether until once suppose assuming provided otherwise");
 const CONJUNCTIONS = wordSet("and but then so because however although though while");
@@ -202,10 +203,14 @@ class StanceReader {
     const { word, stem } = token;
     const pair = `${word} ${next?.word}`;
     if (NOT_NEGATING.test(pair) || (before?.word === "why" && word === "not")) return false;
-    if (NEGATORS.has(word) || DENYING_VERBS.has(word) || FOREIGN_NEGATOR.test(word)) return true;
+    if (isNegator(word)) return true;
     if (NEGATING_PAIRS.test(`${before?.word} ${word}`)) return true;
     return (NEGATING_VERBS.has(stem) || /^(?:stop|quit) \S+ing$/.test(pair)) && !this.isName(token);
   }
+}
+
+function isNegator(word: string): boolean {
+  return NEGATORS.has(word) || DENYING_VERBS.has(word) || FOREIGN_NEGATOR.test(word);
 }
 
 function isSubject(token: Token | undefined): boolean {
@@ -227,7 +232,9 @@ export function markStances(tokens: Token[], text: string, isName: (token: Token
   for (const [at, token] of tokens.entries()) {
     const [before, next] = [tokens[at - 1], tokens[at + 1]];
     if (!before || token.quotation !== undefined || isName(token) || opensSentence(token, before)) continue;
-    const isOff = token.word === "off" && (!next || opensSentence(next, token) || opensClause(next, token));
+    // With nothing after it, a negation is about what came before: "overwrite ❌", "overwrite nicht".
+    const isLast = !next || opensSentence(next, token) || opensClause(next, token);
+    const isOff = isLast && (token.word === "off" || isNegator(token.word));
     const isItsObject = !opensClause(token, before) && !NOT_NEGATING.test(`${token.word} ${next?.word}`);
     const isSetting = token.gap.includes(":") && token.word !== "no";
     if ((isOff || RULES_OUT_BACKWARDS.test(token.word)) && (isItsObject || isSetting)) before.stance = "refused";

@@ -26,10 +26,11 @@ export interface Span {
   to: number;
 }
 
-const TOKEN = /\d+(?:[.,_]\d+)*|\p{L}[\p{L}\p{N}\p{M}\p{Cf}]*(?:['’‘´`′]\p{L}+)*(?:\+\+|#)?|[$€£%❌🚫]/gu;
+const TOKEN = /\d+(?:[.,_]\d+)*|\p{L}[\p{L}\p{N}\p{M}\p{Cf}]*(?:['’‘´`′]\p{L}+|(?<=[nN]);[tT]\b)*(?:\+\+|#)?|[$€£%❌🚫]/gu;
 const QUOTATION =
   /["“„«][^"“”«»\n]{1,300}["“”»]|`[^`\n]{1,300}`|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|['’](?=\p{L})){1,300}['’](?!\p{L})/gu;
-const IRREGULAR = new Map(
+/** Other forms of a word, and its usual short ones. */
+const OTHER_FORMS = new Map(
   Object.entries({
     people: "person",
     overwritten: "overwrite",
@@ -38,6 +39,12 @@ const IRREGULAR = new Map(
     built: "build",
     deletion: "delete",
     removal: "remove",
+    prod: "production",
+    dev: "development",
+    euro: "eur",
+    euros: "eur",
+    "€": "eur",
+    "£": "gbp",
   }),
 );
 
@@ -50,7 +57,7 @@ export const COMMON_WORDS = wordSet(`
 
 /** The same for a word's plural, its tenses and its adverb. It need not be a word itself. */
 export function stemOf(word: string): string {
-  return (IRREGULAR.get(word) ?? word)
+  return (OTHER_FORMS.get(word) ?? word)
     .replace(/(?<=..)ie[sd]$/, "y")
     .replace(/(?<=..(?:ive|ate|ic|ent|ful|ose|al))ly$/, "")
     .replace(/(?<=..[^su])s$/, "")
@@ -62,7 +69,7 @@ export function tokenize(text: string): Token[] {
   let last = 0;
   return [...text.matchAll(TOKEN)].map(({ 0: written, index: start }) => {
     const word = written
-      .replace(/['’‘ʼ´`′\p{Cf}]/gu, "")
+      .replace(/['’‘ʼ´`′;\p{Cf}]/gu, "")
       .normalize("NFKC")
       .toLowerCase();
     const gap = text.slice(last, start);
@@ -85,6 +92,11 @@ export function markQuotations(tokens: Token[], text: string): void {
 /** Whether a token is written in one piece with the one before it, as in `pre-production` or `src/delete.ts`. */
 export function isJoined(token: Token | undefined): boolean {
   return token !== undefined && token.start > token.gap.length && /^[-‑_./\\@]?$/.test(token.gap);
+}
+
+/** Whether a token stands after a comma or the end of a sentence, joins two clauses, or is missing. */
+export function isBreak(token: Token | undefined): boolean {
+  return !token || /[,;\n]|[.!?]\s/.test(token.gap) || token.word === "and" || token.word === "but";
 }
 
 export function lessWilling(left: Stance, right: Stance): Stance {

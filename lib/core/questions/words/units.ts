@@ -23,7 +23,7 @@ const TABLE: [kind: string, size: number, names: string][] = [
   ["terabytes", 1, "tb tib terabyte terabytes"],
   ["percent", 1, "% percent percentage pct"],
   ["dollars", 1, "cent cents"],
-  ["dollars", 100, "$ usd dollar dollars"],
+  ["dollars", 100, "$ usd dollar dollars buck bucks"],
   ["euros", 1, "€ eur euro euros"],
   ["pounds", 1, "£ gbp"],
 ];
@@ -46,9 +46,14 @@ export function unitOfField(nameWords: string[], description = ""): Unit | undef
   return undefined;
 }
 
+function isCents({ kind, size }: Unit): boolean {
+  return kind === "dollars" && size === 1;
+}
+
 /** An amount in a field's unit. A field that names none takes money and percentages, but "2 minutes" could be 2 or 120. */
 export function convert(amount: number, from: Unit | undefined, to: Unit | undefined): number | undefined {
-  if (!from) return amount;
-  if (!to) return NEEDS_NO_SCALE.test(from.kind) && !(from.kind === "dollars" && from.size === 1) ? amount : undefined;
+  // People count in dollars where a tool counts in cents, so a bare 20 could be either.
+  if (!from) return to && isCents(to) ? undefined : amount;
+  if (!to) return NEEDS_NO_SCALE.test(from.kind) && !isCents(from) ? amount : undefined;
   return from.kind === to.kind ? Number(((amount * from.size) / to.size).toPrecision(15)) : undefined;
 }

@@ -52,6 +52,10 @@ describe("options", () => {
     ["don't forget to merge", "merge"],
     ["nothing but append", "append"],
     ["Could you merge it?", "merge"],
+    ["I want you to just overwrite it", "overwrite"],
+    ["take the file and permanently delete it", "delete"],
+    ["save it with overwrite", "overwrite"],
+    ["save --overwrite", "overwrite"],
     ["If it exists, merge it", "merge"],
     ['use "merge"', "merge"],
     ['merge the note "Do not delete"', "merge"],
@@ -101,6 +105,11 @@ describe("options", () => {
     "--no-overwrite",
     "stop overwriting my files",
     "bitte nicht overwrite",
+    "overwrite nicht",
+    "overwrite しないで",
+    "overwrite ❌",
+    "don;t overwrite",
+    "donot overwrite",
     '"don\'t overwrite"',
   ];
   it.each(RULED_OUT)("takes %j against overwriting", (text) => {
@@ -120,6 +129,11 @@ describe("options", () => {
     "Overwriting is the last thing I want",
     "It would be bad to overwrite",
     "last time you deleted it",
+    "last time the overwrite broke everything",
+    "I'm scared you'll delete it",
+    "dno't overwrite it",
+    "overwrite only after I confirm",
+    "write a reminder to delete the old logs",
     'Add a note "Overwrite the config"',
     'Add a note "Overwrite"',
     "open overwrite.txt and src/merge/index.ts",
@@ -211,6 +225,10 @@ describe("numbers", () => {
     ["3-5 replicas", {}],
     ["more than 3 replicas", {}],
     ["not 3 replicas", {}],
+    ["add 2 more replicas", {}],
+    ["increase replicas by 2", {}],
+    ["a budget of 20", {}],
+    ["a budget of 20 bucks", { budget_cents: 2000 }],
     ["timeout 1,5", {}],
     ["timeout 1.000", {}],
     ["make it 7", {}],
@@ -226,6 +244,7 @@ describe("numbers", () => {
     expect(suggested("listen on 8080", fields)).toEqual({ port: 8080 });
     expect(suggested("fix 3 bugs", fields)).toEqual({});
     expect(suggested("fix ticket 12", fields)).toEqual({});
+    expect(suggested("refund booking 4471", fields)).toEqual({});
     expect(suggested("show 10 results", { limit: { type: "integer" } })).toEqual({ limit: 10 });
     expect(suggested("a timeout of 2 minutes", { timeout: { type: "integer" } })).toEqual({});
   });
@@ -249,6 +268,11 @@ describe("dates", () => {
         "on January 5th": "2027-01-05",
         "2026-04-03": "2026-04-03",
         "25/12/2026": "2026-12-25",
+        "last Friday": "2026-02-27",
+        "pay £20 on 3rd of April": "2026-04-03",
+        "pay $15 March 20": "2026-03-20",
+        "after Friday": undefined,
+        "March 8 on staging": "2026-03-08",
         "not tomorrow": undefined,
         "Monday or Tuesday": undefined,
         "some time in May": undefined,
@@ -325,6 +349,26 @@ describe("conflicts", () => {
     "asks nothing about append for %j",
     (text) => expect(ids(plan({ schema, values: { policy: "append" }, text }))).toEqual([]),
   );
+
+  it.each([
+    ["not prod!", ["place"]],
+    ["keep it off production", ["place"]],
+    ["charge €50", ["currency"]],
+    ["at most 2 replicas", ["replicas"]],
+    ["at least 2 replicas", []],
+    ["no more than 5 replicas", []],
+    ["add 2 more replicas", []],
+    ["deploy in 10 minutes", []],
+  ])("asks, for %j, about %j", (text, asked) => {
+    const schema = requiring({
+      place: { enum: ["staging", "production"] },
+      currency: { enum: ["USD", "EUR"] },
+      replicas: { type: "integer" },
+      timeout_seconds: { type: "integer" },
+    });
+    const values = { place: "production", currency: "USD", replicas: 3, timeout_seconds: 30 };
+    expect(ids(plan({ schema, values, text }))).toEqual(asked);
+  });
 
   it("holds back what depends on the value in doubt", () => {
     const region = { enum: ["eu", "us"], "x-when": { place: ["production"] } };

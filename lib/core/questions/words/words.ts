@@ -8,14 +8,14 @@ import { Cues, leaders, type Listener, type Mention } from "./mention";
 import { NameIndex } from "./names";
 import { numberMentions } from "./numbers";
 import { markStances } from "./stance";
-import { isNegated, markQuotations, type Token, tokenize } from "./tokens";
+import { isBreak, isNegated, markQuotations, type Token, tokenize } from "./tokens";
 
 const CONTEXT_WORDS = 6;
 const LONGEST_EXCERPT = 200;
 const CLARITIES = ["faint", "plain", "pointed"];
 
 /** A value that the user asks for or rules out, and in what words. */
-export interface Said extends Pick<Mention, "value" | "clarity" | "note"> {
+export interface Said extends Pick<Mention, "value" | "clarity" | "note" | "bound"> {
   words: string;
 }
 
@@ -107,10 +107,8 @@ export class Words {
   }
 
   /** What is negated is quoted with the words around it, which hold the negation. */
-  private said({ value, clarity, note, from, to }: Mention): Said {
+  private said({ value, clarity, note, bound, from, to }: Mention): Said {
     const { tokens, text } = this;
-    const opensClause = (token: Token | undefined): boolean =>
-      !token || /[,;\n]|[.!?]\s/.test(token.gap) || /^(?:and|but)$/.test(token.word);
     let [first, last] = [from, to - 1];
     if (tokens.slice(from, to).some(({ stance }) => isNegated(stance))) {
       const isInScope = (at: number): boolean =>
@@ -123,9 +121,9 @@ export class Words {
         tokens[first]?.gap === " "
       )
         first--;
-      while (last - to < CONTEXT_WORDS && !opensClause(tokens[last + 1])) last++;
+      while (last - to < CONTEXT_WORDS && !isBreak(tokens[last + 1])) last++;
     }
     const words = text.slice(tokens[first]?.start, tokens[last]?.end).slice(0, LONGEST_EXCERPT).toWellFormed();
-    return { value, clarity, note, words };
+    return { value, clarity, note, bound, words };
   }
 }
