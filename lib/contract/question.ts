@@ -122,6 +122,7 @@ export const questionSchema = z
     suggestion: jsonSchema.optional(),
     confidence: z.number().optional().describe("How sure the agent is of the suggestion."),
     fromWords: z.string().optional().describe("The words of the request's `text` that the suggestion came from."),
+    leaveOut: jsonSchema.optional().describe("For an optional field: the answer that is as good as leaving it out."),
     reason: z.string().optional().describe("Why this is asked, in plain words."),
   })
   .meta({ id: "Question" });

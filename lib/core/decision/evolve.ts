@@ -3,6 +3,7 @@ import { keepQuestionContext } from "./consulted";
 import type { Decider } from "@/lib/contract/decision";
 import type { Author } from "@/lib/core/actor";
 import { erasedState } from "./erased";
+import { fieldsAdded } from "./corrections";
 import type { DecisionEvent, EventOf } from "./events";
 import { withNote } from "./notes";
 import {
@@ -75,7 +76,9 @@ function settle(state: PendingDecision, status: SettledDecision["status"], { at,
 
 function answerStage(state: PendingDecision, { by, at, data }: EventOf<"stage.answered">): PendingDecision {
   const origin = `${data.sharedFrom ?? state.id} ${at}`;
-  const answered = [...state.answered, { by: asDecider(by), answers: data.answers, origin }];
+  const adds = fieldsAdded(state.assessment.stage?.questions ?? [], data.answers);
+  const stage = { by: asDecider(by), answers: data.answers, origin, ...(adds.length > 0 && { adds }) };
+  const answered = [...state.answered, stage];
   return { ...state, answered, notes: withNote(state.notes, by, data.note, answered.length) };
 }
 

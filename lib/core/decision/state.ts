@@ -46,6 +46,8 @@ export interface Settlement {
 export interface AnsweredStage {
   by: Decider;
   answers: JsonObject;
+  /** The optional fields that these answers fill in, which an action must then have too. */
+  adds?: string[];
   /** The decision on which the person answered, and when. It is the same in every item that took these answers. */
   origin: string;
   /** Present if these answers were written into the action. Going back returns to it. */

@@ -154,6 +154,30 @@ describe("a request's text", () => {
     for (const [what, times] of Object.entries(reached)) expect(times, what).toBeGreaterThanOrEqual(5);
   });
 
+  describe("that asks for what an action leaves out", () => {
+    const schema = { properties: { dry_run: { type: "boolean" }, limit: { type: "integer" } } };
+    const action = { tool: "get_rows", input: { table: "orders" } };
+    const replying = (reply: string, extra = {}) => {
+      const past = asked({ schema, action, text: "as a dry run, limit 5", ...extra });
+      return stateAfter(after(past, answers(ANA, { version: 1, reply })));
+    };
+
+    it("never lets the action go ahead without what the person then chose", () => {
+      expect(replying("12")).toMatchObject({
+        status: "denied",
+        settlement: { note: expect.stringMatching(/^Change dry_run to "?true"? in the action/) },
+      });
+      const edited = replying("11", { editable: true });
+      expect(edited.request.action?.input).toEqual({ table: "orders", dry_run: true, limit: 5 });
+      expect(edited.assessment.stage?.kind).toBe("gate");
+    });
+
+    it("leaves the action as it is if they decline", () => {
+      expect(replying("22", { editable: true })).toMatchObject({ edited: false, request: { action } });
+      expect(replying("22").status).not.toBe("denied");
+    });
+  });
+
   it("does not get round two denials", () => {
     const request = { schema: requiring({ mode: FIELDS.mode }), values: { mode: "delete" }, runId: "run" };
     const denial = { fingerprint: stateAfter(asked(request)).fingerprint, at: second(-5) };

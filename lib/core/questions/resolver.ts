@@ -129,11 +129,14 @@ export class Resolver {
     const { context, request, answered } = this.situation;
     const absent: FieldState = { kind: "absent", fallback: field.shape.default };
     if (request.text !== undefined && answered.get(field.id) === LEFT_OUT) return absent;
-    // An action's input is the whole call, so what it leaves out stays out.
+    // An action's input is the whole call, so nothing is carried into it.
     const offer = !request.action && mayCarry(field, context) ? this.offerOf(field) : undefined;
     const carried = offer && carryToOptional(field, offer, this.situation);
     if (carried) return this.withWords(field, offer, carried);
-    return (request.action ? undefined : this.broughtUp(field)) ?? absent;
+    // `completeInput` writes every answer into the call, also one that leaves a field out.
+    const hasPlace =
+      !request.action || (!request.completeInput && field.parent && this.proposals.sentFor(field.parent));
+    return (hasPlace ? this.broughtUp(field) : undefined) ?? absent;
   }
 
   private withWords(field: Field, offer: Offer, state: Settled | Open): Settled | Open {

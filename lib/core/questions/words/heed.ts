@@ -37,6 +37,11 @@ function isSameAs(wish: Json, value: Json, { format }: Shape): boolean {
   return areTimes ? Date.parse(wish) === Date.parse(value) : sameValue(wish, value);
 }
 
+function fulfils(value: Json, { value: wished, bound }: Said, shape: Shape): boolean {
+  if (!bound || typeof value !== "number" || typeof wished !== "number") return isSameAs(wished, value, shape);
+  return bound === "min" ? value >= wished : value <= wished;
+}
+
 function together(wishes: Said[]): string {
   return wishes
     .slice(0, 5)
@@ -73,7 +78,7 @@ function conflictWith({ value, source }: Claim, hearing: Hearing): Doubt | undef
   const items = itemsOf(value, shape);
   const isNamed = !shape.multiple && heard.named.has(keyOf(value));
   const others = (isNamed ? [] : heard.wishes).filter(
-    (wish) => wish.clarity !== "faint" && !items.some((item) => isSameAs(wish.value, item, shape)),
+    (wish) => wish.clarity !== "faint" && !items.some((item) => fulfils(item, wish, shape)),
   );
   const objection = objectionTo(value, hearing);
   const wanted = wishesOnOffer(hearing).filter((wish) => others.includes(wish));
@@ -157,17 +162,17 @@ export function bringUp(hearing: Hearing): Open | undefined {
   const said = suggestionOf(hearing);
   const objection = fallback === null ? undefined : objectionTo(fallback, hearing);
   const suggested = said && { suggestion: said.value, fromWords: said.words };
+  const ask = (doubt: Doubt, leaveOut: Json): Open => {
+    const asked = open(field, offer, { ...doubt, ...suggested }, situation);
+    return { ...asked, question: { ...asked.question, leaveOut } };
+  };
   if (objection) {
     const reason = `The default is ${quote(labelOf(fallback, shape))}, but the user said ${quote(objection.words)}.`;
-    return open(field, offer, { reason, ...suggested }, situation);
+    return ask({ reason }, fallback);
   }
   const replacesRisk = said?.clarity === "plain" && isRisky(field, shape, fallback);
-  if (!said || !(said.clarity === "pointed" || replacesRisk) || isSameAs(said.value, fallback, shape)) return undefined;
+  if (!said || !(said.clarity === "pointed" || replacesRisk) || fulfils(fallback, said, shape)) return undefined;
   const rivals = [{ value: said.value }, { value: LEFT_OUT, label: "Leave it out" }];
-  return open(
-    field,
-    offer,
-    { reason: "This is optional, and the agent left it out.", ...suggested, rivals },
-    situation,
-  );
+  const leaveOut = shape.type === "boolean" ? fallback : LEFT_OUT;
+  return ask({ reason: "This is optional, and the agent left it out.", rivals }, leaveOut);
 }

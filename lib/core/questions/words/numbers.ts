@@ -77,7 +77,12 @@ function mayBeBare(amount: Amount, tokens: Token[], { cues }: Listener): boolean
   if (countsSomething) return cues.words.some((word) => COUNTS_ANYTHING.has(word));
   // After a noun it names a thing, as in "refund booking 4471".
   const followsNoun =
-    before && from > 1 && !isBreak(before) && !isBreak(first) && !COMMON_WORDS.has(before.word) && !verbFor(before.word);
+    before &&
+    from > 1 &&
+    !isBreak(before) &&
+    !isBreak(first) &&
+    !COMMON_WORDS.has(before.word) &&
+    !verbFor(before.word);
   return Boolean(unit ?? boundOf(amount, tokens)) || !followsNoun;
 }
 

@@ -26,7 +26,8 @@ export interface Span {
   to: number;
 }
 
-const TOKEN = /\d+(?:[.,_]\d+)*|\p{L}[\p{L}\p{N}\p{M}\p{Cf}]*(?:['’‘´`′]\p{L}+|(?<=[nN]);[tT]\b)*(?:\+\+|#)?|[$€£%❌🚫]/gu;
+const TOKEN =
+  /\d+(?:[.,_]\d+)*|\p{L}[\p{L}\p{N}\p{M}\p{Cf}]*(?:['’‘´`′]\p{L}+|(?<=[nN]);[tT]\b)*(?:\+\+|#)?|[$€£%❌🚫]/gu;
 const QUOTATION =
   /["“„«][^"“”«»\n]{1,300}["“”»]|`[^`\n]{1,300}`|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|['’](?=\p{L})){1,300}['’](?!\p{L})/gu;
 /** Other forms of a word, and its usual short ones. */
