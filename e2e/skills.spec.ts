@@ -32,9 +32,11 @@ test("a pasted schema sheds the example, is kept wherever one goes, and is regis
 
   await field(page, "Draft").selectOption({ label: "Sources that disagree" });
   await expect(preview(page)).toContainText("Frankfurt");
-  await page.goto("/skills");
+  await page.getByRole("link", { name: /^Inbox/ }).click();
+  await page.getByRole("link", { name: "Skills" }).click();
   await page.getByRole("tab", { name: "Playground" }).click();
   await expect(schema).toHaveValue(JSON.stringify(SIZE));
+  expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain("small");
   await field(page, "What the user said").fill("Make it large");
   await expect(preview(page)).toContainText(/suggested/i);
   await preview(page).getByRole("listitem").getByRole("button", { name: /small/ }).click();
@@ -83,8 +85,13 @@ test("a project's skill is edited, restored, shadowed, retired and brought back"
   expect(labels(await agent.ask({ skill: "deploy" }))).toEqual(["eu", "us"]);
   await page.reload();
   await version(1).getByRole("button", { name: "Restore" }).click();
+  await expect(dialog).toContainText("Replaces version 2");
+  await admin.ok("PUT", "/skills/deploy?project=shop", menuSkill({ size: ["tiny", "huge"] }));
   await confirm(page, "Restore as a new version");
-  await expect(version(3)).toContainText("Added region and the effect production.");
+  await expect(dialog.getByRole("alert")).toContainText("registered version 3 of deploy meanwhile");
+  await expect(dialog).toContainText("Replaces version 3");
+  await confirm(page, "Restore as a new version");
+  await expect(version(4)).toContainText("Added region and the effect production.");
   await expectAccessible(page);
 
   const theirs = await pageOf("approver");
@@ -92,7 +99,7 @@ test("a project's skill is edited, restored, shadowed, retired and brought back"
   await theirs.getByRole("listitem", { name: "Version 2" }).getByRole("link", { name: "Try it" }).click();
   await expect(preview(theirs)).toContainText("Size?");
   await theirs.goBack();
-  await expect(theirs.getByRole("article")).toContainText("Version 3");
+  await expect(theirs.getByRole("article")).toContainText("Version 4");
   await expect(theirs.getByRole("button", { name: /Retire|Restore|Register|Add/ })).toHaveCount(0);
 
   await admin.ok("PUT", "/skills/deploy", menuSkill({ region: ["here", "there"] }));

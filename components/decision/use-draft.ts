@@ -3,6 +3,7 @@ import type { Answer } from "@/lib/contract/commands";
 import type { Question } from "@/lib/contract/question";
 import { parseReply } from "@/lib/core/questions/replies";
 import { Refusal } from "@/lib/core/refusal";
+import { useTextCheck } from "./controls/text-check";
 import {
   answersOf,
   BLANK,
@@ -72,6 +73,7 @@ export function useDraft(
   setForm: (form: Form) => void,
   onAnswer: (body: Pick<Answer, "reply" | "answers">) => void,
 ): Draft {
+  useTextCheck(questions);
   const [hasTried, setTried] = useState(false);
   const unanswered = questions.filter((question) => isBlank(entryFor(form, question)));
   const isReplyStale = form.reply.text !== "" && form.reply.menus !== menusOf(unanswered);

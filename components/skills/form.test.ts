@@ -17,7 +17,7 @@ describe("reading what was pasted", () => {
     { jsonrpc: "2.0", id: 1, result: { tools: [mcp] } },
     { ...about, input_schema: schema, cache_control: { type: "ephemeral" } },
     { type: "function", function: { ...about, parameters: schema } },
-    { type: "function", ...about, parameters: schema, strict: true },
+    { type: "function", ...about, parameters: schema, strict: false },
     { model: "any", functions: [{ ...about, parameters: schema }] },
   ])("finds the tool in %j", (value) => expect(toolsIn(value)).toEqual([TOOL]));
 
@@ -26,16 +26,10 @@ describe("reading what was pasted", () => {
     expect(readSchemaText(JSON.stringify(plain))).toEqual({ schema: plain });
   });
 
-  it("makes strict mode's nullable fields optional, at any depth", () => {
-    const unit = { type: ["string", "null"], enum: ["C", "F"] };
-    const place = { properties: { city: { type: "string" }, unit }, required: ["city", "unit"] };
-    const parameters = { properties: { place }, required: ["place"] };
-    const read = (strict: boolean) => toolsIn({ type: "function", function: { name: "a", strict, parameters } })![0];
-    expect(read(true).definition.schema).toMatchObject({
-      required: ["place"],
-      properties: { place: { required: ["city"], properties: { unit: { enum: ["C", "F", null] } } } },
-    });
-    expect(read(false).definition.schema).toEqual(parameters);
+  it("keeps a strict tool's schema, and has its nulls filled in", () => {
+    const read = (strict: boolean) => toolsIn({ type: "function", function: { name: "a", strict, parameters: schema } });
+    expect(read(true)![0].definition.schema).toEqual({ ...schema, "x-null-if-absent": true });
+    expect(read(false)![0].definition.schema).toEqual(schema);
   });
 
   it("takes risks from annotations, and never harmlessness", () => {

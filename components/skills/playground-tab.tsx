@@ -131,7 +131,7 @@ export function PlaygroundTab({ onRegistered }: { onRegistered: (skills: Skill[]
         />
         {draft && (
           <div className="ml-auto flex items-center gap-1">
-            <span className="text-xs text-faint max-xl:hidden">Your changes are kept in this browser.</span>
+            <span className="text-xs text-faint max-xl:hidden">Kept until you reload or close this tab.</span>
             <Button variant="ghost" onClick={() => setDiscarding(true)}>
               <Trash2 /> Discard
             </Button>

@@ -28,14 +28,16 @@ interface RegisterDialogProps {
 }
 
 /** One that is refused holds up no other. Sending them all again is harmless, since an unchanged one adds no version. */
-async function registerEach(tools: Required<Tool>[], project: string | undefined): Promise<Skill[]> {
+async function registerEach(tools: Required<Tool>[], project: string | null, seen: Skill[]): Promise<Skill[]> {
   const skills: Skill[] = [];
   const refused: string[] = [];
   let last: ApiError | undefined;
   for (const { name, definition } of tools) {
     try {
       const body = checkedBody(registerSkill, definition);
-      skills.push(await api(registerSkill, { params: { name }, query: { project }, body }));
+      const replaces = seen.find((skill) => skill.name === name && skill.project === project)?.version ?? 0;
+      const query = { project: project ?? undefined, replaces };
+      skills.push(await api(registerSkill, { params: { name }, query, body }));
     } catch (error) {
       if (!(error instanceof ApiError) || error.problem.code === "unreachable") throw error;
       last = error;
@@ -51,12 +53,17 @@ export function RegisterDialog(props: RegisterDialogProps): ReactNode {
   const { title, submitLabel = "Register", tools, onRegistered, onClose } = props;
   const client = useQueryClient();
   const projects = useQuery(projectsQuery).data?.map(({ name }) => name) ?? [];
-  const { data: skills = [] } = useQuery(skillsQuery);
+  // Only what the dialog has told of is replaced, so it does not follow others' changes until one is refused.
+  const { data: newest } = useQuery(skillsQuery);
+  const [seen, setSeen] = useState(newest);
+  if (!seen && newest) setSeen(newest);
+  const skills = seen ?? [];
   const [scope, setScope] = useState(props.project === null ? EVERY : (props.project ?? ""));
   const project = scope === EVERY ? null : scope;
   const register = useMutation({
     mutationFn: (_form: FormData) =>
-      registerEach(tools, project ?? undefined).finally(() => client.invalidateQueries(skillsQuery)),
+      registerEach(tools, project, skills).finally(() => client.invalidateQueries(skillsQuery)),
+    onError: () => setSeen(client.getQueryData(skillsQuery.queryKey)),
     onSuccess(registered) {
       const [only] = registered.length === 1 ? registered : [];
       toast(`Registered ${only ? `${only.name}, version ${only.version}` : plural(registered.length, "skill")}.`);

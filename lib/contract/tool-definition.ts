@@ -28,29 +28,6 @@ function isTool(value: JsonObject): boolean {
   return value.type === "function" || isJsonObject(value.function) || SCHEMA_HOLDERS.some((key) => key in value);
 }
 
-function isNullable(schema: Json | undefined): boolean {
-  if (!isJsonObject(schema)) return false;
-  return [schema.type].flat().includes("null") || (Array.isArray(schema.anyOf) && schema.anyOf.some(isNullable));
-}
-
-/** OpenAI's strict mode requires every field, and marks an optional one by letting it be null. */
-function withOptionalFields(schema: JsonObject): JsonObject {
-  const within = (value: Json): Json =>
-    Array.isArray(value) ? value.map(within) : isJsonObject(value) ? withOptionalFields(value) : value;
-  const eased = { ...schema };
-  for (const key of ["items", "anyOf"]) if (schema[key]) eased[key] = within(schema[key]);
-  for (const key of ["properties", "$defs", "definitions"]) {
-    const map = schema[key];
-    if (isJsonObject(map))
-      eased[key] = Object.fromEntries(Object.entries(map).map(([name, member]) => [name, within(member)]));
-  }
-  const { properties, required, enum: options } = schema;
-  if (isJsonObject(properties) && Array.isArray(required))
-    eased.required = required.filter((name) => typeof name !== "string" || !isNullable(properties[name]));
-  if (Array.isArray(options) && isNullable(schema) && !options.includes(null)) eased.enum = [...options, null];
-  return eased;
-}
-
 /** A server's word that a tool is harmless is not taken: only its warnings are. */
 function risksIn(annotations: Json | undefined): Effect[] {
   const { destructiveHint, openWorldHint, readOnlyHint } = isJsonObject(annotations) ? annotations : ({} as JsonObject);
@@ -79,7 +56,8 @@ function readTool(entry: Json, place: string): Tool | string {
     name,
     definition: {
       ...(typeof description === "string" && description !== "" && { description: shortened(description) }),
-      schema: tool.strict === true ? withOptionalFields(schema) : schema,
+      // OpenAI's strict mode requires every field, and marks an optional one by letting it be null.
+      schema: tool.strict === true ? { ...schema, "x-null-if-absent": true } : schema,
       ...(effects.length > 0 && { effects }),
       ...(templates && { templates }),
       ...(states && { states }),

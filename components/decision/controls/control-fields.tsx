@@ -10,11 +10,12 @@ import type { Control, Member } from "@/lib/contract/question";
 import { ANY_KEY, BLANK, BLANK_ROW, type Entry, hasParts, isBlank, partOf, type Row, rowsOf, withPart } from "./entry";
 import { hintOf } from "./hints";
 import { Dropdown, MenuField } from "./menu-field";
-import { countedMembers, countedRows, isFixed, readEntry } from "./read-entry";
+import { countedMembers, countedRows, isFixed, readPart } from "./read-entry";
 import { type ControlProps, TypedField } from "./typed-field";
 
 /** In a longer list, the rows that came right and were not touched fold away. */
 const UNFOLDED_ROWS = 10;
+const EMPTY_TEXT: Entry = { chosen: [], text: '""' };
 const FIELD = "input, textarea, select";
 
 interface PartProps extends Omit<ControlProps, "aria"> {
@@ -28,7 +29,7 @@ interface PartProps extends Omit<ControlProps, "aria"> {
 function Part({ label, hidesLabel, ...props }: PartProps): ReactNode {
   const { control, entry, showsFaults } = props;
   const id = useId();
-  const reading = showsFaults ? readEntry(control, entry) : undefined;
+  const reading = showsFaults ? readPart(control, entry) : undefined;
   const fault = reading && "fault" in reading && !reading.path ? reading.fault : undefined;
   const hint = [(control.optional ?? control.nullable) && "Optional", hintOf(control)].filter(Boolean).join(" · ");
   const isGroup = (hasParts(control) && control.type !== "union") || control.multiple;
@@ -62,7 +63,7 @@ function Part({ label, hidesLabel, ...props }: PartProps): ReactNode {
       </div>
       {fault && (
         <p id={`${id}-fault`} className="text-sm wrap-anywhere text-danger">
-          This {fault}.
+          This {fault}.{control.type === "text" && isBlank(entry) && "value" in readPart(control, EMPTY_TEXT) && ' For empty text, type "".'}
         </p>
       )}
     </div>

@@ -1,7 +1,6 @@
 import type { Json } from "@/lib/contract/json";
 import type { Control } from "@/lib/contract/question";
 import { isDateFormat } from "@/lib/core/questions/dates";
-import { createTextCheck } from "@/lib/core/questions/schema/text-check";
 
 /** What a person has entered for one question, or for one part of its answer. */
 export interface Entry {
@@ -26,7 +25,6 @@ export interface Row {
 export const BLANK: Entry = { chosen: [], text: "" };
 export const BLANK_ROW: Row = { key: BLANK, value: BLANK };
 export const ANY_KEY: Control = { type: "text" };
-export const checkText = createTextCheck();
 
 function entriesIn({ parts, rows = [] }: Entry): Entry[] {
   return [...(parts?.values() ?? []), ...rows.flatMap(({ key, value }) => [key, value])];

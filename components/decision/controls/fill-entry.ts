@@ -3,9 +3,10 @@ import type { Control } from "@/lib/contract/question";
 import { readExactly } from "@/lib/core/questions/read-answer";
 import { likeliestBranch, structureIn } from "@/lib/core/questions/read-parts";
 import { asList, own, sameValue, spell } from "@/lib/core/questions/values";
-import { ANY_KEY, BLANK, checkText, type Entry, hasParts } from "./entry";
+import { ANY_KEY, BLANK, type Entry, hasParts } from "./entry";
 import { fromLocalTime } from "./local-time";
 import { readFreeForm } from "./read-entry";
+import { checkText } from "./text-check";
 
 function fits(value: Json, control: Control): boolean {
   const reading = readExactly(value, control, checkText);

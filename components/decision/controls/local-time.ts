@@ -2,7 +2,7 @@
 import type { Control } from "@/lib/contract/question";
 import { twoDigits } from "@/lib/core/questions/dates";
 import { readAnswer } from "@/lib/core/questions/read-answer";
-import { checkText } from "./entry";
+import { checkText } from "./text-check";
 
 const LOCAL = /^(\d{4}-\d\d-\d\dT)?\d\d:\d\d(:\d\d(\.\d+)?)?/;
 

@@ -29,3 +29,8 @@ it("keeps the other keys of an open object while its fault is corrected", () => 
     value: { n: 3, note: " 12" },
   });
 });
+
+it("takes two quotation marks for empty text, where that is allowed", () => {
+  expect(readEntry({ type: "map", item: { type: "text" } }, pairs(["a", '""']))).toEqual({ value: { a: "" } });
+  expect(readEntry({ type: "map", item: { type: "text", min: 1 } }, pairs(["a", '""']))).toHaveProperty("fault");
+});

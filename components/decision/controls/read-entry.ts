@@ -1,10 +1,11 @@
 import type { Json } from "@/lib/contract/json";
 import type { Control, Member } from "@/lib/contract/question";
-import { readAnswer } from "@/lib/core/questions/read-answer";
+import { readAnswer, readExactly } from "@/lib/core/questions/read-answer";
 import { looksLikeJson, NOT_JSON, structureIn } from "@/lib/core/questions/read-parts";
 import { fixedValueOf, type Reading, under, within } from "@/lib/core/questions/reading";
 import { readNumber } from "@/lib/core/questions/values";
-import { ANY_KEY, checkText, type Entry, hasParts, isBlank, isBlankRow, partOf, type Row, rowsOf } from "./entry";
+import { ANY_KEY, type Entry, hasParts, isBlank, isBlankRow, partOf, type Row, rowsOf } from "./entry";
+import { checkText } from "./text-check";
 
 const WORDS = new Map<string, Json>([
   ["true", true],
@@ -40,7 +41,13 @@ export function isFixed(part: Control & Partial<Member>): boolean {
 }
 
 export function readPart(part: Control & Partial<Member>, entry: Entry): Reading {
-  return isFixed(part) ? { value: fixedValueOf(part) ?? null } : readEntry(part, entry);
+  return isFixed(part) ? { value: fixedValueOf(part) ?? null } : readInside(part, entry);
+}
+
+/** A blank field is one that was forgotten, so empty text inside a value is typed as two quotation marks. */
+function readInside(part: Control, entry: Entry): Reading {
+  const isEmptyText = part.type === "text" && entry.kept === undefined && /^["“”]{2}$/.test(entry.text.trim());
+  return isEmptyText ? readExactly("", part, checkText) : readEntry(part, entry);
 }
 
 /** The rows that count, with their positions. A blank one counts only while too few are filled. */
@@ -72,7 +79,7 @@ function readParts(control: Control, entry: Entry): Reading {
     const name = String(named.value);
     if (values.has(name) || members.some((member) => member.name === name))
       return { fault: `has the key "${name}" twice` };
-    const reading = readEntry(item, row.value);
+    const reading = readInside(item, row.value);
     if ("fault" in reading) return under(`${isKeyed ? "Value" : "Row"} ${at + 1}`, reading);
     values.set(name, reading.value);
   }

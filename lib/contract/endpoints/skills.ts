@@ -33,7 +33,10 @@ export const registerSkill = {
   method: "put",
   summary: "Register a skill, or a new version",
   access: "agent-or-admin",
-  query: scopeQuery,
+  query: {
+    ...scopeQuery,
+    replaces: z.coerce.number().pipe(z.int32().min(0)).optional().describe("The version that must be the newest, or 0 for none."),
+  },
   body: skillOrToolSchema,
 } as const satisfies Declaration;
 

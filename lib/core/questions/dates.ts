@@ -88,9 +88,10 @@ function spellingsOf(text: string, { format = "", pattern }: Control): Reading<s
 export function readDate(text: string, control: Control, check?: TextCheck): Reading {
   const spellings = spellingsOf(text.slice(0, MAX_LENGTH).toLowerCase().replace(/\s+/g, " "), control);
   if ("fault" in spellings) return spellings;
-  const value = spellings.value.find((spelling) => !check?.(spelling, control));
-  if (value !== undefined) return { value };
   const [written = text] = spellings.value;
-  const needsZone = control.format !== "date" && !check?.(`${written}Z`, control);
-  return { fault: needsZone ? NEEDS_ZONE : (check?.(written, control) ?? "") };
+  // The format demands a zone, so only a pattern that takes none excuses it.
+  const lacksZone = control.format !== "date" && !/(?:Z|[+-]\d\d:\d\d)$/.test(written);
+  if (lacksZone && check && !check(`${written}Z`, control)) return { fault: NEEDS_ZONE };
+  const value = spellings.value.find((spelling) => !check?.(spelling, control));
+  return value === undefined ? { fault: check?.(written, control) ?? "" } : { value };
 }

@@ -101,6 +101,8 @@ export interface Shape extends Pick<
   effects: Effect[];
   isSecret?: boolean;
   neverCarried?: boolean;
+  /** `x-null-if-absent`, which counts on the group of all parameters. */
+  isNullIfAbsent?: boolean;
   /** `x-same-as`: the name that this parameter has in other skills. */
   sameAs?: string;
   /** What is wrong with a value, as the rest of a sentence about the field. */
@@ -123,8 +125,17 @@ export type Condition =
   | { kind: "present"; field: string }
   /** JSON Schema's `if`: a test of an object made of these members. */
   | { kind: "if"; fields: string[]; holds: (members: JsonObject) => boolean }
-  /** A test of what the agent sent for this group. */
-  | { kind: "sent"; group: Field; holds: (sent: JsonObject) => boolean };
+  /** The group is filled in this way, counted among its fork's options. */
+  | { kind: "way"; fork: Fork; way: number };
+
+/** Several ways to fill a group, of which no field says which. */
+export interface Fork {
+  /** The menu of ways. It is asked as a field is, but is no parameter. */
+  field: Field;
+  group: Field;
+  /** The ways that the agent's values leave open. */
+  waysFor: (sent: JsonObject) => number[];
+}
 
 /** A parameter, or a group of them. */
 export interface Field {

@@ -70,11 +70,21 @@ function nextStage(open: Open[]): Open[] {
   return (ordinary.length > 0 ? ordinary : open).toSorted((left, right) => left.rank - right.rank);
 }
 
-function refusalOfWhole(fault: Fault, isAnswered: boolean): Refusal {
+const MAX_NAMED_FIELDS = 10;
+
+/** A fault of the whole has no field of its own, so its refusal says which there are. */
+function fieldsWords(fields: FieldSet): string {
+  const ids = fields.all().flatMap(({ id, parent }) => (parent === fields.root ? quote(id) : []));
+  if (ids.length === 0) return "The schema names no field to ask for, so send the keys in values.";
+  return `Its fields are ${ids.slice(0, MAX_NAMED_FIELDS).join(", ")}${ids.length > MAX_NAMED_FIELDS ? " and more" : ""}.`;
+}
+
+function refusalOfWhole(fault: Fault, fields: FieldSet, isAnswered: boolean): Refusal {
+  const cause = `${fault.message}.${fault.path.length > 0 ? "" : ` ${fieldsWords(fields)}`}`;
   const subject = fault.path.length > 0 ? quote(fault.path.join(".")) : "the whole";
-  if (isAnswered) return new Refusal("invalid_reply", `With these answers, ${subject} ${fault.message}.`);
+  if (isAnswered) return new Refusal("invalid_reply", `With these answers, ${subject} ${cause}`);
   const path = ["values", ...fault.path].join(".");
-  return refuseField(fault.isMissing ? "missing_value" : "invalid_request", path, `It ${fault.message}.`);
+  return refuseField(fault.isMissing ? "missing_value" : "invalid_request", path, `It ${cause}`);
 }
 
 /** What the schema finds wrong with its own values, once nothing is open. */
@@ -164,15 +174,14 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   function resolveWithWords(text: string, situation: Situation): Plan {
     return withinBudget(() => {
       const resolver = new Resolver(fields, proposals, restriction, situation, new Words(text, others, input.askedAt));
-      const resolved = others.map((field) => ({ field, state: resolver.stateOf(field) }));
-      return assemble(resolved, root, true);
+      return assemble(resolver.statesOf(others), root, true);
     });
   }
 
   function resolve(carriesTo: Situation["carriesTo"], demanded: Field[]): Plan {
     const situation = { ...input, answered, reuseReplies: replies, carriesTo, demanded };
     const resolver = new Resolver(fields, proposals, restriction, situation);
-    const resolved = others.map((field) => ({ field, state: resolver.stateOf(field) }));
+    const resolved = resolver.statesOf(others);
     const effects = [
       ...new Set([root, ...others].flatMap((field) => (field.isListed ? [] : resolver.effectsOf(field)))),
     ];
@@ -189,7 +198,7 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
     if (carriesTo === "all" && !(isHarmless(effects) && admitted.length === 0)) return resolve("required", demanded);
 
     const standings =
-      context.shared && resolved.flatMap(({ field, state }) => standingOf(field, state, proposals.of(field)));
+      context.shared && others.flatMap((field) => standingOf(field, resolver.stateOf(field), proposals.of(field)));
     const fault = faultInWhole(resolved, schema);
     if (!fault) {
       const plan = assemble(resolved, root, answers.length > 0);
@@ -208,7 +217,7 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
     if (missing && !demanded.includes(missing)) return resolve(carriesTo, [...demanded, missing]);
     // What the run brought in is no reason to refuse a request or an answer.
     if (carriesTo !== "none") return resolve("none", demanded);
-    throw refusalOfWhole(fault, answers.length > 0);
+    throw refusalOfWhole(fault, fields, answers.length > 0);
   }
 
   const plan = resolve(!carries ? "none" : isHarmless(input.effects) ? "all" : "required", []);

@@ -3,10 +3,10 @@ import type { Json, JsonObject } from "@/lib/contract/json";
 import { effectsOfValue, mayCarry } from "./carry";
 import type { FieldSet } from "./field-set";
 import type { Offer } from "./interpret";
-import type { Choice, Condition, Field, Shape, WrittenWhen } from "./model";
+import type { Choice, Condition, Field, Fork, Shape, WrittenWhen } from "./model";
 import type { Proposals } from "./proposals";
 import { spend } from "./schema/budget";
-import { carryToOptional, isAskable, type Open, settle, type Settled, type Situation } from "./settle";
+import { carryToOptional, isAskable, open, type Open, settle, type Settled, type Situation } from "./settle";
 import { isWantedByPlan, settleShared, sharedFieldOf } from "./shared";
 import { type Restriction, restrictShape } from "./transition-fields";
 import { asList, put, quote, sameValue } from "./values";
@@ -59,6 +59,8 @@ export function putAt(target: JsonObject, path: string[], value: Json): void {
  */
 export class Resolver {
   private readonly states = new Map<Field, FieldState>();
+  /** The way that each fork takes, null for none, or the question that will tell. */
+  private readonly forks = new Map<Fork, number | null | Open>();
 
   constructor(
     private readonly fields: FieldSet,
@@ -67,6 +69,15 @@ export class Resolver {
     private readonly situation: Situation,
     private readonly words?: Words,
   ) {}
+
+  /** The state of each of these fields, after the forks that they wait for. */
+  statesOf(fields: Field[]): { field: Field; state: FieldState }[] {
+    const states = fields.map((field) => ({ field, state: this.stateOf(field) }));
+    const asked = [...this.forks].flatMap(([{ field }, state]) =>
+      state === null || typeof state === "number" ? [] : { field, state },
+    );
+    return [...asked, ...states];
+  }
 
   stateOf(field: Field): FieldState {
     const known = this.states.get(field);
@@ -127,7 +138,9 @@ export class Resolver {
   /** An optional field is not asked, but may take a carried value. */
   private leaveOut(field: Field): FieldState {
     const { context, request, answered } = this.situation;
-    const absent: FieldState = { kind: "absent", fallback: field.shape.default };
+    const absent: FieldState = this.isNullIfAbsent(field)
+      ? { kind: "settled", shape: field.shape, value: null, source: "derived", note: "Not given", silent: true }
+      : { kind: "absent", fallback: field.shape.default };
     if (request.text !== undefined && answered.get(field.id) === LEFT_OUT) return absent;
     // An action's input is the whole call, so nothing is carried into it.
     const offer = !request.action && mayCarry(field, context) ? this.offerOf(field) : undefined;
@@ -155,14 +168,22 @@ export class Resolver {
     return words && bringUp({ field, offer, heard: words.about(field, offer.shape), situation });
   }
 
+  /** Null would hide a default's effects, and a completed call gains nothing but answers. */
+  private isNullIfAbsent({ requiredIf, shape, isListed }: Field): boolean {
+    if (!this.fields.root.shape.isNullIfAbsent || isListed || this.situation.request.completeInput) return false;
+    const isAlwaysRequired = requiredIf.some((conditions) => conditions.length === 0);
+    return isAlwaysRequired && (shape.default ?? null) === null && !shape.faultIn(null);
+  }
+
   private isDemanded({ path }: Field): boolean {
     return this.situation.demanded.some((missing) => path.every((name, at) => missing.path[at] === name));
   }
 
   /** `x-when` says when a field is needed, so it is asked then unless a default covers it. */
-  private isRequired({ requiredIf, when, shape, isGroup }: Field): Truth {
+  private isRequired(field: Field): Truth {
+    const { requiredIf, when, shape, isGroup } = field;
     if (when.length > 0 && shape.default === undefined && (isGroup || isAskable(shape))) return true;
-    if (requiredIf.some((conditions) => conditions.length === 0)) return true;
+    if (requiredIf.some((conditions) => conditions.length === 0)) return !this.isNullIfAbsent(field);
     return not(all(requiredIf, (conditions) => not(this.holdAll(conditions))));
   }
 
@@ -194,11 +215,35 @@ export class Resolver {
 
   private holdAll(conditions: Condition[]): Truth {
     spend(conditions.length);
-    return all(conditions, (condition) => this.holds(condition));
+    // A fork is asked about only once the conditions around it, which come first, are known to hold.
+    let isReached = true;
+    return all(conditions, (condition) => {
+      const truth = condition.kind === "way" && !isReached ? undefined : this.holds(condition);
+      isReached &&= truth === true;
+      return truth;
+    });
+  }
+
+  private wayOf({ field, group, waysFor }: Fork): number | null | Open {
+    const { shape } = field;
+    const answer = this.situation.answered.get(field.id);
+    const chosen = shape.menu.choices.findIndex(({ value }) => value === answer);
+    if (chosen >= 0) return chosen;
+    const ways = waysFor(this.proposals.sentFor(group) ?? {});
+    if (ways.length <= 1) return ways[0] ?? null;
+    const choices = new Set(ways.flatMap((way) => shape.menu.choices[way] ?? []));
+    return open(field, { shape, choices, ruledOut: () => undefined }, {}, this.situation);
+  }
+
+  private takes(fork: Fork, way: number): Truth {
+    if (fork.group.parent && isUndecided(this.stateOf(fork.group))) return undefined;
+    if (!this.forks.has(fork)) this.forks.set(fork, this.wayOf(fork));
+    const taken = this.forks.get(fork);
+    return taken === null || typeof taken === "number" ? taken === way : undefined;
   }
 
   private holds(condition: Condition): Truth {
-    if (condition.kind === "sent") return condition.holds(this.proposals.sentFor(condition.group) ?? {});
+    if (condition.kind === "way") return this.takes(condition.fork, condition.way);
     if (condition.kind === "if") {
       const members = this.membersNamed(condition.fields);
       return members && condition.holds(members);

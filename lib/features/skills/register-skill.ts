@@ -15,6 +15,13 @@ function refuseOthersSkill({ name, byAdmin, registeredBy }: SkillHead): Refusal 
   return new Refusal("forbidden", `The skill ${name} belongs to ${owner}. Use it as it is, or pick another name.`);
 }
 
+function refuseStale(name: string, current: SkillHead | null | undefined): Refusal {
+  const cause = current
+    ? `${current.registeredBy} registered version ${current.version} of ${name} meanwhile. Look at it before you replace it.`
+    : `The skill ${name} has no version to replace.`;
+  return new Refusal("stale_version", cause);
+}
+
 /** An agent can undo nothing that an admin did: it neither revives a retired name nor registers beneath an admin's. */
 async function requireNameOpenTo(tx: Transaction, agent: AgentActor, name: string): Promise<void> {
   const skill = await findSkill(tx, agent.project, name);
@@ -38,7 +45,7 @@ function requireAgentMayChange(
 export async function registerSkill(
   app: App,
   actor: Actor,
-  { name, project: named }: { name: string; project?: string },
+  { name, project: named, replaces }: { name: string; project?: string; replaces?: number },
   definition: SkillDefinition,
 ): Promise<Skill> {
   const byAdmin = actor.kind === "person";
@@ -59,6 +66,8 @@ export async function registerSkill(
       if (JSON.stringify(before) === text && !changesStanding) return presentSkill(current, before);
       if (!byAdmin) requireAgentMayChange(actor, current, before, definition);
     }
+
+    if (replaces !== undefined && replaces !== (current?.version ?? 0)) throw refuseStale(name, current);
 
     const version = (current?.version ?? 0) + 1;
     const at = new Date().toISOString();

@@ -157,7 +157,7 @@ describe("schemas as tools write them", () => {
 
   it("asks for one alternative of several, unless the agent has sent another", () => {
     const schema = { properties: { id: TEXT, url: TEXT }, oneOf: [{ required: ["id"] }, { required: ["url"] }] };
-    expect(ids(plan({ schema }))).toEqual(["id"]);
+    expect(ids(plan({ schema }))).toEqual(["which:1"]);
     expectValid(schema, plan({ schema, values: { url: "x" } }));
   });
 

@@ -6,13 +6,13 @@ import { withoutGaps } from "@/lib/core/questions/values";
 import { withTitles } from "./branch-titles";
 import { spend } from "./budget";
 import { bounds, type Entry, entryOf, firstKeyword, humanise, limitsOf, typesOf } from "./entry-of";
-import { requiredNames } from "./gather";
 import type { JsonType, Keywords } from "./keywords";
 import {
   allowsNothing,
   branchesOf,
   descendantsOf,
   isSecret,
+  requiredNames,
   type SchemaNode,
   schemasForKey,
   unwrap,

@@ -5,11 +5,13 @@ import { own } from "@/lib/core/questions/values";
 // ajv-formats' own `url` backtracks for seconds on a few kilobytes, and its `regex` would compile the agent's text.
 const { url: _url, regex: _regex, ...SAFE_FORMATS } = fullFormats;
 
+const CLOCK = /^(?:[01]\d|2[0-3]):[0-5]\d(?::(?:[0-5]\d|60)(?:\.\d+)?)?(?:z|[+-]\d\d(?::?\d\d)?)?$/i;
+
 export const FORMATS: Record<string, Format> = {
   ...SAFE_FORMATS,
   url: fullFormats.uri,
-  "patterned-time": /^\d\d:\d\d/,
-  "patterned-date-time": /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/i,
+  "patterned-time": CLOCK,
+  "patterned-date-time": (text: string) => fitsFormat(text.slice(0, 10), "date") && /[T ]/i.test(text.charAt(10)) && CLOCK.test(text.slice(11)),
 };
 export const MAX_FORMATTED_LENGTH = 100_000;
 

@@ -2,8 +2,9 @@ import type { JsonObject } from "@/lib/contract/json";
 import { type Condition, type Field, memberId } from "@/lib/core/questions/model";
 import { keyOf } from "@/lib/core/questions/values";
 import { spend } from "./budget";
+import { forkOf, type Ways, waysOfUnion, waysToMinimum } from "./forks";
 import { listChoices } from "./menu-of";
-import { branchesOf, companionsOf, type SchemaNode, unwrap } from "./read-schema";
+import { branchesOf, companionsOf, requiredNames, type SchemaNode, unwrap } from "./read-schema";
 import type { Validator } from "./validator";
 
 const STEPS_PER_PART = 100;
@@ -12,10 +13,6 @@ const STEPS_PER_PART = 100;
 export interface Part {
   node: SchemaNode;
   conditions: Condition[];
-}
-
-export function requiredNames(nodes: SchemaNode[]): string[] {
-  return nodes.flatMap(({ keywords }) => keywords.required ?? []);
 }
 
 function propertyParts(nodes: SchemaNode[], name: string): SchemaNode[] {
@@ -75,37 +72,28 @@ function discriminatedParts(union: SchemaNode, branches: SchemaNode[], group: Fi
   return undefined;
 }
 
-/** Of any other union, the branch that the agent's values fit, or have most begun to fill. */
-function closestParts(branches: SchemaNode[], group: Field, validator: Validator): Part[] {
-  const picks = new WeakMap<JsonObject, SchemaNode | undefined>();
-  const pick = (sent: JsonObject): SchemaNode | undefined => {
-    const begun = branches.map(
-      (branch) => requiredNames(unwrap([branch])).filter((name) => Object.hasOwn(sent, name)).length,
-    );
-    return branches.find((branch) => !validator.faultIn(branch, sent)) ?? branches[begun.indexOf(Math.max(...begun))];
-  };
-  return branches.map((node) => {
-    const holds = (sent: JsonObject): boolean => {
-      if (!picks.has(sent)) picks.set(sent, pick(sent));
-      return picks.get(sent) === node;
-    };
-    return { node, conditions: [{ kind: "sent", group, holds }] };
-  });
-}
-
 /** Every schema that may apply to a group's object, through `allOf`, `if`, dependencies and unions. */
-export function gatherParts(parts: Part[], group: Field, validator: Validator): Part[] {
-  return parts.flatMap(({ node: outer, conditions }) =>
-    unwrap([outer]).flatMap((node) => {
-      spend(STEPS_PER_PART);
-      const branches = branchesOf(node);
-      const alternatives =
-        branches.length > 1
-          ? (discriminatedParts(node, branches, group) ?? closestParts(branches, group, validator))
-          : [];
-      const inner = [...conditionalParts(node, group, validator), ...alternatives];
-      const nested = inner.map((part) => ({ node: part.node, conditions: [...conditions, ...part.conditions] }));
-      return [{ node, conditions }, ...gatherParts(nested, group, validator)];
-    }),
-  );
+export function gatherParts(outermost: Part[], group: Field, validator: Validator): Part[] {
+  let forks = 0;
+  function forkedParts(ways: Ways | undefined, owner: SchemaNode): Part[] {
+    if (!ways) return [];
+    const fork = forkOf(ways, owner, group, ++forks);
+    return ways.branches.map((node, way) => ({ node, conditions: [{ kind: "way", fork, way }] }));
+  }
+  function alternativesOf(node: SchemaNode): Part[] {
+    const branches = branchesOf(node);
+    if (branches.length <= 1) return forkedParts(waysToMinimum(node), node);
+    return discriminatedParts(node, branches, group) ?? forkedParts(waysOfUnion(branches, validator), node);
+  }
+  function gather(parts: Part[]): Part[] {
+    return parts.flatMap(({ node: outer, conditions }) =>
+      unwrap([outer]).flatMap((node) => {
+        spend(STEPS_PER_PART);
+        const inner = [...conditionalParts(node, group, validator), ...alternativesOf(node)];
+        const nested = inner.map((part) => ({ node: part.node, conditions: [...conditions, ...part.conditions] }));
+        return [{ node, conditions }, ...gather(nested)];
+      }),
+    );
+  }
+  return gather(outermost);
 }

@@ -102,6 +102,7 @@ export const keywordsSchema = z
     "x-match": requestObject({ threshold: percentSchema.optional(), caseSensitive: z.boolean().optional() }),
     "x-role": word(ROLES),
     "x-carry": z.boolean(),
+    "x-null-if-absent": z.boolean(),
     "x-same-as": z.string().trim().min(1).max(200),
   })
   .partial();

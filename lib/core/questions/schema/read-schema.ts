@@ -255,3 +255,7 @@ export function schemasForKey(node: SchemaNode, name: string): SchemaNode[] {
   );
   return named.length > 0 || !node.additionalProperties ? named : [node.additionalProperties];
 }
+
+export function requiredNames(nodes: SchemaNode[]): string[] {
+  return nodes.flatMap(({ keywords }) => keywords.required ?? []);
+}

@@ -57,6 +57,7 @@ export function shapeOf(parts: SchemaNode[], path: string[], validator: Validato
     effects: menu === NO_MENU && !isGroup ? effectsWithin(parts) : effectsOf(nodes),
     isSecret: nodes.some(isSecret),
     neverCarried: nodes.some(({ keywords }) => keywords["x-carry"] === false),
+    isNullIfAbsent: firstKeyword(nodes, "x-null-if-absent"),
     sameAs: firstKeyword(nodes, "x-same-as"),
     inside: entry.type === "whole" && !isGroup ? insideOf(parts, validator) : undefined,
     ...entry,
