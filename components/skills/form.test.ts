@@ -27,7 +27,8 @@ describe("reading what was pasted", () => {
   });
 
   it("keeps a strict tool's schema, and has its nulls filled in", () => {
-    const read = (strict: boolean) => toolsIn({ type: "function", function: { name: "a", strict, parameters: schema } });
+    const read = (strict: boolean) =>
+      toolsIn({ type: "function", function: { name: "a", strict, parameters: schema } });
     expect(read(true)![0].definition.schema).toEqual({ ...schema, "x-null-if-absent": true });
     expect(read(false)![0].definition.schema).toEqual(schema);
   });

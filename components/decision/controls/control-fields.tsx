@@ -63,7 +63,11 @@ function Part({ label, hidesLabel, ...props }: PartProps): ReactNode {
       </div>
       {fault && (
         <p id={`${id}-fault`} className="text-sm wrap-anywhere text-danger">
-          This {fault}.{control.type === "text" && isBlank(entry) && "value" in readPart(control, EMPTY_TEXT) && ' For empty text, type "".'}
+          This {fault}.
+          {control.type === "text" &&
+            isBlank(entry) &&
+            "value" in readPart(control, EMPTY_TEXT) &&
+            ' For empty text, type "".'}
         </p>
       )}
     </div>

@@ -15,7 +15,9 @@ export async function loadTextCheck(): Promise<void> {
 }
 
 function needsCheck({ format, pattern, item, key, members = [], branches = [] }: Control): boolean {
-  return (format ?? pattern) !== undefined || [item, key, ...members, ...branches].some((part) => part && needsCheck(part));
+  return (
+    (format ?? pattern) !== undefined || [item, key, ...members, ...branches].some((part) => part && needsCheck(part))
+  );
 }
 
 /** Loads the check if one of these needs it, and draws again once it is there. */

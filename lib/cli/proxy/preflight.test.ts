@@ -22,6 +22,7 @@ describe("a call's preflight", () => {
     ["a choice inside an object", needing({ options: needing({ mode }) }), {}],
     ["a wrong item of a multiple choice", needing({ modes: { type: "array", items: mode } }), { modes: ["quick"] }],
     ["the tag of a union", tagged, {}],
+    ["a union with no tag", { oneOf: [needing({ id: { type: "string" } }), needing({ mode })] }, {}],
     ["a choice named like an extension", needing({ "x-safe": mode }), {}],
   ])("has a person settle %s", (_, schema, input) => {
     expect(preflight(input, schema as any).kind).toBe("needs-choice");

@@ -7,6 +7,7 @@ import { withAnswers } from "@/lib/core/questions/complete-input";
 import { planQuestions } from "@/lib/core/questions";
 import { withinBudget } from "@/lib/core/questions/schema/budget";
 import { compileSchema } from "@/lib/core/questions/schema/compile";
+import { isForkId } from "@/lib/core/questions/schema/forks";
 import { MAP_KEYWORDS } from "@/lib/core/questions/schema/read-schema";
 import { quote } from "@/lib/core/questions/values";
 import { Refusal } from "@/lib/core/refusal";
@@ -38,14 +39,18 @@ function withoutAdvice(part: Json, holdsNames = false): Json {
   );
 }
 
-function planFor(input: JsonObject, schema: JsonObject): ReturnType<typeof planQuestions> | undefined {
+function planFor(
+  input: JsonObject,
+  schema: JsonObject,
+  ways: JsonObject = {},
+): ReturnType<typeof planQuestions> | undefined {
   try {
     return planQuestions({
       request: { action: { tool: "", input }, schema, completeInput: true },
       context: { skill: null, history: [], carried: [], retry: null },
       threshold: 100,
       askedAt: new Date().toISOString(),
-      answers: [],
+      answers: Object.keys(ways).length > 0 ? [ways] : [],
       effects: [],
     });
   } catch (error) {
@@ -75,10 +80,15 @@ function answerAt({ options = [], multiple, min = 1 }: Question, at: number): Js
 }
 
 /** What would still be wrong after a person had chosen. Empty if some choice leaves nothing. */
-function faultsBeyondMenus(input: JsonObject, schema: JsonObject, trials = { left: MAX_TRIALS }): string[] {
+function faultsBeyondMenus(
+  input: JsonObject,
+  schema: JsonObject,
+  trials = { left: MAX_TRIALS },
+  ways: JsonObject = {},
+): string[] {
   const fault = faultIn(input, schema);
   if (fault === undefined) return [];
-  const questions = planFor(input, schema)?.questions ?? [];
+  const questions = planFor(input, schema, ways)?.questions ?? [];
   const others = questions.filter((question) => !isChoice(question, input) && !fault.startsWith(quote(question.id)));
   const faults = new Set([fault, ...others.map((question) => describe(question, input))]);
   if (!questions.every((question) => isChoice(question, input))) return [...faults];
@@ -86,7 +96,9 @@ function faultsBeyondMenus(input: JsonObject, schema: JsonObject, trials = { lef
   const most = Math.max(0, ...questions.map(({ options = [] }) => options.length));
   for (let at = 0; at < most && trials.left-- > 0; at++) {
     const answers = Object.fromEntries(questions.map((question) => [question.id, answerAt(question, at)]));
-    const remaining = faultsBeyondMenus(withAnswers(input, schema, answers), schema, trials);
+    // Which branch of a union was chosen is not written into the call, so it is handed on beside it.
+    const taken = { ...ways, ...Object.fromEntries(Object.entries(answers).filter(([id]) => isForkId(id))) };
+    const remaining = faultsBeyondMenus(withAnswers(input, schema, answers), schema, trials, taken);
     if (remaining.length === 0) return [];
     if (at === 0) remaining.forEach((one) => faults.add(one));
   }

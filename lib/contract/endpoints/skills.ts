@@ -35,7 +35,11 @@ export const registerSkill = {
   access: "agent-or-admin",
   query: {
     ...scopeQuery,
-    replaces: z.coerce.number().pipe(z.int32().min(0)).optional().describe("The version that must be the newest, or 0 for none."),
+    replaces: z.coerce
+      .number()
+      .pipe(z.int32().min(0))
+      .optional()
+      .describe("The version that must be the newest, or 0 for none."),
   },
   body: skillOrToolSchema,
 } as const satisfies Declaration;

@@ -8,6 +8,8 @@ export function withAnswers(input: JsonObject, schema: JsonObject, answers: Json
   const { fields } = compileSchema(schema);
   return withChanges(
     input,
-    Object.entries(answers).filter(([id]) => fields.get(id) ?? !isForkId(id)).map(([id, value]) => ({ path: fields.get(id)?.path ?? [id], value })),
+    Object.entries(answers)
+      .filter(([id]) => fields.get(id) ?? !isForkId(id))
+      .map(([id, value]) => ({ path: fields.get(id)?.path ?? [id], value })),
   );
 }

@@ -5,7 +5,15 @@ import { refuseContradictions } from "./contradictions";
 import { typesOf } from "./entry-of";
 import { gatherParts, type Part } from "./gather";
 import { effectsOf } from "./menu-of";
-import { allowsNothing, listedValues, refuseSchema, requiredNames, schemasForKey, type SchemaNode, unwrap } from "./read-schema";
+import {
+  allowsNothing,
+  listedValues,
+  refuseSchema,
+  requiredNames,
+  schemasForKey,
+  type SchemaNode,
+  unwrap,
+} from "./read-schema";
 import { shapeOf } from "./shape-of";
 import type { Validator } from "./validator";
 

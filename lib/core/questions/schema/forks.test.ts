@@ -22,7 +22,11 @@ describe("an object that can be filled in several ways", () => {
   it("offers only the branches that the agent has begun, and asks nothing about one", () => {
     const named = (title: string, fields: object) => requiring(fields, { title, additionalProperties: false });
     const schema = {
-      oneOf: [named("File", { path: TEXT }), named("Issue", { repo: TEXT, issue: TEXT }), named("Tag", { repo: TEXT, tag: TEXT })],
+      oneOf: [
+        named("File", { path: TEXT }),
+        named("Issue", { repo: TEXT, issue: TEXT }),
+        named("Tag", { repo: TEXT, tag: TEXT }),
+      ],
     };
     expect(menu(plan({ schema, values: { repo: "a" } }))).toEqual(["Issue", "Tag"]);
     expect(ids(plan({ schema, values: { tag: "a" } }))).toEqual(["repo"]);

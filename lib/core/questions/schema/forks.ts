@@ -58,14 +58,16 @@ function titlesOf(branches: SchemaNode[][], owner: SchemaNode): string[] {
     spend(needed.length * needs.length);
     const own = needed.filter((name) => !needs.every((others) => others.has(name)));
     const title =
-      firstKeyword(nodes, "title")?.trim() || (own.length > 0 ? own : needed).map(titleOfField).join(" and ") || "Other";
+      firstKeyword(nodes, "title")?.trim() ||
+      (own.length > 0 ? own : needed).map(titleOfField).join(" and ") ||
+      "Other";
     const count = (seen.get(title) ?? 0) + 1;
     seen.set(title, count);
     return count > 1 ? `${title} (${count})` : title;
   });
 }
 
-/** `number` counts the forks of one group. */
+/** `number` counts the forks of one group. The options are in the order of the branches. */
 export function forkOf({ branches, waysFor }: Ways, owner: SchemaNode, group: Field, number: number): Fork {
   const unwrapped = branches.map((branch) => unwrap([branch]));
   const choices = titlesOf(unwrapped, owner).map((title, at) => ({

@@ -11,7 +11,8 @@ export const FORMATS: Record<string, Format> = {
   ...SAFE_FORMATS,
   url: fullFormats.uri,
   "patterned-time": CLOCK,
-  "patterned-date-time": (text: string) => fitsFormat(text.slice(0, 10), "date") && /[T ]/i.test(text.charAt(10)) && CLOCK.test(text.slice(11)),
+  "patterned-date-time": (text: string) =>
+    fitsFormat(text.slice(0, 10), "date") && /[T ]/i.test(text.charAt(10)) && CLOCK.test(text.slice(11)),
 };
 export const MAX_FORMATTED_LENGTH = 100_000;
 
