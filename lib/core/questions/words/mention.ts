@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/contract/json";
 import { splitName } from "@/lib/core/actions/word-set";
 import type { Field } from "@/lib/core/questions/model";
-import { COMMON_WORDS, type Span, type Stance, stemOf, type Token } from "./tokens";
+import { COMMON_WORDS, isBreak, type Span, type Stance, stemOf, type Token } from "./tokens";
 
 /** Some words of the text, as a value of one field. */
 export interface Mention extends Span {
@@ -52,14 +52,12 @@ export class Cues {
 
   /** How strongly the words around a span, within its clause, refer to the field. 0 if none does. */
   near(tokens: Token[], { from, to }: Span): number {
-    const isCut = (token: Token | undefined): boolean =>
-      !token || /[,;\n]|[.!?]\s/.test(token.gap.slice(0, REACH)) || token.word === "and" || token.word === "but";
     let score = this.pointers.has(tokens[from - 1]?.word ?? "") ? 1 : 0;
-    for (let step = 1; step <= REACH && !isCut(tokens[from - step + 1]); step++) {
+    for (let step = 1; step <= REACH && !isBreak(tokens[from - step + 1]); step++) {
       if (/^\d/.test(tokens[from - step]?.word ?? "") && tokens[from - step - 1]?.word !== "from") break;
       if (this.has(tokens[from - step])) score += REACH + 1 - step;
     }
-    for (let step = 1; step < REACH && !isCut(tokens[to + step - 1]); step++) {
+    for (let step = 1; step < REACH && !isBreak(tokens[to + step - 1]); step++) {
       if (COMMON_WORDS.has(tokens[to + step - 1]?.word ?? "")) break;
       if (this.has(tokens[to + step - 1])) score += REACH + 1 - step;
     }

@@ -154,7 +154,7 @@ class StanceReader {
   /** "No, wait" and a closing "actually, don't" are about what came before. */
   private readAside(clause: Clause, isLast: boolean): void {
     const isNo = clause.some(({ word }) => word === "no" || word === "nope") && clause.length <= 2;
-    const denies = clause.some(({ word }) => NEGATORS.has(word) || DENYING_VERBS.has(word));
+    const denies = clause.some(({ word }) => isNegator(word));
     if (!isNo && !(denies && isLast)) return;
     lower(this.said, this.said.length <= 3 ? "refused" : "opposed");
     this.said = [];

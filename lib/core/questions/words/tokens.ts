@@ -97,7 +97,8 @@ export function isJoined(token: Token | undefined): boolean {
 
 /** Whether a token stands after a comma or the end of a sentence, joins two clauses, or is missing. */
 export function isBreak(token: Token | undefined): boolean {
-  return !token || /[,;\n]|[.!?]\s/.test(token.gap) || token.word === "and" || token.word === "but";
+  // A gap can be as long as the text, and this is asked for each field.
+  return !token || /[,;\n]|[.!?]\s/.test(token.gap.slice(0, 3)) || token.word === "and" || token.word === "but";
 }
 
 export function lessWilling(left: Stance, right: Stance): Stance {
