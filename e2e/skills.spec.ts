@@ -28,6 +28,10 @@ test("a pasted schema sheds the example, is kept wherever one goes, and is regis
   await expect(page.getByRole("checkbox", { name: "external" })).not.toBeChecked();
   await page.getByRole("checkbox", { name: "read" }).check();
   await field(page, "Name").fill("Images/Resize");
+  await schema.fill('{"properties": {"tag": {"type": "string", "pattern": "^[A-Z]+$"}}, "required": ["tag"]}');
+  await preview(page).getByRole("textbox", { name: "Tag" }).fill("BIG");
+  await page.keyboard.press("Enter");
+  await expect(preview(page)).toContainText('"tag": "BIG"');
   await schema.fill(JSON.stringify(SIZE));
 
   await field(page, "Draft").selectOption({ label: "Sources that disagree" });

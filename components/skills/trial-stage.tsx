@@ -2,6 +2,7 @@ import { useState, type ReactNode } from "react";
 import { BLANK_FORM } from "@/components/decision/draft";
 import { DraftFields } from "@/components/decision/draft-fields";
 import { useDraft } from "@/components/decision/use-draft";
+import { onSendKey } from "@/components/inbox/enter-sends";
 import { Button } from "@/components/ui/button";
 import type { Stage } from "@/lib/contract/decision";
 import type { JsonObject } from "@/lib/contract/json";
@@ -15,7 +16,7 @@ export function TrialStage({ stage, onAnswer }: { stage: Stage; onAnswer: (answe
     onAnswer(answers ?? parseReply(reply, questions)),
   );
   return (
-    <div className="space-y-4">
+    <div className="space-y-4" onKeyDown={onSendKey(draft.send)}>
       <p className="text-xs font-medium text-faint">Stage {number}</p>
       <DraftFields draft={draft} />
       {draft.needsSending && (
