@@ -84,6 +84,27 @@ test("a key that is held down answers one gate, and another person's answer move
   await expect(card(page)).toBeHidden();
 });
 
+test("a carried value that is changed at one gate is asked for every step, under all the user's words", async ({
+  page,
+  agent,
+  admin,
+}) => {
+  const shared = { runId: "release" };
+  await admin.answer(await agent.ask({ skill: "build", ...shared }), { region: "eu", profile: "debug" });
+  const items = [
+    { ...RELEASE[1], dependsOn: [], values: { pace: "all" }, text: "Ship the fix" },
+    { ...RELEASE[2], text: "Then spread the news" },
+  ];
+  const { decisions } = await agent.ok("POST", "/batches", { items, shared });
+  await openCard(page, decisions[0]);
+  await button(page, /^Change/).click();
+  await cardReady(page, 'For step "deploy" and step "announce".');
+  await expect(card(page).getByRole("figure")).toContainText("Ship the fix Then spread the news");
+  await card(page).getByRole("button", { name: /\bus\b/ }).click();
+  await cardReady(page, "Go ahead?");
+  expect((await agent.decision(decisions[1])).values).toMatchObject([{ id: "market", value: "us" }]);
+});
+
 test.describe("on a phone", () => {
   test.use(PHONE);
 

@@ -212,8 +212,8 @@ export function OpenCard({ decision, plan, isSelecting, onSettled }: OpenCardPro
         {plan?.steps}
         {plan?.commands ? (
           <div className="space-y-5">
-            {fields}
             {words && <Prompt task={words} agent={decision.agent} noun="request" />}
+            {fields}
           </div>
         ) : (
           <CardBody

@@ -21,7 +21,8 @@ function asCard({ id, version, stage, canGoBack, decisions }: Plan, step: Decisi
     decisions.some(({ risk, status }) => risk === one && status === "pending"),
   );
   const verdict = { ...step.verdict, risk: { ...step.verdict.risk, level: level ?? "high" } };
-  return { ...step, id, version, status: "pending", stage, canGoBack, verdict, action: null, batchId: null };
+  const text = stage?.userWords.join("\n") ?? null;
+  return { ...step, id, version, status: "pending", stage, canGoBack, verdict, text, action: null, batchId: null };
 }
 
 /** The parameters of all the steps, asked together. */

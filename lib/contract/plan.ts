@@ -17,6 +17,7 @@ const planStageSchema = z.object({
       steps: z.array(z.string()).describe("The ids of the decisions that take the answer."),
     }),
   ),
+  userWords: z.array(z.string()).describe("The `text` of the steps that take these answers, each once."),
 });
 
 export const planSchema = z

@@ -53,7 +53,7 @@ export interface ShareBackCommand {
   judgeContext: JudgeContext;
 }
 
-/** A step's part of the answers that a person gave for its plan. A held step takes them too. */
+/** A step's part of the answers that a person gave for its plan. A held step takes them too, and one at its gate takes a changed value. */
 export interface StepAnswerCommand extends Omit<AnswerCommand, "type"> {
   type: "answer-step";
   /** The plan, or the step on which they were given. */
@@ -238,8 +238,9 @@ export function takeSharedAnswers(state: WaitingDecision, command: ShareCommand,
 }
 
 export function takeStepAnswers(state: PendingDecision, command: StepAnswerCommand, at: string): DecisionEvent[] {
-  if (state.assessment.stage?.kind !== "questions") throw new Refusal("conflict", "A gate is answered only by itself.");
   const { by, answer, sharedFrom } = command;
+  // Like an edit, another value at a gate voids its signatures.
+  if (state.assessment.stage?.kind === "gate") requireNamedApprover(state, by);
   const data = { version: state.version, answers: answer.answers ?? {}, note: cleanNote(answer.note), sharedFrom };
   return applyAnswers(state, { type: "stage.answered", at, by, data }, { ...command, type: "answer" });
 }

@@ -25,7 +25,7 @@ export interface PlanQuestion {
   isMarked: boolean;
 }
 
-function nameOf({ step, id }: DecisionState): string {
+export function nameOf({ step, id }: DecisionState): string {
   return step ? nameOfStep(step) : id;
 }
 
@@ -94,13 +94,15 @@ export function versionOf(steps: DecisionState[]): number {
 }
 
 export function stageOf(steps: DecisionState[]): Plan["stage"] {
-  const questions = stageQuestionsOf(steps).map(({ question, takers }) => ({
+  const asked = stageQuestionsOf(steps);
+  const questions = asked.map(({ question, takers }) => ({
     ...question,
     steps: [...new Set(takers.map(({ state }) => state.id))],
   }));
   if (questions.length === 0) return null;
   const number = new Set(steps.flatMap(({ answered }) => answered.map(({ origin }) => origin))).size + 1;
-  return { kind: "questions", number, text: renderMenu(questions), questions };
+  const words = asked.flatMap(({ takers }) => takers.flatMap(({ state }) => state.request.text?.trim() || []));
+  return { kind: "questions", number, text: renderMenu(questions), questions, userWords: [...new Set(words)] };
 }
 
 function readFor({ state, question }: Taker, value: Json): Json {

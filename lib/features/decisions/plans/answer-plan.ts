@@ -5,6 +5,7 @@ import type { Person } from "@/lib/core/actor";
 import { readAnswers } from "@/lib/core/decision/answer";
 import type { Command } from "@/lib/core/decision/decide";
 import { awaitsSteps, type DecisionState, isOverdue } from "@/lib/core/decision/state";
+import { followersOf } from "@/lib/core/plan/follow-values";
 import { rollbackOf } from "@/lib/core/plan/go-back";
 import { distribute, questionsSharedBy, stageQuestionsOf, versionOf } from "@/lib/core/plan/stage";
 import { nameOfStep } from "@/lib/core/plan/wording";
@@ -31,15 +32,24 @@ async function decideAll(
   earlier: DecisionChange[] = [],
 ): Promise<DecisionChange[]> {
   const at = earlier[0]?.events[0]?.at ?? new Date().toISOString();
-  const changes = [...earlier];
+  const changes = new Map(earlier.map((change) => [change.state.id, change]));
   for (const { state, command } of orders) {
-    const judgeContext = withUsesOf(changes, await judgeContextOf(app, state));
+    const judgeContext = withUsesOf([...changes.values()], await judgeContextOf(app, state));
     const { change, refusal } = await decideChange(app, by, state, command(judgeContext), at);
     if (refusal && state.step && !isOverdue(state, at))
       throw new Refusal(refusal.code, `In ${nameOfStep(state.step)}: ${refusal.message}`);
-    changes.push(change);
+    const { before, events } = changes.get(state.id) ?? { before: state, events: [] };
+    changes.set(state.id, { before, events: [...events, ...change.events], state: change.state });
   }
-  return changes;
+  return [...changes.values()];
+}
+
+/** The changes, and those that keep each shared parameter at one value. */
+function withFollowers(app: App, by: Person, steps: DecisionState[], changes: DecisionChange[]): Promise<DecisionChange[]> {
+  const orders = followersOf(steps, changes).flatMap(({ state, answers, sharedFrom }) =>
+    answerOrders(app, [state], new Map([[state.id, answers]]), { by, sharedFrom }),
+  );
+  return decideAll(app, by, orders, changes);
 }
 
 function answerOrders(
@@ -81,11 +91,12 @@ export function answerPlan(app: App, by: Person, id: string, given: PlanAnswer):
       throw new Refusal("conflict", "This plan has no question open. Each gate is answered on its own decision.");
     const questions = stage.map(({ question }) => question);
     const parts = distribute(stage, readAnswers(given, questions));
-    await commitChanges(app, await decideAll(app, by, answerOrders(app, steps, parts, { by, sharedFrom: id, note })));
+    const changes = await decideAll(app, by, answerOrders(app, steps, parts, { by, sharedFrom: id, note }));
+    await commitChanges(app, await withFollowers(app, by, steps, changes));
   });
 }
 
-/** A step's own answer, and what it settles in the others. A marked parameter reaches them whatever `shareWith` says. */
+/** A step's own answer or edit, and what it settles in the others. A marked parameter reaches them whatever `shareWith` says. */
 export async function shareInPlan(
   app: App,
   by: Person,
@@ -94,14 +105,15 @@ export async function shareInPlan(
 ): Promise<DecisionChange[]> {
   const { before, events } = change;
   const answered = events.find((event) => event.type === "stage.answered");
-  if (!before || !answered) return [change];
+  if (!before || !(answered ?? events.some(({ type }) => type === "action.edited"))) return [change];
   const steps = (await stepsOf(app, before.batchId)).map((state) => (state.id === before.id ? before : state));
   const questions = questionsSharedBy(before, steps).map((asked) => ({
     ...asked,
     takers: asked.takers.filter(({ state }) => asked.isMarked || (shareWith?.includes(state.id) ?? true)),
   }));
-  const parts = distribute(questions, answered.data.answers);
-  return decideAll(app, by, answerOrders(app, steps, parts, { by, sharedFrom: before.id }), [change]);
+  const parts = distribute(questions, answered?.data.answers ?? {});
+  const changes = await decideAll(app, by, answerOrders(app, steps, parts, { by, sharedFrom: before.id }), [change]);
+  return withFollowers(app, by, steps, changes);
 }
 
 /** Takes back the last answers of a plan or of one step, in every step that has been answered since. */
@@ -118,7 +130,10 @@ export async function rollBack(app: App, by: Person, steps: DecisionState[], fro
     const sharedFrom = from?.id ?? state.batchId ?? "";
     return { state, command: (judgeContext) => ({ type: "share-back", by, origin, sharedFrom, judgeContext }) };
   });
-  await commitChanges(app, await decideAll(app, by, orders));
+  const changes = await decideAll(app, by, orders);
+  if (followersOf(steps, changes).length > 0)
+    throw new Refusal("conflict", "The steps share a value that was edited. Going back undoes no edit, so edit it again.");
+  await commitChanges(app, changes);
 }
 
 export function goBackInPlan(app: App, by: Person, id: string, version: number): Promise<void> {

@@ -264,6 +264,8 @@ describe.each(PROVIDERS)("plans on %s", (provider) => {
   it("asks each step when nothing suits all, and waits for a field that depends on another", async () => {
     const apart = await read(await send([taking("a", { enum: [1, 2] }), taking("a", { enum: [3, 4] })]));
     expect(apart.stage.questions.map(({ id }) => id)).toEqual(["1.a", "2.a"]);
+    for (const step of apart.decisions) await reply(step, "1");
+    expect((await whole(apart)).map(({ values }) => values[0].value)).toEqual([1, 3]);
 
     const size = { enum: ["s", "m", "l"], "x-same-as": "thing", "x-when": { kind: ["box"] } };
     const schema = { properties: { kind: { enum: ["box", "bag"] }, size }, required: ["kind"] };
@@ -283,6 +285,85 @@ describe.each(PROVIDERS)("plans on %s", (provider) => {
       { status: "denied", result: { note: expect.stringContaining('Change a to "x"') } },
     ]);
     await expectToReplay(plan);
+  });
+
+  it("takes an edit of a shared value to every step, or refuses it", async () => {
+    const menu = { enum: ["x", "y", "z"] };
+    const call = (a: string) => taking("a", menu, { action: { tool: "pick", input: { a } }, editable: true });
+    const edit = async (step, a: string) =>
+      server.admin.post(`/decisions/${step.id}/answer`, { version: (await agent.decision(step)).version, input: { a } });
+    const values = async (plan) => (await whole(plan)).map(({ values }) => values[0]?.value);
+    const held = taking("b", { enum: ["x", "y"] }, { dependsOn: ["first"], ask: "auto" });
+    const plan = await send([{ ...call("x"), key: "first" }, call("x"), held]);
+    const [first, second] = plan.decisions;
+
+    expect((await edit(first, "z")).body.detail).toContain("In step 3");
+    expect(await values(plan)).toEqual(["x", "x", "x"]);
+    expect((await edit(first, "y")).status).toBe(200);
+    expect(await values(plan)).toEqual(["y", "y", "y"]);
+    expect(await statuses(plan)).toEqual(["pending", "pending", "pending"]);
+    expect((await agent.decision(second)).action.input).toEqual({ a: "y" });
+    const stale = await server.admin.post(`/decisions/${second.id}/answer`, { version: second.version, reply: "yes" });
+    expect(stale.body.code).toBe("stale_version");
+    const back = await server.admin.post(`/batches/${plan.id}/back`, { version: (await read(plan)).version });
+    expect(back.body.detail).toContain("edit it again");
+    await reply(first, "yes");
+    expect((await edit(second, "x")).body.detail).toContain('step "first", which is approved with "y"');
+    expect(await values(plan)).toEqual(["y", "y", "y"]);
+
+    const torn = await send([call("x"), call("y")]);
+    await answer(torn, { answers: { thing: "x" } });
+    await edit(torn.decisions[0], "y");
+    await answer(torn, { answers: { thing: "y" } });
+    expect(await values(torn)).toEqual(["y", "y"]);
+    for (const one of [plan, torn]) await expectToReplay(one);
+  });
+
+  it("asks a carried value again for every step that shares it", async () => {
+    const carrying = async (runId: string, items: object[]) => {
+      await server.admin.answer(await agent.ask({ skill: "build", runId }), { region: "eu", profile: "debug" });
+      return send(items, { runId });
+    };
+    const change = async (step) =>
+      server.admin.post(`/decisions/${step.id}/answer`, { version: (await agent.decision(step)).version, change: "zone" });
+    const deploy = { ...RELEASE[1], values: { pace: "all" } };
+    const regions = async (plan) =>
+      (await whole(plan)).map(({ values }) => values.find(({ id }) => id !== "pace").value);
+
+    const changed = await carrying("changed", [{ ...deploy, dependsOn: [] }, RELEASE[2]]);
+    await change(changed.decisions[0]);
+    expect(labels(await read(changed))).toEqual(["us", "eu"]);
+    await answer(changed, { answers: { region: "us" } });
+    expect(await regions(changed)).toEqual(["us", "us"]);
+
+    const risky = { ...deploy, dependsOn: [], effects: ["irreversible", "destructive", "production"] };
+    const reconfirmed = await carrying("reconfirmed", [risky, RELEASE[2]]);
+    await answer(reconfirmed, { answers: { "carry:zone": "reconfirm" } });
+    await answer(reconfirmed, { answers: { region: "us" } });
+    expect(await regions(reconfirmed)).toEqual(["us", "us"]);
+    for (const plan of [changed, reconfirmed]) await expectToReplay(plan);
+
+    const built = await carrying("built", [RELEASE[0], deploy]);
+    expect((await change(built.decisions[1])).body.detail).toContain('step "build", which is approved with "eu"');
+  });
+
+  it("can be finished by digits on its decisions alone, with a shared parameter answered once", async () => {
+    const plan = await send(RELEASE);
+    const asked: string[] = [];
+    for (const step of plan.decisions) {
+      let now = await agent.decision(step);
+      while (now.stage) {
+        asked.push(...now.stage.questions.map(({ id }) => id));
+        now = await server.admin.answer(now, "1".repeat(now.stage.questions.length));
+      }
+    }
+    expect(asked).toEqual(["region", "profile", "pace", "confirm", "confirm"]);
+    expect((await whole(plan))[2].result.parameters).toEqual({ market: "eu" });
+  });
+
+  it("gives the user's words of every step that is asked, each once", async () => {
+    const plan = await send(RELEASE.map((step, at) => ({ ...step, text: at ? "Ship it as a canary" : "Build it" })));
+    expect((await read(plan)).stage.userWords).toEqual(["Build it", "Ship it as a canary"]);
   });
 
   it("shares no secret, and erases what one step took from another", async () => {
