@@ -100,7 +100,9 @@ test("a carried value that is changed at one gate is asked for every step, under
   await button(page, /^Change/).click();
   await cardReady(page, 'For step "deploy" and step "announce".');
   await expect(card(page).getByRole("figure")).toContainText("Ship the fix Then spread the news");
-  await card(page).getByRole("button", { name: /\bus\b/ }).click();
+  await card(page)
+    .getByRole("button", { name: /\bus\b/ })
+    .click();
   await cardReady(page, "Go ahead?");
   expect((await agent.decision(decisions[1])).values).toMatchObject([{ id: "market", value: "us" }]);
 });

@@ -20,8 +20,8 @@ export function fieldsAdded(questions: Question[], answers: JsonObject): string[
 /** Approving the action as it stands would run the very value that the person turned down. */
 export function correctionsOf({ request, answered }: Pick<DecisionState, "request" | "answered">): Correction[] {
   const added = answered.flatMap(({ adds = [] }) => adds);
-  return answered
-    .flatMap(({ answers }) => Object.entries(answers))
+  const latest = new Map(answered.flatMap(({ answers }) => Object.entries(answers)));
+  return [...latest]
     .filter(([id, value]) => {
       const inAction = valueAt(request.action?.input, id);
       return inAction === undefined

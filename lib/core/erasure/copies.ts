@@ -143,6 +143,9 @@ export function borrowingsOf(holder: History, definition?: SkillDefinition): str
     tags.push(...callsQuotedBy(event).map((lender) => `call ${lender}`));
     tags.push(...neversQuotedBy(event).map((lender) => `never ${lender}`));
     if (state.batchId !== null) tags.push(...answerTags(state, event, isCopy));
+    // A value that was edited into another step is no answer of that step's.
+    if (shared.length > 0 && event.type === "stage.answered" && event.data.sharedFrom)
+      if (Object.values(event.data.answers).some(isCopy)) tags.push(`given ${event.data.sharedFrom}`);
     if (event.type !== "decision.created" && event.type !== "decision.assessed") continue;
     for (const { key } of event.data.judgeContext.grants ?? []) if (isCopy(key)) tags.push(`grant ${project} ${key}`);
     if (event.type !== "decision.created") continue;

@@ -45,7 +45,12 @@ async function decideAll(
 }
 
 /** The changes, and those that keep each shared parameter at one value. */
-function withFollowers(app: App, by: Person, steps: DecisionState[], changes: DecisionChange[]): Promise<DecisionChange[]> {
+function withFollowers(
+  app: App,
+  by: Person,
+  steps: DecisionState[],
+  changes: DecisionChange[],
+): Promise<DecisionChange[]> {
   const orders = followersOf(steps, changes).flatMap(({ state, answers, sharedFrom }) =>
     answerOrders(app, [state], new Map([[state.id, answers]]), { by, sharedFrom }),
   );
@@ -132,7 +137,10 @@ export async function rollBack(app: App, by: Person, steps: DecisionState[], fro
   });
   const changes = await decideAll(app, by, orders);
   if (followersOf(steps, changes).length > 0)
-    throw new Refusal("conflict", "The steps share a value that was edited. Going back undoes no edit, so edit it again.");
+    throw new Refusal(
+      "conflict",
+      "The steps share a value that was edited. Going back undoes no edit, so edit it again.",
+    );
   await commitChanges(app, changes);
 }
 

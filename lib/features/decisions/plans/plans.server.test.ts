@@ -291,7 +291,10 @@ describe.each(PROVIDERS)("plans on %s", (provider) => {
     const menu = { enum: ["x", "y", "z"] };
     const call = (a: string) => taking("a", menu, { action: { tool: "pick", input: { a } }, editable: true });
     const edit = async (step, a: string) =>
-      server.admin.post(`/decisions/${step.id}/answer`, { version: (await agent.decision(step)).version, input: { a } });
+      server.admin.post(`/decisions/${step.id}/answer`, {
+        version: (await agent.decision(step)).version,
+        input: { a },
+      });
     const values = async (plan) => (await whole(plan)).map(({ values }) => values[0]?.value);
     const held = taking("b", { enum: ["x", "y"] }, { dependsOn: ["first"], ask: "auto" });
     const plan = await send([{ ...call("x"), key: "first" }, call("x"), held]);
@@ -319,13 +322,28 @@ describe.each(PROVIDERS)("plans on %s", (provider) => {
     for (const one of [plan, torn]) await expectToReplay(one);
   });
 
+  it("erases a value that an edit brought to another step", async () => {
+    const text = { type: "string" };
+    const call = taking("a", text, { action: { tool: "pick", input: { a: "first" } }, editable: true });
+    const plan = await send([call, taking("b", text, { values: { b: "first" } })]);
+    const [edited, follower] = plan.decisions;
+    await server.admin.ok("POST", `/decisions/${edited.id}/answer`, { version: 1, input: { a: "a private name" } });
+    expect((await agent.decision(follower)).values).toMatchObject([{ value: "a private name" }]);
+    await server.admin.ok("POST", `/batches/${plan.id}/deny`, {});
+    await server.admin.ok("POST", `/decisions/${edited.id}/erase`, { reason: "Asked to" });
+    expect((await agent.decision(follower)).erased).toBe(true);
+  });
+
   it("asks a carried value again for every step that shares it", async () => {
     const carrying = async (runId: string, items: object[]) => {
       await server.admin.answer(await agent.ask({ skill: "build", runId }), { region: "eu", profile: "debug" });
       return send(items, { runId });
     };
     const change = async (step) =>
-      server.admin.post(`/decisions/${step.id}/answer`, { version: (await agent.decision(step)).version, change: "zone" });
+      server.admin.post(`/decisions/${step.id}/answer`, {
+        version: (await agent.decision(step)).version,
+        change: "zone",
+      });
     const deploy = { ...RELEASE[1], values: { pace: "all" } };
     const regions = async (plan) =>
       (await whole(plan)).map(({ values }) => values.find(({ id }) => id !== "pace").value);
