@@ -1,11 +1,14 @@
 import { expect, it } from "vitest";
+import { formatDateTime } from "@/components/ui/format";
 import { changeDetails } from "./change-details";
 
+const since = "2026-03-31T09:30:00.000Z";
+const inAll = `7 in all since ${formatDateTime(since)}`;
 const accounts = [{ email: "ana@example.com", failures: 7 }];
 
 it.each([
-  ["sign_in.failed", { failures: 7, throttled: 0, accounts }, "7 in all · ana@example.com: 7"],
-  ["sign_in.failed", { failures: 7, throttled: 2, accounts: [] }, "7 in all · 2 turned away for too many tries"],
+  ["sign_in.failed", { since, failures: 7, throttled: 0, accounts }, `${inAll} · ana@example.com: 7`],
+  ["sign_in.failed", { since, failures: 7, throttled: 2, accounts: [] }, `${inAll} · 2 turned away for too many tries`],
   ["secret.changed", { wasLost: true }, "The earlier secret was lost"],
   ["secret.changed", { wasLost: false }, ""],
 ])("says what changed in %s with %j", (type, data, words) => {

@@ -1,5 +1,6 @@
 import { describeSeconds } from "@/components/settings/notifications/words";
 import { describeDays } from "@/components/settings/storage/describe-days";
+import { formatDateTime } from "@/components/ui/format";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { asTyped, type EventData, type SettingsEventType, type TypedData } from "@/lib/contract/events/catalogue";
 import type { Selection } from "@/lib/contract/team";
@@ -60,7 +61,7 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
       return [data.scope === "run" ? "For one run" : "For the whole project"];
     case "sign_in.failed":
       return [
-        `${data.failures} in all`,
+        `${data.failures} in all since ${formatDateTime(data.since)}`,
         data.throttled > 0 && `${data.throttled} turned away for too many tries`,
         ...data.accounts.map(({ email, failures }) => `${email}: ${failures}`),
       ];

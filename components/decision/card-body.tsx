@@ -61,6 +61,9 @@ export function CardBody({
   const detailsView = details && <Markdown text={details} />;
   const wordsView = decision.text?.trim() && <Prompt task={decision.text} agent={decision.agent} noun="request" />;
   const actionLeads = action !== null && !isLongAction(action) && decision.scripts.length === 0;
+  // The action shows its own arguments, so they are repeated only where it stands below the questions.
+  const repeatsAction = asked.length > 0 && !actionLeads;
+  const listed = values.filter(({ source, silent }) => repeatsAction || source !== "action" || !silent);
   const detailsLead = asked.length > 0 && (details?.length ?? 0) <= SHORT_DETAILS;
   return (
     <div className="space-y-4">
@@ -90,7 +93,7 @@ export function CardBody({
       <Notes notes={decision.notes} />
       {asked.length > 0 && wordsView}
       {detailsLead && detailsView}
-      <SettledValues values={values} foldsCertain={asked.length > 0} onChange={onChangeValue} />
+      <SettledValues values={listed} foldsCertain={asked.length > 0} onChange={onChangeValue} />
       <div className="space-y-5 py-1 not-has-[[role=group]]:hidden">
         {questions ?? <ReadOnlyQuestions stage={stage} />}
       </div>

@@ -3,6 +3,8 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Gate, type GateOptions } from "@/lib/cli/proxy/gate";
+import { Sayso } from "@/lib/sdk";
+import { freePort } from "@/test/support/ports";
 import { CLI } from "@/test/support/process";
 import { useServer } from "@/test/support/server";
 import { eventually, newAgent } from "./support";
@@ -82,9 +84,9 @@ describe.each(["legacy", "auto"] as const)("the official client and server, nego
     const reporting = report({ properties, required: ["email", "copies", "urgent", "size", "sizes"] });
     const { id, version, title } = await agent.pending();
     expect(title).toBe("notes asks, for get_report: Who is it **for**?");
-    const content = { email: "a@example.com", copies: 2, urgent: false, size: "l", sizes: ["s"], day: "2026-03-31" };
-    const answers = { ...content, colour: "Leave out", "margin?": "Fill in", "pages?": "Leave out" };
-    for (const wrong of [{ email: "nobody" }, { copies: 1.5 }, { day: "soon" }]) {
+    const content = { email: "a@example.com", copies: 2, urgent: false, size: "l", sizes: ["s"] };
+    const answers = { ...content, colour: "Leave out", "margin?": "Fill in", "pages?": "Leave out", "day?": "Fill in" };
+    for (const wrong of [{ email: "nobody" }, { copies: 1.5 }]) {
       const refused = await server.admin.post(`/decisions/${id}/answer`, {
         version,
         answers: { ...answers, ...wrong },
@@ -92,8 +94,9 @@ describe.each(["legacy", "auto"] as const)("the official client and server, nego
       expect(refused.status).toBe(422);
     }
     await agent.reply(answers);
-    await agent.reply({ margin: 0.5 });
-    expect((await reporting).response).toEqual({ action: "accept", content: { ...content, margin: 0.5 } });
+    expect((await agent.pending()).stage.questions).toContainEqual(expect.objectContaining({ format: "date" }));
+    await agent.reply({ margin: 0.5, day: "31 March 2026" });
+    expect((await reporting).response).toEqual({ action: "accept", content: { ...content, margin: 0.5, day: "2026-03-31" } });
 
     const confirming = { properties: { sure: { type: "boolean", default: true } }, required: ["sure"] };
     const [unsure] = await Promise.all([report(confirming), agent.reply("2")]);
@@ -186,6 +189,15 @@ describe("the gate, line by line", () => {
     expect(JSON.stringify(await agent.latest())).not.toMatch(/quince|a1B2/);
   });
 
+  it("completes a call that only a lenient server takes, and mends nothing else", async () => {
+    const properties = { ...choice.properties, limit: { type: "integer" }, after: { type: "string" } };
+    const { agent, gate, sent } = await openGate({ ...choice, properties, additionalProperties: false });
+    const input = { limit: "5", after: null, extra: 1 };
+    gate.fromClient(call(1, JSON.stringify(input)));
+    await agent.reply("1");
+    expect((await sent(1)).params.arguments).toEqual({ ...input, action: "list" });
+  });
+
   it("shows a number that parsing would round, and lets no yes pass to its neighbour", async () => {
     const { agent, gate, toClient } = await openGate(choice, { holdSeconds: 0.01 });
     gate.fromClient(call(1, '{"id":12345678901234567891}'));
@@ -273,6 +285,16 @@ describe("the gate, line by line", () => {
       expect(toClient).toEqual([]);
     },
   );
+
+  it("cancels a form, and runs no call, while Sayso is unreachable", async () => {
+    const client = new Sayso({ url: `http://127.0.0.1:${await freePort()}`, key: "unused", retrySeconds: 0 });
+    const { gate, toServer, toClient, hear, sent } = await openGate(choice, { client });
+    hear(form("f", { requestedSchema: { type: "object", properties: {} } }));
+    expect(await sent(1)).toMatchObject({ id: "f", result: { action: "cancel" } });
+    gate.fromClient(call(1, '{"action":"list"}'));
+    await eventually(() => expect(toClient[0].result.isError).toBe(true));
+    expect(toServer).toHaveLength(1);
+  });
 
   it("answers the forms of a paused call, and leaves a link to the client", async () => {
     const { agent, gate, toClient, hear, sent } = await openGate({});

@@ -1,6 +1,7 @@
 // An elicitation's form as listed questions, which always reach a person, and their answers as its content.
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { ListedQuestion } from "@/lib/contract/question";
+import { isDateFormat } from "@/lib/core/questions/dates";
 import { asList, describeValue, own, spell } from "@/lib/core/questions/values";
 import { secretNaming } from "@/lib/core/secrets/names";
 import { shorten } from "@/lib/core/shorten";
@@ -65,8 +66,8 @@ function questionFor(id: string, field: JsonObject): ListedQuestion | undefined 
 
 /** Every question takes an answer, so leaving a field out is an option, or else a question before it. */
 function asOptional(question: ListedQuestion): ListedQuestion[] {
-  const { id, title, description, type, options = [], multiple, suggestion } = question;
-  if (type === "number" || multiple) {
+  const { id, title, description, type, options = [], multiple, suggestion, schema } = question;
+  if (type === "number" || multiple || isDateFormat(textIn(schema?.format, 20))) {
     const whether = { id: `${id}?`, title, description, options: [LEAVE_OUT, FILL_IN] };
     return [
       { ...whether, suggestion: suggestion === undefined ? LEAVE_OUT.value : FILL_IN },

@@ -30,9 +30,11 @@ describe("a call's preflight", () => {
 
   it.each([
     [needing({ mode, path: { type: "string" } }), {}, '"path" is required'],
-    [needing({ mode, size: { type: "number" } }), { size: "12" }, '"size"'],
-    [needing({ force: { type: "boolean" } }), { force: "true" }, '"force" must be of type boolean'],
-    [needing({ mode }, { additionalProperties: false }), { colour: "red" }, '"colour" is not allowed'],
+    [needing({ mode, size: { type: "number" } }), { size: "big" }, '"size"'],
+    [needing({ force: { type: "boolean" } }), { force: "maybe" }, '"force" must be of type boolean'],
+    [needing({ size: { type: "number", maximum: 9 } }), { size: "12" }, '"size"'],
+    [needing({ path: { type: "string" } }), { path: null }, '"path"'],
+    [needing({ pin: { type: "string", format: "password" } }), { pin: 1234 }, '"pin"'],
     [needing({ version: { const: 2 } }), {}, '"version" is required'],
     [needing({ rows: { type: "array", items: needing({ mode }) } }), { rows: [{}] }, "rows.0.mode"],
     [tagged, { op: "get" }, '"id" is required'],
@@ -40,6 +42,31 @@ describe("a call's preflight", () => {
     expect(preflight(input, schema as any)).toEqual({
       kind: "faulty",
       faults: expect.arrayContaining([expect.stringContaining(fault)]),
+    });
+  });
+
+  it.each([
+    ["a number as text", needing({ size: { type: "integer" } }), { size: "5" }],
+    ["a yes as text", needing({ deep: { type: "boolean" } }), { deep: "true" }],
+    ["text as a number", needing({ id: { type: "string" } }), { id: 5 }],
+    ["a list as text", needing({ ids: { type: "array" } }), { ids: "[1]" }],
+    ["a number as text in a list", needing({ ids: { type: "array", items: { type: "integer" } } }), { ids: [1, "2"] }],
+    ["null for what is optional", { properties: { speed: { type: "string", ...mode } } }, { speed: null }],
+    ["null inside an object", needing({ page: { properties: { size: { type: "number" } } } }), { page: { size: null } }],
+    ["null where it is nullable", needing({ id: { type: "string", nullable: true } }), { id: null }],
+    ["an unknown key", { additionalProperties: false }, { colour: "red" }],
+    ["a loose format", needing({ at: { type: "string", format: "date-time" } }), { at: "2026-03-31T09:30" }],
+    ["no value where there is a default", needing({ size: { type: "integer", default: 3 } }), {}],
+  ])("leaves %s to the server, and still asks for a choice beside it", (_, schema: any, input) => {
+    expect(preflight(input, schema)).toEqual({ kind: "fits" });
+    const withChoice = { properties: { ...schema.properties, mode }, required: [...(schema.required ?? []), "mode"] };
+    expect(preflight(input, { ...schema, ...withChoice }).kind).toBe("needs-choice");
+  });
+
+  it("names a fault inside a list once", () => {
+    expect(preflight({ rows: [{}] }, needing({ rows: { type: "array", items: needing({ mode }) } }) as any)).toEqual({
+      kind: "faulty",
+      faults: ['"rows.0.mode" is required.'],
     });
   });
 

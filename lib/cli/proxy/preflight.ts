@@ -1,5 +1,5 @@
 // Checks a call against its tool's schema, before anyone is asked. It loads the validator, so it is imported late.
-import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
+import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { valueAt } from "@/lib/core/policy/conditions";
@@ -8,15 +8,13 @@ import { planQuestions } from "@/lib/core/questions";
 import { withinBudget } from "@/lib/core/questions/schema/budget";
 import { compileSchema } from "@/lib/core/questions/schema/compile";
 import { isForkId } from "@/lib/core/questions/schema/forks";
-import { MAP_KEYWORDS } from "@/lib/core/questions/schema/read-schema";
 import { quote } from "@/lib/core/questions/values";
 import { Refusal } from "@/lib/core/refusal";
 import { ifMarksPassword } from "@/lib/sdk/secrets";
+import { loosenedFor, withoutKeywords } from "./loosen";
 
 /** How many sets of answers are tried, to learn whether menus alone could make a call valid. */
 const MAX_TRIALS = 50;
-const HOLDS_NAMES = new Set<string>([...MAP_KEYWORDS, "$defs", "definitions", "dependencies", "dependentRequired"]);
-const HOLDS_VALUES = new Set(["const", "enum", "default", "x-effects"]);
 
 export type Preflight =
   /** `schema` goes with the call, if it has something to add. */
@@ -27,16 +25,8 @@ export type Preflight =
   | { kind: "unreadable" };
 
 /** Of Sayso's extensions, a server may use only the one that adds risk. The others would vouch for an option, or ask. */
-function withoutAdvice(part: Json, holdsNames = false): Json {
-  if (Array.isArray(part)) return part.map((item) => withoutAdvice(item));
-  if (!isJsonObject(part)) return part;
-  return Object.fromEntries(
-    Object.entries(part).flatMap(([key, value]) => {
-      if (holdsNames) return [[key, withoutAdvice(value)]];
-      if (HOLDS_VALUES.has(key)) return [[key, value]];
-      return key.startsWith("x-") ? [] : [[key, withoutAdvice(value, HOLDS_NAMES.has(key))]];
-    }),
-  );
+function isAdvice(keyword: string): boolean {
+  return keyword.startsWith("x-") && keyword !== "x-effects";
 }
 
 function planFor(
@@ -89,7 +79,8 @@ function faultsBeyondMenus(
   const fault = faultIn(input, schema);
   if (fault === undefined) return [];
   const questions = planFor(input, schema, ways)?.questions ?? [];
-  const others = questions.filter((question) => !isChoice(question, input) && !fault.startsWith(quote(question.id)));
+  const isNamed = ({ id }: Question): boolean => fault.startsWith(quote(id)) || fault.startsWith(`"${id}.`);
+  const others = questions.filter((question) => !isChoice(question, input) && !isNamed(question));
   const faults = new Set([fault, ...others.map((question) => describe(question, input))]);
   if (!questions.every((question) => isChoice(question, input))) return [...faults];
 
@@ -114,12 +105,17 @@ function ifItAdds(input: JsonObject, schema: JsonObject): Preflight {
   return marksPassword || !plan.effects.every(isRoutine) ? { kind: "fits", schema } : { kind: "fits" };
 }
 
+function check(input: JsonObject, schema: JsonObject): Preflight {
+  if (faultIn(input, schema) === undefined) return ifItAdds(input, schema);
+  const faults = faultsBeyondMenus(input, schema);
+  return faults.length > 0 ? { kind: "faulty", faults } : { kind: "needs-choice", schema };
+}
+
 export function preflight(input: JsonObject, listed: JsonObject): Preflight {
   try {
-    const schema = withoutAdvice(listed) as JsonObject;
-    if (faultIn(input, schema) === undefined) return ifItAdds(input, schema);
-    const faults = faultsBeyondMenus(input, schema);
-    return faults.length > 0 ? { kind: "faulty", faults } : { kind: "needs-choice", schema };
+    const schema = withoutKeywords(listed, isAdvice);
+    const checked = check(input, schema);
+    return checked.kind === "faulty" ? check(input, loosenedFor(input, schema)) : checked;
   } catch (error) {
     if (error instanceof Refusal || error instanceof RangeError) return { kind: "unreadable" };
     throw error;
