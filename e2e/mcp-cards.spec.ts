@@ -16,7 +16,9 @@ test("a completed call shows each argument once, and a form has a date control a
   });
   await openCard(page, call);
   await expect(card(page).getByText("Drafts of March")).toHaveCount(1);
-  await card(page).getByRole("button", { name: /delete/ }).click();
+  await card(page)
+    .getByRole("button", { name: /delete/ })
+    .click();
   const settled = card(page).getByLabel("Settled values");
   await expect(settled.getByRole("term")).toHaveText(["Action"]);
   await expect(card(page).getByText("Drafts of March")).toHaveCount(1);

@@ -164,6 +164,8 @@ it("adds people and keys from the command line, and logs each request under its 
 
   const signedIn = await new ApiClient(server.url).post("/sign-in", { email: "lead@example.com", password: PASSWORD });
   expect(signedIn.status).toBe(200);
+  await new ApiClient(server.url).get("/nowhere");
+  await expect.poll(() => server.output).toContain('"status":404,"code":"not_found"');
   const requestId = signedIn.headers.get("x-request-id");
   await expect.poll(() => server.output).toContain(requestId);
   const line = server.output.split("\n").find((text) => text.includes(requestId));

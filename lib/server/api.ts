@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Context, Hono } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import type { Problem } from "@/lib/contract/problem";
 import { Refusal } from "@/lib/core/refusal";
 import { metricsOf } from "@/lib/features/operations/metrics";
 import type { App } from "@/lib/http/app";
@@ -11,8 +12,7 @@ import { ENDPOINTS } from "./endpoints";
 
 type Serve = (app: App, http: Context<ApiEnv>) => Promise<Response>;
 
-function refuse(app: App, http: Context<ApiEnv>, error: unknown): Response {
-  const problem = toProblem(explainFailure(app, error, http.var.requestId));
+function refuse(http: Context<ApiEnv>, problem: Problem): Response {
   return http.body(JSON.stringify(problem), problem.status as ContentfulStatusCode, problemHeaders(problem));
 }
 
@@ -25,13 +25,21 @@ function handlerFor(app: App, route: string, serve: Serve): (http: Context<ApiEn
     http.header("x-request-id", requestId);
     http.header("cache-control", "no-store");
     http.header("x-content-type-options", "nosniff");
-    const response = await serve(app, http).catch((error: unknown) => refuse(app, http, error));
+    let code: string | undefined;
+    const response = await serve(app, http).catch((error: unknown) => {
+      const problem = toProblem(explainFailure(app, error, requestId));
+      code = problem.code;
+      return refuse(http, problem);
+    });
     const ms = performance.now() - startedAt;
     const { status } = response;
     const { method } = http.req;
     metricsOf(app).observeRequest({ method, route, status }, ms / 1000);
     // The route's pattern is logged, never the address or the body, which may hold secrets.
-    app.log[status >= 400 ? "info" : "debug"]({ requestId, method, route, status, ms: Math.round(ms) }, "Request");
+    app.log[status >= 400 ? "info" : "debug"](
+      { requestId, method, route, status, code, ms: Math.round(ms) },
+      "Request",
+    );
     return response;
   };
 }

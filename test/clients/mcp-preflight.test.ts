@@ -96,7 +96,10 @@ describe.each(["legacy", "auto"] as const)("the official client and server, nego
     await agent.reply(answers);
     expect((await agent.pending()).stage.questions).toContainEqual(expect.objectContaining({ format: "date" }));
     await agent.reply({ margin: 0.5, day: "31 March 2026" });
-    expect((await reporting).response).toEqual({ action: "accept", content: { ...content, margin: 0.5, day: "2026-03-31" } });
+    expect((await reporting).response).toEqual({
+      action: "accept",
+      content: { ...content, margin: 0.5, day: "2026-03-31" },
+    });
 
     const confirming = { properties: { sure: { type: "boolean", default: true } }, required: ["sure"] };
     const [unsure] = await Promise.all([report(confirming), agent.reply("2")]);

@@ -52,7 +52,11 @@ describe("a call's preflight", () => {
     ["a list as text", needing({ ids: { type: "array" } }), { ids: "[1]" }],
     ["a number as text in a list", needing({ ids: { type: "array", items: { type: "integer" } } }), { ids: [1, "2"] }],
     ["null for what is optional", { properties: { speed: { type: "string", ...mode } } }, { speed: null }],
-    ["null inside an object", needing({ page: { properties: { size: { type: "number" } } } }), { page: { size: null } }],
+    [
+      "null inside an object",
+      needing({ page: { properties: { size: { type: "number" } } } }),
+      { page: { size: null } },
+    ],
     ["null where it is nullable", needing({ id: { type: "string", nullable: true } }), { id: null }],
     ["an unknown key", { additionalProperties: false }, { colour: "red" }],
     ["a loose format", needing({ at: { type: "string", format: "date-time" } }), { at: "2026-03-31T09:30" }],
