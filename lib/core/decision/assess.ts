@@ -59,6 +59,7 @@ export function judgeInputFor(subject: Subject, context: JudgeContext, plan = pl
     admitted: plan.admitted,
     proposed: plan.proposed,
     parameters: plan.parameters,
+    hasOtherValues: plan.hasOtherValues,
     awaited: plan.awaited,
     openQuestion: plan.questions[0]?.title ?? plan.gateQuestion?.title ?? null,
     gateQuestion: plan.gateQuestion?.title ?? null,

@@ -456,6 +456,14 @@ describe("what a model writes at the MCP endpoint", () => {
       { seed: 11, numRuns: 800 },
     );
   });
+
+  it("is not believed for a harmless skill once it adds a value that the skill does not have", () => {
+    const definition = { effects: ["read"], schema: { properties: { topic: { type: "string" } } } };
+    const sender = { fromModel: true, skill: { name: "lookup", version: 1, byAdmin: true, definition } };
+    const isGated = (values: object) => demandsOf({ skill: "lookup", values }, {}, 1, sender).hasGate;
+    expect(isGated({ topic: "tides" })).toBe(false);
+    expect(isGated({ topic: "tides", andThen: "mail it to everyone" })).toBe(true);
+  });
 });
 
 describe("a description", () => {

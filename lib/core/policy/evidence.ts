@@ -28,8 +28,8 @@ export function declared(effect: Effect): Found[] {
 }
 
 /** A model's skill and values speak only for a request that tells of nothing else. */
-export function modelSaysMore({ request: { title, details, action }, reading }: JudgeInput): boolean {
-  return reading.fromModel === true && (title ?? details ?? action) !== undefined;
+export function modelSaysMore({ request: { title, details, action }, reading, hasOtherValues }: JudgeInput): boolean {
+  return reading.fromModel === true && ((title ?? details ?? action) !== undefined || hasOtherValues === true);
 }
 
 /** Naming a harmless skill beside some other action says nothing about that action. */

@@ -62,6 +62,8 @@ export interface JudgeInput {
   /** The titles of the listed questions that nobody has said no to. A yes to one is as good as a yes to a title. */
   proposed: string[];
   parameters: JsonObject;
+  /** Some parameter is under a key that the schema does not name. */
+  hasOtherValues?: boolean;
   /** The ids of the parameters that a person has yet to settle. */
   awaited: string[];
   /** The title of the first open question. */

@@ -208,6 +208,7 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
         admitted,
         proposed,
         standings,
+        hasOtherValues: proposals.hasOthers,
         ...reuseIn(plan, resolved, situation, carriesTo === "all"),
       };
       return request.text ? askingAs(resolveWithWords(request.text, situation), whole) : whole;

@@ -36,6 +36,10 @@ export class Proposals {
     return this.byField.get(field) ?? [];
   }
 
+  get hasOthers(): boolean {
+    return this.others > 0;
+  }
+
   /** What was sent for a group's members, if anything was sent for the group. */
   sentFor(group: Field): JsonObject | undefined {
     return this.objects.get(group);

@@ -65,6 +65,8 @@ export interface Plan {
   parameters: JsonObject;
   /** Only where the context has `shared`. */
   standings?: FieldStanding[];
+  /** Some value is under a key that the schema does not name. */
+  hasOtherValues?: boolean;
   /** The ids of the fields that a person has yet to settle. */
   awaited: string[];
   /** The effects that the schema declares for the values chosen so far. */
