@@ -1,5 +1,5 @@
 // Checks a call against its tool's schema, before anyone is asked. It loads the validator, so it is imported late.
-import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
+import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { valueAt } from "@/lib/core/policy/conditions";
@@ -7,15 +7,14 @@ import { withAnswers } from "@/lib/core/questions/complete-input";
 import { planQuestions } from "@/lib/core/questions";
 import { withinBudget } from "@/lib/core/questions/schema/budget";
 import { compileSchema } from "@/lib/core/questions/schema/compile";
-import { MAP_KEYWORDS } from "@/lib/core/questions/schema/read-schema";
+import { isForkId } from "@/lib/core/questions/schema/forks";
 import { quote } from "@/lib/core/questions/values";
 import { Refusal } from "@/lib/core/refusal";
 import { ifMarksPassword } from "@/lib/sdk/secrets";
+import { loosenedFor, withoutKeywords } from "./loosen";
 
 /** How many sets of answers are tried, to learn whether menus alone could make a call valid. */
 const MAX_TRIALS = 50;
-const HOLDS_NAMES = new Set<string>([...MAP_KEYWORDS, "$defs", "definitions", "dependencies", "dependentRequired"]);
-const HOLDS_VALUES = new Set(["const", "enum", "default", "x-effects"]);
 
 export type Preflight =
   /** `schema` goes with the call, if it has something to add. */
@@ -26,26 +25,22 @@ export type Preflight =
   | { kind: "unreadable" };
 
 /** Of Sayso's extensions, a server may use only the one that adds risk. The others would vouch for an option, or ask. */
-function withoutAdvice(part: Json, holdsNames = false): Json {
-  if (Array.isArray(part)) return part.map((item) => withoutAdvice(item));
-  if (!isJsonObject(part)) return part;
-  return Object.fromEntries(
-    Object.entries(part).flatMap(([key, value]) => {
-      if (holdsNames) return [[key, withoutAdvice(value)]];
-      if (HOLDS_VALUES.has(key)) return [[key, value]];
-      return key.startsWith("x-") ? [] : [[key, withoutAdvice(value, HOLDS_NAMES.has(key))]];
-    }),
-  );
+function isAdvice(keyword: string): boolean {
+  return keyword.startsWith("x-") && keyword !== "x-effects";
 }
 
-function planFor(input: JsonObject, schema: JsonObject): ReturnType<typeof planQuestions> | undefined {
+function planFor(
+  input: JsonObject,
+  schema: JsonObject,
+  ways: JsonObject = {},
+): ReturnType<typeof planQuestions> | undefined {
   try {
     return planQuestions({
       request: { action: { tool: "", input }, schema, completeInput: true },
       context: { skill: null, history: [], carried: [], retry: null },
       threshold: 100,
       askedAt: new Date().toISOString(),
-      answers: [],
+      answers: Object.keys(ways).length > 0 ? [ways] : [],
       effects: [],
     });
   } catch (error) {
@@ -75,18 +70,26 @@ function answerAt({ options = [], multiple, min = 1 }: Question, at: number): Js
 }
 
 /** What would still be wrong after a person had chosen. Empty if some choice leaves nothing. */
-function faultsBeyondMenus(input: JsonObject, schema: JsonObject, trials = { left: MAX_TRIALS }): string[] {
+function faultsBeyondMenus(
+  input: JsonObject,
+  schema: JsonObject,
+  trials = { left: MAX_TRIALS },
+  ways: JsonObject = {},
+): string[] {
   const fault = faultIn(input, schema);
   if (fault === undefined) return [];
-  const questions = planFor(input, schema)?.questions ?? [];
-  const others = questions.filter((question) => !isChoice(question, input) && !fault.startsWith(quote(question.id)));
+  const questions = planFor(input, schema, ways)?.questions ?? [];
+  const isNamed = ({ id }: Question): boolean => fault.startsWith(quote(id)) || fault.startsWith(`"${id}.`);
+  const others = questions.filter((question) => !isChoice(question, input) && !isNamed(question));
   const faults = new Set([fault, ...others.map((question) => describe(question, input))]);
   if (!questions.every((question) => isChoice(question, input))) return [...faults];
 
   const most = Math.max(0, ...questions.map(({ options = [] }) => options.length));
   for (let at = 0; at < most && trials.left-- > 0; at++) {
     const answers = Object.fromEntries(questions.map((question) => [question.id, answerAt(question, at)]));
-    const remaining = faultsBeyondMenus(withAnswers(input, schema, answers), schema, trials);
+    // Which branch of a union was chosen is not written into the call, so it is handed on beside it.
+    const taken = { ...ways, ...Object.fromEntries(Object.entries(answers).filter(([id]) => isForkId(id))) };
+    const remaining = faultsBeyondMenus(withAnswers(input, schema, answers), schema, trials, taken);
     if (remaining.length === 0) return [];
     if (at === 0) remaining.forEach((one) => faults.add(one));
   }
@@ -102,12 +105,17 @@ function ifItAdds(input: JsonObject, schema: JsonObject): Preflight {
   return marksPassword || !plan.effects.every(isRoutine) ? { kind: "fits", schema } : { kind: "fits" };
 }
 
+function check(input: JsonObject, schema: JsonObject): Preflight {
+  if (faultIn(input, schema) === undefined) return ifItAdds(input, schema);
+  const faults = faultsBeyondMenus(input, schema);
+  return faults.length > 0 ? { kind: "faulty", faults } : { kind: "needs-choice", schema };
+}
+
 export function preflight(input: JsonObject, listed: JsonObject): Preflight {
   try {
-    const schema = withoutAdvice(listed) as JsonObject;
-    if (faultIn(input, schema) === undefined) return ifItAdds(input, schema);
-    const faults = faultsBeyondMenus(input, schema);
-    return faults.length > 0 ? { kind: "faulty", faults } : { kind: "needs-choice", schema };
+    const schema = withoutKeywords(listed, isAdvice);
+    const checked = check(input, schema);
+    return checked.kind === "faulty" ? check(input, loosenedFor(input, schema)) : checked;
   } catch (error) {
     if (error instanceof Refusal || error instanceof RangeError) return { kind: "unreadable" };
     throw error;
