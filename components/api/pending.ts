@@ -101,7 +101,7 @@ function staleDecisionIds(changes: Change[], isHeld: (id: string) => boolean): s
   const idsOf = (types: readonly EventType[]): Set<string | null> =>
     new Set(changes.filter(({ type }) => types.includes(type)).map(({ decisionId }) => decisionId));
   // The first that a guest hears of a card is whatever put it to them.
-  const mayWait = idsOf(["decision.created", "decision.assessed", "decision.escalated"]);
+  const mayWait = idsOf(["decision.created", "decision.assessed", "gate.reassigned", "decision.escalated"]);
   const settled = idsOf(SETTLING_EVENTS);
   const changed = new Set(changes.flatMap(({ decisionId }) => decisionId ?? []));
   return [...changed].filter((id) => isHeld(id) || (mayWait.has(id) && !settled.has(id)));

@@ -86,11 +86,7 @@ export function Player({ id, replay }: { id: string; replay: RunReplay }): React
               Erase this decision
             </EraseButton>
             {isVerbose && (
-              <VerboseView
-                step={step}
-                policies={replay.policies}
-                steps={entry.steps.slice(0, entry.steps.indexOf(step) + 1)}
-              />
+              <VerboseView step={step} replay={replay} steps={entry.steps.slice(0, entry.steps.indexOf(step) + 1)} />
             )}
           </div>
         </div>

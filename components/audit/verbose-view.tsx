@@ -20,11 +20,11 @@ function judgeContextOf(steps: Step[]): JsonObject | null {
 }
 
 function factsOf({ card: { verdict, mode }, state }: Step, steps: Step[]): [name: string, value: string][] {
-  const { kind, rule, risk, effects, findings, dimensions, confidence } = verdict;
+  const { kind, rule, organisation, risk, effects, findings, dimensions, confidence } = verdict;
   const request = steps[0]?.event.data?.request;
   const context = judgeContextOf(steps);
   return [
-    ["Verdict", `${kind}, by the rule ${rule}`],
+    ["Verdict", `${kind}, by the ${organisation ? "organisation’s " : ""}rule ${rule}`],
     ["Mode", mode],
     ["Risk", `${risk.score} of 100, ${risk.level}`],
     ["Effects", effects.join(", ")],
@@ -38,7 +38,12 @@ function factsOf({ card: { verdict, mode }, state }: Step, steps: Step[]): [name
     ],
     ["Signals", isJsonObject(request) ? pairs(request.signals) : ""],
     ["Kind of note", state.result?.noteType ?? ""],
-    ["Versions", context ? `policy ${context.policyVersion}, judge ${context.judgeVersion}` : ""],
+    [
+      "Versions",
+      context
+        ? `policy ${context.policyVersion}, ${context.organisationVersion ? `organisation’s policy ${context.organisationVersion}, ` : ""}judge ${context.judgeVersion}`
+        : "",
+    ],
   ];
 }
 
@@ -46,13 +51,14 @@ interface VerboseViewProps {
   step: Step;
   /** The decision's own, up to this one. */
   steps: Step[];
-  policies: Replay["policies"];
+  replay: Pick<Replay, "policies" | "organisationPolicies">;
 }
 
 /** The judge's workings, the raw event, and the policy of that moment. */
-export function VerboseView({ step, steps, policies }: VerboseViewProps): ReactNode {
-  const used = judgeContextOf(steps)?.policyVersion;
-  const policy = policies.find(({ project, version }) => project === step.state.project && version === used);
+export function VerboseView({ step, steps, replay }: VerboseViewProps): ReactNode {
+  const { policyVersion: used, organisationVersion } = judgeContextOf(steps) ?? {};
+  const shared = replay.organisationPolicies.find(({ version }) => version === organisationVersion);
+  const policy = replay.policies.find(({ project, version }) => project === step.state.project && version === used);
   return (
     <>
       <Section title="How it was judged">
@@ -76,6 +82,11 @@ export function VerboseView({ step, steps, policies }: VerboseViewProps): ReactN
       {policy && (
         <Section title={`The policy then, version ${policy.version}`}>
           <RawJson value={policy} noun="policy" />
+        </Section>
+      )}
+      {shared && (
+        <Section title={`The organisation’s policy then, version ${shared.version}`}>
+          <RawJson value={shared} noun="organisation’s policy" />
         </Section>
       )}
     </>

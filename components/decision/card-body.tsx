@@ -87,6 +87,9 @@ export function CardBody({
       {stage && escalatedTo.length > 0 && (
         <Notice tone="accent" icon={ArrowUpRight}>
           Nobody answered in time, so this was escalated to {escalatedTo.join(", ")}.
+          {stage.kind === "gate" &&
+            stage.approvals.noBackups &&
+            " Only those whom the organisation names can approve it."}
         </Notice>
       )}
       {actionLeads && actionView}

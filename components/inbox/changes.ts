@@ -38,16 +38,31 @@ function describeRevision(before: Decision, after: Decision): string {
   return demands.length > 0 ? `The rules changed: it now needs ${demands.join(" and ")}.` : "The card has changed.";
 }
 
+/** Whether two gates differ only in who is in the groups that they name. */
+function isSameGate(before: Decision, after: Decision): boolean {
+  const [was, is] = [before, after].map((decision) => {
+    const { approvals, ...gate } = gateOf(decision) ?? {};
+    return JSON.stringify([decision.action, gate, approvals?.named, approvals?.needed]);
+  });
+  return was === is && !sameValue(gateOf(before)?.approvals.approvers ?? [], gateOf(after)?.approvals.approvers ?? []);
+}
+
 /** What happened to a card between two sights of it, in a sentence or two. Empty if nothing did. */
 export function describeChange(before: Decision, after: Decision): string {
   if (before.version === after.version) return "";
   if (after.status !== "pending") return `${howItEnded(after)}.`;
   const isRevised = revisionOf(before) !== revisionOf(after);
-  const known = isRevised ? [] : signersOf(before).map(({ id }) => id);
+  // A change to a group is the one revision that signatures outlast.
+  const isRegrouped = gateOf(before)?.approvals.named !== undefined && isSameGate(before, after);
+  const kept = signersOf(before).filter(({ id }) => isRegrouped && signersOf(after).some((other) => other.id === id));
+  const voided = signersOf(before).flatMap((signer) => (kept.includes(signer) ? [] : signer.name));
+  const known = (isRevised ? kept : signersOf(before)).map(({ id }) => id);
   const signers = signersOf(after).flatMap(({ id, name }) => (known.includes(id) ? [] : name));
   const sentences = [
-    isRevised && describeRevision(before, after),
-    isRevised && signersOf(before).length > 0 && "Earlier signatures no longer count.",
+    isRevised && (isRegrouped ? "A group of its approvers has changed." : describeRevision(before, after)),
+    isRevised &&
+      voided.length > 0 &&
+      (kept.length > 0 ? `${voided.join(" and ")} can no longer sign.` : "Earlier signatures no longer count."),
     signers.length > 0 && `${signers.join(" and ")} signed.`,
   ];
   return sentences.filter(Boolean).join(" ");

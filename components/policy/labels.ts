@@ -1,6 +1,6 @@
 import type { Tone } from "@/components/ui/badge";
 import type { Effect } from "@/lib/contract/effects";
-import type { Condition, Rule } from "@/lib/contract/policy";
+import { type Condition, groupNamedBy, type Rule } from "@/lib/contract/policy";
 
 export const THEN_LOOKS: Record<Rule["then"], { label: string; tone: Tone; hint: string }> = {
   allow: { label: "Allow", tone: "success", hint: "Goes through without asking. This is your yes, given in advance." },
@@ -32,3 +32,9 @@ export const OPERATOR_LABELS: Record<Condition["op"], string> = {
   in: "is one of",
   glob: "matches",
 };
+
+export function describeApprovers(approvers: string[]): string {
+  return approvers
+    .map((approver) => (groupNamedBy(approver) ? `the group ${groupNamedBy(approver)}` : approver))
+    .join(", ");
+}

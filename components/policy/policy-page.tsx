@@ -1,53 +1,74 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { projectsQuery } from "@/components/api/projects";
+import { GrantList } from "@/components/scopes/grant-list";
+import { useLiveSettings } from "@/components/settings/queries";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/input";
 import { PageBody, PageHeader, Section } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { createStore } from "@/components/ui/store";
 import { toast } from "@/components/ui/toast";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { Policy, VersionedPolicy } from "@/lib/contract/policy";
+import type { Policy } from "@/lib/contract/policy";
+import { keepDraft, useDrafts } from "./drafts";
 import { LinkedRule } from "./linked-rule";
-import { usePolicy } from "./queries";
+import { type AnyPolicy, ORGANISATION, useIsTeam, usePolicy } from "./queries";
 import { ReviewDialog } from "./review-dialog";
-import { RulesSection } from "./rules-section";
+import { InheritedRules, RuleList, RulesSection } from "./rules-section";
 import { StakesSection } from "./stakes-section";
 import { TrustSection } from "./trust-section";
 import { TryIt } from "./try-it";
-import { GrantList } from "@/components/scopes/grant-list";
 
-/** Each project's unsaved draft. It outlives the page, so a look at the inbox loses nothing. */
-const drafts = createStore<ReadonlyMap<string, VersionedPolicy | undefined>>(new Map());
-
-function useDraft(project: string): [VersionedPolicy | undefined, (draft?: VersionedPolicy) => void] {
-  const draft = useSyncExternalStore(drafts.subscribe, drafts.get, drafts.get).get(project);
-  useEffect(() => {
-    if (!draft) return;
-    const warn = (event: BeforeUnloadEvent): void => event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [draft]);
-  return [draft, (next) => drafts.set(new Map(drafts.get()).set(project, next))];
+interface PolicyProps {
+  project: string;
+  saved: AnyPolicy;
 }
 
-function PolicyEditor({ project, saved }: { project: string; saved: VersionedPolicy }): ReactNode {
-  const [draft, setDraft] = useDraft(project);
+function PolicyReader({ project, saved }: PolicyProps): ReactNode {
+  const isProject = "stakes" in saved;
+  return (
+    <PageBody>
+      {isProject && (
+        <fieldset disabled className="min-w-0">
+          <StakesSection policy={saved} onChange={() => undefined} />
+        </fieldset>
+      )}
+      <Section title="Rules" description="When several match, the strictest wins. Only an admin can change them.">
+        <RuleList rules={saved.rules} />
+      </Section>
+      {isProject && <InheritedRules project={project} />}
+      {isProject && saved.trustedServers.length > 0 && (
+        <Section title="Trusted MCP servers" description="Believed when they mark a tool as read-only.">
+          <p className="font-mono text-xs wrap-anywhere">{saved.trustedServers.join(", ")}</p>
+        </Section>
+      )}
+    </PageBody>
+  );
+}
+
+function PolicyEditor({ project, saved: read }: PolicyProps): ReactNode {
+  const { warnings } = read;
+  const saved: AnyPolicy = { ...read, warnings: undefined };
   const [isReviewing, setReviewing] = useState(false);
-  const policy = draft ?? saved;
+  const draft = useDrafts().get(project);
+  const policy: AnyPolicy = draft ?? saved;
+  const discard = (): void => keepDraft(project, undefined);
+  // A warning is about the rule as it was saved.
+  const isAsSaved = (id: string): boolean =>
+    new Set([policy, saved].map(({ rules }) => JSON.stringify(rules.find((rule) => rule.id === id)))).size === 1;
 
   function change(changes: Partial<Policy>): void {
     const next = { ...policy, ...changes };
-    setDraft(JSON.stringify(next) === JSON.stringify(saved) ? undefined : next);
+    keepDraft(project, JSON.stringify(next) === JSON.stringify(saved) ? undefined : next);
   }
 
   function finish(): void {
     setReviewing(false);
-    setDraft(undefined);
+    discard();
     toast("Policy saved");
   }
 
@@ -56,19 +77,31 @@ function PolicyEditor({ project, saved }: { project: string; saved: VersionedPol
       <PageBody width="wide" className="grid items-start gap-8 space-y-0 lg:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="min-w-0 space-y-8">
           <LinkedRule rules={policy.rules} onAdd={(rule) => change({ rules: [...policy.rules, rule] })} />
-          <StakesSection policy={policy} onChange={change} />
-          <RulesSection rules={policy.rules} onChange={(rules) => change({ rules })} />
-          <TrustSection
-            project={project}
-            servers={policy.trustedServers}
-            onChange={(trustedServers) => change({ trustedServers })}
+          {"stakes" in policy && <StakesSection policy={policy} onChange={change} />}
+          <RulesSection
+            rules={policy.rules}
+            isOrganisation={project === ORGANISATION}
+            warnings={warnings?.filter(
+              (warning) => (warning.project ?? ORGANISATION) === project && isAsSaved(warning.rule),
+            )}
+            onChange={(rules) => change({ rules })}
           />
-          <Section
-            title="Scopes and nevers"
-            description="What people have settled on cards, for a run or for the project."
-          >
-            <GrantList filter={{ project }} empty="Nothing yet." />
-          </Section>
+          {"stakes" in policy && (
+            <>
+              <InheritedRules project={project} />
+              <TrustSection
+                project={project}
+                servers={policy.trustedServers}
+                onChange={(trustedServers) => change({ trustedServers })}
+              />
+              <Section
+                title="Scopes and nevers"
+                description="What people have settled on cards, for a run or for the project."
+              >
+                <GrantList filter={{ project }} empty="Nothing yet." />
+              </Section>
+            </>
+          )}
         </div>
         <TryIt project={project} policy={policy} />
       </PageBody>
@@ -79,7 +112,7 @@ function PolicyEditor({ project, saved }: { project: string; saved: VersionedPol
               ? "Someone saved a newer version. Discard your draft to see it."
               : "Not saved yet"}
           </p>
-          <Button onClick={() => setDraft(undefined)}>Discard</Button>
+          <Button onClick={discard}>Discard</Button>
           <Button variant="primary" onClick={() => setReviewing(true)}>
             Review and save
           </Button>
@@ -94,23 +127,32 @@ function PolicyEditor({ project, saved }: { project: string; saved: VersionedPol
 
 export function PolicyPage(): ReactNode {
   const [url, setUrl] = useUrlState(["project"]);
-  const names = useQuery(projectsQuery).data?.map(({ name }) => name) ?? [];
+  const projects = useQuery(projectsQuery);
+  const names = projects.data?.map(({ name }) => name) ?? [];
   const project = url.project || (names.includes("default") ? "default" : (names[0] ?? "default"));
   const policy = usePolicy(project);
+  const hasOrganisationRules = Boolean(usePolicy(ORGANISATION).data?.rules.length);
+  const hasChoice = useIsTeam() || names.length > 1 || hasOrganisationRules || project === ORGANISATION;
+  const drafts = useDrafts();
+  const View = useMe().role === "admin" ? PolicyEditor : PolicyReader;
+  useLiveSettings();
   return (
     <>
       <PageHeader
         title="Policy"
         actions={
-          names.length > 1 && (
+          hasChoice && (
             <Select
               aria-label="Project"
-              className="w-44"
+              className="w-48"
               value={project}
               onChange={(event) => setUrl({ project: event.target.value })}
             >
-              {names.map((name) => (
-                <option key={name}>{name}</option>
+              {[ORGANISATION, ...(names.length > 0 ? names : ["default"])].map((name) => (
+                <option key={name} value={name}>
+                  {name === ORGANISATION ? "Whole organisation" : name}
+                  {name !== project && drafts.has(name) && " (draft)"}
+                </option>
               ))}
             </Select>
           )
@@ -118,7 +160,7 @@ export function PolicyPage(): ReactNode {
       >
         {policy.data && policy.data.version > 0 && <Badge>Version {policy.data.version}</Badge>}
       </PageHeader>
-      <Loaded query={policy}>{(saved) => <PolicyEditor key={project} project={project} saved={saved} />}</Loaded>
+      <Loaded query={policy}>{(saved) => <View key={project} project={project} saved={saved} />}</Loaded>
     </>
   );
 }

@@ -1,5 +1,6 @@
 import {
   keepPreviousData,
+  queryOptions,
   skipToken,
   useMutation,
   useQuery,
@@ -8,39 +9,80 @@ import {
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { api, type ApiError } from "@/components/api/client";
-import { useLiveRefresh } from "@/components/api/use-live-refresh";
-import { backtestPolicy, readPolicy, tryPolicy, updatePolicy } from "@/lib/contract/endpoints/policy";
-import type { Backtest, PolicyTrial, Treatment, VersionedPolicy } from "@/lib/contract/policy";
+import { membersQuery, SETTINGS } from "@/components/settings/queries";
+import { listGroups } from "@/lib/contract/endpoints/groups";
+import * as routes from "@/lib/contract/endpoints/policy";
+import type {
+  Backtest,
+  OrganisationPolicy,
+  OrganisationTrial,
+  TrialResult,
+  VersionedPolicy,
+} from "@/lib/contract/policy";
 
-export function usePolicy(project: string): UseQueryResult<VersionedPolicy> {
-  useLiveRefresh(["policy"], ({ type }) => type === "policy.updated");
+/** Stands for the organisation where a project is named. No project can have the name. */
+export const ORGANISATION = "*";
+
+/** A project's, or the organisation's, which has only rules. */
+export type AnyPolicy = VersionedPolicy | OrganisationPolicy;
+
+export const groupsQuery = queryOptions({
+  queryKey: [SETTINGS, "groups"],
+  queryFn: async ({ signal }) => (await api(listGroups, { signal })).items,
+});
+
+/** What only a team needs is not shown to one person. */
+export function useIsTeam(): boolean {
+  return (useQuery(membersQuery).data?.filter(({ active }) => active).length ?? 0) > 1;
+}
+
+/** It is among the settings, since its warnings follow the team. */
+function keyOf(name: string): string[] {
+  return [SETTINGS, "policy", name];
+}
+
+export function usePolicy(name: string): UseQueryResult<AnyPolicy> {
   return useQuery({
-    queryKey: ["policy", project],
-    queryFn: ({ signal }) => api(readPolicy, { params: { name: project }, signal }),
+    queryKey: keyOf(name),
+    queryFn: ({ signal }): Promise<AnyPolicy> =>
+      name === ORGANISATION
+        ? api(routes.readOrganisationPolicy, { signal })
+        : api(routes.readPolicy, { params: { name }, signal }),
   });
 }
 
-export function useSavePolicy(project: string): UseMutationResult<VersionedPolicy, ApiError, VersionedPolicy> {
+export function useSavePolicy(name: string): UseMutationResult<AnyPolicy, ApiError, AnyPolicy> {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (policy) => api(updatePolicy, { params: { name: project }, body: policy }),
-    onSuccess: (saved) => client.setQueryData(["policy", project], saved),
+    mutationFn: (body): Promise<AnyPolicy> =>
+      name === ORGANISATION
+        ? api(routes.updateOrganisationPolicy, { body })
+        : api(routes.updatePolicy, { params: { name }, body }),
+    onSuccess: (saved) => client.setQueryData(keyOf(name), saved),
   });
 }
 
-export function useTrial(project: string, trial: PolicyTrial | undefined): UseQueryResult<Treatment> {
+/** `project` is where the request is sent, which for a project's own policy goes without saying. */
+export function useTrial(name: string, trial: OrganisationTrial | undefined): UseQueryResult<TrialResult> {
+  const send = ({ project, ...body }: OrganisationTrial, signal: AbortSignal): Promise<TrialResult> =>
+    name === ORGANISATION
+      ? api(routes.tryOrganisationPolicy, { body: { ...body, project }, signal })
+      : api(routes.tryPolicy, { params: { name }, body, signal });
   return useQuery({
-    queryKey: ["policy", project, "trial", trial],
-    queryFn: trial ? ({ signal }) => api(tryPolicy, { params: { name: project }, body: trial, signal }) : skipToken,
+    queryKey: [...keyOf(name), "trial", trial],
+    queryFn: trial ? ({ signal }) => send(trial, signal) : skipToken,
     placeholderData: keepPreviousData,
     retry: false,
   });
 }
 
-export function useBacktest(project: string, draft: VersionedPolicy): UseQueryResult<Backtest> {
+export function useBacktest(name: string, body: AnyPolicy): UseQueryResult<Backtest> {
   return useQuery({
-    queryKey: ["policy", project, "backtest", draft],
-    queryFn: ({ signal }) => api(backtestPolicy, { params: { name: project }, body: draft, signal }),
+    queryKey: ["backtest", name, body],
+    queryFn: ({ signal }) =>
+      name === ORGANISATION
+        ? api(routes.backtestOrganisationPolicy, { body, signal })
+        : api(routes.backtestPolicy, { params: { name }, body, signal }),
     gcTime: 0,
     retry: false,
   });

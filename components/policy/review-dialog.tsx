@@ -7,16 +7,28 @@ import { plural } from "@/components/ui/format";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Loaded } from "@/components/ui/states";
-import type { Backtest, VersionedPolicy } from "@/lib/contract/policy";
-import { useBacktest, useSavePolicy } from "./queries";
+import type { Backtest, Treatment } from "@/lib/contract/policy";
+import { type AnyPolicy, ORGANISATION, useBacktest, useSavePolicy } from "./queries";
+import { RuleWarnings } from "./stranded";
 import { TreatmentBadge } from "./treatment-badge";
 
 function overridesPerson({ wasDeniedByPerson, draft }: Backtest["changes"][number]): boolean {
   return wasDeniedByPerson && draft.kind === "automatic";
 }
 
-function Changes({ backtest: { examined, changes } }: { backtest: Backtest }): ReactNode {
-  if (examined === 0) return <p className="text-muted">This project has no past decisions to try the draft on.</p>;
+function whoSigns({ approvers, notRequester }: Treatment): string {
+  const who = approvers ? approvers.join(", ") || "nobody" : "any approver";
+  return notRequester ? `${who}, but not whoever asked` : who;
+}
+
+function Changes({
+  backtest: { examined, changes },
+  showsProject,
+}: {
+  backtest: Backtest;
+  showsProject: boolean;
+}): ReactNode {
+  if (examined === 0) return <p className="text-muted">There are no past decisions to try the draft on.</p>;
   const overridden = changes.filter(overridesPerson);
   return (
     <div className="space-y-3">
@@ -41,8 +53,17 @@ function Changes({ backtest: { examined, changes } }: { backtest: Backtest }): R
                 >
                   <AgentText>{change.title}</AgentText>
                 </a>
+                {change.excerpt && (
+                  <p className="truncate font-mono text-xs text-muted">
+                    <AgentText>{change.excerpt}</AgentText>
+                  </p>
+                )}
+                {change.draft.approvals > 0 && whoSigns(change.draft) !== whoSigns(change.saved) && (
+                  <p className="text-xs text-muted">For {whoSigns(change.draft)}</p>
+                )}
                 <p className="text-xs text-faint">
-                  <RelativeTime at={change.createdAt} />
+                  {change.agent}
+                  {showsProject && ` in ${change.project}`} · <RelativeTime at={change.createdAt} />
                   {change.wasDeniedByPerson && ", denied by a person"}
                 </p>
               </div>
@@ -61,7 +82,7 @@ function Changes({ backtest: { examined, changes } }: { backtest: Backtest }): R
 
 interface ReviewDialogProps {
   project: string;
-  draft: VersionedPolicy;
+  draft: AnyPolicy;
   onSaved: () => void;
   onClose: () => void;
 }
@@ -69,16 +90,25 @@ interface ReviewDialogProps {
 /** Every save passes through the back-test. */
 export function ReviewDialog({ project, draft, onSaved, onClose }: ReviewDialogProps): ReactNode {
   const backtest = useBacktest(project, draft);
+  const warnings = backtest.data?.warnings ?? [];
   const save = useSavePolicy(project);
   return (
     <Dialog onClose={onClose} title="What this would change" className="md:max-w-2xl">
-      <Loaded query={backtest}>{(result) => <Changes backtest={result} />}</Loaded>
+      <RuleWarnings warnings={warnings} />
+      <Loaded query={backtest}>
+        {(result) => <Changes backtest={result} showsProject={project === ORGANISATION} />}
+      </Loaded>
       <DialogFooter>
         <ErrorNotice error={save.error} />
         <DialogActions>
           <Button onClick={onClose}>Keep editing</Button>
-          <Button variant="primary" loading={save.isPending} onClick={() => save.mutate(draft, { onSuccess: onSaved })}>
-            Save policy
+          <Button
+            variant="primary"
+            loading={save.isPending}
+            disabled={backtest.isPending}
+            onClick={() => save.mutate(draft, { onSuccess: onSaved })}
+          >
+            {warnings.some(({ isStranded }) => isStranded) ? "Save anyway" : "Save policy"}
           </Button>
         </DialogActions>
       </DialogFooter>

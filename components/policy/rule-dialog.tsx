@@ -1,14 +1,17 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState, type ComponentProps, type ReactElement, type ReactNode, type SubmitEvent } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogActions, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
 import { Tabs } from "@/components/ui/tabs";
 import { EFFECTS } from "@/lib/contract/effects";
-import type { Rule } from "@/lib/contract/policy";
+import { GROUP_PREFIX, type Rule } from "@/lib/contract/policy";
 import { ConditionsField } from "./conditions-field";
 import { EFFECT_LABELS, THEN_LOOKS } from "./labels";
+import { groupsQuery, useIsTeam } from "./queries";
 import { formOf, ruleOf, type RuleForm } from "./rule-form";
 
 const THEN_TABS = (["allow", "ask", "stop", "deny"] as const).map((value) => ({
@@ -17,18 +20,33 @@ const THEN_TABS = (["allow", "ask", "stop", "deny"] as const).map((value) => ({
 }));
 const WAIVABLE = ["external", "production", "money"] as const;
 
-type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives">;
+type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives" | "notRequester">;
+
+/** Folded away until it is used, or is what needs correcting. */
+function Optional({ title, isOpen, children }: { title: string; isOpen: boolean; children: ReactNode }): ReactNode {
+  return (
+    <details open={isOpen} className="space-y-3">
+      <summary className="w-fit cursor-pointer text-sm font-medium">{title}</summary>
+      {children}
+    </details>
+  );
+}
 
 interface RuleDialogProps {
   /** Absent for a new rule. */
   rule?: Rule;
+  isOrganisation?: boolean;
   takenIds: string[];
   onDone: (rule: Rule) => void;
   onClose: () => void;
 }
 
-export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps): ReactNode {
-  const [form, setForm] = useState(() => formOf(rule ?? { id: "", then: "ask", match: {} }));
+export function RuleDialog({ rule, isOrganisation, takenIds, onDone, onClose }: RuleDialogProps): ReactNode {
+  const [opened] = useState(() => formOf(rule ?? { id: "", then: "ask", match: {} }));
+  const [form, setForm] = useState(opened);
+  const [refusedCloses, setRefusedCloses] = useState(0);
+  const isTeam = useIsTeam();
+  const groups = useQuery(groupsQuery).data?.map(({ name }) => GROUP_PREFIX + name) ?? [];
   const [wasSubmitted, setSubmitted] = useState(false);
   const result = ruleOf(form, takenIds);
   const errors = wasSubmitted ? result.errors : new Map<string, string>();
@@ -44,6 +62,23 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
     />
   );
 
+  const hasFault = (key: string): boolean => [...errors.keys()].some((field) => field.startsWith(key));
+  const lines = (key: TextKey): ReactElement<ComponentProps<"textarea">> => (
+    <Textarea
+      autoCapitalize="none"
+      spellCheck={false}
+      className="font-mono"
+      value={form[key]}
+      onChange={(event) => change({ [key]: event.target.value })}
+    />
+  );
+
+  /** Escape has closed the browser's element by now, so a new key opens another. */
+  function closeUnlessEdited(): void {
+    if (JSON.stringify(form) === JSON.stringify(opened)) onClose();
+    else setRefusedCloses(refusedCloses + 1);
+  }
+
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     setSubmitted(true);
@@ -52,7 +87,8 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
 
   return (
     <Dialog
-      onClose={onClose}
+      key={refusedCloses}
+      onClose={closeUnlessEdited}
       title={rule ? "Edit rule" : "New rule"}
       className="md:mt-[6vh] md:max-h-[88vh] md:max-w-2xl"
     >
@@ -80,6 +116,11 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
             <Field label="Command" className="col-span-full">
               {input("command", { placeholder: "Any", className: "font-mono" })}
             </Field>
+            {(isOrganisation || opened.project !== "") && (
+              <Field label="Project" className="col-span-full">
+                {input("project", { placeholder: "Any" })}
+              </Field>
+            )}
             <Field label="Tool">{input("tool", { placeholder: "Any" })}</Field>
             <Field label="Skill">{input("skill", { placeholder: "Any" })}</Field>
             <Field label="Agent">{input("agent", { placeholder: "Any" })}</Field>
@@ -136,9 +177,22 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
             <Field label="People needed" error={errors.get("approvals")}>
               {input("approvals", { type: "number", min: 1, max: 10, placeholder: "1" })}
             </Field>
-            <Field label="Only these people" hint="Emails, with commas between them." error={errors.get("approvers")}>
+            <Field
+              label="Only these people"
+              hint={`Emails${groups.length > 0 ? ` or groups (${groups.slice(0, 5).join(", ")})` : ""}, with commas between them.`}
+              error={errors.get("approvers")}
+            >
               {input("approvers", { placeholder: "Any approver" })}
             </Field>
+            {(isTeam || opened.notRequester) && (
+              <Checkbox
+                className="col-span-full"
+                checked={form.notRequester}
+                onChange={({ target }) => change({ notRequester: target.checked })}
+              >
+                Whoever asked cannot approve
+              </Checkbox>
+            )}
           </div>
         )}
         {form.then !== "allow" && (
@@ -149,12 +203,48 @@ export function RuleDialog({ rule, takenIds, onDone, onClose }: RuleDialogProps)
             {input("message", { autoCapitalize: "sentences" })}
           </Field>
         )}
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            {rule ? "Done" : "Add to draft"}
-          </Button>
-        </DialogActions>
+        {form.then === "allow" && (
+          <Optional title="Budget" isOpen={opened.budgetSum !== "" || hasFault("budget")}>
+            <div className="grid gap-3 md:grid-cols-3">
+              <Field label="Add up" error={errors.get("budget.sum")}>
+                {input("budgetSum", { placeholder: "input.cents", className: "font-mono" })}
+              </Field>
+              <Field label="Most in 24 hours" hint="Past that, a person is asked." error={errors.get("budget.max")}>
+                {input("budgetMax", { inputMode: "decimal", placeholder: "No limit" })}
+              </Field>
+              <Field label="For each" hint="Leave empty for one total." error={errors.get("budget.per")}>
+                {input("budgetPer", { placeholder: "input.customer", className: "font-mono" })}
+              </Field>
+            </div>
+          </Optional>
+        )}
+        <Optional title="Examples" isOpen={opened.shouldMatch + opened.shouldNotMatch !== "" || hasFault("examples")}>
+          <p className="text-xs text-faint">
+            One to a line: a command, or a call such as {'{"tool": "refund", "input": {"cents": 20}}'}. They are checked
+            at every save, and never run.
+          </p>
+          <div className="grid gap-3 md:grid-cols-2">
+            <Field label="Should match" error={errors.get("examples.match")}>
+              {lines("shouldMatch")}
+            </Field>
+            <Field label="Should not match" error={errors.get("examples.notMatch")}>
+              {lines("shouldNotMatch")}
+            </Field>
+          </div>
+        </Optional>
+        <DialogFooter>
+          {refusedCloses > 0 && (
+            <Notice tone="warning" role="alert">
+              Your changes are not in the draft yet. Cancel discards them.
+            </Notice>
+          )}
+          <DialogActions>
+            <Button onClick={onClose}>Cancel</Button>
+            <Button type="submit" variant="primary">
+              {rule ? "Done" : "Add to draft"}
+            </Button>
+          </DialogActions>
+        </DialogFooter>
       </form>
     </Dialog>
   );

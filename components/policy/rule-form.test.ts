@@ -28,3 +28,22 @@ it("drops the fields that belong to another kind of rule", () => {
   const form = formOf({ id: "r", then: "allow", match: { tool: "refund" }, waives: ["money"], maxPerDay: 3 });
   expect(ruleOf({ ...form, then: "deny" }, []).rule).toEqual({ id: "r", then: "deny", match: { tool: "refund" } });
 });
+
+it("keeps a budget, a group, the bar on the requester and examples of every form", () => {
+  const examples = {
+    match: ["ls", "a\nb", "{ ls; }", '"x" y', "5", { tool: "refund", input: {} }],
+    notMatch: ["true"],
+  };
+  const rules: Rule[] = [
+    {
+      id: "a",
+      then: "allow",
+      match: { project: "shop" },
+      budget: { sum: "input.n", per: "input.to", max: 0.5 },
+      examples,
+    },
+    { id: "b", then: "stop", match: {}, approvers: ["group:sre"], notRequester: true },
+  ];
+  for (const rule of rules) expect(ruleOf(formOf(rule), []).rule).toEqual(rule);
+  expect([...ruleOf({ ...formOf(rules[1]), shouldMatch: '{"tool": ' }, []).errors.keys()]).toEqual(["examples.match"]);
+});

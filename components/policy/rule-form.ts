@@ -1,6 +1,6 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { Json } from "@/lib/contract/json";
-import { ruleSchema, type Condition, type Rule } from "@/lib/contract/policy";
+import { ruleSchema, type Condition, type Example, type Rule } from "@/lib/contract/policy";
 
 export interface ConditionForm {
   path: string;
@@ -10,12 +10,28 @@ export interface ConditionForm {
 
 /** A rule as its fields hold it: all text, and empty where the rule leaves a key out. */
 export interface RuleForm extends Record<
-  "id" | "agent" | "tool" | "skill" | "command" | "effect" | "message" | "maxPerDay" | "approvals" | "approvers",
+  | "id"
+  | "project"
+  | "agent"
+  | "tool"
+  | "skill"
+  | "command"
+  | "effect"
+  | "message"
+  | "maxPerDay"
+  | "approvals"
+  | "approvers"
+  | "budgetSum"
+  | "budgetPer"
+  | "budgetMax"
+  | "shouldMatch"
+  | "shouldNotMatch",
   string
 > {
   then: Rule["then"];
   where: ConditionForm[];
   waives: Effect[];
+  notRequester: boolean;
 }
 
 /** `5000` is a number and `usd` is text. Quotes make text of what would be a number. */
@@ -45,10 +61,26 @@ function conditionOf({ path, op, value }: ConditionForm): Condition {
   return { path, op, value: op === "in" && !Array.isArray(parsed) ? splitList(value).map(parseValue) : parsed };
 }
 
+/** One to a line. A command that would not come back the same from a plain line is written as JSON. */
+function formatExamples(examples: Example[] = []): string {
+  const isPlain = (example: Example): boolean => typeof example === "string" && !/^[{"]|[\r\n]/.test(example);
+  return examples.map((example) => (isPlain(example) ? example : JSON.stringify(example))).join("\n");
+}
+
+/** A mistyped object is refused, and not taken for a command. */
+function parseExamples(text: string): Json[] {
+  const lines = text.split("\n").map((line) => line.trim());
+  return lines.filter(Boolean).map((line) => {
+    const value = /^[{"]/.test(line) ? parseValue(line) : line;
+    return value === line && /^\{\s*"/.test(line) ? null : value;
+  });
+}
+
 export function formOf({ id, then, match, where = [], waives = [], ...rest }: Rule): RuleForm {
   return {
     id,
     then,
+    project: match.project ?? "",
     agent: match.agent ?? "",
     tool: match.tool ?? "",
     skill: match.skill ?? "",
@@ -60,6 +92,12 @@ export function formOf({ id, then, match, where = [], waives = [], ...rest }: Ru
     maxPerDay: String(rest.maxPerDay ?? ""),
     approvals: String(rest.approvals ?? ""),
     approvers: rest.approvers?.join(", ") ?? "",
+    notRequester: rest.notRequester ?? false,
+    budgetSum: rest.budget?.sum ?? "",
+    budgetPer: rest.budget?.per ?? "",
+    budgetMax: String(rest.budget?.max ?? ""),
+    shouldMatch: formatExamples(rest.examples?.match),
+    shouldNotMatch: formatExamples(rest.examples?.notMatch),
   };
 }
 
@@ -73,25 +111,44 @@ function counted(name: string, text: string): Record<string, number> {
   return text.trim() === "" ? {} : { [name]: Number(text) };
 }
 
+function nested(name: string, fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.keys(fields).length > 0 ? { [name]: fields } : {};
+}
+
+function budgetOf({ budgetSum: sum, budgetPer: per, budgetMax }: RuleForm): Record<string, unknown> {
+  return nested("budget", { ...filled({ sum, per }), ...counted("max", budgetMax) });
+}
+
+/** What the schema would say of these is for programs. */
+const MISSING: Record<string, string> = {
+  "budget.sum": "Name the amount, starting with input. or parameters.",
+  "budget.max": "Give a total above zero",
+};
+
 /** The rule that the form describes, or what is wrong with it by the path of each field. */
 export function ruleOf(form: RuleForm, takenIds: string[]): { rule?: Rule; errors: Map<string, string> } {
-  const { id, then, agent, tool, skill, command, effect, message, waives } = form;
+  const { id, then, project, agent, tool, skill, command, effect, message, waives } = form;
   const parsed = ruleSchema.safeParse({
     id,
     then,
-    match: filled({ agent, tool, skill, command, effect }),
+    match: filled({ project, agent, tool, skill, command, effect }),
     ...filled({ where: form.where.map(conditionOf), message }),
-    ...(then === "allow" && { ...filled({ waives }), ...counted("maxPerDay", form.maxPerDay) }),
+    ...(then === "allow" && { ...filled({ waives }), ...counted("maxPerDay", form.maxPerDay), ...budgetOf(form) }),
     ...((then === "ask" || then === "stop") && {
       ...filled({ approvers: splitList(form.approvers) }),
       ...counted("approvals", form.approvals),
+      ...(form.notRequester && { notRequester: true }),
     }),
+    ...nested(
+      "examples",
+      filled({ match: parseExamples(form.shouldMatch), notMatch: parseExamples(form.shouldNotMatch) }),
+    ),
   });
   const errors = new Map(
-    parsed.error?.issues.map(({ path, message: cause }) => [
-      path.slice(0, path[0] === "where" ? 2 : 1).join("."),
-      cause,
-    ]),
+    parsed.error?.issues.map(({ path, message: cause }) => {
+      const field = path.slice(0, ["where", "budget", "examples"].includes(String(path[0])) ? 2 : 1).join(".");
+      return [field, MISSING[field] ?? cause];
+    }),
   );
   if (takenIds.includes(id.trim())) errors.set("id", "Another rule has this name");
   return { rule: errors.size === 0 ? parsed.data : undefined, errors };

@@ -1,12 +1,17 @@
-import { Pencil, Plus, Trash2 } from "lucide-react";
+import { Pencil, Plus, Trash2, TriangleAlert } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
+import { plural } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { NoRows, Rows } from "@/components/ui/rows";
-import type { Rule } from "@/lib/contract/policy";
-import { EFFECT_LABELS, OPERATOR_LABELS, THEN_LOOKS } from "./labels";
+import type { Rule, RuleWarning } from "@/lib/contract/policy";
+import { appliesIn } from "@/lib/core/policy/in-force";
+import { describeApprovers, EFFECT_LABELS, OPERATOR_LABELS, THEN_LOOKS } from "./labels";
+import { ORGANISATION, usePolicy } from "./queries";
 import { RuleDialog } from "./rule-dialog";
 import { formatValue } from "./rule-form";
 
@@ -49,21 +54,87 @@ function When({ rule: { match, where = [] } }: { rule: Rule }): ReactNode {
   );
 }
 
-function termsOf({ waives = [], maxPerDay, approvals = 1, approvers, message }: Rule): string {
+function termsOf(rule: Rule): string {
+  const { waives = [], maxPerDay, budget, approvals = 1, approvers, notRequester, examples, message } = rule;
+  const checked = (examples?.match?.length ?? 0) + (examples?.notMatch?.length ?? 0);
   return [
     waives.length > 0 && `Even if it ${waives.map((effect) => EFFECT_LABELS[effect]).join(" or ")}.`,
     maxPerDay && `Up to ${maxPerDay} a day.`,
+    budget &&
+      `Until ${budget.sum} adds up to ${budget.max.toLocaleString("en", { maximumFractionDigits: 6 })} in 24 hours${budget.per ? ` for one ${budget.per}` : ""}.`,
     approvals > 1 && `Needs ${approvals} different people.`,
-    approvers && `Only ${approvers.join(", ")}.`,
+    approvers && `Only ${describeApprovers(approvers)}.`,
+    notRequester && "Not whoever asked.",
+    checked > 0 && `Checked by ${plural(checked, "example")}.`,
     message && `“${message}”`,
   ]
     .filter(Boolean)
     .join(" ");
 }
 
-export function RulesSection({ rules, onChange }: { rules: Rule[]; onChange: (rules: Rule[]) => void }): ReactNode {
-  const [editing, setEditing] = useState<{ rule?: Rule }>();
+interface RuleListProps {
+  rules: Rule[];
+  warnings?: RuleWarning[];
+  empty?: string;
+  controlsOf?: (rule: Rule) => ReactNode;
+}
+
+export function RuleList({ rules, warnings = [], empty = "No rules.", controlsOf }: RuleListProps): ReactNode {
+  if (rules.length === 0) return <NoRows>{empty}</NoRows>;
   const sorted = rules.toSorted((a, b) => STRICTEST_FIRST.indexOf(a.then) - STRICTEST_FIRST.indexOf(b.then));
+  return (
+    <Rows>
+      {sorted.map((rule) => (
+        <li key={rule.id} className="flex items-start gap-1 py-2.5 pr-2 pl-3">
+          <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
+            <p className="flex items-center gap-2 font-medium">
+              <Badge tone={THEN_LOOKS[rule.then].tone}>{THEN_LOOKS[rule.then].label}</Badge>
+              {rule.id}
+            </p>
+            <p className="text-sm leading-6 text-muted">
+              <When rule={rule} /> {termsOf(rule)}
+            </p>
+            {warnings
+              .filter((warning) => warning.rule === rule.id)
+              .map(({ message, isStranded }) => (
+                <Notice key={message} tone={isStranded ? "warning" : "neutral"} icon={TriangleAlert}>
+                  {message}
+                </Notice>
+              ))}
+          </div>
+          {controlsOf?.(rule)}
+        </li>
+      ))}
+    </Rows>
+  );
+}
+
+/** The organisation's rules that apply in a project. Draws nothing if none does. */
+export function InheritedRules({ project }: { project: string }): ReactNode {
+  const rules = usePolicy(ORGANISATION).data?.rules.filter((rule) => appliesIn(project, rule)) ?? [];
+  if (rules.length === 0) return null;
+  return (
+    <Section
+      title="From the organisation"
+      description="These apply here too, and no rule of this project can loosen them."
+      actions={
+        <Link href={`/policy?project=${ORGANISATION}`} className={buttonClass({ size: "sm" })}>
+          Open
+        </Link>
+      }
+    >
+      <RuleList rules={rules} />
+    </Section>
+  );
+}
+
+interface RulesSectionProps extends Pick<RuleListProps, "rules" | "warnings"> {
+  isOrganisation: boolean;
+  onChange: (rules: Rule[]) => void;
+}
+
+export function RulesSection({ rules, warnings, isOrganisation, onChange }: RulesSectionProps): ReactNode {
+  const [editing, setEditing] = useState<{ rule?: Rule }>();
 
   function keep(rule: Rule): void {
     const index = rules.findIndex(({ id }) => id === editing?.rule?.id);
@@ -74,48 +145,45 @@ export function RulesSection({ rules, onChange }: { rules: Rule[]; onChange: (ru
   return (
     <Section
       title="Rules"
-      description="When several match, the strictest wins."
+      description={
+        isOrganisation
+          ? "These apply in every project, beside its own. The strictest that matches wins."
+          : "When several match, the strictest wins."
+      }
       actions={
         <Button size="sm" onClick={() => setEditing({})}>
           <Plus /> New rule
         </Button>
       }
     >
-      {rules.length === 0 ? (
-        <NoRows>
-          No rules yet. Reads, tests and edits in the project go through, and everything else is asked about.
-        </NoRows>
-      ) : (
-        <Rows>
-          {sorted.map((rule) => (
-            <li key={rule.id} className="flex items-start gap-1 py-2.5 pr-2 pl-3">
-              <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
-                <p className="flex items-center gap-2 font-medium">
-                  <Badge tone={THEN_LOOKS[rule.then].tone}>{THEN_LOOKS[rule.then].label}</Badge>
-                  {rule.id}
-                </p>
-                <p className="text-sm leading-6 text-muted">
-                  <When rule={rule} /> {termsOf(rule)}
-                </p>
-              </div>
-              <Button variant="ghost" size="icon" aria-label={`Edit ${rule.id}`} onClick={() => setEditing({ rule })}>
-                <Pencil />
-              </Button>
-              <Button
-                variant="ghost"
-                size="icon"
-                aria-label={`Remove ${rule.id}`}
-                onClick={() => onChange(rules.filter((other) => other !== rule))}
-              >
-                <Trash2 />
-              </Button>
-            </li>
-          ))}
-        </Rows>
-      )}
+      <RuleList
+        rules={rules}
+        warnings={warnings}
+        empty={
+          isOrganisation
+            ? "No rules yet. Each project goes by its own."
+            : "No rules yet. Reads, tests and edits in the project go through, and everything else is asked about."
+        }
+        controlsOf={(rule) => (
+          <>
+            <Button variant="ghost" size="icon" aria-label={`Edit ${rule.id}`} onClick={() => setEditing({ rule })}>
+              <Pencil />
+            </Button>
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label={`Remove ${rule.id}`}
+              onClick={() => onChange(rules.filter((other) => other !== rule))}
+            >
+              <Trash2 />
+            </Button>
+          </>
+        )}
+      />
       {editing && (
         <RuleDialog
           rule={editing.rule}
+          isOrganisation={isOrganisation}
           takenIds={rules.map(({ id }) => id).filter((id) => id !== editing.rule?.id)}
           onDone={keep}
           onClose={() => setEditing(undefined)}

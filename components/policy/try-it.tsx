@@ -8,9 +8,8 @@ import { Section } from "@/components/ui/page";
 import { parseObject } from "@/components/ui/parse-object";
 import { Tabs } from "@/components/ui/tabs";
 import { useAfterPause } from "@/components/ui/use-after-pause";
-import type { Policy } from "@/lib/contract/policy";
 import type { Action } from "@/lib/contract/request";
-import { useTrial } from "./queries";
+import { type AnyPolicy, ORGANISATION, useTrial } from "./queries";
 import { TreatmentBadge } from "./treatment-badge";
 
 const KINDS = [
@@ -36,16 +35,22 @@ function actionOf({ kind, text, tool }: Attempt): Action | string {
   return input ? { tool, input } : "Write the arguments as a JSON object.";
 }
 
-export function TryIt({ project, policy }: { project: string; policy: Policy }): ReactNode {
+export function TryIt({ project, policy }: { project: string; policy: AnyPolicy }): ReactNode {
   const [attempt, setAttempt] = useState<Attempt>({ kind: "shell", text: "", tool: "" });
   const [agent, setAgent] = useState("");
-  const agents = useQuery(projectsQuery).data?.find(({ name }) => name === project)?.agents ?? [];
+  const [chosen, setChosen] = useState<string>();
+  const projects = useQuery(projectsQuery).data ?? [];
+  const sentIn = project === ORGANISATION ? (chosen ?? projects[0]?.name) : project;
+  const agents = projects.find(({ name }) => name === sentIn)?.agents ?? [];
   const action = actionOf(useAfterPause(attempt));
   const trial = useTrial(
     project,
-    typeof action === "string" ? undefined : { policy, request: { action }, agent: agent || undefined },
+    typeof action === "string"
+      ? undefined
+      : { policy, project: sentIn, request: { action }, agent: agent || undefined },
   );
-  const rule = policy.rules.find(({ id }) => id === trial.data?.rule);
+  const { rule, organisation } = trial.data ?? {};
+  const isOwnRule = project !== ORGANISATION && policy.rules.some(({ id }) => id === rule);
 
   return (
     <Section
@@ -80,6 +85,22 @@ export function TryIt({ project, policy }: { project: string; policy: Policy }):
           value={attempt.text}
           onChange={(event) => setAttempt({ ...attempt, text: event.target.value })}
         />
+        {project === ORGANISATION && projects.length > 1 && (
+          <Select
+            aria-label="Sent in"
+            value={sentIn}
+            onChange={(event) => {
+              setChosen(event.target.value);
+              setAgent("");
+            }}
+          >
+            {projects.map(({ name }) => (
+              <option key={name} value={name}>
+                In {name}
+              </option>
+            ))}
+          </Select>
+        )}
         {agents.length > 0 && (
           <Select aria-label="Sent by" value={agent} onChange={(event) => setAgent(event.target.value)}>
             <option value="">From any agent</option>
@@ -100,11 +121,16 @@ export function TryIt({ project, policy }: { project: string; policy: Policy }):
               <>
                 <p className="flex flex-wrap items-center gap-2 text-xs text-muted">
                   <TreatmentBadge treatment={trial.data} />
-                  {rule && `because of ${rule.id}`}
+                  {organisation ? `because of the organisation’s ${rule}` : isOwnRule && `because of ${rule}`}
                 </p>
                 <p>
                   <AgentText>{trial.data.message}</AgentText>
                 </p>
+                {trial.data.shortfalls?.map((shortfall) => (
+                  <p key={shortfall} className="text-xs text-muted">
+                    <AgentText>{shortfall}</AgentText>
+                  </p>
+                ))}
               </>
             )
           )}

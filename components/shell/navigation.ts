@@ -38,7 +38,7 @@ const DESTINATIONS: Destination[] = [
   { label: "Dashboard", href: "/dashboard", icon: ChartColumn, chord: "d", roles: REVIEWERS },
   { label: "Scopes", href: "/scopes", icon: ShieldCheck, chord: "m", roles: ROLES },
   { label: "Agents", href: "/agents", icon: Bot, chord: "e", group: "Configure", roles: ADMINS },
-  { label: "Policy", href: "/policy", icon: Scale, chord: "p", group: "Configure", roles: ADMINS },
+  { label: "Policy", href: "/policy", icon: Scale, chord: "p", group: "Configure", roles: REVIEWERS },
   { label: "Skills", href: "/skills", icon: Puzzle, chord: "s", group: "Configure", roles: ROLES },
   { label: "Team", href: "/settings/team", icon: Users, chord: "t", group: "Settings", roles: ADMINS },
   { label: "Notifications", href: "/settings/notifications", icon: Bell, chord: "o", group: "Settings", roles: ADMINS },

@@ -1,7 +1,8 @@
 import { KeyRound, UserX } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useState, type ChangeEvent, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
+import { StrandedNotice } from "@/components/policy/stranded";
 import { useChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
@@ -43,7 +44,9 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
       isDangerous={active}
       change={change}
       onClose={onClose}
-    />
+    >
+      {active && <StrandedNotice change={{ user: { id, active: false } }} />}
+    </FormDialog>
   );
 }
 
@@ -53,6 +56,21 @@ function changesIn(form: FormData, { name, role, projects }: Member): MemberUpda
   const listed = (some: Selection): string => (some === "all" ? "*" : some.toSorted().join());
   const isSameAccess = access.role === role && listed(access.projects) === listed(projects);
   return { ...(newName !== name && { name: newName }), ...(!isSameAccess && { ...access, was: { role, projects } }) };
+}
+
+/** Says what the access that is chosen would strand, before it is saved. */
+function EditedAccess({ member: { id, role, projects } }: { member: Member }): ReactNode {
+  const [access, setAccess] = useState<Pick<Member, "role" | "projects">>();
+  function follow({ currentTarget: { form } }: ChangeEvent<HTMLFieldSetElement>): void {
+    // A choice can add or remove fields, which are there to be read only once it has been drawn.
+    if (form) setTimeout(() => setAccess(readAccess(new FormData(form))));
+  }
+  return (
+    <fieldset className="min-w-0 space-y-4" onChange={follow}>
+      <AccessFields role={role} projects={projects} />
+      {access && access.projects.length > 0 && <StrandedNotice change={{ user: { id, ...access } }} />}
+    </fieldset>
+  );
 }
 
 export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode {
@@ -72,7 +90,7 @@ export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode 
       <Field label="Name">
         <Input name="name" required maxLength={100} autoComplete="off" defaultValue={member.name} />
       </Field>
-      <AccessFields role={member.role} projects={member.projects} />
+      <EditedAccess member={member} />
       <div className="flex flex-wrap gap-2 border-y py-3">
         <Button size="sm" loading={reset.isPending} onClick={() => reset.mutate()}>
           <KeyRound /> Reset password

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
+import { StrandedNotice } from "@/components/policy/stranded";
 import { linksQuery, membersQuery, useLiveSettings } from "@/components/settings/queries";
 import { ROLE_WORDS } from "@/components/settings/roles";
 import { Badge } from "@/components/ui/badge";
@@ -12,6 +13,7 @@ import { PageBody, PageHeader, Section } from "@/components/ui/page";
 import { Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
 import type { Member } from "@/lib/contract/team";
+import { Groups } from "./groups";
 import { InviteDialog, LinkRow } from "./links";
 import { MemberDialog } from "./member-dialog";
 import { TeamPasskeys } from "./sign-in-methods";
@@ -73,12 +75,14 @@ export function TeamPage(): ReactNode {
       <Loaded query={members}>
         {(items) => (
           <PageBody>
+            <StrandedNotice />
             <Section
               title="People"
               description="Approvers answer, auditors read, and admins do both and change settings."
             >
               <MemberRows members={items.filter(({ active }) => active)} onOpen={setOpened} />
             </Section>
+            <Groups people={items} />
             {links.length > 0 && (
               <Section title="Unused links" description="Each works once. A new link for the same person replaces it.">
                 <Rows>

@@ -242,7 +242,7 @@ export function takeSharedAnswers(state: WaitingDecision, command: ShareCommand,
 export function takeStepAnswers(state: PendingDecision, command: StepAnswerCommand, at: string): DecisionEvent[] {
   const { by, answer, sharedFrom } = command;
   // Like an edit, another value at a gate voids its signatures.
-  if (state.assessment.stage?.kind === "gate") requireNamedApprover(state, by);
+  if (state.assessment.stage?.kind === "gate") requireMaySign(state, by);
   const data = { version: state.version, answers: answer.answers ?? {}, note: cleanNote(answer.note), sharedFrom };
   return applyAnswers(state, { type: "stage.answered", at, by, data }, { ...command, type: "answer" });
 }

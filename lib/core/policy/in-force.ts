@@ -3,12 +3,14 @@ import type { Policy, Rule } from "@/lib/contract/policy";
 import { matchesGlob } from "@/lib/core/actions/glob";
 import type { PolicyInForce, RuleInForce } from "./types";
 
+export function appliesIn(project: string, { match }: Rule): boolean {
+  return match.project === undefined || matchesGlob(match.project.toLowerCase(), project);
+}
+
 /** Rules only add up, and the strictest wins, so a project cannot loosen what the organisation says. */
 export function policyInForce(project: string, policy: Policy, organisationRules: Rule[] = []): PolicyInForce {
   const all = [...organisationRules.map((rule): RuleInForce => ({ ...rule, organisation: true })), ...policy.rules];
-  const rules = all
-    .filter(({ match }) => match.project === undefined || matchesGlob(match.project.toLowerCase(), project))
-    .map(({ examples: _examples, ...rule }) => rule);
+  const rules = all.filter((rule) => appliesIn(project, rule)).map(({ examples: _examples, ...rule }) => rule);
   return { ...policy, rules };
 }
 

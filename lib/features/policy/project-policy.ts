@@ -23,7 +23,7 @@ export function applyChange(policy: Policy, { version: _edited, warnings: _read,
 
 /** One letter is wrong, or two have changed places. `shop-1` and `shop-2`, or `shop-a` and `shop-b`, are a series. */
 function isSlipFor(name: string, known: string): boolean {
-  const stemOf = (text: string): string => text.replace(/\d+|[-_.].$/g, "");
+  const stemOf = (text: string): string => text.replace(/[-_.](?:\d+|.)$|\d+/g, "");
   const lettersOf = (text: string): string => [...text].sort().join("");
   if (known.length < 4 || stemOf(name) === stemOf(known)) return false;
   return distance(name, known) <= (lettersOf(name) === lettersOf(known) ? 2 : 1);
