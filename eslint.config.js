@@ -29,6 +29,7 @@ const FEATURES = [
   "restores",
   "agents",
   "people",
+  "machines",
   "policy",
   "skills",
   "runs",

@@ -7,6 +7,7 @@ const WHO_MAY_CALL = {
   "nobody agent approver auditor admin": `
     GET /api/health, GET /api/openapi.json, GET /setup, POST /setup, POST /sign-in,
     GET /sign-on, GET /sign-on/callback, POST /sign-in/passkey, POST /sign-in/passkey/challenge,
+    POST /connect/code, POST /connect/token, POST /connect/cancel,
     POST /links/inspect, POST /join, POST /reset-password`,
   "agent approver auditor admin": `
     GET /me, GET /decisions, GET /decisions/{id}, POST /judge, POST /preview, GET /skills, GET /skills/{name},
@@ -23,6 +24,7 @@ const WHO_MAY_CALL = {
     POST /sign-out, POST /me/password`,
   "approver admin": `
     POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
+    POST /connect/inspect, POST /connect/confirm, POST /connect/refuse,
     POST /answers, POST /runs/{runId}/pause, POST /runs/{runId}/resume, POST /runs/{runId}/stop,
     DELETE /grants/{id}, POST /batches/{id}/answer, POST /batches/{id}/back, POST /batches/{id}/deny`,
   "auditor admin": `

@@ -79,7 +79,6 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "run.resumed":
     case "run.stopped":
       return [`Its latest call was ${data.lastCall}`];
-    case "key.created":
     case "key.revoked":
       return [data.agentOwner !== undefined && `The agent is ${data.agentOwner.name}’s`];
     case "group.updated":
@@ -87,6 +86,8 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
         data.added.length > 0 && `Added ${listed(data.added)}`,
         data.removed.length > 0 && `Removed ${listed(data.removed)}`,
       ];
+    case "key.created":
+      return data.expiresAt ? [`Expires ${formatDateTime(data.expiresAt)}`] : [];
     case "secret.changed":
       return [data.wasLost && "The earlier secret was lost"];
     case "sign_on.linked":

@@ -26,6 +26,7 @@ export interface RequestFlags {
   timeout?: number;
   runId?: string;
   task?: string;
+  requester?: string;
 }
 
 /** The options that `ask` and `run` share. */
@@ -43,7 +44,8 @@ export function addRequestOptions(command: Command): Command {
       parseTimeout,
     )
     .option("--run-id <id>", "groups this with other decisions of the same run")
-    .option("--task <text>", "the larger job that this is a step of");
+    .option("--task <text>", "the larger job that this is a step of")
+    .option("--requester <email>", "who asked for this (default: in CI, whoever started the run)");
 }
 
 export function requestFromFlags(flags: RequestFlags): DecisionRequest {
@@ -56,6 +58,8 @@ export function requestFromFlags(flags: RequestFlags): DecisionRequest {
     requireExplicitYes: flags.typedYes,
     timeoutSeconds: flags.timeout,
     runId: flags.runId,
+    // A variable that is not set names nobody.
+    requester: flags.requester?.trim() || undefined,
   };
 }
 
@@ -69,6 +73,12 @@ export function durationBetween(minSeconds: number, maxSeconds: number): (text: 
 }
 
 export const parseTimeout = durationBetween(0, LIMITS.maxTimeoutSeconds);
+
+/** A key's. A bare number is refused, since whoever writes 90 seldom means seconds. */
+export function parseLifetime(text: string): number {
+  if (/^[\d.\s]+$/.test(text)) throw new InvalidArgumentError("Add a unit, as in 12h or 90d.");
+  return durationBetween(1, LIMITS.keySeconds)(text);
+}
 
 function parseDuration(text: string): number {
   const match = /^(\d+(?:\.\d+)?) *(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(

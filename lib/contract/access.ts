@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { emailSchema, label, nameSchema, requestObject, timestampSchema, word } from "./fields";
+import { LIMITS } from "./limits";
 import { ownerSchema, shownOwnerSchema } from "./owner";
 
 export const ROLES = ["admin", "approver", "auditor"] as const;
@@ -47,12 +48,20 @@ export const meSchema = z.discriminatedUnion("kind", [
   }),
 ]);
 
+export const keyLifetimeSchema = z
+  .int()
+  .min(1)
+  .max(LIMITS.keySeconds)
+  .optional()
+  .describe("How long the key works. For ever by default.");
+
 export const keyRequestSchema = requestObject({
   agent: nameSchema.optional().describe("The agent that the key is for. Without it the key is your own."),
   owner: emailSchema.optional().describe("Whose agent it is. Only an admin may leave it out, or name someone else."),
   project: nameSchema.optional(),
   trusted: z.boolean().optional().describe("Believe this agent's declared effects."),
   isNew: z.boolean().optional().describe("Refuse if the agent exists, rather than give it another key."),
+  expiresInSeconds: keyLifetimeSchema,
 });
 
 export const keySchema = z
@@ -64,7 +73,9 @@ export const keySchema = z
     project: z.string().nullable(),
     createdAt: timestampSchema,
     lastUsedAt: timestampSchema.nullable(),
-    revokedAt: timestampSchema.nullable(),
+    revokedAt: timestampSchema.nullable().describe("Also set once it has expired."),
+    expiresAt: timestampSchema.nullable(),
+    host: z.string().nullable().describe("The machine that was given it by a code."),
   })
   .meta({ id: "Key" });
 

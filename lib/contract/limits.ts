@@ -60,6 +60,14 @@ export const LIMITS = {
   defaultTimeoutSeconds: 24 * 60 * 60,
   maxTimeoutSeconds: 30 * 24 * 60 * 60,
   claimSeconds: 24 * 60 * 60,
+  keySeconds: 3650 * 24 * 60 * 60,
+  connectCodeSeconds: 600,
+  /** That are stored at once. */
+  connectCodes: 2000,
+  /** From one address, on each server. */
+  connectCodesPerMinute: 30,
+  /** By one person, on each server. */
+  wrongCodesPerMinute: 10,
   noteLength: 10_000,
   budget: 1e12,
   examplesPerList: 50,

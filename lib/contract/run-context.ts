@@ -13,6 +13,11 @@ export const runContextSchema = requestObject({
   branch: label(255).optional(),
   host: label(255).optional().describe("The machine that the agent runs on."),
   subagent: label(200).optional(),
+  commit: label(100).optional().describe("The commit that a CI job works on."),
+  jobUrl: label(1000)
+    .regex(/^https?:\/\/[^\s/@\\]+(\/\S*)?$/i, "Give an http or https address, with no password in it")
+    .optional()
+    .describe("The page of that job."),
 }).meta({ id: "RunContext" });
 
 export type RunContext = z.infer<typeof runContextSchema>;
@@ -27,5 +32,7 @@ export const shownContextSchema = z
     branch: z.string(),
     host: z.string(),
     subagent: z.string(),
+    commit: z.string(),
+    jobUrl: z.string(),
   })
   .partial();

@@ -1,4 +1,7 @@
 import { isIP } from "node:net";
+import type { Context } from "hono";
+import type { ApiEnv } from "./api-env";
+import type { App } from "./app";
 
 /** One subscriber has a whole /64, so its addresses count as one. */
 function networkOf(ipv6: string): string {
@@ -23,4 +26,9 @@ export function clientAddress(socketAddress: string, forwardedFor: string | unde
   const forwarded = bare((proxies > 0 && forwardedFor?.split(",").at(-proxies)) || "");
   const address = isIP(forwarded) ? forwarded : bare(socketAddress);
   return isIP(address) === 6 ? networkOf(address) : address;
+}
+
+export function addressOf({ config }: App, http: Context<ApiEnv>): string {
+  const socketAddress = http.env?.incoming?.socket.remoteAddress ?? "unknown";
+  return clientAddress(socketAddress, http.req.header("x-forwarded-for"), config.proxies);
 }

@@ -5,6 +5,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { type ChainPosition, digest, hashEvent } from "@/lib/core/record/chain";
 import { packContent } from "./content";
 import type { Database, NewRows, Transaction } from "./database";
+import type { ApiKey } from "./generated/sqlite/client";
 import { newSalt } from "./ids";
 import { RunCounts } from "./runs/run-counts";
 import { Sums } from "./sums/sums";
@@ -31,7 +32,7 @@ export class Commit {
   readonly sequels: (() => void)[] = [];
   private rows = noRows();
   private readonly storedPending = new Map<string, number>();
-  private readonly revokedKeys = new Map<string, boolean>();
+  private readonly keys = new Map<string, ApiKey>();
   private readonly flushed: Change[] = [];
 
   constructor(
@@ -60,7 +61,7 @@ export class Commit {
     this.recordedTypes.add(type);
     this.head = { seq, hash };
     if (decisionId !== null) this.changed.delete(decisionId);
-    if (type === "key.revoked") this.revokedKeys.clear();
+    if (type === "key.revoked") this.keys.clear();
     return seq;
   }
 
@@ -99,11 +100,10 @@ export class Commit {
     return this.rows.Decision.some((row) => row.agentId === agentId && row.status === "pending");
   }
 
-  async isKeyRevoked(id: string): Promise<boolean> {
-    const isRevoked =
-      this.revokedKeys.get(id) ?? (await this.tx.apiKey.count({ where: { id, revokedAt: { not: null } } })) > 0;
-    this.revokedKeys.set(id, isRevoked);
-    return isRevoked;
+  async findKey(id: string): Promise<ApiKey | null> {
+    const key = this.keys.get(id) ?? (await this.tx.apiKey.findUnique({ where: { id } }));
+    if (key) this.keys.set(id, key);
+    return key;
   }
 
   /** Inserts what has gathered, so that queries see it. Returns every change of the commit so far. */

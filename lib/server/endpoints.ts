@@ -1,6 +1,7 @@
 import { erasureEndpoints } from "@/lib/features/erasure/routes";
 import { trialEndpoints } from "@/lib/features/trials/routes";
 import { endpoint, type Endpoint } from "@/lib/http/endpoint";
+import { machineEndpoints } from "@/lib/features/machines/routes";
 import { mcpEndpoints } from "@/lib/features/mcp/routes";
 import { readOpenApi } from "@/lib/contract/endpoints/operations";
 import type { JsonObject } from "@/lib/contract/json";
@@ -46,6 +47,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...signOnEndpoints,
   ...passkeyEndpoints,
   ...keyEndpoints,
+  ...machineEndpoints,
   ...teamEndpoints,
   ...notificationEndpoints,
   ...operationEndpoints,

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { expireKeys } from "@/lib/features/agents/key-expiry";
 import { keyUsageOf } from "@/lib/features/agents/key-usage";
 import { sweepRetention } from "@/lib/features/erasure/sweep";
 import { pruneDeliveries } from "@/lib/features/notifications/sending/outbox";
@@ -29,6 +30,7 @@ function choresOf(app: App): Chore[] {
   return [
     { name: "follow other writers", everyMs: followMs, run: () => app.store.feed.catchUp() },
     { name: "expire decisions", everyMs: 1000, run: () => expireOverdue(app) },
+    { name: "expire keys", everyMs: 1000, run: () => expireKeys(app) },
     { name: "finish stops and resumes", everyMs: 1000, run: () => finishSteering(app) },
     { name: "remind and escalate", everyMs: 1000, run: () => followUp(app) },
     { name: "send notices", everyMs: 250, run: () => dispatcher.tick(), finish: () => dispatcher.idle() },

@@ -7,6 +7,7 @@ import type { DecisionRequest } from "@/lib/contract/request";
 import { claimAnswer } from "@/lib/sdk/client";
 import { describeDecision, isRefusal, messageOf } from "@/lib/sdk/errors";
 import { cliClient } from "@/lib/cli/client";
+import { withCiJob } from "@/lib/cli/context/ci";
 import { describeRun } from "@/lib/cli/context/describe-run";
 import { addRequestOptions, requestFromFlags, SETTINGS_HELP, type RequestFlags } from "@/lib/cli/options";
 import { parseJsonObject } from "@/lib/cli/parse-json";
@@ -61,7 +62,7 @@ export function registerAsk(program: Command): void {
 async function ask(title: string | undefined, flags: AskFlags): Promise<void> {
   if (!title && !flags.question && !flags.request) throw new Error('Say what to ask: sayso ask "Deploy now?"');
   const client = cliClient();
-  const request = await buildRequest(title, flags);
+  const request = withCiJob(await buildRequest(title, flags));
   try {
     const decision = await waitInTerminal(async (options) => {
       const settled = await client.ask(request, options);

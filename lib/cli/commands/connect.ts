@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
-import type { ConnectOptions } from "@/lib/cli/connect/connect";
+import type { Connected, ConnectOptions } from "@/lib/cli/connect/connect";
 import { MAX_HOOK_SECONDS } from "@/lib/cli/hook/deadline";
-import { durationBetween, SETTINGS_HELP } from "@/lib/cli/options";
+import { durationBetween, parseLifetime, SETTINGS_HELP } from "@/lib/cli/options";
 import { printable } from "@/lib/cli/terminal";
 import { CODING_AGENTS, parseCodingAgent, type CodingAgent } from "@/lib/contract/coding-agents";
 import { LIMITS } from "@/lib/contract/limits";
@@ -11,15 +11,17 @@ const MIN_HOOK_SECONDS = 30;
 interface ConnectFlags extends ConnectOptions {
   check?: boolean;
   undo?: boolean;
-  json?: boolean;
 }
 
 const HELP = `
 Examples:
+  sayso connect --url https://sayso.example.com
   SAYSO_KEY=$(sayso key create --agent claude-code) sayso connect claude-code
   sayso connect --check
   sayso connect claude-code --undo
 
+With no key it shows a code to confirm in your browser, and gets a key of your own agent.
+With no client it connects each that is installed.
 The key is saved under ~/.sayso/connections, never in the client's settings.
 
 ${SETTINGS_HELP}`;
@@ -37,41 +39,62 @@ export function registerConnect(program: Command): void {
         .argParser(durationBetween(MIN_HOOK_SECONDS, MAX_HOOK_SECONDS))
         .default(LIMITS.defaultTimeoutSeconds, "1d"),
     )
+    .option("--new-key", "get a key by a code, even if the saved one works")
+    .option("--expires <duration>", "the same, for a key that works only this long: 12h, 90d", parseLifetime)
     .option("--keep-local-prompts", "let Claude Code go on prompting for routine calls")
     .option("--no-task", "do not send your latest prompt with each call")
     .addOption(
       new Option(
         "--check",
         "change nothing, and fail unless the hook works in this folder; with no client, every hook",
-      ).conflicts(["undo", "url", "timeout", "keepLocalPrompts", "task"]),
+      ).conflicts(["undo", "url", "newKey", "expires", "timeout", "keepLocalPrompts", "task"]),
     )
     .option("--undo", "remove the hook and the saved key")
     .option("--json", "print the result as JSON")
     .addHelpText("after", HELP)
     .action((client: string | undefined, flags: ConnectFlags) =>
-      (flags.check ? checkClients : connectClient)(client, flags),
+      (flags.check ? checkClients : flags.undo ? disconnectClient : connectClients)(client, flags),
     );
 }
 
-async function connectClient(typedClient: string | undefined, flags: ConnectFlags): Promise<void> {
-  if (typedClient === undefined) throw new Error(`Name a client: ${Object.keys(CODING_AGENTS).join(", ")}.`);
-  const client = parseCodingAgent(typedClient);
-  const name = CODING_AGENTS[client];
-  const { connect, disconnect } = await import("@/lib/cli/connect/connect");
-  const print = (result: object, lines: string[]): void =>
-    console.log(flags.json ? JSON.stringify({ client, ...result }, null, 2) : printable(lines.join("\n")));
+function nameAClient(): Error {
+  return new Error(`Name a client: ${Object.keys(CODING_AGENTS).join(", ")}.`);
+}
 
-  if (flags.undo) {
-    const result = await disconnect(client, flags.here ?? false);
-    return print(result, [
-      result.removed ? `Removed Sayso's hook from ${result.settings}` : `Sayso's hook is not in ${result.settings}`,
-    ]);
+async function disconnectClient(typedClient: string | undefined, { here = false, json }: ConnectFlags): Promise<void> {
+  if (typedClient === undefined) throw nameAClient();
+  const client = parseCodingAgent(typedClient);
+  const { disconnect } = await import("@/lib/cli/connect/connect");
+  const { settings, removed } = await disconnect(client, here);
+  const line = removed ? `Removed Sayso's hook from ${settings}` : `Sayso's hook is not in ${settings}`;
+  console.log(json ? JSON.stringify({ client, settings, removed }, null, 2) : printable(line));
+}
+
+async function connectClients(typedClient: string | undefined, flags: ConnectFlags): Promise<void> {
+  const { SAYSO_URL, SAYSO_KEY } = process.env;
+  // A given key is one agent's, and several clients may be saved with different servers.
+  if (typedClient === undefined && (SAYSO_KEY || !(flags.url || SAYSO_URL))) throw nameAClient();
+  const { connectAll } = await import("@/lib/cli/connect/connect");
+  const { installedClients } = await import("@/lib/cli/connect/files");
+  const results: Connected[] = [];
+  for await (const result of connectAll(
+    typedClient === undefined ? installedClients() : [parseCodingAgent(typedClient)],
+    flags,
+  )) {
+    if (!flags.json) console.log(printable(`${results.length > 0 ? "\n" : ""}${describeConnected(result, flags)}`));
+    results.push(result);
   }
-  const result = await connect(client, flags);
-  print(result, [
+  if (flags.json) console.log(JSON.stringify(typedClient === undefined ? { clients: results } : results[0], null, 2));
+}
+
+function describeConnected(result: Connected, flags: ConnectFlags): string {
+  const { client, owner } = result;
+  const name = CODING_AGENTS[client];
+  return [
     result.isOn
       ? `${name} is connected to ${result.url} as "${result.agent}". A test call went through.`
       : `The hook is installed and reaches ${result.url}, but it is OFF: ${name} will skip it in this folder, for the reason below.`,
+    ...(owner ? [`  Asks  ${owner.name} (${owner.email})`] : []),
     `  Hook  ${result.settings}`,
     `  Key   ${result.connection}`,
     ...(flags.task
@@ -81,7 +104,7 @@ async function connectClient(typedClient: string | undefined, flags: ConnectFlag
     `\nRestart ${name} to load the hook.`,
     `  To check it   sayso connect ${client} --check`,
     `  To remove it  sayso connect ${client}${flags.here ? " --here" : ""} --undo`,
-  ]);
+  ].join("\n");
 }
 
 async function checkClients(typedClient: string | undefined, { here, json }: ConnectFlags): Promise<void> {

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from "node:child_process";
 import type { Command } from "commander";
 import { endLike, supervise } from "@/lib/cli/child";
 import { cliClient } from "@/lib/cli/client";
+import { withCiJob } from "@/lib/cli/context/ci";
 import { describeRun } from "@/lib/cli/context/describe-run";
 import { factSourceFor } from "@/lib/cli/facts/fact-source";
 import { Interrupted } from "@/lib/cli/interrupts";
@@ -55,13 +56,13 @@ async function run(words: string[], flags: RunFlags): Promise<void> {
   const client = cliClient();
   const action = { tool: "shell", input: { command: shellLine(words) }, cwd: process.cwd() };
   // An edit is a POSIX shell line, which Windows has no shell to run.
-  const request = {
+  const request = withCiJob({
     ...requestFromFlags(flags),
     title: flags.title,
     action,
     run: describeRun({ startFolder: action.cwd }, flags.task),
     editable: process.platform !== "win32",
-  };
+  });
   const claimed = await waitInTerminal((options) =>
     client.authorize(request, { ...options, facts: factSourceFor(request) }),
   );

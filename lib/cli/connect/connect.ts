@@ -1,42 +1,48 @@
-import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { cliClient } from "@/lib/cli/client";
-import { readSavedConnection, type SavedConnection } from "@/lib/cli/saved-connection";
+import type { SavedConnection } from "@/lib/cli/saved-connection";
 import type { CodingAgent } from "@/lib/contract/coding-agents";
 import type { JsonObject } from "@/lib/contract/json";
-import { serverUrl } from "@/lib/sdk/connection";
+import type { ShownOwner } from "@/lib/contract/owner";
 import { messageOf } from "@/lib/sdk/errors";
+import { addressWarnings, keyAdvice } from "./advice";
 import { CLIENT_SETTINGS } from "./clients";
 import { addHooks, installedHooks, removeHooks } from "./edit-settings";
 import { filesOf, readSettings, saveConnection, writeSettings, type Files } from "./files";
 import { gateCommand, hookCommand, tryHook, type HookOptions } from "./hook-command";
 import { obstaclesTo } from "./obstacles";
 import { settingsIn } from "./obstacles/surroundings";
+import { obtainKeys, type KeyOptions } from "./obtain-keys";
 import { shellOf } from "./shells";
 
 const LOOKUP_TIMEOUT_SECONDS = 30;
 
-export interface ConnectOptions {
-  url?: string;
-  here?: boolean;
+export interface ConnectOptions extends KeyOptions {
   timeout: number;
   keepLocalPrompts?: boolean;
   task?: boolean;
 }
 
 export interface Connected extends Files {
+  client: CodingAgent;
   url: string;
   agent: string;
+  owner: ShownOwner;
   /** False if the client will skip the hook in this folder. The first warnings say why. */
   isOn: boolean;
   warnings: string[];
 }
 
+export async function* connectAll(clients: CodingAgent[], options: ConnectOptions): AsyncGenerator<Connected> {
+  // Settings that cannot be edited are found before anyone is sent to their browser.
+  for (const client of clients) await editSettings(filesOf(client, options.here ?? false).settings, removeHooks);
+  for (const [client, connection] of await obtainKeys(clients, options)) yield connect(client, connection, options);
+}
+
 /** The settings are written last, so that a hook that does not work is never installed. */
-export async function connect(client: CodingAgent, options: ConnectOptions): Promise<Connected> {
+async function connect(client: CodingAgent, connection: SavedConnection, options: ConnectOptions): Promise<Connected> {
   const here = options.here ?? false;
   const files = filesOf(client, here);
-  const connection = chooseConnection(client, files.connection, options.url);
   const sayso = cliClient(connection);
   const me = await sayso.me();
   if (me.kind !== "agent") {
@@ -52,7 +58,8 @@ export async function connect(client: CodingAgent, options: ConnectOptions): Pro
 
   const obstacles = obstaclesTo(client, files.settings, here);
   const warnings = [...obstacles, ...placeWarnings(client, here), ...addressWarnings(connection.url), ...advice];
-  return { ...files, url: connection.url, agent: me.name, isOn: obstacles.length === 0, warnings };
+  const owner = me.owner ? { name: me.owner.name, email: me.owner.email } : null;
+  return { client, ...files, url: connection.url, agent: me.name, owner, isOn: obstacles.length === 0, warnings };
 }
 
 function entriesFor(client: CodingAgent, options: HookOptions): [event: string, entry: JsonObject][] {
@@ -82,22 +89,6 @@ export async function disconnect(client: CodingAgent, here: boolean): Promise<{ 
   return { settings, removed };
 }
 
-/** A saved key is only ever sent to the server that it was saved for. */
-function chooseConnection(client: CodingAgent, file: string, typedUrl: string | undefined): SavedConnection {
-  const { SAYSO_URL, SAYSO_KEY } = process.env;
-  const givenUrl = typedUrl || SAYSO_URL;
-  const givenKey = SAYSO_KEY?.trim();
-  const saved = existsSync(file) && !(givenUrl && givenKey) ? readSavedConnection(file) : undefined;
-  const url = serverUrl(givenUrl || saved?.url);
-  const key = givenKey || (saved?.url === url ? saved.key : undefined);
-  if (!key) throw new Error(`No key. ${keyAdvice(client)}`);
-  return { url, key };
-}
-
-function keyAdvice(client: CodingAgent): string {
-  return `Make one for the agent on the Agents page, or on the server's machine run:\n  SAYSO_KEY=$(sayso key create --agent ${client}) sayso connect ${client}`;
-}
-
 async function editSettings(file: string, edit: (text: string) => string): Promise<string> {
   try {
     return edit(await readSettings(file));
@@ -116,10 +107,4 @@ function placeWarnings(client: CodingAgent, here: boolean): string[] {
       : []),
     ...(here ? ["The settings hold no key, but they name paths on this machine, so leave them out of commits."] : []),
   ];
-}
-
-function addressWarnings(url: string): string[] {
-  const { protocol, hostname } = new URL(url);
-  const isExposed = protocol === "http:" && !["localhost", "127.0.0.1", "[::1]"].includes(hostname);
-  return isExposed ? ["The address is plain HTTP, so the key and every tool call cross the network unencrypted."] : [];
 }

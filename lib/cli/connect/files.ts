@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
 import type { SavedConnection } from "@/lib/cli/saved-connection";
-import type { CodingAgent } from "@/lib/contract/coding-agents";
+import { CODING_AGENTS, type CodingAgent } from "@/lib/contract/coding-agents";
 import { CLIENT_SETTINGS } from "./clients";
 
 export interface Files {
@@ -13,11 +13,15 @@ export interface Files {
   connection: string;
 }
 
+function connectionsFolder(): string {
+  return path.join(homedir(), ".sayso", "connections");
+}
+
 export function filesOf(client: CodingAgent, here: boolean): Files {
   const { folderFile, userFile } = CLIENT_SETTINGS[client];
   const settings = here ? path.resolve(folderFile) : path.resolve(...userFile(homedir(), process.env));
   const name = `${client}-${createHash("sha256").update(settings).digest("hex").slice(0, 8)}.json`;
-  return { settings, connection: path.join(homedir(), ".sayso", "connections", name) };
+  return { settings, connection: path.join(connectionsFolder(), name) };
 }
 
 export async function readSettings(file: string): Promise<string> {
@@ -34,9 +38,32 @@ export async function writeSettings(file: string, text: string): Promise<void> {
   await rename(draft, target);
 }
 
-export async function saveConnection(file: string, connection: SavedConnection): Promise<void> {
+export function saveConnection(file: string, connection: SavedConnection): Promise<void> {
+  return savePrivately(file, JSON.stringify(connection, null, 2));
+}
+
+async function savePrivately(file: string, text: string): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
   // Some people keep their whole home folder in Git.
   await writeFile(path.join(path.dirname(file), ".gitignore"), "*\n");
-  await writeFile(file, `${JSON.stringify(connection, null, 2)}\n`, { mode: 0o600 });
+  await writeFile(file, `${text}\n`, { mode: 0o600 });
+}
+
+/** Those that have left their own folder in the home folder. With none, the commonest. */
+export function installedClients(): CodingAgent[] {
+  const found = (Object.keys(CODING_AGENTS) as CodingAgent[]).filter((client) => {
+    const folder = path.dirname(filesOf(client, false).settings);
+    return existsSync(path.basename(folder) === "hooks" ? path.dirname(folder) : folder);
+  });
+  return found.length > 0 ? found : ["claude-code"];
+}
+
+/** By this the server knows which key a new one replaces. A host name would not do: laptops share them, and change them. */
+export async function installationId({ settings }: Files): Promise<string> {
+  const file = path.join(connectionsFolder(), "machine");
+  if (!existsSync(file)) await savePrivately(file, randomUUID());
+  return createHash("sha256")
+    .update(await readFile(file))
+    .update(settings)
+    .digest("hex");
 }

@@ -26,8 +26,9 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
     case "link.revoked":
       return [data.purpose, data.email];
     case "key.created":
+      return [data.owner.name, inProject(data.project), data.host !== undefined && `on ${data.host}`];
     case "key.revoked":
-      return [data.owner.name, inProject(data.project)];
+      return [data.owner.name, inProject(data.project), data.cause ?? null];
     case "agent.updated":
       return [data.name, inProject(data.project), data.trusted ? "trusted" : "not trusted"];
     case "project.created":

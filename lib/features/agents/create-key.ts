@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { CreatedKey, Key, KeyRequest } from "@/lib/contract/access";
 import type { Owner } from "@/lib/contract/owner";
 import { type Author, canSeeProject, type Person } from "@/lib/core/actor";
+import { secondsAfter } from "@/lib/core/decision/state";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import type { Commit } from "@/lib/record/commit";
@@ -15,17 +16,43 @@ import { findAgentByName, findKeyHolder, findOrInsertAgent, insertKey } from "./
 
 type Holder = Pick<Key, "owner" | "agentOwner" | "project">;
 
-function issueKey(store: Store, by: Author, findHolder: (commit: Commit) => Promise<Holder>): Promise<CreatedKey> {
+interface Terms extends Pick<KeyRequest, "expiresInSeconds"> {
+  /** For a key that is made by a code. */
+  machine?: { installation: string; host: string };
+}
+
+type AgentKeyRequest = KeyRequest & Terms & { agent: string };
+
+async function issueKey(
+  commit: Commit,
+  by: Author,
+  terms: Terms,
+  findHolder: () => Promise<Holder>,
+): Promise<CreatedKey> {
+  const holder = await findHolder();
+  const { owner } = holder;
+  const { expiresInSeconds, machine } = terms;
   const key = `sayso_${randomBytes(32).toString("hex")}`;
-  const row = { id: newId("key"), hint: key.slice(0, 10), createdAt: new Date().toISOString() };
-  return store.write(async (commit) => {
-    const holder = await findHolder(commit);
-    const { owner } = holder;
-    const ownerColumn = owner.kind === "agent" ? { agentId: owner.id } : { userId: owner.id };
-    await insertKey(commit.tx, { ...row, ...ownerColumn, hash: sha256(key) });
-    commit.record({ type: "key.created", by, data: { keyId: row.id, ...holder } });
-    return { ...row, ...holder, lastUsedAt: null, revokedAt: null, key };
-  });
+  const createdAt = new Date().toISOString();
+  const wanted = expiresInSeconds === undefined ? undefined : secondsAfter(createdAt, expiresInSeconds);
+  // Otherwise a personal key could outlive itself by making another.
+  const latest = owner.kind === "person" ? (await commit.findKey(by.credential))?.expiresAt : undefined;
+  const [expiresAt] = [wanted, latest].filter((time) => typeof time === "string").sort();
+  const row = {
+    id: newId("key"),
+    hint: key.slice(0, 10),
+    createdAt,
+    expiresAt: expiresAt ?? null,
+    host: machine?.host ?? null,
+  };
+  const ownerColumn = owner.kind === "agent" ? { agentId: owner.id } : { userId: owner.id };
+  await insertKey(commit.tx, { ...row, ...ownerColumn, hash: sha256(key), installation: machine?.installation });
+  commit.record({ type: "key.created", by, data: { keyId: row.id, ...holder, expiresAt, host: machine?.host } });
+  return { ...row, ...holder, lastUsedAt: null, revokedAt: null, key };
+}
+
+export function createAgentKey(store: Store, by: Author, request: AgentKeyRequest): Promise<CreatedKey> {
+  return store.write((commit) => issueAgentKey(commit, by, request));
 }
 
 async function requireActive(tx: Transaction, email: string): Promise<User> {
@@ -45,9 +72,9 @@ async function requireOwner(tx: Transaction, email: string, project: string): Pr
 }
 
 /** Creates the agent and the project too, if they are new. */
-export function createAgentKey(store: Store, by: Author, request: KeyRequest & { agent: string }): Promise<CreatedKey> {
+export function issueAgentKey(commit: Commit, by: Author, request: AgentKeyRequest): Promise<CreatedKey> {
   const { agent: name, project = "default", trusted } = request;
-  return issueKey(store, by, async (commit) => {
+  return issueKey(commit, by, request, async () => {
     const agentOwner = request.owner === undefined ? undefined : await requireOwner(commit.tx, request.owner, project);
     await ensureProject(commit, project, by);
     if (request.isNew && (await findAgentByName(commit.tx, project, name, agentOwner?.id)))
@@ -58,29 +85,26 @@ export function createAgentKey(store: Store, by: Author, request: KeyRequest & {
   });
 }
 
-/** It needs no admin, so it makes no new project and grants no trust. */
-export async function createOwnAgentKey(
-  store: Store,
-  person: Person,
-  { agent, project = "default" }: { agent: string; project?: string },
-): Promise<CreatedKey> {
+/** A person's own agent needs no admin, so it starts no new project. */
+export async function requireOwnProject(client: Transaction, person: Person, project: string): Promise<void> {
   if (!canSeeProject(person, project)) throw new Refusal("not_found", `There is no project ${project}.`);
-  await requireProject(store.reader, project);
-  return createAgentKey(store, person, { agent, project, owner: person.email });
+  await requireProject(client, project);
 }
 
-export function createPersonalKey(store: Store, by: Author, email: string): Promise<CreatedKey> {
-  return issueKey(store, by, async ({ tx }) => {
-    const user = await requireActive(tx, email);
-    return { owner: { kind: "person", id: user.id, name: user.name }, project: null };
-  });
+export function createPersonalKey(store: Store, by: Author, email: string, terms: Terms = {}): Promise<CreatedKey> {
+  return store.write((commit) =>
+    issueKey(commit, by, terms, async () => {
+      const user = await requireActive(commit.tx, email);
+      return { owner: { kind: "person", id: user.id, name: user.name }, project: null };
+    }),
+  );
 }
 
 export async function createKeyFor(store: Store, person: Person, { agent, ...rest }: KeyRequest): Promise<CreatedKey> {
   if (agent === undefined) {
     if (rest.project ?? rest.owner ?? rest.trusted)
       throw refuseField("invalid_request", "agent", "Required with project, owner or trusted.");
-    return createPersonalKey(store, person, person.email);
+    return createPersonalKey(store, person, person.email, rest);
   }
   if (person.role === "admin") return createAgentKey(store, person, { agent, ...rest });
   if (person.role === "auditor") throw new Refusal("forbidden", "An auditor cannot make a key for an agent.");
@@ -90,5 +114,6 @@ export async function createKeyFor(store: Store, person: Person, { agent, ...res
       "Only an admin can make a key for an agent that is not their own. Give your email as owner.",
     );
   if (rest.trusted) throw new Refusal("forbidden", "Only an admin can trust an agent.");
-  return createOwnAgentKey(store, person, { agent, ...rest });
+  await requireOwnProject(store.reader, person, rest.project ?? "default");
+  return createAgentKey(store, person, { agent, ...rest });
 }

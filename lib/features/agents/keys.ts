@@ -1,13 +1,23 @@
 import type { Key } from "@/lib/contract/access";
-import type { Person } from "@/lib/core/actor";
+import type { EventData } from "@/lib/contract/events/catalogue";
+import type { Author, Person } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
+import type { Commit } from "@/lib/record/commit";
+import type { Transaction } from "@/lib/record/database";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { keyUsageOf } from "./key-usage";
 import { findHeldKeys, hasLiveKey, markKeysRevoked } from "./queries";
 
-export async function findKeys(app: App, where: Prisma.ApiKeyWhereInput): Promise<Key[]> {
-  const rows = await findHeldKeys(app.store.reader, where);
+type Ending = Pick<EventData<"key.revoked">, "cause"> & { at: string };
+type Sequel = () => Promise<void>;
+
+export async function findKeys(
+  app: App,
+  where: Prisma.ApiKeyWhereInput,
+  client: Transaction = app.store.reader,
+): Promise<Key[]> {
+  const rows = await findHeldKeys(client, where);
   return rows.map(({ agent, user, ...key }) => ({
     id: key.id,
     hint: key.hint,
@@ -17,6 +27,8 @@ export async function findKeys(app: App, where: Prisma.ApiKeyWhereInput): Promis
     createdAt: key.createdAt,
     lastUsedAt: keyUsageOf(app).lastUsedAt(key),
     revokedAt: key.revokedAt,
+    expiresAt: key.expiresAt,
+    host: key.host,
   }));
 }
 
@@ -28,22 +40,38 @@ export function listKeys(app: App, person: Person): Promise<Key[]> {
   return findKeys(app, managedBy(person));
 }
 
+/** False if it had ended already. */
+export async function endKey(commit: Commit, by: Author, key: Key, { at, cause }: Ending): Promise<boolean> {
+  const { id, owner, agentOwner, project } = key;
+  if ((await markKeysRevoked(commit.tx, { id }, at)).length === 0) return false;
+  commit.record({ type: "key.revoked", by, data: { keyId: id, owner, agentOwner, project, cause } });
+  return true;
+}
+
+/** With an agent's last key go its waiting cards. Returns what finishes that, to be called after the commit. */
+export async function shutOutIfKeyless(
+  app: App,
+  commit: Commit,
+  by: Author,
+  { owner }: Key,
+): Promise<Sequel | undefined> {
+  if (owner.kind !== "agent" || (await hasLiveKey(commit.tx, owner.id))) return undefined;
+  await app.announce("agent.shut_out", commit, by, owner.id);
+  return () => app.announce("agent.was_shut_out", by, owner.id, commit.startSeq + 1);
+}
+
+export async function endKeyAndCards(app: App, by: Author, key: Key, ending: Ending): Promise<void> {
+  const finish = await app.store.write(async (commit) =>
+    (await endKey(commit, by, key, ending)) ? shutOutIfKeyless(app, commit, by, key) : undefined,
+  );
+  await finish?.();
+}
+
 export async function revokeKey(app: App, person: Person, id: string, keepsCards = false): Promise<Key> {
   const [key] = await findKeys(app, { id, ...managedBy(person) });
   if (!key) throw new Refusal("not_found", `There is no key ${id}.`);
-  const revokedAt = key.revokedAt ?? new Date().toISOString();
-  const shutOutAt = await app.store.write(async (commit) => {
-    if ((await markKeysRevoked(commit.tx, { id }, revokedAt)).length === 0) return null;
-    const seq = commit.record({
-      type: "key.revoked",
-      by: person,
-      data: { keyId: id, owner: key.owner, agentOwner: key.agentOwner, project: key.project },
-    });
-    if (key.owner.kind !== "agent" || keepsCards) return null;
-    if (await hasLiveKey(commit.tx, key.owner.id)) return null;
-    await app.announce("agent.shut_out", commit, person, key.owner.id);
-    return seq;
-  });
-  if (shutOutAt !== null) await app.announce("agent.was_shut_out", person, key.owner.id, shutOutAt);
-  return { ...key, revokedAt };
+  const at = key.revokedAt ?? new Date().toISOString();
+  if (keepsCards) await app.store.write((commit) => endKey(commit, person, key, { at }));
+  else await endKeyAndCards(app, person, key, { at });
+  return { ...key, revokedAt: at };
 }

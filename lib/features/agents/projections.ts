@@ -29,7 +29,8 @@ export const KEY_ROWS: SettingsTable<"ApiKey"> = {
     if (type === "key.created") {
       const { kind, id } = data.owner;
       const owner = { agentId: kind === "agent" ? id : null, userId: kind === "person" ? id : null };
-      rows.add({ id: data.keyId, ...owner, createdAt: at, revokedAt: null });
+      const { keyId, expiresAt = null, host = null } = data;
+      rows.add({ id: keyId, ...owner, createdAt: at, revokedAt: null, expiresAt, host });
     }
     if (type === "key.revoked") rows.update({ id: data.keyId }, { revokedAt: at });
   },

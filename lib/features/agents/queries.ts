@@ -103,3 +103,11 @@ export function markKeysRevoked(
 ): Promise<ApiKey[]> {
   return tx.apiKey.updateManyAndReturn({ where: { ...where, revokedAt: null }, data: { revokedAt } });
 }
+
+/** Cached, because the sweep asks every second. */
+export function nextKeyExpiry({ cache, reader }: Store): Promise<string | null> {
+  return cache.get("next key expiry", ["key.created", "key.revoked"], async () => {
+    const { _min } = await reader.apiKey.aggregate({ where: { revokedAt: null }, _min: { expiresAt: true } });
+    return _min.expiresAt;
+  });
+}

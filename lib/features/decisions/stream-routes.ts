@@ -7,6 +7,7 @@ import { Quota } from "@/lib/http/quota";
 import { LIMITS } from "@/lib/contract/limits";
 import * as declared from "@/lib/contract/endpoints/stream";
 import type { Person } from "@/lib/core/actor";
+import { Refusal } from "@/lib/core/refusal";
 import { validate } from "@/lib/core/validate";
 import { identify } from "@/lib/features/people/authenticate";
 import { followChanges } from "./follow-changes";
@@ -37,7 +38,7 @@ const events = endpoint(declared.streamChanges, ({ app, actor, http }) => {
         await stream.write(messages.join("") || ":\n\n");
       }
     } catch (error) {
-      app.log.warn({ err: error }, "An event stream ended early");
+      if (!(error instanceof Refusal)) app.log.warn({ err: error }, "An event stream ended early");
     } finally {
       end();
       giveBack();

@@ -15,12 +15,16 @@ import { followPlans } from "./plans/follow-plans";
 import { findIds, hasDecision } from "./queries";
 
 const CARDS_PER_COMMIT = 200;
-const SHUT_OUT = "The agent's last key was revoked.";
 
 interface Withdrawal {
   where: Prisma.DecisionWhereInput;
   by: Author;
   note: string;
+}
+
+/** Sayso itself ends a key only when its time is up. */
+function shutOutNote(by: Author): string {
+  return `The agent's last key ${by.id === SYSTEM.id ? "expired" : "was revoked"}.`;
 }
 
 async function pendingIn({ tx }: Commit, batchId: string): Promise<DecisionState[]> {
@@ -59,12 +63,12 @@ async function withdrawInSteps(app: App, withdrawal: Withdrawal): Promise<void> 
 export async function withdrawCardsOfAgent(app: App, commit: Commit, by: Author, agentId: string): Promise<void> {
   // The writer then splits the group, so that the new card commits first and is found.
   if (commit.isAboutToInsertPending(agentId)) throw new WriteConflict();
-  await withdrawDecisions(app, commit, { where: { agentId }, by, note: SHUT_OUT });
+  await withdrawDecisions(app, commit, { where: { agentId }, by, note: shutOutNote(by) });
 }
 
 /** Those that did not fit in the revocation's commit, which no amount of them may hold up. */
 export function withdrawOtherCardsOfAgent(app: App, by: Author, agentId: string, revokedAtSeq: number): Promise<void> {
-  return withdrawInSteps(app, { where: { agentId, seq: { lt: revokedAtSeq } }, by, note: SHUT_OUT });
+  return withdrawInSteps(app, { where: { agentId, seq: { lt: revokedAtSeq } }, by, note: shutOutNote(by) });
 }
 
 /** There may be too many for one commit, so each start finishes what a crash left. */

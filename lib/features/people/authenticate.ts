@@ -3,6 +3,7 @@ import type { EventType } from "@/lib/contract/events/catalogue";
 import type { Actor, Person } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal } from "@/lib/core/refusal";
+import { requireUnexpired } from "@/lib/features/agents/key-expiry";
 import { keyUsageOf } from "@/lib/features/agents/key-usage";
 import { findKeyByHash } from "@/lib/features/agents/queries";
 import { type App, perApp } from "@/lib/http/app";
@@ -16,22 +17,21 @@ const ACCESS_EVENTS: EventType[] = ["key.created", "key.revoked", "agent.updated
 
 const keyRatesOf = perApp(() => new Throttle());
 
-function toPerson(user: User | null, credential: string): Person | null {
+export function toPerson(user: User | null, credential: string): Person | null {
   if (user === null || user.deactivatedAt !== null) return null;
   const { id, name, email } = user;
   const projects = user.role !== "admin" && user.projects !== null ? JSON.parse(user.projects) : null;
   return { kind: "person", id, name, email, role: user.role as Role, projects, credential };
 }
 
-function ownerOfKey({ store }: App, key: string): Promise<Actor | null> {
+async function ownerOfKey({ store }: App, key: string): Promise<Actor | null> {
   const hash = sha256(key);
-  return store.cache.get(`key:${hash}`, ACCESS_EVENTS, async (): Promise<Actor | null> => {
-    const row = await findKeyByHash(store.reader, hash);
-    if (row === null || row.revokedAt !== null) return null;
-    if (row.agent === null) return toPerson(row.user, row.id);
-    const { id, name, project, trusted, owner } = row.agent;
-    return { kind: "agent", id, name, project, trusted, credential: row.id, ...(owner && { owner }) };
-  });
+  const row = await store.cache.get(`key:${hash}`, ACCESS_EVENTS, () => findKeyByHash(store.reader, hash));
+  if (row) requireUnexpired(row);
+  if (row === null || row.revokedAt !== null) return null;
+  if (row.agent === null) return toPerson(row.user, row.id);
+  const { id, name, project, trusted, owner } = row.agent;
+  return { kind: "agent", id, name, project, trusted, credential: row.id, ...(owner && { owner }) };
 }
 
 async function ownerOfCookie(app: App, cookie: string): Promise<Person | null> {
@@ -39,7 +39,7 @@ async function ownerOfCookie(app: App, cookie: string): Promise<Person | null> {
   return session && toPerson(await findUser(app.store.reader, { id: session.userId }), session.id);
 }
 
-/** Whose credentials these are. A key that fails never falls back to the cookie. */
+/** Whose credentials these are. A key that fails never falls back to the cookie, and an expired one is refused. */
 export async function identify(app: App, { authorization, cookie }: Credentials): Promise<Actor | null> {
   // From here on, cached reads include all that was committed before this request arrived.
   await app.store.feed.catchUp();

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { clientAddress } from "@/lib/http/client-address";
+import { addressOf } from "@/lib/http/client-address";
 import type { ApiEnv } from "@/lib/http/api-env";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/sign-in";
@@ -26,8 +26,7 @@ const setUp = endpoint(declared.setUp, async ({ app, body, http }) =>
 );
 
 const signInWithPassword = endpoint(declared.signIn, async ({ app, body, http }) => {
-  const socketAddress = http.env?.incoming?.socket.remoteAddress ?? "unknown";
-  const address = clientAddress(socketAddress, http.req.header("x-forwarded-for"), app.config.proxies);
+  const address = addressOf(app, http);
   return setCookies(http, await signIn(app, { ...body, address, cookies: http.req.header("cookie") }));
 });
 

@@ -1,16 +1,14 @@
 import type { Author } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
+import { requireUnexpired } from "@/lib/features/agents/key-expiry";
 import { ENDING_EVENTS } from "@/lib/http/credentials";
 import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
+import type { ApiKey } from "@/lib/record/generated/sqlite/client";
 import type { Store } from "@/lib/record/store";
 
 export function isKey(credential: string): boolean {
   return credential.startsWith("key_");
-}
-
-function ended(credential: string): Refusal {
-  return new Refusal("unauthenticated", isKey(credential) ? "This key was revoked." : "This sign-in has ended.");
 }
 
 /** Which of these keys and sign-ins still hold, by their ids. */
@@ -24,19 +22,28 @@ export async function standingCredentials(client: Transaction, ids: string[]): P
   return new Set(rows.map(({ id }) => id));
 }
 
+function requireLive(key: ApiKey | null): void {
+  if (key) requireUnexpired(key);
+  if (key?.revokedAt !== null) throw new Refusal("unauthenticated", "This key was revoked.");
+}
+
+function requireSignedIn(standing: Set<string>): void {
+  if (standing.size === 0) throw new Refusal("unauthenticated", "This sign-in has ended.");
+}
+
 /** For a request that has been held since it was authenticated. It is as current as the feed. */
-export async function requireStanding({ cache, reader }: Store, { credential }: Author): Promise<void> {
-  const standing = await cache.get(`standing:${credential}`, ENDING_EVENTS, () =>
-    standingCredentials(reader, [credential]),
-  );
-  if (standing.size === 0) throw ended(credential);
+export async function requireStanding({ cache, reader }: Store, { credential: id }: Author): Promise<void> {
+  const cached = <T>(load: () => Promise<T>): Promise<T> => cache.get(`standing:${id}`, ENDING_EVENTS, load);
+  if (isKey(id)) requireLive(await cached(() => reader.apiKey.findUnique({ where: { id } })));
+  else requireSignedIn(await cached(() => standingCredentials(reader, [id])));
 }
 
-export async function requireStandingIn({ tx }: Commit, { credential }: Author): Promise<void> {
-  if ((await standingCredentials(tx, [credential])).size === 0) throw ended(credential);
+export async function requireStandingIn(commit: Commit, { credential }: Author): Promise<void> {
+  if (isKey(credential)) requireLive(await commit.findKey(credential));
+  else requireSignedIn(await standingCredentials(commit.tx, [credential]));
 }
 
-/** Under the chain's lock, so that nothing done with a key is recorded after its revocation. */
+/** Under the chain's lock, so that nothing done with a key is recorded after its revocation or expiry. */
 export async function requireUnrevoked(commit: Commit, { credential }: Author): Promise<void> {
-  if (isKey(credential) && (await commit.isKeyRevoked(credential))) throw ended(credential);
+  if (isKey(credential)) requireLive(await commit.findKey(credential));
 }

@@ -1,0 +1,18 @@
+ALTER TABLE "ApiKey" ADD COLUMN "expiresAt" TEXT;
+ALTER TABLE "ApiKey" ADD COLUMN "host" TEXT;
+ALTER TABLE "ApiKey" ADD COLUMN "installation" TEXT;
+
+CREATE TABLE "ConnectCode" (
+    "hash" TEXT NOT NULL,
+    "code" TEXT NOT NULL,
+    "request" TEXT NOT NULL,
+    "address" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "createdAt" TEXT NOT NULL,
+    "expiresAt" TEXT NOT NULL,
+    "sessionId" TEXT,
+    "project" TEXT,
+
+    CONSTRAINT "ConnectCode_pkey" PRIMARY KEY ("hash")
+);
+CREATE UNIQUE INDEX "ConnectCode_code_key" ON "ConnectCode"("code");
