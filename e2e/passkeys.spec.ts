@@ -30,7 +30,7 @@ async function signInAt(page: Page, url: string, email: string) {
 
 async function addPasskey(page: Page, name: string) {
   await button(page, "New passkey").click();
-  await page.getByLabel("Name").fill(name);
+  await page.getByRole("textbox", { name: "Name" }).fill(name);
   await button(page, "Add passkey").click();
 }
 
@@ -64,7 +64,7 @@ test("a passkey is added, confirmed, demanded for a yes, signed in with and remo
     expect(await server.cli(["user", "confirm-passkey", ADMIN.email, code.toLowerCase()])).toContain("can now approve");
     await expect(page.getByText("Signs in only")).toBeHidden();
     await button(page, "Rename Laptop").click();
-    await page.getByLabel("Name").fill("Desk");
+    await page.getByRole("textbox", { name: "Name" }).fill("Desk");
     await button(page, "Save").click();
     await expect(button(page, "Remove Desk")).toBeVisible();
   });

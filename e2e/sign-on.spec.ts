@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { TestProvider } from "../test/support/sign-on";
 import { expectAccessible } from "./support/accessibility";
 import { ADMIN, expect, test as base } from "./support/fixtures";
-import { button, card, cardReady, deploy } from "./support/inbox";
+import { button, cardReady, deploy } from "./support/inbox";
 
 const test = base.extend<{ provider: TestProvider }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -52,13 +52,13 @@ test("people sign on and land where they were going, the invited join, and other
   await cardReady(page);
 
   await test.step("a draft outlasts signing on again", async () => {
-    await page.keyboard.press("n");
-    await card(page).getByRole("textbox").fill("Half a thought");
+    await page.keyboard.press("m");
+    await page.getByLabel("Note for the agent").fill("Half a thought");
     await context.clearCookies();
     await agent.ask(deploy("another"));
     const [tab] = await Promise.all([context.waitForEvent("page"), signOn.click()]);
     await logInAs(tab, "admin");
-    await expect(card(page).getByRole("textbox")).toHaveValue("Half a thought");
+    await expect(page.getByLabel("Note for the agent")).toHaveValue("Half a thought");
     await tab.close();
   });
 
