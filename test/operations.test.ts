@@ -6,6 +6,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { readConfig } from "@/lib/server/config";
+import { Authenticator } from "./support/authenticator";
+import { Browser } from "./support/browser";
 import { readIntactChain } from "./support/chain";
 import { ApiClient, PASSWORD, shell } from "./support/client";
 import { runCli, ServerProcess } from "./support/process";
@@ -174,12 +176,14 @@ it("adds people and keys from the command line, and logs each request under its 
 });
 
 it.runIf(PROVIDERS.includes("postgresql"))(
-  "moves from SQLite to PostgreSQL with keys, sign-ins and pending decisions",
+  "moves from SQLite to PostgreSQL with keys, sign-ins, passkeys and pending decisions",
   async () => {
     const [from, to] = [await temporaryStorage("sqlite"), await temporaryStorage("postgresql")];
     const before = await ServerProcess.start(from);
     const [agent, admin] = [await before.agent("release-bot", "--trusted"), await before.person("admin")];
     const signedIn = await new ApiClient(before.url).post("/sign-in", { email: admin.email, password: PASSWORD });
+    const device = new Authenticator();
+    await device.enrol(await Browser.signedIn(before.url, admin.email));
     const pending = await agent.ask({ ...GATE, details: "NUL \0 and 😀" });
     await Promise.all(Array.from({ length: 260 }, () => agent.ask({ title: "Read", effects: ["read"] })));
     const succeed = async (client, { id }) => client.ok("POST", `/decisions/${id}/outcome`, { status: "succeeded" });
@@ -199,6 +203,7 @@ it.runIf(PROVIDERS.includes("postgresql"))(
     onTestFinished(() => after.stop());
     const cookie = signedIn.headers.get("set-cookie").split(";")[0];
     expect((await new ApiClient(after.url).send("GET", "/me", undefined, { cookie })).body.email).toBe(admin.email);
+    expect((await device.signIn(new Browser(after.url))).status).toBe(200);
     expect((await new ApiClient(after.url, agent.key).get("/me")).body.trusted).toBe(true);
     expect(await new ApiClient(after.url, admin.key).answer(pending, "1")).toMatchObject({
       status: "approved",

@@ -172,6 +172,14 @@ describe.each(PROVIDERS)("passkeys, on %s", (provider) => {
     expect(onAllow.body.detail).toContain("Only an ask or stop rule");
   });
 
+  it("are missed, when the rule is saved, where those who could approve have none", async () => {
+    const { person, passkey } = await holder("approver", { isConfirmed: false });
+    const rule = { ...RULE, approvers: [person.email] };
+    expect((await setRules(rule)).warnings).toMatchObject([{ message: expect.stringContaining("confirmed passkey") }]);
+    await confirmByCode(server.app.store, COMMAND_LINE, person.email, passkey.code);
+    expect((await setRules(rule)).warnings).toBeUndefined();
+  });
+
   it("are not got round by a plan's answer", async () => {
     await setRules(RULE);
     const { browser } = await holder();

@@ -5,10 +5,14 @@ import { readOwnSignInMethods } from "@/lib/contract/endpoints/sign-on";
 import type { PasskeyChallenge, PasskeyProof, PasskeyPurpose } from "@/lib/contract/passkeys";
 import { api, failure } from "./client";
 
+/** Only admins and auditors are told of changes to the settings, so the wait for a confirmation is polled. */
+const CONFIRMATION_CHECK_MS = 5000;
+
 /** Under the key that changes to the settings refresh. */
 export const ownMethodsQuery = queryOptions({
   queryKey: ["settings", "own methods"],
   queryFn: ({ signal }) => api(readOwnSignInMethods, { signal }),
+  refetchInterval: ({ state }) => state.data?.passkeys.some(({ confirmedAt }) => !confirmedAt) && CONFIRMATION_CHECK_MS,
 });
 
 const CAUSES: Record<string, string> = {

@@ -1,13 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ownMethodsQuery } from "@/components/api/passkeys";
-import { useLiveSettings } from "@/components/settings/queries";
 import { Link } from "@/components/ui/link";
 
 /** What to do, for someone who could approve if only they had a passkey that counts. */
 export function PasskeyAdvice(): ReactNode {
   const passkeys = useQuery(ownMethodsQuery).data?.passkeys;
-  useLiveSettings();
   if (!passkeys || passkeys.some(({ confirmedAt }) => confirmedAt)) return null;
   return (
     <p className="text-xs text-muted">

@@ -195,6 +195,7 @@ export const treatmentSchema = z.object({
   approvals: z.int().describe("How many people must say yes."),
   approvers: z.array(z.string()).optional().describe("The emails of those who may, where a rule names them."),
   notRequester: z.literal(true).optional(),
+  passkey: z.literal(true).optional(),
   rule: z.string(),
   organisation: z.literal(true).optional().describe("The rule is the organisation's."),
   message: z.string(),

@@ -10,7 +10,6 @@ import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
 import { ownMethodsQuery } from "@/components/api/passkeys";
 import { describeProjects } from "@/components/settings/choices";
-import { useLiveSettings } from "@/components/settings/queries";
 import { ROLE_WORDS } from "@/components/settings/roles";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -98,7 +97,6 @@ export function AccountPage(): ReactNode {
   const { name, email, role, projects } = useMe();
   const [isChanging, setChanging] = useState(false);
   const methods = useQuery(ownMethodsQuery);
-  useLiveSettings();
   return (
     <>
       <PageHeader title="Account" />

@@ -157,7 +157,7 @@ export function OwnPasskeys({ passkeys }: { passkeys: Passkey[] }): ReactNode {
   return (
     <Section
       title="Passkeys"
-      description="Sign in without a password. Once confirmed, a passkey also approves what a rule wants one for."
+      description="Sign in with your fingerprint, face or PIN. A rule can also demand one for a yes."
       actions={
         <Button size="sm" onClick={() => setAdding(true)}>
           <Plus /> New passkey

@@ -13,6 +13,8 @@ export interface Team {
   groups: Group[];
   /** The emails of those who may yet join. */
   invited: string[];
+  /** The ids of those who have a confirmed passkey. */
+  passkeyHolders?: string[];
 }
 
 export interface Policies {
@@ -53,6 +55,15 @@ function whyTooFew(rules: Rule[], able: Member[]): string | undefined {
   return `When ${names.join(" or ")} asks, ${needed > 1 ? "too few others" : "nobody else"} can approve.`;
 }
 
+/** It strands nothing, since anyone who can approve can get a passkey. */
+function whyTooFewPasskeys({ passkey, approvals = 1 }: Rule, able: Member[], team: Team): string[] {
+  const holders = able.filter(({ id }) => team.passkeyHolders?.includes(id)).length;
+  if (!passkey || able.length < approvals || holders >= approvals) return [];
+  return [
+    `${holders === 0 ? "None" : `Only ${holders}`} of those who can approve ${holders > 1 ? "have" : "has"} a confirmed passkey yet.`,
+  ];
+}
+
 /** Two bounds on one value in the same direction always have something in common. */
 function goesWith(one: Condition, other: Condition): boolean {
   if (one.path !== other.path || one.op[0] !== other.op[0]) return false;
@@ -88,7 +99,11 @@ function faultsIn(project: string, rules: RuleInForce[], team: Team): [RuleInFor
   return gates.flatMap((gate, at): [RuleInForce, Fault][] => {
     const stranding = gate.tooFew ?? clashOf(gate, gates.slice(0, at));
     const causes = (gate.rule.approvers ?? []).flatMap((approver) => whyUnable(approver, project, team) ?? []);
-    const message = [...new Set(causes), ...(stranding ? [stranding] : [])].join(" ");
+    const message = [
+      ...new Set(causes),
+      ...whyTooFewPasskeys(gate.rule, gate.able, team),
+      ...(stranding ? [stranding] : []),
+    ].join(" ");
     return message ? [[gate.rule, { message, isStranded: stranding !== undefined }]] : [];
   });
 }

@@ -7,6 +7,7 @@ import { projectNames } from "@/lib/features/agents/projects";
 import { listGroups } from "@/lib/features/people/groups";
 import { listLinks } from "@/lib/features/people/links";
 import { listMembers } from "@/lib/features/people/members";
+import { findPasskeys } from "@/lib/features/people/passkeys/stored";
 import type { App } from "@/lib/http/app";
 import { pickFromDecisions } from "@/lib/record/state-groups";
 import { currentOrganisationPolicy, currentPolicy } from "./policies";
@@ -17,7 +18,8 @@ async function currentTeam({ store }: App): Promise<Team> {
     ({ purpose, expiresAt }) => purpose === "invitation" && expiresAt > now,
   );
   const invited = invitations.map(({ email }) => email);
-  return { members: await listMembers(store), groups: await listGroups(store), invited };
+  const passkeyHolders = (await findPasskeys(store.reader, { confirmedAt: { not: null } })).map(({ userId }) => userId);
+  return { members: await listMembers(store), groups: await listGroups(store), invited, passkeyHolders };
 }
 
 async function currentPolicies(app: App, only?: string): Promise<Policies> {
@@ -53,14 +55,14 @@ function newAmong(warnings: RuleWarning[], earlier: RuleWarning[]): RuleWarning[
   return warnings.filter((warning) => !known.has(JSON.stringify(warning)));
 }
 
-function changed({ members, groups, invited }: Team, { user, group }: TeamChange): Team {
+function changed({ members, groups, ...rest }: Team, { user, group }: TeamChange): Team {
   return {
     members: members.map((member) => {
       if (member.id !== user?.id) return member;
       return { ...member, ...user, ...(user.role === "admin" && { projects: "all" as const }) };
     }),
     groups: group ? [...groups.filter(({ name }) => name !== group.name), group] : groups,
-    invited,
+    ...rest,
   };
 }
 

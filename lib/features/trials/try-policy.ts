@@ -58,12 +58,13 @@ function inputUnder(app: App, state: DecisionState, context: JudgeContext): Judg
 function treatmentOf({ verdict: { kind, rule, organisation, message }, gate }: Ruling): Treatment {
   const cause = { rule, organisation, message };
   if (!gate) return { kind: kind === "DENY" ? "denied" : "automatic", approvals: 0, ...cause };
-  const { requireExplicitYes, approvalsNeeded, approvers, notRequester } = gate;
+  const { requireExplicitYes, approvalsNeeded, approvers, notRequester, passkey } = gate;
   return {
     kind: requireExplicitYes ? "typed" : "asked",
     approvals: approvalsNeeded,
     approvers,
     notRequester,
+    passkey,
     ...cause,
   };
 }
@@ -127,8 +128,8 @@ function replayer(
   };
 }
 
-function demandsOf({ kind, approvals, approvers, notRequester }: Treatment): string {
-  return JSON.stringify([kind, approvals, approvers?.toSorted(), notRequester]);
+function demandsOf({ kind, approvals, approvers, notRequester, passkey }: Treatment): string {
+  return JSON.stringify([kind, approvals, approvers?.toSorted(), notRequester, passkey]);
 }
 
 /** Every call of a tool or a skill may have the same title. A command is its own. */
