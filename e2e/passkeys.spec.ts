@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { PASSWORD } from "../test/support/client";
 import { expectAccessible } from "./support/accessibility";
 import { ADMIN, expect, test } from "./support/fixtures";
-import { button, card, cardReady, deploy } from "./support/inbox";
+import { button, card, cardReady, deploy, setRules } from "./support/inbox";
 
 /** Gives the page Chromium's virtual authenticator, and returns a way to make it fail to verify its user. */
 async function plugIn(page: Page) {
@@ -69,9 +69,14 @@ test("a passkey is added, confirmed, demanded for a yes, signed in with and remo
     await expect(button(page, "Remove Desk")).toBeVisible();
   });
 
-  await admin.ok("PUT", "/projects/default/policy", {
-    rules: [{ id: "production", then: "ask", match: { effect: "production" }, passkey: true }],
-  });
+  await setRules(admin, [{ id: "production", then: "ask", match: { effect: "production" } }]);
+  await page.goto(`${site}/policy`);
+  await page.getByRole("button", { name: /^Edit.* production/ }).click();
+  await page.getByLabel("Each yes needs a passkey").check();
+  await button(page, "Done").click();
+  await page.getByRole("button", { name: /^Review/ }).click();
+  await dialog.getByRole("button", { name: /^Save/ }).click();
+  await expect(dialog).toBeHidden();
   const decision = await agent.ask(deploy("the shop"));
   const sam = await pageOf("approver", "Sam");
   const setVerified = await plugIn(sam);

@@ -16,9 +16,9 @@ function overridesPerson({ wasDeniedByPerson, draft }: Backtest["changes"][numbe
   return wasDeniedByPerson && draft.kind === "automatic";
 }
 
-function whoSigns({ approvers, notRequester }: Treatment): string {
+function whoSigns({ approvers, notRequester, passkey }: Treatment): string {
   const who = approvers ? approvers.join(", ") || "nobody" : "any approver";
-  return notRequester ? `${who}, but not whoever asked` : who;
+  return `${who}${passkey ? " with a passkey" : ""}${notRequester ? ", but not whoever asked" : ""}`;
 }
 
 function Changes({

@@ -20,7 +20,7 @@ const THEN_TABS = (["allow", "ask", "stop", "deny"] as const).map((value) => ({
 }));
 const WAIVABLE = ["external", "production", "money"] as const;
 
-type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives" | "notRequester">;
+type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives" | "notRequester" | "passkey">;
 
 /** Folded away until it is used, or is what needs correcting. */
 function Optional({ title, isOpen, children }: { title: string; isOpen: boolean; children: ReactNode }): ReactNode {
@@ -193,6 +193,13 @@ export function RuleDialog({ rule, isOrganisation, takenIds, onDone, onClose }: 
                 Whoever asked cannot approve
               </Checkbox>
             )}
+            <Checkbox
+              className="col-span-full"
+              checked={form.passkey}
+              onChange={({ target }) => change({ passkey: target.checked })}
+            >
+              Each yes needs a passkey
+            </Checkbox>
           </div>
         )}
         {form.then !== "allow" && (

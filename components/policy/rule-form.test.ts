@@ -42,7 +42,7 @@ it("keeps a budget, a group, the bar on the requester and examples of every form
       budget: { sum: "input.n", per: "input.to", max: 0.5 },
       examples,
     },
-    { id: "b", then: "stop", match: {}, approvers: ["group:sre"], notRequester: true },
+    { id: "b", then: "stop", match: {}, approvers: ["group:sre"], notRequester: true, passkey: true },
   ];
   for (const rule of rules) expect(ruleOf(formOf(rule), []).rule).toEqual(rule);
   expect([...ruleOf({ ...formOf(rules[1]), shouldMatch: '{"tool": ' }, []).errors.keys()]).toEqual(["examples.match"]);

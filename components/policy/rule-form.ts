@@ -32,6 +32,7 @@ export interface RuleForm extends Record<
   where: ConditionForm[];
   waives: Effect[];
   notRequester: boolean;
+  passkey: boolean;
 }
 
 /** `5000` is a number and `usd` is text. Quotes make text of what would be a number. */
@@ -93,6 +94,7 @@ export function formOf({ id, then, match, where = [], waives = [], ...rest }: Ru
     approvals: String(rest.approvals ?? ""),
     approvers: rest.approvers?.join(", ") ?? "",
     notRequester: rest.notRequester ?? false,
+    passkey: rest.passkey ?? false,
     budgetSum: rest.budget?.sum ?? "",
     budgetPer: rest.budget?.per ?? "",
     budgetMax: String(rest.budget?.max ?? ""),
@@ -138,6 +140,7 @@ export function ruleOf(form: RuleForm, takenIds: string[]): { rule?: Rule; error
       ...filled({ approvers: splitList(form.approvers) }),
       ...counted("approvals", form.approvals),
       ...(form.notRequester && { notRequester: true }),
+      ...(form.passkey && { passkey: true }),
     }),
     ...nested(
       "examples",

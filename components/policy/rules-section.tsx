@@ -65,6 +65,7 @@ function termsOf(rule: Rule): string {
     approvals > 1 && `Needs ${approvals} different people.`,
     approvers && `Only ${describeApprovers(approvers)}.`,
     notRequester && "Not whoever asked.",
+    rule.passkey && "Each yes needs a passkey.",
     checked > 0 && `Checked by ${plural(checked, "example")}.`,
     message && `“${message}”`,
   ]
