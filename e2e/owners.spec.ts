@@ -3,12 +3,19 @@ import { expectAccessible } from "./support/accessibility";
 import { expect, test } from "./support/fixtures";
 import { button, card, cardReady, rows, setRules } from "./support/inbox";
 
-const call = (command: string) => ({ ...shell(command), runId: "run", run: { repo: "github.com/acme/shop", task: "Tidy the cellar" } });
+const call = (command: string) => ({
+  ...shell(command),
+  runId: "run",
+  run: { repo: "github.com/acme/shop", task: "Tidy the cellar" },
+});
 
 test("each inbox opens on what is that person's to answer", async ({ page, server, admin, pageOf }) => {
   const [ann, ben] = [await pageOf("approver", "Ann"), await pageOf("approver", "Ben")];
   const agentOf = async (name: string) =>
-    new ApiClient(server.url, await server.cli(["key", "create", "--agent", "claude-code", "--owner", `${name}@example.com`]));
+    new ApiClient(
+      server.url,
+      await server.cli(["key", "create", "--agent", "claude-code", "--owner", `${name}@example.com`]),
+    );
   const [anns, bens] = [await agentOf("ann"), await agentOf("ben")];
   const tidy = await anns.ask(call("frobctl tidy"));
   const push = await anns.ask(call("git push origin main"));
@@ -28,7 +35,9 @@ test("each inbox opens on what is that person's to answer", async ({ page, serve
   await page.getByRole("link", { name: "Ben’s claude-code" }).click();
   await expect(page.getByRole("list", { name: "Calls" }).getByRole("listitem")).toHaveText([/quux/]);
 
-  await setRules(admin, [{ id: "pushes", then: "ask", match: { command: "git push *" }, approvers: ["ben@example.com"] }]);
+  await setRules(admin, [
+    { id: "pushes", then: "ask", match: { command: "git push *" }, approvers: ["ben@example.com"] },
+  ]);
   await expect(rows(ben)).toHaveText([/quux/, /git push/]);
   await expect(ben).toHaveTitle(/\(2\)/);
   await expect(rows(ann)).toHaveText([/frobctl/]);

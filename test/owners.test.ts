@@ -100,7 +100,8 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
       for (const other of [ben, bens, shared]) expect((await other.ok("GET", path)).items, path).toEqual([]);
       expect((await ann.ok("GET", path)).items.length, path).toBeGreaterThan(0);
     }
-    for (const path of ["/grants", `/projects/${project}/grants`]) expect((await ben.ok("GET", path)).items).toEqual([]);
+    for (const path of ["/grants", `/projects/${project}/grants`])
+      expect((await ben.ok("GET", path)).items).toEqual([]);
 
     const last = await shared.ask(shell("ls"));
     const heard = [...(await heardBy(ben, from, last)).matchAll(/"decisionId":([^,}]+)/g)].map(([, id]) => id);
@@ -149,7 +150,9 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
       ],
     });
     const [card] = plan.decisions;
-    expect((await ben.ok("GET", "/decisions?view=summary")).items).toMatchObject([{ id: card.id, askedOf: [ben.email] }]);
+    expect((await ben.ok("GET", "/decisions?view=summary")).items).toMatchObject([
+      { id: card.id, askedOf: [ben.email] },
+    ]);
     expect((await ben.ok("GET", `/batches/${plan.id}`)).decisions).toMatchObject([{ id: card.id }]);
     expect((await ben.ok("GET", `/decisions/${card.id}/earlier`)).items).toEqual([]);
     expect((await ben.ok("GET", "/runs/run/replay")).steps).toHaveLength(1);
@@ -168,7 +171,10 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
     expect(await server.admin.ok("GET", `/decisions/${card.id}/replay`)).toMatchObject({ verified: true });
 
     await server.admin.ok("POST", `/decisions/${card.id}/erase`, { reason: "A test" });
-    expect([(await cas.get(`/decisions/${card.id}`)).status, idsOf(await cas.ok("GET", "/decisions"))]).toEqual([404, []]);
+    expect([(await cas.get(`/decisions/${card.id}`)).status, idsOf(await cas.ok("GET", "/decisions"))]).toEqual([
+      404,
+      [],
+    ]);
     expect(await ann.decision(card)).toMatchObject({ erased: true, owner: { email: ann.email } });
   });
 
@@ -211,7 +217,10 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
     expect(card.stage.scopes[1].covers).toContain(`for ${ann.name}'s agents in ${SHOP.repo}, for 30 days`);
     const { stage } = await server.admin.decision(card);
     expect([...scopesOf(stage.scopes), ...scopesOf(stage.nevers)]).not.toContain("mine");
-    for (const given of [{ reply: "1", remember: "mine" }, { reply: "2", never: "mine" }])
+    for (const given of [
+      { reply: "1", remember: "mine" },
+      { reply: "2", never: "mine" },
+    ])
       expect((await server.admin.post(`/decisions/${card.id}/answer`, { version: 1, ...given })).status).toBe(422);
     expect(scopesOf((await anns.ask(call("git push origin topic"))).stage.scopes)).toEqual(["run"]);
     expect(scopesOf((await anns.ask(shell("frobctl tidy"))).stage.scopes)).toEqual(["project"]);
@@ -228,16 +237,31 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
       await shared.ask(call("frobctl tidy")),
     ];
     expect(others.map(({ status }) => status)).toEqual(["pending", "pending", "pending"]);
-    expect((await ann.ok("GET", "/grants")).items).toMatchObject([{ scope: "mine", repo: SHOP.repo, owner: { email: ann.email } }]);
+    expect((await ann.ok("GET", "/grants")).items).toMatchObject([
+      { scope: "mine", repo: SHOP.repo, owner: { email: ann.email } },
+    ]);
 
-    const outside = (runId: string) => ({ action: { tool: "Write", input: { file_path: "/srv/docs/a.md", content: "A" }, cwd: "/srv/shop" }, runId, run: SHOP });
+    const outside = (runId: string) => ({
+      action: { tool: "Write", input: { file_path: "/srv/docs/a.md", content: "A" }, cwd: "/srv/shop" },
+      runId,
+      run: SHOP,
+    });
     const folder = await anns.ask(outside("first"));
     expect(scopesOf(folder.stage.scopes)).toEqual(["run", "mine"]);
     await ann.answer(folder, "1", { remember: "mine" });
-    expect([(await anns.ask(outside("second"))).status, (await bens.ask(outside("second"))).status]).toEqual(["approved", "pending"]);
+    expect([(await anns.ask(outside("second"))).status, (await bens.ask(outside("second"))).status]).toEqual([
+      "approved",
+      "pending",
+    ]);
 
-    await ann.ok("POST", `/decisions/${(await anns.ask(call("quux list"))).id}/deny`, { never: "mine", note: "Not here" });
-    expect((await codex.ask(call("quux list"))).verdict).toMatchObject({ kind: "STOP", message: expect.stringContaining("Not here") });
+    await ann.ok("POST", `/decisions/${(await anns.ask(call("quux list"))).id}/deny`, {
+      never: "mine",
+      note: "Not here",
+    });
+    expect((await codex.ask(call("quux list"))).verdict).toMatchObject({
+      kind: "STOP",
+      message: expect.stringContaining("Not here"),
+    });
     expect((await bens.ask(call("quux list"))).verdict.kind).toBe("CONFIRM");
 
     await ann.answer(await anns.ask(call("zork show")), "1", { remember: "project" });
@@ -248,9 +272,14 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
     const { ann, anns, bens, shared } = await newTeam();
     const schema = { type: "object", properties: { size: { enum: ["small", "medium", "large"] } }, required: ["size"] };
     await server.admin.ok("PUT", "/skills/resize", { schema, effects: ["read"] });
-    const firstOption = async (agent: ApiClient) => (await agent.ask({ skill: "resize" })).stage.questions[0].options[0].value;
+    const firstOption = async (agent: ApiClient) =>
+      (await agent.ask({ skill: "resize" })).stage.questions[0].options[0].value;
     for (let times = 0; times < 3; times++) await ann.answer(await anns.ask({ skill: "resize" }), { size: "large" });
-    expect([await firstOption(anns), await firstOption(bens), await firstOption(shared)]).toEqual(["large", "small", "small"]);
+    expect([await firstOption(anns), await firstOption(bens), await firstOption(shared)]).toEqual([
+      "large",
+      "small",
+      "small",
+    ]);
   });
 
   it.each([{ active: false }, { role: "auditor" }, { projects: ["spare"] }])(

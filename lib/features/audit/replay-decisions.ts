@@ -6,11 +6,10 @@ import { replayEvent } from "@/lib/core/record/replay";
 import { BEFORE_FIRST_EVENT, checkEvent, erasedBy, type Fault, faultAt, lacksData } from "@/lib/core/record/verify";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
-import { ownedBy } from "@/lib/features/agents/queries";
 import { findIds, hasDecision } from "@/lib/features/decisions/queries";
 import type { App } from "@/lib/http/app";
 import { PageBudget } from "@/lib/http/page-budget";
-import { sightOf } from "@/lib/features/decisions/sight";
+import { ownerWhere, sightOf } from "@/lib/features/decisions/sight";
 import { readEvents, readEventsOfDecisions, readInTurn } from "@/lib/record/events";
 import { decisionWhere } from "@/lib/features/decisions/list-decisions";
 import { findOwners } from "@/lib/record/owners";
@@ -156,7 +155,7 @@ export async function replayRun(
   const where = decisionWhere({ runId, agent, project, scope: await sightOf(app.store, person) });
   const rows = await findIds(
     app.store.reader,
-    { AND: [where, { agentId: await ownedBy(app.store, owner) }] },
+    { AND: [where, await ownerWhere(app.store, owner)] },
     { orderBy: { seq: "asc" } },
   );
   const ids = rows.map(({ id }) => id);

@@ -1,12 +1,11 @@
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { runDigestOf } from "@/lib/core/decision/erased";
-import { ownedBy } from "@/lib/features/agents/queries";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
 import { candidatesBelow, isIndexed } from "@/lib/record/search/asked-index";
 import { findMatches, type Found } from "@/lib/record/search/matches";
 import type { Store } from "@/lib/record/store";
-import { type Sight, visibleWhere } from "./sight";
+import { ownerWhere, type Sight, visibleWhere } from "./sight";
 
 const CANDIDATES_IN_A_QUERY = 500;
 
@@ -74,7 +73,7 @@ export async function findAmong(
   return findMatches(
     store.reader,
     {
-      where: { AND: [decisionWhere(query), { agentId: await ownedBy(store, owner) }, among] },
+      where: { AND: [decisionWhere(query), await ownerWhere(store, owner), among] },
       q,
       isInbox: query.status === "pending",
     },

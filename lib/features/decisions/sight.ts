@@ -1,6 +1,6 @@
 import { EVERYONE } from "@/lib/contract/owner";
 import type { Actor } from "@/lib/core/actor";
-import { agentIdsOf, UNOWNED } from "@/lib/features/agents/queries";
+import { agentIdsOf, ownedBy, UNOWNED } from "@/lib/features/agents/queries";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import type { Store } from "@/lib/record/store";
 
@@ -32,4 +32,9 @@ export function visibleWhere({ agentId, projects, approver }: Sight): Prisma.Dec
       { guests: { some: { email: { in: [approver.email, EVERYONE] } } } },
     ],
   };
+}
+
+/** No project has an empty name. Asking for one keeps SQLite from reading an agent's whole history by its index. */
+export async function ownerWhere(store: Store, owner: string | undefined): Promise<Prisma.DecisionWhereInput> {
+  return owner === undefined ? {} : { OR: [{ agentId: await ownedBy(store, owner) }, { project: "" }] };
 }
