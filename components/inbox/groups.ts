@@ -69,8 +69,9 @@ export function regroup(drawn: Group[], decisions: DecisionSummary[], { isHeld, 
   const added = [...unplaced.values()].map(listed);
   if (isHeld) return append(kept, added);
 
-  // What a search finds late is no arrival, and belongs among the others.
-  const oldestAdded = added[0]?.decision.createdAt;
+  // What a search finds late is no arrival, and belongs among the others. An owned card can arrive at any age,
+  // when it is put to one more person.
+  const oldestAdded = added.find(({ decision }) => !decision.owner)?.decision.createdAt;
   if (oldestAdded && rowsOf(kept).some(({ decision }) => decision.createdAt > oldestAdded))
     return byRun(decisions.map(listed));
 
