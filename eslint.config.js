@@ -35,6 +35,7 @@ const FEATURES = [
   "runs",
   "decisions",
   "supervision",
+  "housekeeping",
   "trials",
   "notifications",
   "mcp",

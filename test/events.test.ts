@@ -82,6 +82,17 @@ async function changeNotices(server: TestServer, admin, agent): Promise<void> {
   await expect.poll(async () => (await agent.decision(waiting)).escalatedTo, { timeout: 60_000 }).toHaveLength(1);
 }
 
+async function keepHouse(server: TestServer, admin): Promise<void> {
+  const agent = await server.agent("first-name", { project: "kept" });
+  for (const path of [`/agents/${agent.id}`, "/projects/kept"]) {
+    await admin.ok("PATCH", path, { name: "second-name", state: "paused" });
+    await agent.ask(shell("ls"));
+    await admin.ok("PATCH", path, { state: "active" });
+  }
+  for (const path of [`/agents/${agent.id}`, "/projects/kept"]) await admin.ok("PATCH", path, { state: "retired" });
+  await admin.ok("PATCH", `/users/${admin.id}`, { email: "moved@example.com" });
+}
+
 /** What fills the keys that a plain decision leaves out. */
 async function askWithEverything(admin, agent): Promise<void> {
   await agent.ask(shell("frobnicate widgets && sudo ls"));
@@ -137,6 +148,7 @@ describe("the catalogue of events", () => {
       await changeTheOrganisation(server, admin, agent);
       await changeNotices(server, admin, agent);
       await admin.ok("PATCH", `/agents/${agent.id}`, { trusted: true });
+      await keepHouse(server, admin);
       await storage.sql(`UPDATE "Decision" SET "agentName" = 'altered'`);
       await rebuildRecord(server.app.store, () => {});
       await recordRestore(server.app, COMMAND_LINE);

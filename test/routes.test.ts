@@ -26,7 +26,7 @@ const WHO_MAY_CALL = {
     POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
     POST /connect/inspect, POST /connect/confirm, POST /connect/refuse,
     POST /answers, POST /runs/{runId}/pause, POST /runs/{runId}/resume, POST /runs/{runId}/stop,
-    DELETE /grants/{id}, POST /batches/{id}/answer, POST /batches/{id}/back, POST /batches/{id}/deny`,
+    DELETE /grants/{id}, PATCH /agents/{id}, POST /batches/{id}/answer, POST /batches/{id}/back, POST /batches/{id}/deny`,
   "auditor admin": `
     GET /audit/export, GET /audit/events, GET /audit/people, GET /audit/verify, GET /audit/status,
     GET /audit/checkpoint, GET /audit/checkpoints, GET /audit/keys, GET /dashboard, GET /agents, GET /users,
@@ -34,7 +34,7 @@ const WHO_MAY_CALL = {
   admin: `
     PUT /policy, POST /policy/try, POST /policy/backtest, PUT /groups/{name}, DELETE /groups/{name}, GET /stranded,
     POST /stranded/preview, PUT /projects/{name}/policy, POST /projects/{name}/policy/try,
-    POST /projects/{name}/policy/backtest, PUT /projects/{name}/escalation, GET /escalations, PATCH /agents/{id},
+    POST /projects/{name}/policy/backtest, PUT /projects/{name}/escalation, GET /escalations, PATCH /projects/{name},
     PATCH /users/{id}, POST /invitations, POST /users/{id}/reset-link, GET /links, DELETE /links/{id},
     GET /sign-in-methods, DELETE /users/{id}/sign-on,
     GET /destinations, POST /destinations, PATCH /destinations/{id}, DELETE /destinations/{id},

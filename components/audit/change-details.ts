@@ -21,12 +21,13 @@ function after(words: string, seconds: number | null): string | false {
 
 function changesToPerson(data: EventData<"user.updated">): Details {
   if (!("previous" in data)) return [];
-  const change = (key: "name" | "role" | "projects", label: string): string | false => {
+  const change = (key: "name" | "email" | "role" | "projects", label: string): string | false => {
     const before = data.previous[key];
     return before !== undefined && `${label}: ${listed(before)} → ${listed(data[key])}`;
   };
   return [
     change("name", "Name"),
+    change("email", "Email"),
     change("role", "Role"),
     change("projects", "Projects"),
     data.previous.active === false && "Reactivated",
@@ -102,6 +103,14 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
     case "user.signed_out":
     case "link.revoked":
     case "agent.updated":
+    case "agent.renamed":
+    case "agent.paused":
+    case "agent.retired":
+    case "agent.resumed":
+    case "project.renamed":
+    case "project.paused":
+    case "project.retired":
+    case "project.resumed":
     case "project.created":
     case "policy.updated":
     case "organisation_policy.updated":

@@ -85,6 +85,21 @@ export const createdKeySchema = z.object({
 });
 export const keyListSchema = z.object({ items: z.array(keySchema) });
 
+export const LIFE_STATES = ["active", "paused", "retired"] as const;
+
+/** What housekeeping has done to an agent or a project. */
+const keptShape = {
+  state: z.enum(LIFE_STATES).describe("Its own. An agent is also held by its project's."),
+  heldBy: z.object({ name: z.string(), at: timestampSchema }).optional().describe("Who paused or retired it."),
+  formerNames: z.array(z.string()).optional().describe("They still lead to it, and nothing else can take them."),
+};
+
+const keepingShape = {
+  name: nameSchema.optional(),
+  state: word(LIFE_STATES).optional(),
+  gainRules: z.boolean().optional().describe("Rename it even though an `allow` rule matches only the new name. Admins only."),
+};
+
 export const agentSchema = z
   .object({
     id: z.string(),
@@ -92,16 +107,17 @@ export const agentSchema = z
     project: z.string(),
     owner: shownOwnerSchema,
     trusted: z.boolean(),
+    ...keptShape,
     lastSeenAt: timestampSchema.nullable(),
     keys: z.array(keySchema),
   })
   .meta({ id: "Agent" });
 export const agentListSchema = z.object({ items: z.array(agentSchema) });
-export const agentUpdateSchema = requestObject({ trusted: z.boolean() });
+export const agentUpdateSchema = requestObject({ ...keepingShape, trusted: z.boolean().optional().describe("Admins only.") });
 
-export const projectListSchema = z.object({
-  items: z.array(z.object({ name: z.string(), agents: z.array(z.string()) })),
-});
+export const projectSchema = z.object({ name: z.string(), agents: z.array(z.string()), ...keptShape }).meta({ id: "Project" });
+export const projectListSchema = z.object({ items: z.array(projectSchema) });
+export const projectUpdateSchema = requestObject(keepingShape);
 
 export type Setup = z.infer<typeof setupSchema>;
 export type Me = z.infer<typeof meSchema>;
@@ -109,3 +125,8 @@ export type KeyRequest = z.infer<typeof keyRequestSchema>;
 export type Key = z.infer<typeof keySchema>;
 export type CreatedKey = z.infer<typeof createdKeySchema>;
 export type Agent = z.infer<typeof agentSchema>;
+export type AgentUpdate = z.infer<typeof agentUpdateSchema>;
+export type Project = z.infer<typeof projectSchema>;
+export type ProjectUpdate = z.infer<typeof projectUpdateSchema>;
+export type LifeState = (typeof LIFE_STATES)[number];
+export type Kept = z.infer<z.ZodObject<typeof keptShape>>;

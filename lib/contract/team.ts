@@ -32,6 +32,7 @@ export const memberListSchema = z.object({ items: z.array(memberSchema) });
 
 export const memberUpdateSchema = requestObject({
   name: label(100).optional(),
+  email: emailSchema.optional().describe("Rules, escalations, destinations, links and waiting cards follow it."),
   role: word(ROLES).optional(),
   projects: projectSelectionSchema
     .optional()

@@ -10,6 +10,7 @@ import { ENDING_EVENTS } from "./credentials";
 import type { ApiEnv } from "./api-env";
 import type { App } from "./app";
 import { type ActorByAccess, authorize } from "./access";
+import { ProjectNames } from "./project-names";
 import { Quota } from "./quota";
 import { readJsonBody } from "./read-body";
 import { replyWithJson } from "./reply";
@@ -54,6 +55,7 @@ export function endpoint<Who extends Access, Params extends z.ZodRawShape, Query
   const { query = {} } = declaration;
   const querySchema = declaration.ignoresOtherQuery ? z.object(query) : requestObject(query);
   const namesDecision = declaration.path.startsWith("/api/v1/decisions/{id}");
+  const projectNames = new ProjectNames(declaration as Declaration);
 
   async function call(app: App, http: Context<ApiEnv>, actor: Actor | null, turn: Turn): Promise<unknown> {
     const { req } = http;
@@ -80,8 +82,10 @@ export function endpoint<Who extends Access, Params extends z.ZodRawShape, Query
     if (app.store.cache.hasHappenedSince(authorizedAt, ENDING_EVENTS))
       given.actor = await authorize(app, req, declaration.access);
     if (declaration.status) http.status(declaration.status);
+    const directory = projectNames.areUsed ? await app.store.directory.read() : undefined;
+    const input = directory?.hasRenamedProjects ? projectNames.toKeys(given, directory, given.actor) : given;
     // Not awaited, so that a request that is held open does not keep its body.
-    return handle(given as HandlerInput<Who, Params, Query, Body>);
+    return handle(input as HandlerInput<Who, Params, Query, Body>);
   }
 
   return {
@@ -92,7 +96,9 @@ export function endpoint<Who extends Access, Params extends z.ZodRawShape, Query
       const turn = new Turn(actor);
       try {
         const output = await call(app, http, actor, turn);
-        return output instanceof Response ? output : replyWithJson(http, actor, output);
+        if (output instanceof Response) return output;
+        const { latest } = app.store.directory;
+        return replyWithJson(http, actor, latest.hasRenamedProjects ? projectNames.toNames(output, latest, actor) : output);
       } finally {
         turn.leave();
         close?.();

@@ -1,6 +1,7 @@
 import type { Checkpoint } from "@/lib/contract/audit";
 import type { Member } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
+import type { EmailChange } from "@/lib/core/decision/readdress";
 import type { Commit } from "./commit";
 import type { DecisionChange } from "./decisions";
 
@@ -20,6 +21,8 @@ export interface Announcements {
   "agent.was_shut_out": [by: Author, agentId: string, revokedAtSeq: number];
   /** Someone who owns agents can no longer answer in a project of theirs. */
   "owner.shut_out": [commit: Commit, by: Author, member: Member];
+  /** Whoever names people by their email follows it, so that the old address keeps nothing. */
+  "email.changed": [commit: Commit, by: Author, change: EmailChange];
   "backup.restored": [commit: Commit, by: Author];
   "secret.changed": [commit: Commit, secrets: { from: string; to: string }];
   "checkpoint.signed": [commit: Commit, checkpoint: Checkpoint];

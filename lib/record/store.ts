@@ -2,6 +2,7 @@ import { GENESIS_HASH } from "@/lib/core/record/chain";
 import { Cache } from "./cache";
 import type { Client, Database, DatabaseLocation, Provider, Query } from "./database";
 import { Definitions } from "./definitions";
+import { KeptDirectory } from "./directory";
 import { StorageFailure, WriteConflict } from "./errors";
 import { Feed } from "./feed";
 import { IdempotencyKeys } from "./idempotency";
@@ -27,6 +28,7 @@ export interface Store {
   idempotencyKeys: IdempotencyKeys;
   cache: Cache;
   definitions: Definitions;
+  directory: KeptDirectory;
   /** Finishes the queued writes first. */
   close(): Promise<void>;
 }
@@ -61,6 +63,7 @@ export async function openStore(location: DatabaseLocation): Promise<Store> {
     const isCurrent = feed.seq === changes.at(-1)?.seq && !changes.some(({ type }) => type === "run.erased");
     if (isCurrent) for (const state of changed) states.keep(state);
   });
+  const cache = new Cache(feed);
   return {
     provider,
     chainId,
@@ -72,7 +75,8 @@ export async function openStore(location: DatabaseLocation): Promise<Store> {
     feed,
     states,
     idempotencyKeys: new IdempotencyKeys(read),
-    cache: new Cache(feed),
+    cache,
+    directory: new KeptDirectory(reader, cache),
     definitions: new Definitions(reader),
     async close() {
       await writer.idle();

@@ -2,6 +2,7 @@ import { erasureEndpoints } from "@/lib/features/erasure/routes";
 import { trialEndpoints } from "@/lib/features/trials/routes";
 import { endpoint, type Endpoint } from "@/lib/http/endpoint";
 import { machineEndpoints } from "@/lib/features/machines/routes";
+import { housekeepingEndpoints } from "@/lib/features/housekeeping/routes";
 import { mcpEndpoints } from "@/lib/features/mcp/routes";
 import { readOpenApi } from "@/lib/contract/endpoints/operations";
 import type { JsonObject } from "@/lib/contract/json";
@@ -48,6 +49,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...passkeyEndpoints,
   ...keyEndpoints,
   ...machineEndpoints,
+  ...housekeepingEndpoints,
   ...teamEndpoints,
   ...notificationEndpoints,
   ...operationEndpoints,

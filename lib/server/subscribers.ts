@@ -1,13 +1,16 @@
 import { applyPolicyToWaiting, applyTeamToWaiting } from "@/lib/features/decisions/apply-policy";
+import { readdressDecisions } from "@/lib/features/decisions/readdress-decisions";
 import { withdrawCardsOfAgent, withdrawOtherCardsOfAgent } from "@/lib/features/decisions/withdraw-decisions";
 import { requireLendersUnerased } from "@/lib/features/erasure/require-lenders";
 import { resealDestinations } from "@/lib/features/notifications/destinations";
 import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/features/notifications/queue-notices";
+import { readdressNotices } from "@/lib/features/notifications/readdress";
 import { blankDeliveries, skipUnsent } from "@/lib/features/notifications/sending/outbox";
 import { stripContexts } from "@/lib/features/notifications/sending/strip-contexts";
 import { endAllSignIns, revokeAllLinks } from "@/lib/features/people/end-access";
 import { requireSignersPasskey } from "@/lib/features/people/passkeys/stored";
 import { revokeAllScopes, revokeScopesOfOwner } from "@/lib/features/policy/grants";
+import { readdressRules } from "@/lib/features/policy/readdress-rules";
 import { recordPrecedents } from "@/lib/features/policy/record-precedents";
 import { foretellRunSteps } from "@/lib/features/runs/open-runs";
 import { forgetValues, rememberValues } from "@/lib/features/skills/remember-values";
@@ -35,6 +38,7 @@ const SUBSCRIBERS: Subscribers = {
   "backup.restored": [endAllSignIns, revokeAllLinks, revokeAllScopes, skipUnsent],
   // Whoever knew the old secret and could read the database could sign a cookie for any sign-in.
   "secret.changed": [resealDestinations, endAllSignIns],
+  "email.changed": [readdressRules, readdressDecisions, readdressNotices],
   "checkpoint.signed": [queueCheckpointNotice],
   "policy.saved": [applyPolicyToWaiting],
   "team.changed": [applyTeamToWaiting],

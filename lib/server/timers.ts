@@ -11,6 +11,7 @@ import { expireOverdue } from "@/lib/features/decisions/expire-overdue";
 import { sharePresence } from "@/lib/features/decisions/share-presence";
 import { Dispatcher } from "@/lib/features/notifications/dispatcher";
 import { followUp } from "@/lib/features/notifications/follow-up";
+import { finishHolds } from "@/lib/features/housekeeping/holds";
 import { finishSteering } from "@/lib/features/supervision/apply-steering";
 import { newId } from "@/lib/record/ids";
 
@@ -32,6 +33,7 @@ function choresOf(app: App): Chore[] {
     { name: "expire decisions", everyMs: 1000, run: () => expireOverdue(app) },
     { name: "expire keys", everyMs: 1000, run: () => expireKeys(app) },
     { name: "finish stops and resumes", everyMs: 1000, run: () => finishSteering(app) },
+    { name: "finish retirements and resumes", everyMs: 1000, run: () => finishHolds(app) },
     { name: "remind and escalate", everyMs: 1000, run: () => followUp(app) },
     { name: "send notices", everyMs: 250, run: () => dispatcher.tick(), finish: () => dispatcher.idle() },
     { name: "prune deliveries", everyMs: 600_000, run: () => pruneDeliveries(app.store, app.closing) },

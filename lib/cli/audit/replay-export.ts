@@ -18,7 +18,7 @@ export interface ReplayFlags {
   after?: number;
 }
 
-const AFTER_APPROVAL: EventType[] = ["decision.claimed", "outcome.reported"];
+const AFTER_SETTLING: EventType[] = ["decision.claimed", "outcome.reported", "decision.readdressed"];
 
 function print(text: string): void {
   console.log(printable(text));
@@ -71,7 +71,7 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
     if (type === "outcome.reported") withoutOutcome.delete(decisionId);
     if (data === null) followed.delete(decisionId);
     const before = followed.get(decisionId);
-    const isLeftOut = showsSteps || isPart || verifier.withheld > 0 || AFTER_APPROVAL.includes(type);
+    const isLeftOut = showsSteps || isPart || verifier.withheld > 0 || AFTER_SETTLING.includes(type);
     const standsAlone = type === "decision.created" || type === "decision.erased";
     if (data === null || (!before && !standsAlone && isLeftOut)) continue;
 

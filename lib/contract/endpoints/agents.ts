@@ -7,8 +7,10 @@ import {
   keyRequestSchema,
   keySchema,
   projectListSchema,
+  projectSchema,
+  projectUpdateSchema,
 } from "@/lib/contract/access";
-import { word } from "@/lib/contract/fields";
+import { nameSchema, word } from "@/lib/contract/fields";
 import { type Declaration, idParams } from "./declaration";
 
 export const listKeys = {
@@ -50,8 +52,8 @@ export const listAgents = {
 export const updateAgent = {
   method: "patch",
   path: "/api/v1/agents/{id}",
-  summary: "Trust an agent's declared effects, or stop",
-  access: "admin",
+  summary: "Rename, pause, retire or resume an agent, as an admin or its owner, or trust it",
+  access: "approver",
   params: idParams,
   body: agentUpdateSchema,
   response: agentSchema,
@@ -62,5 +64,16 @@ export const listProjects = {
   path: "/api/v1/projects",
   summary: "List the projects that you can see",
   access: "person",
+  query: { show: word(["all"]).optional().describe("With retired projects and agents too.") },
   response: projectListSchema,
+} as const satisfies Declaration;
+
+export const updateProject = {
+  method: "patch",
+  path: "/api/v1/projects/{name}",
+  summary: "Rename, pause, retire or resume a project",
+  access: "admin",
+  params: { name: nameSchema },
+  body: projectUpdateSchema,
+  response: projectSchema,
 } as const satisfies Declaration;

@@ -25,7 +25,7 @@ export const listMembers = {
 export const updateMember = {
   method: "patch",
   path: "/api/v1/users/{id}",
-  summary: "Change a person's name, role or projects, or deactivate them",
+  summary: "Change a person's name, email, role or projects, or deactivate them",
   access: "admin",
   params: idParams,
   body: memberUpdateSchema,

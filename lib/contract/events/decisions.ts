@@ -101,6 +101,8 @@ export const DECISION_EVENTS = {
   "gate.reassigned": z.object({ approvers: z.array(z.string()), voids: z.array(z.string()).optional() }),
   "decision.reminded": z.object({}),
   "decision.escalated": z.object({ to: z.array(z.string()) }),
+  /** Someone whom it was put to has a new email. */
+  "decision.readdressed": z.object({ from: z.string(), to: z.string() }),
   "decision.approved": settled,
   "decision.denied": settled.extend({
     reply: z.string().optional(),

@@ -31,6 +31,8 @@ export const RUN_TEXT_EVENTS = {
 /** How a run stood when one of its calls was judged. A run that is neither paused nor stopped has none. */
 export const steeringSchema = z.object({
   state: z.enum(["paused", "stopped"]),
+  /** Its whole agent or project is paused, or else retired. */
+  of: z.enum(["agent", "project"]).optional(),
   /** A person's name. */
   by: z.string(),
   note: z.string().optional(),

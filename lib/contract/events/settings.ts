@@ -7,6 +7,7 @@ import { destinationSchema, escalationSchema } from "@/lib/contract/notification
 import { policySchema, rulesSchema } from "@/lib/contract/policy";
 import { skillDefinitionSchema } from "@/lib/contract/skill";
 import { linkSchema, selectionSchema } from "@/lib/contract/team";
+import { HOUSEKEEPING_EVENTS } from "./housekeeping";
 import { STEERING_EVENTS } from "./run-events";
 import { SIGN_IN_EVENTS } from "./sign-ins";
 import { SCOPES } from "@/lib/contract/scopes";
@@ -45,7 +46,7 @@ export const SETTINGS_EVENTS = {
   /** Null for `projects` means all of them. */
   "user.added": user.extend({ role: z.enum(ROLES), projects: z.array(z.string()).nullable() }),
   "user.updated": z.union([
-    user.extend({ ...access.shape, previous: access.partial() }),
+    user.extend({ ...access.shape, previous: access.extend({ email: z.string() }).partial() }),
     user.extend({ passwordChanged: z.literal(true) }),
   ]),
   ...SIGN_IN_EVENTS,
@@ -85,6 +86,7 @@ export const SETTINGS_EVENTS = {
   "never.revoked": grant,
 
   ...STEERING_EVENTS,
+  ...HOUSEKEEPING_EVENTS,
 
   "destination.created": destination,
   "destination.updated": destination.extend({ secretsChanged: z.boolean() }),

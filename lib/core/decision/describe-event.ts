@@ -66,5 +66,6 @@ export function describeStep(step: StepFacts): string {
 export function describeEvent(event: DecisionEvent): string {
   if (event.type === "decision.seen") return "Opened the card";
   if (event.type === "reply.refused") return shorten(`Reply refused: ${event.data.cause}`, MAX_LINE);
+  if (event.type === "decision.readdressed") return `Followed a new email: ${event.data.from} is now ${event.data.to}`;
   return describeStep(factsOf(event));
 }

@@ -13,6 +13,7 @@ import {
   type PendingDecision,
   type SettledDecision,
 } from "./state";
+import { readdress } from "./readdress";
 import { withStep } from "./steps";
 import { withGuests } from "./visibility";
 
@@ -163,6 +164,8 @@ function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionSt
       return sign(state, event);
     case "gate.reassigned":
       return reassign(state, event);
+    case "decision.readdressed":
+      return readdress(state, event.data);
     case "decision.reminded":
       return { ...state, reminded: true };
     case "decision.escalated":
@@ -184,6 +187,7 @@ function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionSt
 }
 
 function evolveSettled(state: SettledDecision, event: DecisionEvent): SettledDecision {
+  if (event.type === "decision.readdressed" && !state.erasure) return readdress(state, event.data);
   if (state.status === "approved" && !state.erasure) {
     const { type, at, data } = event;
     if (type === "decision.claimed") return { ...state, claim: { at, keyDigest: data.keyDigest } };

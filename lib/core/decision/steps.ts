@@ -6,8 +6,8 @@ import type { DecisionEvent } from "./events";
 /** A step is told in one line, so it keeps no more of any text than a line can show. */
 export const MAX_LINE = 300;
 
-/** Anyone can cause any number of these, and none leads towards the result. */
-type Aside = Extract<DecisionEvent, { type: "decision.seen" | "reply.refused" }>;
+/** There can be any number of these, and none leads towards the result. */
+type Aside = Extract<DecisionEvent, { type: "decision.seen" | "reply.refused" | "decision.readdressed" }>;
 
 export type StepFacts =
   | { type: "decision.created"; title: string; heldFor?: string[] }
@@ -75,6 +75,6 @@ export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFact
 }
 
 export function withStep(steps: Step[], event: DecisionEvent): Step[] {
-  if (event.type === "decision.seen" || event.type === "reply.refused") return steps;
+  if (event.type === "decision.seen" || event.type === "reply.refused" || event.type === "decision.readdressed") return steps;
   return [...steps, { at: event.at, by: event.by.name, ...factsOf(event) }];
 }

@@ -13,6 +13,15 @@ function matchesName(glob: string | undefined, ...names: (string | undefined)[])
   return names.some((name) => name !== undefined && matchesGlob(glob.toLowerCase(), name.toLowerCase()));
 }
 
+/** A rename escapes no restriction. An `allow` rule follows it only by spelling the old name out, so that no later pattern meets a name that is out of sight. */
+export function matchesRenamed(
+  glob: string | undefined,
+  { name, formerNames = [] }: { name: string; formerNames?: string[] },
+  restricts: boolean,
+): boolean {
+  return matchesName(glob, name, ...formerNames.filter((former) => restricts || former === glob?.toLowerCase()));
+}
+
 const PARAMETERS = "parameters.";
 const INPUT = "input.";
 
@@ -47,7 +56,7 @@ function matchesAsGiven(rule: Rule, input: JudgeInput): boolean {
     return restricts ? truths.some((truth) => truth !== false) : truths.every((truth) => truth === true);
   };
   return (
-    matchesName(rule.match.agent, context.agent.name) &&
+    matchesRenamed(rule.match.agent, context.agent, restricts) &&
     matchesName(rule.match.tool, request.action?.tool, alias) &&
     matchesName(rule.match.skill, request.skill) &&
     (rule.where ?? []).every(holds)

@@ -10,6 +10,7 @@ import type { Verdict } from "@/lib/contract/verdict";
 import type { Found } from "@/lib/core/actions/findings";
 import type { Reading } from "@/lib/core/actions/types";
 import type { Scope } from "@/lib/contract/scopes";
+import type { Names } from "@/lib/core/directory";
 
 export interface Grant {
   id: string;
@@ -37,7 +38,9 @@ export type PolicyInForce = Omit<Policy, "rules"> & { rules: RuleInForce[] };
 /** Everything outside the request that the cascade consults. The record holds or names it, so that replay can recompute. */
 export interface JudgeContext {
   judgeVersion: number;
-  agent: { name: string; trusted: boolean };
+  agent: Names & { trusted: boolean };
+  /** Only if it was renamed, and some rule names a project. `policy` already follows from it. */
+  project?: Names;
   policy: PolicyInForce;
   policyVersion: number;
   organisationVersion?: number;

@@ -3,6 +3,7 @@
 import type { Finding } from "@/lib/contract/verdict";
 import { isRoutine } from "@/lib/core/actions/effects";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { PAUSE_RULES } from "@/lib/core/decision/steering";
 import { digest } from "./chain";
 
 const MOST_WORDS = 3;
@@ -10,7 +11,7 @@ const SUBCOMMAND = /^[a-z][a-z\d:_-]{0,29}$/;
 const SCRIPT = /^[\w./][\w./-]{0,99}$/;
 const DIGEST_LENGTH = 10;
 /** These ask for a reason that is not in the action. */
-const NO_RISK_ROWS = ["open-question", "run-paused"];
+const NO_RISK_ROWS = ["open-question", ...PAUSE_RULES];
 
 export interface CardKind {
   /** The row of the cascade, or the policy's rule, that asked. */

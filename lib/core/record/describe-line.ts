@@ -31,6 +31,18 @@ function subjectsOf({ type, data }: SettingsEvent): (string | false | null)[] {
       return [data.owner.name, inProject(data.project), data.cause ?? null];
     case "agent.updated":
       return [data.name, inProject(data.project), data.trusted ? "trusted" : "not trusted"];
+    case "agent.renamed":
+      return [`${data.previous} to ${data.name}`, inProject(data.project)];
+    case "agent.paused":
+    case "agent.retired":
+    case "agent.resumed":
+      return [data.name, inProject(data.project)];
+    case "project.renamed":
+      return [`${data.previous} to ${data.name}`];
+    case "project.paused":
+    case "project.retired":
+    case "project.resumed":
+      return [data.name];
     case "project.created":
     case "escalation.updated":
     case "retention.updated":

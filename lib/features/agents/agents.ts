@@ -1,11 +1,11 @@
 import type { Agent } from "@/lib/contract/access";
 import { type Author, type Person, showOwner } from "@/lib/core/actor";
-import { Refusal } from "@/lib/core/refusal";
+import { describeKept } from "@/lib/core/directory";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Agent as AgentRow } from "@/lib/record/generated/sqlite/client";
 import { findKeys } from "./keys";
-import { type AgentWithOwner, findAgent, findAgents, saveTrust } from "./queries";
+import { type AgentWithOwner, findAgents, saveTrust } from "./queries";
 
 export async function setTrust(commit: Commit, agent: AgentRow, trusted: boolean, by: Author): Promise<void> {
   if (agent.trusted === trusted) return;
@@ -14,23 +14,14 @@ export async function setTrust(commit: Commit, agent: AgentRow, trusted: boolean
   commit.record({ type: "agent.updated", by, data: { agentId: id, name, project, trusted } });
 }
 
-async function presentAgent(app: App, { id, name, project, owner, trusted }: AgentWithOwner): Promise<Agent> {
+export async function presentAgent(app: App, { id, name, project, owner, trusted }: AgentWithOwner): Promise<Agent> {
   const keys = await findKeys(app, { agentId: id });
   const uses = keys.flatMap(({ lastUsedAt }) => lastUsedAt ?? []).sort();
-  return { id, name, project, owner: showOwner(owner), trusted, lastSeenAt: uses.at(-1) ?? null, keys };
+  const kept = describeKept((await app.store.directory.read()).agents.get(id));
+  return { id, name, project, owner: showOwner(owner), trusted, ...kept, lastSeenAt: uses.at(-1) ?? null, keys };
 }
 
 export async function listAgents(app: App, { projects }: Person): Promise<Agent[]> {
   const rows = await findAgents(app.store.reader, { project: { in: projects ?? undefined } });
   return Promise.all(rows.map((row) => presentAgent(app, row)));
-}
-
-export async function updateAgent(app: App, admin: Person, id: string, trusted: boolean): Promise<Agent> {
-  const row = await app.store.write(async (commit) => {
-    const agent = await findAgent(commit.tx, id);
-    if (agent === null) throw new Refusal("not_found", `There is no agent ${id}.`);
-    await setTrust(commit, agent, trusted, admin);
-    return { ...agent, trusted };
-  });
-  return presentAgent(app, row);
 }

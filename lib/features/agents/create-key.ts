@@ -7,12 +7,13 @@ import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
+import { directoryIn } from "@/lib/record/directory";
 import type { User } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
 import { setTrust } from "./agents";
 import { ensureProject, requireProject } from "./projects";
-import { findAgentByName, findKeyHolder, findOrInsertAgent, insertKey } from "./queries";
+import { findAgentCalled, findKeyHolder, insertAgent, insertKey } from "./queries";
 
 type Holder = Pick<Key, "owner" | "agentOwner" | "project">;
 
@@ -71,17 +72,28 @@ async function requireOwner(tx: Transaction, email: string, project: string): Pr
   return { id, name, email };
 }
 
-/** Creates the agent and the project too, if they are new. */
+/** Creates the agent and the project too, if they are new. A former name of either leads to it. */
 export function issueAgentKey(commit: Commit, by: Author, request: AgentKeyRequest): Promise<CreatedKey> {
-  const { agent: name, project = "default", trusted } = request;
+  const { agent: name, trusted } = request;
   return issueKey(commit, by, request, async () => {
+    const directory = await directoryIn(commit);
+    const project = directory.projectKey(request.project ?? "default");
     const agentOwner = request.owner === undefined ? undefined : await requireOwner(commit.tx, request.owner, project);
     await ensureProject(commit, project, by);
-    if (request.isNew && (await findAgentByName(commit.tx, project, name, agentOwner?.id)))
-      throw refuseField("conflict", "agent", `${name} exists already. Choose another name, or give it a new key.`);
-    const agent = await findOrInsertAgent(commit.tx, project, name, agentOwner?.id ?? null);
+    const named = { project, name, ownerId: agentOwner?.id ?? null };
+    // Commits take turns across all servers, so two cannot both find none.
+    const known = await findAgentCalled(commit.tx, directory, named);
+    if (directory.projects.get(project)?.hold?.state === "retired")
+      throw refuseField("conflict", "project", `The project ${directory.projectName(project)} is retired, and takes no new key.`);
+    if (known && directory.agents.get(known.id)?.hold?.state === "retired")
+      throw refuseField("conflict", "agent", `${known.name} is retired, and takes no new key. Bring it back, or choose another name.`);
+    if (known && request.isNew) {
+      const taken = known.name === name ? "exists already" : `is a former name of ${known.name}`;
+      throw refuseField("conflict", "agent", `${name} ${taken}. Choose another name, or give that agent a new key.`);
+    }
+    const agent = known ?? (await insertAgent(commit.tx, named));
     if (trusted) await setTrust(commit, agent, true, by);
-    return { owner: { kind: "agent", id: agent.id, name }, agentOwner, project };
+    return { owner: { kind: "agent", id: agent.id, name: agent.name }, agentOwner, project };
   });
 }
 

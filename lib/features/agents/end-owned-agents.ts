@@ -2,7 +2,8 @@ import { canAnswerIn, type Member } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
-import { findAgents, markKeysRevoked } from "./queries";
+import { revokeKeysOf } from "./keys";
+import { findAgents } from "./queries";
 
 /**
  * Shuts out each of a person's agents whose cards they can no longer answer. Returns what finishes the work, to be
@@ -17,11 +18,9 @@ export async function endOwnedAgents(
   const agents = (await findAgents(commit.tx, { ownerId: member.id })).filter(
     ({ project }) => !canAnswerIn(member, project),
   );
-  for (const { id, name, project, owner } of agents) {
-    const holder = { owner: { kind: "agent", id, name } as const, agentOwner: owner ?? undefined, project };
-    for (const key of await markKeysRevoked(commit.tx, { agentId: id }, new Date().toISOString()))
-      commit.record({ type: "key.revoked", by, data: { keyId: key.id, ...holder } });
-    await app.announce("agent.shut_out", commit, by, id);
+  for (const agent of agents) {
+    await revokeKeysOf(commit, by, agent);
+    await app.announce("agent.shut_out", commit, by, agent.id);
   }
   if (agents.length > 0) await app.announce("owner.shut_out", commit, by, member);
   return async () => {

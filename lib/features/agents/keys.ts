@@ -7,7 +7,7 @@ import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { keyUsageOf } from "./key-usage";
-import { findHeldKeys, hasLiveKey, markKeysRevoked } from "./queries";
+import { type AgentWithOwner, findHeldKeys, hasLiveKey, markKeysRevoked } from "./queries";
 
 type Ending = Pick<EventData<"key.revoked">, "cause"> & { at: string };
 type Sequel = () => Promise<void>;
@@ -74,4 +74,10 @@ export async function revokeKey(app: App, person: Person, id: string, keepsCards
   if (keepsCards) await app.store.write((commit) => endKey(commit, person, key, { at }));
   else await endKeyAndCards(app, person, key, { at });
   return { ...key, revokedAt: at };
+}
+
+export async function revokeKeysOf(commit: Commit, by: Author, { id, name, project, owner }: AgentWithOwner): Promise<void> {
+  const holder = { owner: { kind: "agent", id, name } as const, agentOwner: owner ?? undefined, project };
+  for (const key of await markKeysRevoked(commit.tx, { agentId: id }, new Date().toISOString()))
+    commit.record({ type: "key.revoked", by, data: { keyId: key.id, ...holder } });
 }

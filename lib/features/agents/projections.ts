@@ -3,13 +3,14 @@ import type { SettingsTable } from "@/lib/record/projections/projection";
 export const AGENT_ROWS: SettingsTable<"Agent"> = {
   model: "Agent",
   key: ["id"],
-  types: ["key.created", "agent.updated"],
+  types: ["key.created", "agent.updated", "agent.renamed"],
   approximate: ["createdAt"],
   evolve(rows, { type, data, at: createdAt }) {
     if (type === "key.created" && data.owner.kind === "agent" && data.project !== null) {
       rows.add({ id: data.owner.id, name: data.owner.name, project: data.project, trusted: false, createdAt });
       rows.update({ id: data.owner.id }, { ownerId: data.agentOwner?.id ?? null });
     }
+    if (type === "agent.renamed") rows.update({ id: data.agentId }, { name: data.name });
     // An agent that is trusted from the start is updated before it has its first key.
     if (type === "agent.updated") {
       const { agentId: id, name, project, trusted } = data;

@@ -1,5 +1,6 @@
 import { NO_OWNER, type Owner } from "@/lib/contract/owner";
 import { OWNED_AGENT_PREFIX } from "@/lib/core/actor";
+import type { Directory } from "@/lib/core/directory";
 import type { Transaction } from "@/lib/record/database";
 import type { Agent, ApiKey, Prisma, User } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
@@ -17,15 +18,6 @@ const WITH_HOLDER = { agent: { include: WITH_OWNER }, user: true } as const;
 
 export function findAgent(client: Transaction, id: string): Promise<AgentWithOwner | null> {
   return client.agent.findUnique({ where: { id }, include: WITH_OWNER });
-}
-
-export function findAgentByName(
-  client: Transaction,
-  project: string,
-  name: string,
-  ownerId: string | null = null,
-): Promise<AgentWithOwner | null> {
-  return client.agent.findFirst({ where: { project, name, ownerId }, include: WITH_OWNER });
 }
 
 export function findAgents(client: Transaction, where: Prisma.AgentWhereInput = {}): Promise<AgentWithOwner[]> {
@@ -54,19 +46,26 @@ export async function ownedBy(
 
 /** Cached, because every answer and claim asks. */
 export function currentAgent({ cache, reader }: Store, id: string): Promise<Agent> {
-  return cache.get(`agent:${id}`, ["agent.updated"], () => reader.agent.findUniqueOrThrow({ where: { id } }));
+  return cache.get(`agent:${id}`, ["agent.updated", "agent.renamed"], () => reader.agent.findUniqueOrThrow({ where: { id } }));
 }
 
-/** Commits take turns across all servers, so two cannot both find none. */
-export async function findOrInsertAgent(
-  tx: Transaction,
-  project: string,
-  name: string,
-  ownerId: string | null,
-): Promise<Agent> {
-  const id = newId(ownerId === null ? "agt" : OWNED_AGENT_PREFIX);
-  const data = { id, name, project, ownerId, trusted: false, createdAt: new Date().toISOString() };
-  return (await findAgentByName(tx, project, name, ownerId)) ?? tx.agent.create({ data });
+export function insertAgent(tx: Transaction, agent: Pick<Agent, "project" | "name" | "ownerId">): Promise<Agent> {
+  const id = newId(agent.ownerId === null ? "agt" : OWNED_AGENT_PREFIX);
+  return tx.agent.create({ data: { ...agent, id, trusted: false, createdAt: new Date().toISOString() } });
+}
+
+/** The agent that has a name or had it, among those of one project and owner. */
+export async function findAgentCalled(
+  client: Transaction,
+  directory: Directory,
+  { project, name, ownerId }: Pick<Agent, "project" | "name" | "ownerId">,
+): Promise<AgentWithOwner | null> {
+  const where = { project, ownerId, OR: [{ name }, { id: { in: directory.agentIdsCalled(name) } }] };
+  return client.agent.findFirst({ where, include: WITH_OWNER });
+}
+
+export async function saveAgentName(tx: Transaction, id: string, name: string): Promise<void> {
+  await tx.agent.update({ where: { id }, data: { name } });
 }
 
 export async function saveTrust(tx: Transaction, id: string, trusted: boolean): Promise<void> {

@@ -1,6 +1,6 @@
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/agents";
-import { listAgents, updateAgent } from "./agents";
+import { listAgents } from "./agents";
 import { createKeyFor } from "./create-key";
 import { listKeys, revokeKey } from "./keys";
 import { listProjects } from "./projects";
@@ -15,10 +15,6 @@ const revoke = endpoint(declared.revokeKey, ({ app, actor, params, query }) =>
 
 const agents = endpoint(declared.listAgents, async ({ app, actor }) => ({ items: await listAgents(app, actor) }));
 
-const trustAgent = endpoint(declared.updateAgent, ({ app, actor, params, body }) =>
-  updateAgent(app, actor, params.id, body.trusted),
-);
+const projects = endpoint(declared.listProjects, async ({ app, actor, query }) => ({ items: await listProjects(app, actor, query.show) }));
 
-const projects = endpoint(declared.listProjects, async ({ app, actor }) => ({ items: await listProjects(app, actor) }));
-
-export const keyEndpoints = [keys, createKey, revoke, agents, trustAgent, projects];
+export const keyEndpoints = [keys, createKey, revoke, agents, projects];

@@ -59,6 +59,7 @@ async function matchingDecisions(
       id: true,
       seq: true,
       project: true,
+      agentId: true,
       agentName: true,
       runId: true,
       status: true,
@@ -66,7 +67,13 @@ async function matchingDecisions(
       outcome: true,
     },
   });
-  return new Map(rows.map(({ id, agentName, ...columns }) => [id, { agent: agentName, ...columns }]));
+  const directory = await store.directory.read();
+  return new Map(
+    rows.map(({ id, agentId, agentName, ...columns }) => {
+      const { agent, project } = directory.asNamedNow({ agent: { id: agentId, name: agentName }, project: columns.project });
+      return [id, { ...columns, agent: agent.name, project }];
+    }),
+  );
 }
 
 /** Sign-ins and changes to settings belong to no decision, so a filter on decisions matches none of them. */

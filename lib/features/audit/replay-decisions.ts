@@ -128,7 +128,7 @@ async function combine(app: App, parts: Replayed[], referred: Referred): Promise
 }
 
 export async function replayDecision(app: App, person: Person, id: string): Promise<Replay> {
-  const where = { ...decisionWhere({ scope: await sightOf(app.store, person) }), id };
+  const where = { ...decisionWhere(app.store, { scope: await sightOf(app.store, person) }), id };
   if (!(await hasDecision(app.store.reader, where))) throw new Refusal("not_found", `There is no decision ${id}.`);
   const referred = new Referred();
   return combine(app, [await replayOne(app, id, referred)], referred);
@@ -152,7 +152,7 @@ export async function replayRun(
   abandoned: AbortSignal,
 ): Promise<RunReplay> {
   const { agent, owner, project, startAt, around, limit = 100 } = slice;
-  const where = decisionWhere({ runId, agent, project, scope: await sightOf(app.store, person) });
+  const where = decisionWhere(app.store, { runId, agent, project, scope: await sightOf(app.store, person) });
   const rows = await findIds(
     app.store.reader,
     { AND: [where, await ownerWhere(app.store, owner)] },

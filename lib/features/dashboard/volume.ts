@@ -105,13 +105,15 @@ export async function volumePanel(
 ): Promise<Split & Pick<Dashboard, "automatic" | "failed" | "volume" | "agents">> {
   const all = new Tally(scope);
   const agents = new Map<string, { agent: string; owner: ShownOwner; project: string; who: Filter }>();
+  const directory = await period.store.directory.read();
   const sums = await period.sums("volume", "project");
   const owners = await findOwners(
     period.store.reader,
     sums.flatMap(({ key }) => key[5] ?? []),
   );
   for (const { of: project, key, count } of sums) {
-    const [agent, status, , decidedBy, outcome, ownedAgentId = ""] = key;
+    const [name, status, , decidedBy, outcome, ownedAgentId = ""] = key;
+    const agent = directory.namesOf({ id: ownedAgentId || directory.sharedAgentId(project, name), name }).name;
     const owner = showOwner(owners.get(ownedAgentId));
     const who = { agent, project, ...(owners.size > 0 && { owner: owner?.email ?? NO_OWNER }) };
     agents.set(`${project} ${agent} ${ownedAgentId}`, { agent, owner, project, who });

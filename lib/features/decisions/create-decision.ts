@@ -52,7 +52,7 @@ export async function gatherForCreate(
   const namesNobody = given.requester !== undefined && (fromModel ?? agent.owner);
   const request = namesNobody ? { ...given, requester: undefined } : given;
   await requireOwnRelatives(app, agent.id, request);
-  const { steering } = await standingOf(app, agent.id, request.runId);
+  const { steering } = await standingOf(app, agent, request.runId);
   // A model may neither describe a run nor pass its request off as part of the user's task.
   const context = fromModel ? undefined : await consultContext(app, agent, request);
   const work = { owner: agent.owner, run: agent.owner && context && joinContext(context) };

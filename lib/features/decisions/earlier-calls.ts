@@ -40,7 +40,7 @@ export async function listEarlierCalls(
 ): Promise<Pick<SummaryPage, "items">> {
   const { reader } = app.store;
   const row = await reader.decision.findFirst({
-    where: decisionWhere({ ids: [id], scope: await sightOf(app.store, person) }),
+    where: decisionWhere(app.store, { ids: [id], scope: await sightOf(app.store, person) }),
     select: { seq: true, agentId: true, runId: true, erasedAt: true },
   });
   if (!row) throw new Refusal("not_found", `There is no decision ${id}.`);

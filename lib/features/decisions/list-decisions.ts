@@ -1,5 +1,6 @@
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { runDigestOf } from "@/lib/core/decision/erased";
+import type { Directory } from "@/lib/core/directory";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
 import { candidatesBelow, isIndexed } from "@/lib/record/search/asked-index";
@@ -34,14 +35,19 @@ function answerWhere({
   return { some: { ...who, said, flag, confidence, suggestion } };
 }
 
+/** A row has the name that its agent had at the time, and any name of an agent finds all of its decisions. */
+function agentWhere(name: string | undefined, directory: Directory): Prisma.DecisionWhereInput {
+  const renamed = name === undefined ? [] : directory.agentIdsCalled(name);
+  return renamed.length > 0 ? { OR: [{ agentName: name }, { agentId: { in: renamed } }] } : { agentName: name };
+}
+
 /** No condition on rows alone can do the work of `q`, and `owner` takes a look-up. */
-export function decisionWhere(query: DecisionQuery & { q?: undefined; owner?: undefined }): Prisma.DecisionWhereInput {
+export function decisionWhere({ directory }: Store, query: DecisionQuery & { q?: undefined; owner?: undefined }): Prisma.DecisionWhereInput {
   const { scope, status, project, agent, runId, risk, decidedBy, outcome, fingerprint, from, to } = query;
   return {
     id: { in: query.ids },
-    AND: [visibleWhere(scope)],
+    AND: [visibleWhere(scope), agentWhere(agent, directory.latest)],
     project,
-    agentName: agent,
     status,
     runId: runId === undefined ? undefined : { in: [runId, runDigestOf(runId)] },
     risk,
@@ -73,7 +79,7 @@ export async function findAmong(
   return findMatches(
     store.reader,
     {
-      where: { AND: [decisionWhere(query), await ownerWhere(store, owner), among] },
+      where: { AND: [decisionWhere(store, query), await ownerWhere(store, owner), among] },
       q,
       isInbox: query.status === "pending",
     },

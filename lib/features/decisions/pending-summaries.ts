@@ -14,8 +14,8 @@ const keptFor = perApp(({ store }) => {
     maxSize: 4 * MIB,
     sizeCalculation: ({ summary }) => JSON.stringify(summary).length,
   });
-  // A decision can lose its context, or its owner be renamed, with no event of its own.
-  store.feed.subscribe(({ type }) => (type === "run.erased" || type === "user.updated") && kept.clear());
+  // A decision can lose its context, or its owner, agent or project be renamed, with no event of its own.
+  store.feed.subscribe(({ type }) => (type === "run.erased" || type === "user.updated" || type.endsWith(".renamed")) && kept.clear());
   return kept;
 });
 

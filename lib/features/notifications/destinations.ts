@@ -62,7 +62,7 @@ export async function createDestination(app: App, by: Author, request: NewDestin
   return { ...present(row), secret: channel === "webhook" ? connection.secret : undefined };
 }
 
-async function save(
+export async function saveChanges(
   commit: Commit,
   by: Author,
   id: string,
@@ -95,7 +95,7 @@ export async function updateDestination(
   }
   const changes = { ...(await settingsIn(app, request, channel)), ...(connection && { host: hostOf(connection) }) };
   const sealed = connection && sealConnection(await lastingSecret(app), id, connection);
-  const destination = await app.store.write((commit) => save(commit, by, id, changes, sealed));
+  const destination = await app.store.write((commit) => saveChanges(commit, by, id, changes, sealed));
   const isSecretNew = connection?.channel === "webhook" && saved === null;
   return { ...destination, secret: isSecretNew ? secret : undefined };
 }
@@ -106,13 +106,13 @@ export async function replaceWebhookSecret(app: App, by: Author, id: string): Pr
   if (saved.channel !== "webhook") throw new Refusal("invalid_request", "Only a webhook has a signing secret.");
   const secret = newWebhookSecret();
   const sealed = sealConnection(await lastingSecret(app), id, { ...saved, secret });
-  return { ...(await app.store.write((commit) => save(commit, by, id, {}, sealed))), secret };
+  return { ...(await app.store.write((commit) => saveChanges(commit, by, id, {}, sealed))), secret };
 }
 
 /** Leaves alone a destination that is off already, or was given another address since this one was tried. */
 export async function switchOff(commit: Commit, by: Author, { id, sealed }: SealedDestination): Promise<void> {
   const row = await findDestination(commit.tx, id);
-  if (row?.sealed === sealed && settingsOf(row).enabled) await save(commit, by, id, { enabled: false });
+  if (row?.sealed === sealed && settingsOf(row).enabled) await saveChanges(commit, by, id, { enabled: false });
 }
 
 export function removeDestination({ store }: App, by: Author, id: string): Promise<void> {

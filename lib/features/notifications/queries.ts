@@ -1,4 +1,5 @@
 import type { DeliveryFilter } from "@/lib/contract/notifications";
+import type { EmailChange } from "@/lib/core/decision/readdress";
 import type { Transaction } from "@/lib/record/database";
 import type { Delivery, Destination, Escalation, Prisma } from "@/lib/record/generated/sqlite/client";
 
@@ -52,6 +53,10 @@ export async function insertDelivery(tx: Transaction, data: Delivery): Promise<v
 
 export function makeDeliveryDue(tx: Transaction, id: string): Promise<LoggedDelivery> {
   return tx.delivery.update({ where: { id }, data: { status: "pending", at: new Date().toISOString() } });
+}
+
+export async function moveUnsent(tx: Transaction, { from, to }: EmailChange): Promise<void> {
+  await tx.delivery.updateMany({ where: { recipient: from, status: { in: ["pending", "failed"] } }, data: { recipient: to } });
 }
 
 export function findEscalations(client: Transaction): Promise<Escalation[]> {

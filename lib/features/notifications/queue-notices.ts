@@ -47,7 +47,7 @@ function webhookJobs(
     ({ projects, includeAutomatic }) => isSelected(projects, state.project) && (includeAutomatic || !isAutomatic),
   );
   if (webhooks.length === 0) return [];
-  const payload = webhookBody(type, present(state, app.config.publicUrl));
+  const payload = webhookBody(type, present(app.store.directory.latest.asNamedNow(state), app.config.publicUrl));
   return webhooks.map(({ id }) => ({ ...about(change, type), destinationId: id, recipient: "", payload }));
 }
 
@@ -93,6 +93,7 @@ export async function queueDecisionNotices(app: App, commit: Commit, change: Dec
     change.state.status === "pending" && change.events.some(({ type }) => type === "dependencies.approved");
   const type = isReleased ? "decision.created" : last;
   if (type === undefined || awaitsSteps(change.state)) return;
+  await app.store.directory.read();
   const messages = await messageJobs(app, destinations, type, change);
   await enqueue(commit, [...webhookJobs(app, destinations, type, change), ...messages]);
 }

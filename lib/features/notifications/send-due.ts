@@ -56,7 +56,8 @@ async function stillNeeded(
   jobs: OutboxJob[],
 ): Promise<(OutboxJob & { notice: WordedNotice })[]> {
   const team = await listMembers(app.store);
-  const setting = { publicUrl: app.config.publicUrl, team, now: new Date().toISOString() };
+  const directory = await app.store.directory.read();
+  const setting = { publicUrl: app.config.publicUrl, team, directory, now: new Date().toISOString() };
   const ids = jobs.flatMap(({ decisionId }) => decisionId ?? []);
   const worded = await pickFromDecisions(app.store.reader, { id: { in: ids }, status: "pending" }, (state) =>
     jobs

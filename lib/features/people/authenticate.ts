@@ -13,7 +13,7 @@ import type { User } from "@/lib/record/generated/sqlite/client";
 import { authOf } from "./better-auth";
 import { findUser } from "./queries";
 
-const ACCESS_EVENTS: EventType[] = ["key.created", "key.revoked", "agent.updated", "user.updated"];
+const ACCESS_EVENTS: EventType[] = ["key.created", "key.revoked", "agent.updated", "agent.renamed", "user.updated"];
 
 const keyRatesOf = perApp(() => new Throttle());
 

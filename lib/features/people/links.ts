@@ -3,6 +3,7 @@ import type { Role } from "@/lib/contract/access";
 import type { CreatedLink, Link } from "@/lib/contract/team";
 import type { Author } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
+import type { EmailChange } from "@/lib/core/decision/readdress";
 import { secondsAfter } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
@@ -33,6 +34,10 @@ export async function revokeLinks(commit: Commit, by: Author, where: Prisma.Link
   for (const { id, purpose, email } of links.map(present))
     commit.record({ type: "link.revoked", by, data: { linkId: id, purpose, email } });
   return links.length;
+}
+
+export async function moveLinks({ tx }: Commit, { from, to }: EmailChange): Promise<void> {
+  await tx.link.updateMany({ where: { email: from, status: "open" }, data: { email: to } });
 }
 
 /** An address has one live link at a time. The token follows a `#`, which keeps it out of proxies' logs. */

@@ -12,8 +12,8 @@ export const USER_ROWS: SettingsTable<"User"> = {
       rows.add({ id, email, name, role, projects: writeProjects(projects ?? "all"), deactivatedAt: null });
     }
     if (type === "user.updated" && "role" in data) {
-      const { userId: id, name, role, projects, active } = data;
-      rows.update({ id }, { name, role, projects: writeProjects(projects), deactivatedAt: active ? null : at });
+      const { userId: id, email, name, role, projects, active } = data;
+      rows.update({ id }, { email, name, role, projects: writeProjects(projects), deactivatedAt: active ? null : at });
     }
   },
   // Someone whose row was lost has no password until an admin resets it.

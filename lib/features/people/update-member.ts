@@ -6,12 +6,13 @@ import { endOwnedAgents } from "@/lib/features/agents/end-owned-agents";
 import { markKeysRevoked } from "@/lib/features/agents/queries";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
+import { changeEmail } from "./change-email";
 import { revokeLinks } from "./links";
 import { loadMember, requireValidAccess, writeProjects } from "./members";
 import { removePasskeys } from "./passkeys/stored";
 import { deleteSessions, hasActiveAdminBesides, saveUser } from "./queries";
 
-const CHANGEABLE = ["name", "role", "projects", "active"] as const;
+const CHANGEABLE = ["name", "email", "role", "projects", "active"] as const;
 
 function isActiveAdmin({ role, active }: Member): boolean {
   return role === "admin" && active;
@@ -64,10 +65,11 @@ export async function updateMember(
     await requireValidAccess(commit.tx, role, projects);
     const previous = Object.fromEntries(changed.map((key) => [key, before[key]]));
     commit.record({ type: "user.updated", by, data: { userId: id, email, name, role, projects, active, previous } });
+    if (email !== before.email) await changeEmail(app, commit, by, { from: before.email, to: email });
     if (isActiveAdmin(before) && !isActiveAdmin(after)) await stepDown(commit, by, before);
-    if (before.active && !active) await endAccess(commit, by, before);
+    if (before.active && !active) await endAccess(commit, by, after);
     const activity = changed.includes("active") ? { deactivatedAt: active ? null : now.toISOString() } : {};
-    await saveUser(commit.tx, id, { name, role, projects: writeProjects(projects), updatedAt: now, ...activity });
+    await saveUser(commit.tx, id, { name, email, role, projects: writeProjects(projects), updatedAt: now, ...activity });
     return { member: after, finish: await endOwnedAgents(app, commit, by, after) };
   });
   await finish?.();

@@ -50,7 +50,7 @@ export async function consultPolicy(
   const canWaive = policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
   return {
     judgeVersion: JUDGE_VERSION,
-    agent: { name: asker.name, trusted: asker.trusted },
+    agent: { ...(await app.store.directory.read()).namesOf(asker), trusted: asker.trusted },
     policy,
     policyVersion,
     organisationVersion,

@@ -34,7 +34,7 @@ async function showGrants({ store }: App, person: Person, rows: GrantRow[]): Pro
   for await (const state of eachState(store.reader, ids)) {
     const note = isSettled(state) ? state.settlement.note : undefined;
     origins.set(state.id, {
-      agent: state.agent.name,
+      agent: store.directory.latest.namesOf(state.agent).name,
       owner: showOwner(state.owner),
       runId: state.request.runId,
       repo: reachOfMine(state)?.repo,
@@ -103,7 +103,7 @@ export async function findGrants(app: App, person: Person, filter: GrantFilter):
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const isSeen = await grantsSeenBy(app.store, person);
   const matches = (row: GrantRow): boolean => {
-    const text = [coversOf(row), row.key, row.project, row.grantedBy, names.get(row.agentId ?? "")].join(" ");
+    const text = [coversOf(row), row.key, app.store.directory.latest.projectName(row.project), row.grantedBy, names.get(row.agentId ?? "")].join(" ");
     return isSeen(row) && words.every((word) => text.toLowerCase().includes(word));
   };
   const where = {

@@ -1,7 +1,9 @@
-import { STEERING_TYPES } from "@/lib/contract/events/run-events";
+import { HOUSEKEEPING_TYPES } from "@/lib/contract/events/housekeeping";
+import { type Steering, STEERING_TYPES } from "@/lib/contract/events/run-events";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import type { DecisionState } from "@/lib/core/decision/state";
-import { type Standing, whyCutOff } from "@/lib/core/decision/steering";
+import { describeHold, type Standing, whyCutOff } from "@/lib/core/decision/steering";
+import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { DecisionChange } from "@/lib/record/decisions";
@@ -58,7 +60,7 @@ export function noteOf(store: Store, { noteSeq }: RunHold): Promise<string | und
   });
 }
 
-export async function standingOf({ store }: App, agentId: string, runId: string | undefined): Promise<Standing> {
+export async function standingOfRun({ store }: App, agentId: string, runId: string | undefined): Promise<Standing> {
   const hold = runId === undefined ? undefined : await holdOf(store, agentId, runId);
   if (!hold) return {};
   const { state, by } = hold;
@@ -71,19 +73,39 @@ export async function standingOf({ store }: App, agentId: string, runId: string 
   };
 }
 
-export function standingOfCall(app: App, { agent, request }: DecisionState): Promise<Standing> {
-  return standingOf(app, agent.id, request.runId);
+/** The strictest of how its project, its agent and its run stand. */
+export async function standingOf(app: App, { id, project }: { id: string; project: string }, runId: string | undefined): Promise<Standing> {
+  const ofRun = await standingOfRun(app, id, runId);
+  const { agents, projects } = await app.store.directory.read();
+  const entries = { project: projects.get(project), agent: agents.get(id) };
+  if (!entries.project && !entries.agent) return ofRun;
+  const steerings = (["project", "agent"] as const).flatMap((of): Steering | [] => {
+    const hold = entries[of]?.hold;
+    return hold ? { state: hold.state === "retired" ? "stopped" : "paused", of, by: hold.by } : [];
+  });
+  if (ofRun.steering) steerings.push(ofRun.steering);
+  return {
+    steering: steerings.find(({ state }) => state === "stopped") ?? steerings[0],
+    stoppedAt: [ofRun.stoppedAt, entries.project?.retiredAt, entries.agent?.retiredAt].filter(Boolean).sort().at(-1),
+  };
 }
 
+export function standingOfCall(app: App, { agent, project, request }: DecisionState): Promise<Standing> {
+  return standingOf(app, { id: agent.id, project }, request.runId);
+}
+
+const HOLDING_TYPES = [...STEERING_TYPES, ...HOUSEKEEPING_TYPES];
 const BEAR_ON_A_RUN = new Set(["decision.created", "decision.assessed", "gate.signed", "decision.claimed"]);
 
-/** A call that was judged, signed or claimed just before its run was paused, resumed or stopped starts again. */
+/** A call that was judged, signed or claimed just before its run, agent or project was paused, resumed or stopped starts again. */
 export async function requireSameStanding(app: App, commit: Commit, { events, state }: DecisionChange): Promise<void> {
-  if (state.request.runId === undefined || !events.some(({ type }) => BEAR_ON_A_RUN.has(type))) return;
-  if (await hasUnheard(app, commit, STEERING_TYPES)) throw new WriteConflict();
+  if (!events.some(({ type }) => BEAR_ON_A_RUN.has(type))) return;
+  if (await hasUnheard(app, commit, state.request.runId === undefined ? HOUSEKEEPING_TYPES : HOLDING_TYPES)) throw new WriteConflict();
   const now = await standingOfCall(app, state);
   for (const { type, data } of events) {
     if (type === "gate.signed" && now.steering?.state === "stopped") throw new WriteConflict();
+    // A paused run's calls can be let through by hand. Those of a paused agent or project cannot.
+    if (type === "gate.signed" && now.steering?.of) throw new Refusal("conflict", describeHold(now.steering));
     if (type === "decision.claimed" && state.status === "approved" && whyCutOff(state, now)) throw new WriteConflict();
     if (type !== "decision.created" && type !== "decision.assessed") continue;
     const { steering } = data.judgeContext;

@@ -1,9 +1,10 @@
 import type { EventType } from "@/lib/contract/events/catalogue";
+import { HOUSEKEEPING_TYPES } from "@/lib/contract/events/housekeeping";
 import { STEERING_TYPES } from "@/lib/contract/events/run-events";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 
-const WATCHED = [...STEERING_TYPES, "run.erased"] as const satisfies EventType[];
+const WATCHED = [...STEERING_TYPES, ...HOUSEKEEPING_TYPES, "run.erased"] as const satisfies EventType[];
 
 type Watched = (typeof WATCHED)[number];
 

@@ -2,26 +2,27 @@ import { STEERING_TYPES } from "@/lib/contract/events/run-events";
 import { SYSTEM } from "@/lib/core/actor";
 import type { Command } from "@/lib/core/decision/decide";
 import type { DecisionState } from "@/lib/core/decision/state";
-import { isHeld } from "@/lib/core/decision/steering";
+import { describeHold, isHeld } from "@/lib/core/decision/steering";
 import { haveFilesChanged } from "@/lib/features/decisions/claim-decision";
 import { commitChanges } from "@/lib/features/decisions/commit";
 import { judgeContextOf } from "@/lib/features/decisions/judge-context";
 import { loadDecision } from "@/lib/features/decisions/load-decision";
 import { decideChange } from "@/lib/features/decisions/run-command";
 import type { RunName } from "@/lib/features/runs/queries";
-import { standingOf } from "@/lib/features/runs/standing";
+import { standingOfRun } from "@/lib/features/runs/standing";
 import { type App, perApp } from "@/lib/http/app";
 import { forEachInGroups } from "@/lib/record/state-groups";
 import { DamagedDecision } from "@/lib/record/states";
 import { retryOnConflict } from "@/lib/record/store";
 import { findSteeredAndWaiting, findWaiting } from "./queries";
 
-const OUTDATED = "A file that this was judged by may have changed while the run was paused. Ask again.";
+const OUTDATED = "A file that this was judged by may have changed during the pause. Ask again.";
 
 async function commandFor(app: App, state: DecisionState): Promise<Command | undefined> {
   if (state.status !== "pending") return undefined;
   const judgeContext = await judgeContextOf(app, state);
   const { steering } = judgeContext;
+  if (steering?.state === "stopped" && steering.of) return { type: "cancel", by: SYSTEM, note: describeHold(steering) };
   if (steering?.state === "stopped") return { type: "follow-policy", judgeContext };
   if (steering || !isHeld(state.assessment)) return undefined;
   // Nobody will look at it, so it goes on only if what made it routine still holds.
@@ -29,7 +30,7 @@ async function commandFor(app: App, state: DecisionState): Promise<Command | und
   return { type: "follow-policy", judgeContext };
 }
 
-function applyTo(app: App, id: string): Promise<void> {
+export function applySteeringTo(app: App, id: string): Promise<void> {
   return retryOnConflict(app.store, async () => {
     const before = await loadDecision(app, null, id);
     const command = await commandFor(app, before);
@@ -43,12 +44,12 @@ function applyTo(app: App, id: string): Promise<void> {
 /** Denies what a stopped run has waiting, and lets go of what a pause held. An answer is checked whether or not this has run. */
 export async function applySteering(app: App, name: RunName): Promise<void> {
   const { reader } = app.store;
-  const { steering } = await standingOf(app, name.agentId, name.runId);
+  const { steering } = await standingOfRun(app, name.agentId, name.runId);
   if (steering?.state === "paused") return;
   const waiting = await findWaiting(reader, name);
-  if (steering) return forEachInGroups(reader, waiting, (id) => applyTo(app, id));
+  if (steering) return forEachInGroups(reader, waiting, (id) => applySteeringTo(app, id));
   // In the order that they were made, which is the order in which they use up a rule's daily limit.
-  for (const { id } of waiting) await applyTo(app, id);
+  for (const { id } of waiting) await applySteeringTo(app, id);
 }
 
 const progressOf = perApp((): { doneThrough?: number } => ({}));

@@ -15,11 +15,12 @@ import type { Store } from "@/lib/record/store";
 /** A stretch of the chain holds far fewer runs than decisions. */
 const WINDOWS_AT_ONCE = 5;
 
-export type RunRow = Run & { state: RunState; lastId: string; lastAt: string };
+export type RunRow = Run & { agentName: string; state: RunState; lastId: string; lastAt: string };
 export type RunQuery = Omit<RunListQuery, "limit" | "cursor"> & { scope: Sight; runId?: string };
 
 // These are subqueries, since a join would tempt the planner away from the order of the runs.
 const LAST_AT = Prisma.sql`(SELECT d."createdAt" FROM "Decision" d WHERE d."seq" = r."lastSeq")`;
+const AGENT_NAME = Prisma.sql`(SELECT a."name" FROM "Agent" a WHERE a."id" = r."agentId")`;
 const LAST_ID = Prisma.sql`(SELECT d."id" FROM "Decision" d WHERE d."seq" = r."lastSeq")`;
 
 function stateOfRun(): Prisma.Sql {
@@ -32,7 +33,7 @@ function stateOfRun(): Prisma.Sql {
 function mentions(q: string): Prisma.Sql {
   const pattern = `%${foldForSearch(q)}%`;
   return Prisma.sql`(r."runId" = ${q}
-    OR REPLACE(LOWER(r."runId" || ' ' || r."agentName"), '_', ${foldForSearch("_")}) LIKE ${pattern}
+    OR REPLACE(LOWER(r."runId" || ' ' || ${AGENT_NAME}), '_', ${foldForSearch("_")}) LIKE ${pattern}
     OR (SELECT COUNT(*) FROM "RunText" t
       WHERE t."runId" = r."runId" AND t."agentId" = r."agentId" AND t."searchText" LIKE ${pattern}) > 0)`;
 }
@@ -44,7 +45,7 @@ function belongsTo(owner: string): Prisma.Sql {
   return Prisma.sql`r."agentId" IN (SELECT a."id" FROM "Agent" a JOIN "User" u ON u."id" = a."ownerId" WHERE u."email" = ${owner})`;
 }
 
-function conditionsOf({ scope, runId, agent, owner, project, state, q }: RunQuery): Prisma.Sql[] {
+function conditionsOf({ directory }: Store, { scope, runId, agent, owner, project, state, q }: RunQuery): Prisma.Sql[] {
   return [
     scope.agentId !== undefined && Prisma.sql`r."agentId" = ${scope.agentId}`,
     // No project has an empty name, and SQL takes no empty list.
@@ -52,7 +53,7 @@ function conditionsOf({ scope, runId, agent, owner, project, state, q }: RunQuer
     // Being a guest on one of its cards does not show a run.
     scope.approver && Prisma.sql`(${IS_UNOWNED} OR r."agentId" IN (${Prisma.join(["", ...scope.approver.agentIds])}))`,
     runId !== undefined && Prisma.sql`r."runId" = ${runId}`,
-    agent !== undefined && Prisma.sql`r."agentName" = ${agent}`,
+    agent !== undefined && Prisma.sql`(${AGENT_NAME} = ${agent} OR r."agentId" IN (${Prisma.join(["", ...directory.latest.agentIdsCalled(agent)])}))`,
     owner !== undefined && belongsTo(owner),
     project !== undefined && Prisma.sql`r."project" = ${project}`,
     state !== undefined && Prisma.sql`${stateOfRun()} = ${state}`,
@@ -62,14 +63,14 @@ function conditionsOf({ scope, runId, agent, owner, project, state, q }: RunQuer
 
 async function selectRuns(reader: Client, conditions: Prisma.Sql[], most: number): Promise<RunRow[]> {
   const rows = await reader.$queryRaw<RunRow[]>`
-    SELECT r.*, ${stateOfRun()} AS "state", ${LAST_ID} AS "lastId", ${LAST_AT} AS "lastAt" FROM "Run" r
+    SELECT r.*, ${AGENT_NAME} AS "agentName", ${stateOfRun()} AS "state", ${LAST_ID} AS "lastId", ${LAST_AT} AS "lastAt" FROM "Run" r
     WHERE ${Prisma.join(conditions, " AND ")} AND ${LAST_ID} IS NOT NULL ORDER BY r."lastSeq" DESC LIMIT ${most}`;
   return rows.map((row) => ({ ...row, lastSeq: Number(row.lastSeq) }));
 }
 
 /** For a query with a `runId`, which an index answers. */
-export function findRuns({ reader }: Store, query: RunQuery & { runId: string }, most: number): Promise<RunRow[]> {
-  return selectRuns(reader, conditionsOf(query), most);
+export function findRuns(store: Store, query: RunQuery & { runId: string }, most: number): Promise<RunRow[]> {
+  return selectRuns(store.reader, conditionsOf(store, query), most);
 }
 
 /** The most recently active first, of those whose latest call is before `below`. A filter works through the chain in steps. */
@@ -79,7 +80,7 @@ export async function listRuns(
   { most, below }: { most: number; below?: number },
   abandoned?: AbortSignal,
 ): Promise<RunRow[]> {
-  const conditions = conditionsOf(query);
+  const conditions = conditionsOf(store, query);
   const window = conditions.length === 0 ? Infinity : WINDOWS_AT_ONCE * SCAN_WINDOW[store.provider];
   const pacer = new Pacer(store.feed, abandoned);
   const rows: RunRow[] = [];

@@ -85,7 +85,8 @@ class RunReader {
 
   private async describe(row: RunRow, owner: Owner | undefined): Promise<Omit<Run, "context" | "latest" | "waiting">> {
     const { store, config } = this.app;
-    const { runId, agentName: agent, project, state } = row;
+    const { runId, agentName: agent, state } = row;
+    const project = store.directory.latest.projectName(row.project);
     const hold = state === "paused" || state === "stopped" ? await holdOf(store, row.agentId, runId) : undefined;
     return {
       runId,

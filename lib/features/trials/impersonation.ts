@@ -1,6 +1,6 @@
 import { type Actor, type AgentActor, canSeeProject } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
-import { findAgentByName } from "@/lib/features/agents/queries";
+import { findAgentCalled } from "@/lib/features/agents/queries";
 import type { App } from "@/lib/http/app";
 
 export interface Impersonation {
@@ -16,11 +16,12 @@ export async function askerFor(
 ): Promise<AgentActor> {
   if (actor.kind === "agent") return actor;
   if (!canSeeProject(actor, project)) throw new Refusal("not_found", `There is no project ${project}.`);
+  const directory = await store.directory.read();
   const known =
     agent === undefined
       ? null
-      : ((await findAgentByName(store.reader, project, agent, actor.id)) ??
-        (await findAgentByName(store.reader, project, agent)));
+      : ((await findAgentCalled(store.reader, directory, { project, name: agent, ownerId: actor.id })) ??
+        (await findAgentCalled(store.reader, directory, { project, name: agent, ownerId: null })));
   return {
     kind: "agent",
     id: actor.id,

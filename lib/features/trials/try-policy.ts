@@ -111,7 +111,7 @@ function replayer(
     uses = uses.filter(({ at }) => at > since);
     const context: JudgeContext = {
       judgeVersion: JUDGE_VERSION,
-      agent: { name: state.agent.name, trusted: trusted.has(state.agent.id) },
+      agent: { ...app.store.directory.latest.namesOf(state.agent), trusted: trusted.has(state.agent.id) },
       policy,
       policyVersion: 0,
       grants: [],
@@ -169,7 +169,7 @@ export async function backtestPolicy(
       id: state.id,
       title: state.title,
       project: state.project,
-      agent: state.agent.name,
+      agent: app.store.directory.latest.namesOf(state.agent).name,
       excerpt: excerptOf(state),
       createdAt: state.createdAt,
       wasDeniedByPerson: state.status === "denied" && wasSettledByPerson(state),

@@ -17,7 +17,7 @@ function withNumbers(row: Run): Run {
 
 async function recountRuns(client: Transaction, among: Prisma.Sql): Promise<Run[]> {
   const rows = await client.$queryRaw<Run[]>`
-    SELECT "runId", "agentId", MIN("agentName") AS "agentName", MIN("project") AS "project", MAX("seq") AS "lastSeq",
+    SELECT "runId", "agentId", MIN("project") AS "project", MAX("seq") AS "lastSeq",
       COUNT(*) AS "calls",
       COUNT(*) FILTER (WHERE COALESCE("decidedBy", '') <> 'rule') AS "asked",
       COUNT(*) FILTER (WHERE "status" = 'pending') AS "waiting",

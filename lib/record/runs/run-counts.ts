@@ -3,7 +3,7 @@ import type { Decision, Run } from "@/lib/record/generated/sqlite/client";
 
 export type CountedCall = Pick<
   Decision,
-  "runId" | "agentId" | "agentName" | "project" | "status" | "decidedBy" | "outcome" | "erasedAt"
+  "runId" | "agentId" | "project" | "status" | "decidedBy" | "outcome" | "erasedAt"
 >;
 
 /** Each is also a condition in `recountRuns`. */
@@ -29,14 +29,13 @@ export class RunCounts {
   }
 
   private add(call: CountedCall, sign: 1 | -1): Run | undefined {
-    const { runId, agentId, agentName, project, status } = call;
+    const { runId, agentId, project, status } = call;
     if (runId === null || call.erasedAt !== null) return undefined;
     const key = `${agentId} ${runId}`;
     const row = this.runs.get(key) ?? {
       runId,
       agentId,
       digest: runDigestOf(runId),
-      agentName,
       project,
       lastSeq: 0,
       calls: 0,

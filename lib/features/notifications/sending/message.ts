@@ -1,5 +1,6 @@
 import type { Member } from "@/lib/contract/team";
 import type { DecisionState } from "@/lib/core/decision/state";
+import type { Directory } from "@/lib/core/directory";
 import { audienceOf } from "./audience";
 import { oneLine } from "./text";
 
@@ -69,14 +70,16 @@ function peopleLine(state: DecisionState, team: Member[]): string {
 interface Setting {
   publicUrl: string;
   team: Member[];
+  directory: Directory;
   now: string;
 }
 
-function itemOf(notice: Notice, { publicUrl, team, now }: Setting, isBrief: boolean): Message["items"][number] {
+function itemOf(notice: Notice, { publicUrl, team, directory, now }: Setting, isBrief: boolean): Message["items"][number] {
   const { state } = notice;
+  const named = directory.asNamedNow(state);
   const facts = [
     RISK[riskOf(notice)],
-    `${askerOf(state)} in ${state.project}`,
+    `${askerOf(named)} in ${named.project}`,
     state.expiresAt && `expires ${timeLeft(state.expiresAt, now)}`,
   ];
   const lines = [
@@ -103,7 +106,7 @@ export interface WordedNotice {
 export function wordNotice(notice: Notice, setting: Setting): WordedNotice {
   const risk = riskOf(notice);
   return {
-    subject: `${subjectOf(notice)}: ${oneLine(notice.state.title, 100)}`,
+    subject: `${subjectOf({ ...notice, state: setting.directory.asNamedNow(notice.state) })}: ${oneLine(notice.state.title, 100)}`,
     risk,
     isUrgent: risk === "high" || notice.type === "decision.escalated",
     full: itemOf(notice, setting, false),

@@ -1,0 +1,24 @@
+import type { ProjectUpdate } from "@/lib/contract/access";
+import type { Rule } from "@/lib/contract/policy";
+import type { Person } from "@/lib/core/actor";
+import { matchesRenamed } from "@/lib/core/policy/rules";
+import { refuseField } from "@/lib/core/refusal";
+
+interface Renaming {
+  rules: Rule[];
+  subject: "agent" | "project";
+  names: { name: string; formerNames?: string[] };
+}
+
+/** A new name that would let more through needs an admin's word, given in the knowledge of it. */
+export function requireNoSilentGain(by: Person, { name, gainRules }: ProjectUpdate, { rules, subject, names }: Renaming): void {
+  if (name === undefined || (gainRules && by.role === "admin")) return;
+  const gained = rules.filter(
+    ({ then, match: { [subject]: glob } }) =>
+      then === "allow" && matchesRenamed(glob, { name }, false) && !matchesRenamed(glob, names, false),
+  );
+  if (gained.length === 0) return;
+  const cause = `As ${name}, it would be let through by ${gained.length > 1 ? "the rules" : "the rule"} ${gained.map(({ id }) => id).join(", ")}.`;
+  if (by.role !== "admin") throw refuseField("forbidden", "name", `${cause} Choose another name, or ask an admin.`);
+  throw refuseField("conflict", "gainRules", `${cause} Choose another name, or confirm that.`);
+}

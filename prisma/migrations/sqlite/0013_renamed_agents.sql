@@ -1,0 +1,1 @@
+ALTER TABLE "Run" DROP COLUMN "agentName";
