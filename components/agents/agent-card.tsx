@@ -6,12 +6,22 @@ import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { toastError } from "@/components/ui/toast";
 import type { Agent, CreatedKey } from "@/lib/contract/access";
+import { HeldBy, ManageAgent } from "./agent-dialogs";
 import { KeyRow } from "./key-row";
 import { useCreateKey, useSetTrust } from "./queries";
 
 interface AgentCardProps {
   agent: Agent;
   onSetUp: (newKey?: CreatedKey) => void;
+}
+
+export function ActivityLink(filters: { project: string; agent?: string; owner?: string }): ReactNode {
+  const query = new URLSearchParams(Object.entries({ view: "all", ...filters }).filter(([, value]) => value));
+  return (
+    <Link href={`/activity?${query}`} className={buttonClass({ variant: "ghost", size: "sm" })}>
+      Activity
+    </Link>
+  );
 }
 
 export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
@@ -24,6 +34,7 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
       <header className="flex flex-wrap items-center gap-x-3 gap-y-2 py-2.5 pr-2.5 pl-4">
         <div className="min-w-40 flex-1">
           <h3 className="font-medium wrap-anywhere">{name}</h3>
+          <HeldBy {...agent} />
           <p className="text-xs text-faint">
             {owner && `${owner.name}’s · `}
             {lastSeenAt ? (
@@ -35,13 +46,8 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
             )}
           </p>
         </div>
-        <div className="flex gap-1.5">
-          <Link
-            href={`/activity?${new URLSearchParams({ view: "all", project, agent: name })}`}
-            className={buttonClass({ variant: "ghost", size: "sm", className: "max-md:order-last" })}
-          >
-            Activity
-          </Link>
+        <div className="flex flex-wrap gap-1.5">
+          <ActivityLink project={project} agent={name} owner={owner?.email} />
           <Button size="sm" onClick={() => onSetUp()}>
             Set up
           </Button>
@@ -57,6 +63,7 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
           >
             {!createKey.isPending && <Plus />} New key
           </Button>
+          <ManageAgent agent={agent} />
         </div>
       </header>
       {keys.length > 0 ? (

@@ -1,15 +1,18 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Bot, Plus } from "lucide-react";
+import { Archive, Bot, Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { Button } from "@/components/ui/button";
 import { PageBody, PageHeader, Section } from "@/components/ui/page";
+import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import type { Agent, CreatedKey } from "@/lib/contract/access";
-import { AgentCard } from "./agent-card";
+import type { Agent, CreatedKey, Kept, Project } from "@/lib/contract/access";
+import { ActivityLink, AgentCard } from "./agent-card";
+import { HeldBy, ManageAgent, ManageProject } from "./agent-dialogs";
 import { NewAgentDialog } from "./new-agent-dialog";
-import { agentsQuery } from "./queries";
+import { agentsQuery, everyProjectQuery } from "./queries";
 import { SetupDialog } from "./setup-dialog";
 
 interface Setup {
@@ -58,19 +61,66 @@ export function AgentsPage(): ReactNode {
   );
 }
 
-function Projects({ agents, onSetUp }: { agents: Agent[]; onSetUp: (setup: Setup) => void }): ReactNode {
-  const projects = [...new Set(agents.map(({ project }) => project))];
+function Retired({ projects, agents }: { projects: Project[]; agents: Agent[] }): ReactNode {
+  if (projects.length + agents.length === 0) return null;
   return (
-    <PageBody>
-      {projects.map((project) => (
-        <Section key={project} title={`Project: ${project}`}>
-          {agents
-            .filter((agent) => agent.project === project)
-            .map((agent) => (
-              <AgentCard key={agent.id} agent={agent} onSetUp={(newKey) => onSetUp({ agentId: agent.id, newKey })} />
-            ))}
-        </Section>
-      ))}
-    </PageBody>
+    <Section title="Retired" description="They cannot ask. Their history stays in the record.">
+      <Rows>
+        {projects.map((project) => (
+          <Row key={project.name} icon={<Archive />} title={`Project: ${project.name}`} detail={<HeldBy {...project} />}>
+            <ActivityLink project={project.name} />
+            <ManageProject project={project} />
+          </Row>
+        ))}
+        {agents.map((agent) => (
+          <Row
+            key={agent.id}
+            icon={<Bot />}
+            title={`${agent.owner ? `${agent.owner.name}’s ` : ""}${agent.name} in ${agent.project}`}
+            detail={<HeldBy {...agent} />}
+          >
+            <ActivityLink project={agent.project} agent={agent.name} owner={agent.owner?.email} />
+            <ManageAgent agent={agent} />
+          </Row>
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+function Projects({ agents, onSetUp }: { agents: Agent[]; onSetUp: (setup: Setup) => void }): ReactNode {
+  const projects = useQuery(everyProjectQuery);
+  useLiveRefresh(["projects"], ({ type }) => type.startsWith("project."));
+  const isRetired = ({ state }: Kept): boolean => state === "retired";
+  // The two lists learn of a rename at different moments.
+  const agentsOf = ({ name, formerNames = [] }: Project): Agent[] =>
+    agents.filter(({ project }) => project === name || formerNames.includes(project));
+  return (
+    <Loaded query={projects}>
+      {(items) => {
+        const kept = items.filter((project) => !isRetired(project));
+        return (
+          <PageBody>
+            {kept.map((project) => {
+              const own = agentsOf(project).filter((agent) => !isRetired(agent));
+              return (
+                <Section
+                  key={project.name}
+                  title={`Project: ${project.name}`}
+                  description={project.heldBy && <HeldBy {...project} />}
+                  actions={<ManageProject project={project} />}
+                >
+                  {own.length === 0 && <NoRows>No agents.</NoRows>}
+                  {own.map((agent) => (
+                    <AgentCard key={agent.id} agent={agent} onSetUp={(newKey) => onSetUp({ agentId: agent.id, newKey })} />
+                  ))}
+                </Section>
+              );
+            })}
+            <Retired projects={items.filter(isRetired)} agents={kept.flatMap(agentsOf).filter(isRetired)} />
+          </PageBody>
+        );
+      }}
+    </Loaded>
   );
 }

@@ -3,7 +3,7 @@ import { api, type ApiError } from "@/components/api/client";
 import { projectsQuery } from "@/components/api/projects";
 import { toast } from "@/components/ui/toast";
 import type { Agent, CreatedKey, KeyRequest } from "@/lib/contract/access";
-import { createKey, listAgents, listKeys, revokeKey, updateAgent } from "@/lib/contract/endpoints/agents";
+import { createKey, listAgents, listKeys, listProjects, revokeKey, updateAgent } from "@/lib/contract/endpoints/agents";
 
 export const agentsQuery = queryOptions({
   queryKey: ["agents"],
@@ -17,7 +17,12 @@ export const keysQuery = queryOptions({
   queryFn: async ({ signal }) => (await api(listKeys, { signal })).items,
 });
 
-function useAgentChange<Result, Input>(
+export const everyProjectQuery = queryOptions({
+  queryKey: [...projectsQuery.queryKey, "all"],
+  queryFn: async ({ signal }) => (await api(listProjects, { query: { show: "all" }, signal })).items,
+});
+
+export function useAgentChange<Result, Input>(
   change: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, ApiError, Input> {
   const queryClient = useQueryClient();

@@ -53,7 +53,10 @@ export function readChoices(form: FormData, name: string): Selection {
 }
 
 export function ProjectChoices({ defaultValue }: { defaultValue: Selection }): ReactNode {
-  const choices = useQuery(projectsQuery).data?.map(({ name }) => ({ value: name, label: name })) ?? [];
+  const listed = useQuery(projectsQuery).data?.map(({ name }) => name) ?? [];
+  // A retired project is not on offer, but saving must not drop one that was chosen.
+  const names = new Set([...listed, ...(defaultValue === "all" ? [] : defaultValue)]);
+  const choices = [...names].map((name) => ({ value: name, label: name }));
   return <Choices legend="Projects" name="projects" all="All projects" choices={choices} defaultValue={defaultValue} />;
 }
 

@@ -13,6 +13,9 @@ type Translate = (name: string) => string;
 /** A rule stays as it was written. The judge matches it against every name. */
 const OF_A_RULE = ["match", "examples"];
 
+/** Stands for every key of a record. */
+const ANY_KEY = "*";
+
 function addShape(places: Places, shape: z.core.$ZodShape = {}): Places {
   for (const [key, field] of Object.entries(shape)) {
     if (key === "project" || key === "projects") places.set(key, key === "project" ? "one" : "list");
@@ -29,6 +32,7 @@ function addSchema(places: Places, schema: z.core.$ZodType | undefined): Places 
   const def = (schema as z.core.$ZodTypes | undefined)?._zod.def;
   if (!def) return places;
   if (def.type === "object") return addShape(places, def.shape);
+  if (def.type === "record") return addShape(places, { [ANY_KEY]: def.valueType });
   if (def.type === "array") return addSchema(places, def.element);
   if (def.type === "pipe") return addSchema(addSchema(places, def.in), def.out);
   if (def.type === "union") return def.options.reduce(addSchema, places);
@@ -41,11 +45,11 @@ function translated(value: unknown, places: Places, translate: Translate): unkno
   if (Array.isArray(value)) return value.map((item) => translated(item, places, translate));
   if (!isJsonObject(value)) return value;
   const copy: Record<string, unknown> = { ...value };
-  for (const [key, place] of places) {
-    const field = copy[key];
+  for (const [key, field] of Object.entries(copy)) {
+    const place = places.get(key) ?? places.get(ANY_KEY);
     if (place === "one" && typeof field === "string") copy[key] = translate(field);
     if (place === "list" && Array.isArray(field)) copy[key] = [...new Set(field.map(translate))];
-    if (place instanceof Map && field !== undefined) copy[key] = translated(field, place, translate);
+    if (place instanceof Map) copy[key] = translated(field, place, translate);
   }
   return copy;
 }

@@ -1,4 +1,4 @@
-import { KeyRound, UserX } from "lucide-react";
+import { AtSign, KeyRound, UserX } from "lucide-react";
 import { useState, type ChangeEvent, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
@@ -50,6 +50,29 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
   );
 }
 
+function EmailDialog({ member: { id, name, email }, onClose }: MemberDialogProps): ReactNode {
+  const change = useChange(
+    (form: FormData) => api(updateMember, { params: { id }, body: { email: readText(form, "email") } }),
+    (saved) => {
+      toast(`${name} is now ${saved.email}`);
+      onClose();
+    },
+  );
+  return (
+    <FormDialog
+      title={`Change the email of ${name}`}
+      description={`They sign in with the new address from now on. Rules, backups, notices and waiting cards that name them follow it, and ${email} keeps nothing. No mail is sent to check it.`}
+      submitLabel="Change email"
+      change={change}
+      onClose={onClose}
+    >
+      <Field label="New email">
+        <Input name="email" type="email" required autoComplete="off" defaultValue={email} />
+      </Field>
+    </FormDialog>
+  );
+}
+
 /** Only what was edited, so that a dialog left open cannot undo what another admin did meanwhile. */
 function changesIn(form: FormData, { name, role, projects }: Member): MemberUpdate {
   const [newName, access] = [readText(form, "name"), readAccess(form)];
@@ -75,6 +98,7 @@ function EditedAccess({ member: { id, role, projects } }: { member: Member }): R
 
 export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode {
   const [isConfirming, setConfirming] = useState(!member.active);
+  const [isChangingEmail, setChangingEmail] = useState(false);
   const save = useChange(
     (form: FormData) => api(updateMember, { params: { id: member.id }, body: changesIn(form, member) }),
     ({ name }) => {
@@ -84,6 +108,7 @@ export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode 
   );
   const reset = useChange(() => api(createResetLink, { params: { id: member.id } }));
   if (reset.data) return <NewLinkDialog link={reset.data} onClose={onClose} />;
+  if (isChangingEmail) return <EmailDialog member={member} onClose={onClose} />;
   if (isConfirming) return <ActivityDialog member={member} onClose={onClose} />;
   return (
     <FormDialog title={member.name} description={member.email} submitLabel="Save" change={save} onClose={onClose}>
@@ -92,6 +117,9 @@ export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode 
       </Field>
       <EditedAccess member={member} />
       <div className="flex flex-wrap gap-2 border-y py-3">
+        <Button size="sm" onClick={() => setChangingEmail(true)}>
+          <AtSign /> Change email
+        </Button>
         <Button size="sm" loading={reset.isPending} onClick={() => reset.mutate()}>
           <KeyRound /> Reset password
         </Button>
