@@ -25,7 +25,7 @@ const RENAMING = {
   agent:
     "Its keys keep working, and its cards and history show the new name. Rules that name it still apply, except an allow rule whose pattern fits only the old name. The old name stays its own.",
   project:
-    "Its keys keep working. Its policy, settings, people and history follow. The old name still leads here, and no other project can take it.",
+    "Its keys keep working. Its policy, settings, people and history follow, and so do the organisation’s rules, except an allow rule whose pattern fits only the old name. The old name still leads here, and no other project can take it.",
 };
 
 function describeChange({ noun, state }: Subject, to: LifeState): [verb: string, done: string, effect: string] {

@@ -12,6 +12,12 @@ export interface Hold {
   at: string;
 }
 
+/** Every name by which a rule knows an agent or a project. */
+export interface Names {
+  name: string;
+  formerNames?: string[];
+}
+
 export interface Entry {
   /** The key of the project that it is, or is in. */
   project: string;
@@ -24,6 +30,10 @@ export interface Entry {
 
 function isOrWasCalled(entry: Entry, name: string): boolean {
   return entry.name === name || entry.formerNames.includes(name);
+}
+
+function namesIn(entry: Entry | undefined, firstName: string): Names {
+  return entry?.formerNames.length ? { name: entry.name, formerNames: entry.formerNames } : { name: firstName };
 }
 
 export function describeKept({ hold, formerNames = [] }: Partial<Entry> = {}): Kept {
@@ -86,10 +96,12 @@ export class Directory {
     return this.agentIdsCalled(name).find((id) => !isOwnedAgent(id) && this.agents.get(id)?.project === project) ?? "";
   }
 
-  /** Every name by which a rule knows an agent. */
-  namesOf({ id, name }: { id: string; name: string }): { name: string; formerNames?: string[] } {
-    const entry = this.agents.get(id);
-    return entry?.formerNames.length ? { name: entry.name, formerNames: entry.formerNames } : { name };
+  namesOfProject(key: string): Names {
+    return namesIn(this.projects.get(key), key);
+  }
+
+  namesOf({ id, name }: { id: string; name: string }): Names {
+    return namesIn(this.agents.get(id), name);
   }
 
   /** A decision under today's names. It is for showing, since its project is then no key. */

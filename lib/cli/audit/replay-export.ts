@@ -62,11 +62,14 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
   const followed = new Map<string, DecisionState>();
   const withoutOutcome = new Set<string>();
   const totals = { decisions: 0, differences: 0, drift: 0, unchecked: 0 };
+  // From a limited auditor, it is withheld if it names another project.
+  let isOrganisationWithheld = false;
 
   for await (const event of readVerifiedEvents(file, verifier)) {
     const { decisionId, type, data } = event;
     // No verdict needs a context, and a record holds very many.
     if (showsSteps || type !== "run.described") definitions.learnFrom(event);
+    isOrganisationWithheld ||= type === "organisation_policy.updated" && data === null;
     if (decisionId === null) continue;
     if (type === "outcome.reported") withoutOutcome.delete(decisionId);
     if (data === null) followed.delete(decisionId);
@@ -78,7 +81,7 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
     const step = replayEvent(before, event, definitions);
     if ("firstBad" in step) throw new Error(step.reason);
     if (!isChosen(step.state)) continue;
-    if (step.lacks && !isPart)
+    if (step.lacks && !isPart && !(isOrganisationWithheld && step.lacks.type === "organisation_policy.updated"))
       throw new Error(`Event ${event.seq} refers to ${step.lacks.name}, which ${file} does not hold.`);
     if (step.lacks) totals.unchecked++;
     if (!before) totals.decisions++;
@@ -101,7 +104,7 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
   print(`Replayed ${count(totals.decisions, "decision")}, with ${count(totals.differences, "difference")}.`);
   if (isPart) print(`Decisions that began at or before event ${verifier.after} were left out.`);
   if (totals.unchecked > 0)
-    print(`Not recomputed: ${count(totals.unchecked, "verdict")} whose policy or skill is from before this file.`);
+    print(`Not recomputed: ${count(totals.unchecked, "verdict")} whose policy or skill is ${isPart ? "from before this file" : "withheld"}.`);
   if (totals.drift > 0)
     print(`Drift in ${count(totals.drift, "place")} is from another version of the judge, and no fault.`);
   if (totals.differences > 0) throw new Error("What was recorded does not follow from the recorded inputs.");

@@ -96,12 +96,16 @@ export const denialSchema = z.object({
   decisionId: z.string().optional(),
 });
 
+/** Former names are recorded only where a rule could turn on them. */
+const namesSchema = z.object({ name: z.string(), formerNames: z.array(z.string()).optional() });
+
 const consultedGrant = z.object({ id: z.string(), key: z.string(), by: z.string() });
 
 /** A key that is absent stands for none, or false. */
 export const judgeContextSchema = z.object({
   judgeVersion: z.int(),
-  agent: z.object({ name: z.string(), trusted: z.boolean(), formerNames: z.array(z.string()).optional() }),
+  agent: namesSchema.extend({ trusted: z.boolean() }),
+  project: namesSchema.optional(),
   /** Of the decision's project. Each is defined by a `policy.updated`, except 0, which is `DEFAULT_POLICY`. */
   policyVersion: z.int(),
   /** Defined by an `organisation_policy.updated`. Absent while the organisation has no rules. */

@@ -41,10 +41,12 @@ export function recordJudgeContext(input: JudgeInput, { verdict, gate }: Ruling)
         .map(keyOfRule)
         .map((key): [string, number] => [key, ruleUses[key] ?? 0])
     : [];
+  const namesAnAgent = input.context.policy.rules.some(({ match }) => match.agent !== undefined);
   const approvers = gate?.named?.flat();
   return {
     judgeVersion,
-    agent,
+    agent: namesAnAgent ? agent : { name: agent.name, trusted: agent.trusted },
+    project: input.context.project,
     policyVersion,
     organisationVersion: input.context.organisationVersion,
     groups: approvers && input.context.groups?.filter(({ name }) => approvers.includes(GROUP_PREFIX + name)),

@@ -1,3 +1,4 @@
+import type { GateStage } from "@/lib/contract/decision";
 import type { DecisionState } from "./state";
 
 export interface EmailChange {
@@ -9,20 +10,30 @@ export function withNewEmail(emails: string[], { from, to }: EmailChange): strin
   return emails.includes(from) ? [...new Set(emails.map((email) => (email === from ? to : email)))] : emails;
 }
 
-export function isAddressedTo({ assessment: { stage }, escalatedTo, guests = [] }: DecisionState, email: string): boolean {
-  return [...escalatedTo, ...guests, ...((stage?.kind === "gate" && stage.approvals.approvers) || [])].includes(email);
+export function isAddressedTo({ assessment: { stage }, escalatedTo, guests = [], request }: DecisionState, email: string): boolean {
+  const { approvers = [], named = [] } = stage?.kind === "gate" ? stage.approvals : {};
+  return [...escalatedTo, ...guests, ...approvers, ...named.flat(), request.requester?.toLowerCase()].includes(email);
 }
 
-/** The same people are asked as before, so the signatures and the version stand. */
+function readdressGate(stage: GateStage, change: EmailChange): GateStage {
+  const { approvers, named } = stage.approvals;
+  const approvals = {
+    ...stage.approvals,
+    ...(approvers && { approvers: withNewEmail(approvers, change) }),
+    ...(named && { named: named.map((list) => withNewEmail(list, change)) }),
+  };
+  return { ...stage, approvals };
+}
+
+/** The same people are asked, and barred, as before. So the signatures and the version stand. */
 export function readdress<State extends DecisionState>(state: State, change: EmailChange): State {
-  const { assessment, escalatedTo, guests } = state;
+  const { assessment, escalatedTo, guests, request } = state;
   const { stage } = assessment;
-  const gate = stage?.kind === "gate" &&
-    stage.approvals.approvers && { ...stage, approvals: { ...stage.approvals, approvers: withNewEmail(stage.approvals.approvers, change) } };
   return {
     ...state,
-    ...(gate && { assessment: { ...assessment, stage: gate } }),
+    ...(stage?.kind === "gate" && { assessment: { ...assessment, stage: readdressGate(stage, change) } }),
     ...(guests && { guests: withNewEmail(guests, change) }),
+    ...(request.requester?.toLowerCase() === change.from && { request: { ...request, requester: change.to } }),
     escalatedTo: withNewEmail(escalatedTo, change),
   };
 }

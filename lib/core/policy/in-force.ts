@@ -1,16 +1,22 @@
 import type { Decider } from "@/lib/contract/decision";
 import type { Policy, Rule } from "@/lib/contract/policy";
-import { matchesGlob } from "@/lib/core/actions/glob";
+import type { Names } from "@/lib/core/directory";
+import { matchesRenamed } from "./rules";
 import type { PolicyInForce, RuleInForce } from "./types";
 
-export function appliesIn(project: string, { match }: Rule): boolean {
-  return match.project === undefined || matchesGlob(match.project.toLowerCase(), project);
+export function rulesOfBoth({ rules }: Policy, organisationRules: Rule[] = []): RuleInForce[] {
+  return [...organisationRules.map((rule): RuleInForce => ({ ...rule, organisation: true })), ...rules];
+}
+
+export function appliesIn({ match, then }: Rule, project: Names): boolean {
+  return matchesRenamed(match.project, project, then !== "allow");
 }
 
 /** Rules only add up, and the strictest wins, so a project cannot loosen what the organisation says. */
-export function policyInForce(project: string, policy: Policy, organisationRules: Rule[] = []): PolicyInForce {
-  const all = [...organisationRules.map((rule): RuleInForce => ({ ...rule, organisation: true })), ...policy.rules];
-  const rules = all.filter((rule) => appliesIn(project, rule)).map(({ examples: _examples, ...rule }) => rule);
+export function policyInForce(project: Names, policy: Policy, organisationRules: Rule[] = []): PolicyInForce {
+  const rules = rulesOfBoth(policy, organisationRules)
+    .filter((rule) => appliesIn(rule, project))
+    .map(({ examples: _examples, ...rule }) => rule);
   return { ...policy, rules };
 }
 

@@ -13,7 +13,7 @@ const parsed = (rules: object[]) => rules.map((rule) => ruleSchema.parse(rule));
 
 /** Which of these refunds go through, one after another. */
 function passes(inputs: object[], own: object[], organisation: object[] = []): boolean[] {
-  const policy = policyInForce("shop", { ...DEFAULT_POLICY, rules: parsed(own) }, parsed(organisation));
+  const policy = policyInForce({ name: "shop" }, { ...DEFAULT_POLICY, rules: parsed(own) }, parsed(organisation));
   let context: any = { ruleUses: {} };
   return inputs.map((input: any) => {
     const { verdict, decidedBy } = judgeAlone({ action: { tool: "refund", input } }, { policy, context });
@@ -68,7 +68,7 @@ describe("two policies", () => {
     const rules = parsed([{ id: "r", then: "ask", match: {}, approvers: ["ana@example.com"] }]);
     const signersUnder = (policy) => namedSigners(judgeAlone({ title: "Go" }, { policy }).gate!, ["ben@example.com"]);
     expect(signersUnder({ rules })).toEqual(["ana@example.com", "ben@example.com"]);
-    expect(signersUnder(policyInForce("shop", DEFAULT_POLICY, rules))).toEqual(["ana@example.com"]);
+    expect(signersUnder(policyInForce({ name: "shop" }, DEFAULT_POLICY, rules))).toEqual(["ana@example.com"]);
   });
 });
 

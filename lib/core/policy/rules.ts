@@ -6,6 +6,7 @@ import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
 import { type Evidence, modelSaysMore, skillDescribesAction } from "./evidence";
 import { couldBeCommand, matchesCommand, matchesGlob } from "@/lib/core/actions/glob";
 import type { Part } from "@/lib/core/actions/types";
+import type { Names } from "@/lib/core/directory";
 import type { JudgeInput, RuleInForce } from "./types";
 
 function matchesName(glob: string | undefined, ...names: (string | undefined)[]): boolean {
@@ -16,7 +17,7 @@ function matchesName(glob: string | undefined, ...names: (string | undefined)[])
 /** A rename escapes no restriction. An `allow` rule follows it only by spelling the old name out, so that no later pattern meets a name that is out of sight. */
 export function matchesRenamed(
   glob: string | undefined,
-  { name, formerNames = [] }: { name: string; formerNames?: string[] },
+  { name, formerNames = [] }: Names,
   restricts: boolean,
 ): boolean {
   return matchesName(glob, name, ...formerNames.filter((former) => restricts || former === glob?.toLowerCase()));

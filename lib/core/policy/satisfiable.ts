@@ -4,6 +4,7 @@ import type { Group } from "@/lib/contract/groups";
 import { type Condition, groupNamedBy, type Policy, type Rule, type RuleWarning } from "@/lib/contract/policy";
 import { canAnswerIn, type Member } from "@/lib/contract/team";
 import { matchesGlob } from "@/lib/core/actions/glob";
+import type { Names } from "@/lib/core/directory";
 import { nameOfRule, policyInForce } from "./in-force";
 import { namedSigners, onEveryList } from "./signers";
 import type { RuleInForce } from "./types";
@@ -19,7 +20,7 @@ export interface Team {
 
 export interface Policies {
   organisationRules: Rule[];
-  projects: { name: string; policy: Policy }[];
+  projects: { name: string; names?: Names; policy: Policy }[];
 }
 
 type Fault = Pick<RuleWarning, "message" | "isStranded">;
@@ -112,11 +113,11 @@ function faultsIn(project: string, rules: RuleInForce[], team: Team): [RuleInFor
 export function warningsFor({ organisationRules, projects }: Policies, team: Team): RuleWarning[] {
   const own: RuleWarning[] = [];
   const shared = new Map<string, { warning: RuleWarning; names: string[] }>();
-  for (const { name, policy } of projects) {
-    for (const [rule, fault] of faultsIn(name, policyInForce(name, policy, organisationRules).rules, team)) {
+  for (const { name, names = { name }, policy } of projects) {
+    for (const [rule, fault] of faultsIn(name, policyInForce(names, policy, organisationRules).rules, team)) {
       const warning = { rule: rule.id, project: rule.organisation ? null : name, ...fault };
       const key = JSON.stringify(warning);
-      if (rule.organisation) shared.set(key, { warning, names: [...(shared.get(key)?.names ?? []), name] });
+      if (rule.organisation) shared.set(key, { warning, names: [...(shared.get(key)?.names ?? []), names.name] });
       else own.push(warning);
     }
   }

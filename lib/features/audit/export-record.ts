@@ -1,11 +1,11 @@
 import { stringify } from "csv-stringify/sync";
 import type { AuditEvent } from "@/lib/contract/audit";
-import { isRunText } from "@/lib/contract/events/catalogue";
+import { asTyped, isRunText } from "@/lib/contract/events/catalogue";
 import { isJsonObject } from "@/lib/contract/json";
 import type { DecisionFilter } from "@/lib/contract/listing";
 import { definedBy } from "@/lib/core/record/definitions";
 import { describeLine } from "@/lib/core/record/describe-line";
-import { isWithinProjects } from "@/lib/core/record/within-projects";
+import { isWithinProjects, rulesWithin } from "@/lib/core/record/within-projects";
 import { Refusal } from "@/lib/core/refusal";
 import { shorten } from "@/lib/core/shorten";
 import type { App } from "@/lib/http/app";
@@ -104,7 +104,14 @@ export async function stretchAfter({ store }: App, after: number): Promise<Stret
 /** Events outside the filter lose their data, except those that define what a decision inside it refers to. */
 async function* withholding(app: App, filter: ExportFilter, stretch: Stretch): AsyncGenerator<AuditEvent[]> {
   const selection = filter.only === "changes" ? null : await selectDecisions(app.store, filter, stretch);
-  const isReferredTo = (event: AuditEvent): boolean => selection?.references.has(definedBy(event)?.name ?? "") ?? false;
+  const directory = await app.store.directory.read();
+  const isReferredTo = (event: AuditEvent): boolean => {
+    if (!selection?.references.has(definedBy(event)?.name ?? "")) return false;
+    if (event.type !== "organisation_policy.updated") return true;
+    // An event is whole or withheld, since its hash covers all of it.
+    const { rules } = asTyped<"organisation_policy.updated">(event).data;
+    return rulesWithin(rules, filter.projects ?? null, directory).length === rules.length;
+  };
   for await (const events of scanEvents(app.store, stretch.lastSeq, undefined, stretch.after)) {
     const matches = await matchingDecisions(app, filter, events);
     // One that has come inside the filter since the export began may refer to something already withheld.

@@ -65,6 +65,27 @@ describe.each(PROVIDERS)("an auditor who is limited to projects, on %s", (provid
     expect((await runCli(["audit", "replay", file, "--decision", shop.answered.id], {})).code).toBe(0);
   });
 
+  it("reads the organisation's rules, but for those about other projects", async () => {
+    const agent = await server.agent("bot", { project: "shop" });
+    const auditor = await server.person("auditor", { projects: ["shop"] });
+    const common = { id: "common", then: "ask", match: { command: "pwd" } };
+    async function replayUnder(rules: object[]) {
+      await server.admin.ok("PUT", "/policy", { rules });
+      const { id } = await agent.ask(shell("pwd"));
+      for (const path of ["/policy", `/decisions/${id}/replay`, "/audit/export"]) {
+        const { text } = await auditor.get(path);
+        expect([path, text.includes("common"), text.includes("vault")]).toEqual([path, true, false]);
+      }
+      const file = saveIn(server.storage.env.SAYSO_DATA_DIR!, toJsonLines(await exportedEvents(auditor)));
+      const { code, stdout } = await runCli(["audit", "replay", file], {});
+      expect(code).toBe(0);
+      return stdout;
+    }
+    expect(await replayUnder([common])).not.toContain("Not recomputed");
+    const foreign = { id: "theirs", then: "deny", match: { project: "vault" } };
+    expect(await replayUnder([common, foreign])).toContain("Not recomputed: 1 verdict");
+  });
+
   it("hears only of their own in the stream", async () => {
     const [own, other] = [await server.agent("a", { project: "near" }), await server.agent("b", { project: "far" })];
     const { key } = await server.person("auditor", { projects: ["near"] });

@@ -4,6 +4,7 @@ import { hashEvent } from "@/lib/core/record/chain";
 import { referencesOf } from "@/lib/core/record/definitions";
 import { replayEvent } from "@/lib/core/record/replay";
 import { BEFORE_FIRST_EVENT, checkEvent, erasedBy, type Fault, faultAt, lacksData } from "@/lib/core/record/verify";
+import { rulesWithin } from "@/lib/core/record/within-projects";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
 import { findIds, hasDecision } from "@/lib/features/decisions/queries";
@@ -113,14 +114,14 @@ async function checkDefinitions(app: App, { definingSeqs, erasableSeqs }: Referr
   return [...faults, ...[...lost].map((seq) => faultAt(seq, "is missing, or has lost its data"))];
 }
 
-async function combine(app: App, parts: Replayed[], referred: Referred): Promise<Replay> {
+async function combine(app: App, { projects }: Person, parts: Replayed[], referred: Referred): Promise<Replay> {
   const faults = [...parts.flatMap((part) => part.faults), ...(await checkDefinitions(app, referred))];
   const [fault] = faults.sort((a, b) => a.firstBad - b.firstBad);
   const differences = parts.flatMap((part) => part.differences);
   return {
     steps: parts.flatMap(({ steps }) => steps).sort((a, b) => a.event.seq - b.event.seq),
     policies: parts.flatMap(({ policies }) => policies),
-    organisationPolicies: parts.flatMap(({ organisationPolicies }) => organisationPolicies),
+    organisationPolicies: parts.flatMap(({ organisationPolicies }) => organisationPolicies).map(({ version, rules }) => ({ version, rules: rulesWithin(rules, projects, app.store.directory.latest) })),
     verified: fault === undefined,
     ...fault,
     recomputed: { same: differences.length === 0, differences },
@@ -131,7 +132,7 @@ export async function replayDecision(app: App, person: Person, id: string): Prom
   const where = { ...decisionWhere(app.store, { scope: await sightOf(app.store, person) }), id };
   if (!(await hasDecision(app.store.reader, where))) throw new Refusal("not_found", `There is no decision ${id}.`);
   const referred = new Referred();
-  return combine(app, [await replayOne(app, id, referred)], referred);
+  return combine(app, person, [await replayOne(app, id, referred)], referred);
 }
 
 interface RunSlice {
@@ -183,6 +184,6 @@ export async function replayRun(
   }
   const inOrder = [...parts].sort(([a], [b]) => a - b).map(([, part]) => part);
   const start = Math.min(...parts.keys());
-  const replay = await combine(app, inOrder, referred);
+  const replay = await combine(app, person, inOrder, referred);
   return { ...replay, earlierId: ids[start - 1] ?? null, laterId: ids[start + parts.size] ?? null };
 }

@@ -182,6 +182,30 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     await agent.ok("POST", `/decisions/${halfSigned.id}/claim`, PUSH);
   });
 
+  it("keeps the organisation's rules on a renamed project, and on a person with a new email", async () => {
+    const agent = await server.agent("ci", { project: "prod-eu" });
+    const [asker, lead] = [await server.person("approver", { name: "Asker" }), await server.person("approver")];
+    await server.admin.ok("PUT", "/groups/leads", { members: [lead.email] });
+    const rules = [
+      { id: "no-rm", then: "deny", match: { project: "prod-*", command: "rm *" } },
+      { id: "no-mv", then: "deny", match: { project: "live-*", command: "mv *" } },
+      { id: "play", then: "allow", match: { project: "sandbox", command: "quux *" } },
+      { id: "four-eyes", then: "ask", match: { command: "git push *" }, approvers: [asker.email, "group:leads"], notRequester: true },
+    ];
+    await server.admin.ok("PUT", "/policy", { rules });
+    expect((await patch("/projects/prod-eu", { name: "sandbox" })).body.detail).toMatch(/the rule play/);
+    await patch("/projects/prod-eu", { name: "live-eu" });
+    for (const command of ["rm a", "mv a b"]) expect((await agent.ask(shell(command))).status).toBe("denied");
+
+    const waiting = await agent.ask({ ...PUSH, requester: asker.email });
+    await patch(`/users/${asker.id}`, { email: "asker-2@example.com" });
+    await patch(`/users/${lead.id}`, { email: "lead-2@example.com" });
+    const heir = await server.person("approver", { name: "Asker" });
+    expect((await get("/policy")).rules[3].approvers).toEqual(["asker-2@example.com", "group:leads"]);
+    for (const person of [asker, heir]) await expect(person.answer(waiting, "yes")).rejects.toThrow(/403/);
+    expect((await lead.answer(waiting, "yes")).status).toBe("approved");
+  });
+
   it("leaves a record that replays offline", async () => {
     const file = saveIn(server.storage.env.SAYSO_DATA_DIR!, toJsonLines(await exportedEvents(server.admin)));
     expect(await runCli(["audit", "replay", file], {})).toMatchObject({ code: 0, stderr: "" });

@@ -1,13 +1,14 @@
 import type { ProjectUpdate } from "@/lib/contract/access";
 import type { Rule } from "@/lib/contract/policy";
 import type { Person } from "@/lib/core/actor";
+import type { Names } from "@/lib/core/directory";
 import { matchesRenamed } from "@/lib/core/policy/rules";
 import { refuseField } from "@/lib/core/refusal";
 
 interface Renaming {
   rules: Rule[];
   subject: "agent" | "project";
-  names: { name: string; formerNames?: string[] };
+  names: Names;
 }
 
 /** A new name that would let more through needs an admin's word, given in the knowledge of it. */

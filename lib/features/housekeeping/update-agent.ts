@@ -5,7 +5,7 @@ import { presentAgent, setTrust } from "@/lib/features/agents/agents";
 import { revokeKeysOf } from "@/lib/features/agents/keys";
 import { type AgentWithOwner, findAgent, findAgentCalled, saveAgentName } from "@/lib/features/agents/queries";
 import { applyPolicyToWaiting } from "@/lib/features/decisions/apply-policy";
-import { currentPolicy } from "@/lib/features/policy/project-policy";
+import { currentlyInForce } from "@/lib/features/policy/policies";
 import type { App } from "@/lib/http/app";
 import type { Transaction } from "@/lib/record/database";
 import { directoryIn } from "@/lib/record/directory";
@@ -22,7 +22,7 @@ export async function updateAgent(app: App, by: Person, id: string, update: Agen
   const { store } = app;
   if (update.trusted !== undefined && by.role !== "admin") throw new Refusal("forbidden", "Only an admin can trust an agent.");
   const { project } = await loadManaged(store.reader, by, id);
-  const { rules } = (await currentPolicy(app, project)).policy;
+  const { rules } = (await currentlyInForce(app, project)).policy;
 
   const agent = await store.write(async (commit) => {
     const before = await loadManaged(commit.tx, by, id);

@@ -1,17 +1,21 @@
 import type { Project, ProjectUpdate } from "@/lib/contract/access";
 import type { Person } from "@/lib/core/actor";
+import { rulesOfBoth } from "@/lib/core/policy/in-force";
 import { refuseField } from "@/lib/core/refusal";
 import { revokeKeysOf } from "@/lib/features/agents/keys";
 import { ensureProject, presentProject, projectNames, requireProject } from "@/lib/features/agents/projects";
 import { findAgents } from "@/lib/features/agents/queries";
 import { applyPolicyToWaiting } from "@/lib/features/decisions/apply-policy";
+import { currentOrganisationPolicy, currentPolicy } from "@/lib/features/policy/policies";
 import type { App } from "@/lib/http/app";
 import { directoryIn } from "@/lib/record/directory";
 import { applyHolds, verbFor } from "./holds";
+import { requireNoSilentGain } from "./rules-gained";
 
 /** `project` is its key, which never changes. So a rename is one event, and moves no row. */
 export async function updateProject(app: App, by: Person, project: string, update: ProjectUpdate): Promise<Project> {
   const { store } = app;
+  const rules = rulesOfBoth((await currentPolicy(app, project)).policy, (await currentOrganisationPolicy(app)).rules);
   await store.write(async (commit) => {
     await requireProject(commit.tx, project);
     await ensureProject(commit, project, by);
@@ -22,6 +26,7 @@ export async function updateProject(app: App, by: Person, project: string, updat
       const holder = directory.projectKey(name);
       if (holder !== project && ["default", ...(await projectNames(commit.tx))].includes(holder))
         throw refuseField("conflict", "name", `Another project has or had the name ${name}.`);
+      requireNoSilentGain(by, update, { rules, subject: "project", names: directory.namesOfProject(project) });
       commit.record({ type: "project.renamed", by, data: { project, name, previous } });
     }
     const verb = verbFor(by, update.state, directory.projects.get(project)?.hold);

@@ -45,7 +45,7 @@ export async function consultPolicy(
   work: OwnedWork = {},
 ): Promise<JudgeContext> {
   const { project } = asker;
-  const { policy, policyVersion, organisationVersion } = await currentlyInForce(app, project);
+  const { policy, project: names, policyVersion, organisationVersion } = await currentlyInForce(app, project);
   const { grants, nevers } = await grantsInForce(app, asker, request.runId, standing, work);
   const canWaive = policy.stakes === "throwaway" || policy.rules.some(({ then }) => then === "allow");
   return {
@@ -54,6 +54,7 @@ export async function consultPolicy(
     policy,
     policyVersion,
     organisationVersion,
+    project: names,
     grants,
     nevers,
     ruleUses: await countRuleUses(app, project, policy.rules),

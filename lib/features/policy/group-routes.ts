@@ -1,9 +1,14 @@
 import * as declared from "@/lib/contract/endpoints/groups";
 import { listGroups, removeGroup, saveGroup } from "@/lib/features/people/groups";
+import { listColleagues } from "@/lib/features/people/members";
 import { endpoint } from "@/lib/http/endpoint";
 import { findStranded } from "./stranded";
 
-const list = endpoint(declared.listGroups, async ({ app }) => ({ items: await listGroups(app.store) }));
+const list = endpoint(declared.listGroups, async ({ app, actor }) => {
+  const known = new Set((await listColleagues(app.store, actor)).map(({ email }) => email));
+  const groups = await listGroups(app.store);
+  return { items: groups.map(({ name, members }) => ({ name, members: members.filter((email) => known.has(email)) })) };
+});
 
 const save = endpoint(declared.saveGroup, ({ app, actor, params, body }) => saveGroup(app, actor, params.name, body));
 

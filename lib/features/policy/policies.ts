@@ -1,6 +1,6 @@
 // The two policies as they stand. Each is cached, so a create makes no query for either.
 import { DEFAULT_POLICY, type OrganisationPolicy, type Policy } from "@/lib/contract/policy";
-import { policyInForce } from "@/lib/core/policy/in-force";
+import { policyInForce, rulesOfBoth } from "@/lib/core/policy/in-force";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import type { App } from "@/lib/http/app";
 import type { Transaction } from "@/lib/record/database";
@@ -26,13 +26,15 @@ export function currentOrganisationPolicy({ store }: App): Promise<OrganisationP
   return store.cache.get("organisation", ["organisation_policy.updated"], () => findOrganisationPolicy(store.reader));
 }
 
-export type InForce = Pick<JudgeContext, "policy" | "policyVersion" | "organisationVersion">;
+export type InForce = Pick<JudgeContext, "policy" | "project" | "policyVersion" | "organisationVersion">;
 
 export function currentlyInForce(app: App, project: string): Promise<InForce> {
-  return app.store.cache.get(`in force:${project}`, ["policy.updated", "organisation_policy.updated"], async () => {
+  return app.store.cache.get(`in force:${project}`, ["policy.updated", "organisation_policy.updated", "project.renamed"], async () => {
     const { policy, policyVersion } = await currentPolicy(app, project);
     const { rules, version } = await currentOrganisationPolicy(app);
     const organisationVersion = rules.length > 0 ? version : undefined;
-    return { policy: policyInForce(project, policy, rules), policyVersion, organisationVersion };
+    const names = (await app.store.directory.read()).namesOfProject(project);
+    const doNamesMatter = names.formerNames && rulesOfBoth(policy, rules).some(({ match }) => match.project !== undefined);
+    return { policy: policyInForce(names, policy, rules), project: doNamesMatter ? names : undefined, policyVersion, organisationVersion };
   });
 }

@@ -1,9 +1,11 @@
 import { distance } from "fastest-levenshtein";
+import type { EventData } from "@/lib/contract/events/catalogue";
 import type { Policy, PolicyChange, VersionedPolicy } from "@/lib/contract/policy";
-import { canSeeProject, type Person } from "@/lib/core/actor";
+import { type Author, canSeeProject, type Person } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import { ensureProject, projectNames, requireProject } from "@/lib/features/agents/projects";
 import type { App } from "@/lib/http/app";
+import type { Commit } from "@/lib/record/commit";
 import { checkChange, requireLatest } from "./check-change";
 import { currentPolicy } from "./policies";
 import { warningsAbout } from "./stranded";
@@ -32,10 +34,17 @@ function isSlipFor(name: string, known: string): boolean {
 /** A policy saved under a mistyped name would leave the real project without it, and nobody would know. */
 async function refuseSlip({ store }: App, name: string): Promise<void> {
   const known = ["default", ...(await projectNames(store.reader))];
-  const meant = known.includes(name) ? undefined : known.find((other) => isSlipFor(name, other));
+  const directory = await store.directory.read();
+  const meant = known.includes(name) ? undefined : known.map((key) => directory.projectName(key)).find((other) => isSlipFor(name, other));
   if (meant === undefined) return;
   const advice = `Did you mean "${meant}"? To make a new project of this name, add ?create=true.`;
   throw new Refusal("not_found", `There is no project ${name}. ${advice}`, { suggestions: [meant] });
+}
+
+export async function addPolicyVersion(commit: Commit, by: Author, data: EventData<"policy.updated">): Promise<void> {
+  const row = { policy: JSON.stringify(data.policy), policyVersion: data.version };
+  await commit.tx.project.update({ where: { name: data.project }, data: row });
+  commit.record({ type: "policy.updated", by, data });
 }
 
 /** Adds a version, unless nothing changes. A project that is new is created. */
@@ -45,12 +54,10 @@ function saveVersion({ store }: App, admin: Person, name: string, change: Policy
     const saved = await commit.tx.project.findUniqueOrThrow({ where: { name } });
     requireLatest(change, saved.policyVersion);
     const policy = applyChange(JSON.parse(saved.policy), change);
-    const text = JSON.stringify(policy);
-    if (text === saved.policy) return { ...policy, version: saved.policyVersion };
+    if (JSON.stringify(policy) === saved.policy) return { ...policy, version: saved.policyVersion };
 
     const version = saved.policyVersion + 1;
-    await commit.tx.project.update({ where: { name }, data: { policy: text, policyVersion: version } });
-    commit.record({ type: "policy.updated", by: admin, data: { project: name, version, policy } });
+    await addPolicyVersion(commit, admin, { project: name, version, policy });
     return { ...policy, version };
   });
 }

@@ -4,7 +4,7 @@ import type { RecordedJudgeContext } from "@/lib/core/decision/consulted";
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { dayBefore } from "@/lib/core/decision/state";
 import { hasBudget, withUses } from "@/lib/core/policy/budgets";
-import { keyOfRule, policyInForce } from "@/lib/core/policy/in-force";
+import { keyOfRule, rulesOfBoth } from "@/lib/core/policy/in-force";
 import type { JudgeContext, RuleInForce } from "@/lib/core/policy/types";
 import { organisationReference, policyReference } from "@/lib/core/record/definitions";
 import type { App } from "@/lib/http/app";
@@ -48,7 +48,7 @@ async function rulesNamed({ definitions }: Store, project: string, named: NamedP
   const { policy: copy, policyVersion, organisationVersion } = named;
   const own = copy || policyVersion === 0 ? undefined : await definitions.find(policyReference(project, policyVersion));
   const shared = organisationVersion ? await definitions.find(organisationReference(organisationVersion)) : undefined;
-  return policyInForce(project, copy ?? own?.definition.policy ?? DEFAULT_POLICY, shared?.definition.rules).rules;
+  return rulesOfBoth(copy ?? own?.definition.policy ?? DEFAULT_POLICY, shared?.definition.rules);
 }
 
 export async function countRuleUses(

@@ -24,9 +24,10 @@ async function currentTeam({ store }: App): Promise<Team> {
 
 async function currentPolicies(app: App, only?: string): Promise<Policies> {
   const names = only === undefined ? await projectNames(app.store.reader) : [only];
+  const directory = await app.store.directory.read();
   const projects: Policies["projects"] = [];
   for (const name of unlessEmpty(names) ?? ["default"])
-    projects.push({ name, policy: (await currentPolicy(app, name)).policy });
+    projects.push({ name, names: directory.namesOfProject(name), policy: (await currentPolicy(app, name)).policy });
   return { organisationRules: (await currentOrganisationPolicy(app)).rules, projects };
 }
 
@@ -40,7 +41,7 @@ export async function warningsAbout(
   const team = await currentTeam(app);
   if (project !== null) {
     const drafted = (policy: Policy): Policy => ({ ...policy, rules: draft ?? policy.rules });
-    const projects = saved.projects.map(({ name, policy }) => ({ name, policy: drafted(policy) }));
+    const projects = saved.projects.map((one) => ({ ...one, policy: drafted(one.policy) }));
     return unlessEmpty(warningsFor({ ...saved, projects }, team).filter((warning) => warning.project === project));
   }
   // A project's rule is the organisation's concern only where one of the organisation's is what strands it.
