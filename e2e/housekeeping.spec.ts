@@ -2,13 +2,18 @@ import { shell } from "../test/support/client";
 import { expectAccessible } from "./support/accessibility";
 import { expect, test } from "./support/fixtures";
 
-test("an admin renames, pauses and retires an agent and a project, told each time what will happen", async ({ page, admin, agent }) => {
+test("an admin renames, pauses and retires an agent and a project, told each time what will happen", async ({
+  page,
+  admin,
+  agent,
+}) => {
   const rules = [{ id: "deployers", then: "allow", match: { agent: "deploy-*", command: "quux *" } }];
   await admin.ok("PUT", "/projects/default/policy", { rules });
   await agent.ask(shell("git push origin main"));
   const dialog = page.getByRole("dialog");
   const press = (name: string) => dialog.getByRole("button", { name, exact: true }).click();
-  const manage = (subject: string) => page.getByRole("button", { name: `Rename, pause or retire the ${subject}` }).click();
+  const manage = (subject: string) =>
+    page.getByRole("button", { name: `Rename, pause or retire the ${subject}` }).click();
   await page.goto("/agents");
 
   await manage("agent release-bot");
@@ -44,9 +49,16 @@ test("an admin renames, pauses and retires an agent and a project, told each tim
   await expect(page.getByText("git push origin main").first()).toBeVisible();
 });
 
-test("a double click makes one key and leaves it shown, and a taken name makes none", async ({ page, admin, agent: _agent }) => {
+test("a double click makes one key and leaves it shown, and a taken name makes none", async ({
+  page,
+  admin,
+  agent: _agent,
+}) => {
   const dialog = page.getByRole("dialog");
-  for (const [path, keys] of [["/agents", 3], ["/settings/account", 4]] as const) {
+  for (const [path, keys] of [
+    ["/agents", 3],
+    ["/settings/account", 4],
+  ] as const) {
     await page.goto(path);
     await page.getByRole("button", { name: "New key" }).dblclick();
     await expect(dialog).toContainText(/sayso_[0-9a-f]{64}/);
@@ -68,7 +80,12 @@ test("a double click makes one key and leaves it shown, and a taken name makes n
   expect((await admin.ok("GET", "/keys")).items).toHaveLength(4);
 });
 
-test("a stale Team dialog undoes nothing, an auditor is limited, and an invitation warns whoever is signed in", async ({ page, server, admin, agent: _agent }) => {
+test("a stale Team dialog undoes nothing, an auditor is limited, and an invitation warns whoever is signed in", async ({
+  page,
+  server,
+  admin,
+  agent: _agent,
+}) => {
   const { email } = await server.person("admin", "Kim Lee");
   const kim = async () => (await admin.ok("GET", "/users")).items.find(({ name }) => name.startsWith("Kim"));
   const dialog = page.getByRole("dialog");

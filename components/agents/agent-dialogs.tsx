@@ -31,9 +31,17 @@ const RENAMING = {
 function describeChange({ noun, state }: Subject, to: LifeState): [verb: string, done: string, effect: string] {
   const its = noun === "agent" ? "Its" : "Its agents’";
   if (to === "paused")
-    return ["Pause", "Paused", `${its} calls wait, routine work included, and are told why. Nothing can be approved or used until you resume it. A command that is already running is not interrupted.`];
+    return [
+      "Pause",
+      "Paused",
+      `${its} calls wait, routine work included, and are told why. Nothing can be approved or used until you resume it. A command that is already running is not interrupted.`,
+    ];
   if (to === "retired")
-    return ["Retire", "Retired", `${its} keys are revoked for good, and waiting cards are withdrawn. It takes no new key and leaves the pickers. Its history stays.`];
+    return [
+      "Retire",
+      "Retired",
+      `${its} keys are revoked for good, and waiting cards are withdrawn. It takes no new key and leaves the pickers. Its history stays.`,
+    ];
   return state === "retired"
     ? ["Bring back", "Brought back", "It can be given keys again. The old ones stay revoked."]
     : ["Resume", "Resumed", "The routine calls that were held go on at once. The rest wait for a person as usual."];
@@ -59,7 +67,15 @@ function StateDialog({ subject, to, onClose }: { subject: Subject; to: LifeState
   );
 }
 
-function RenameDialog({ subject, onChoose, onClose }: { subject: Subject; onChoose: (to: LifeState) => void; onClose: () => void }): ReactNode {
+function RenameDialog({
+  subject,
+  onChoose,
+  onClose,
+}: {
+  subject: Subject;
+  onChoose: (to: LifeState) => void;
+  onClose: () => void;
+}): ReactNode {
   const { noun, state, formerNames } = subject;
   const [name, setName] = useState(subject.name);
   const rename = useAgentChange(async (form: FormData) => {

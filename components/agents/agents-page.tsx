@@ -67,7 +67,12 @@ function Retired({ projects, agents }: { projects: Project[]; agents: Agent[] })
     <Section title="Retired" description="They cannot ask. Their history stays in the record.">
       <Rows>
         {projects.map((project) => (
-          <Row key={project.name} icon={<Archive />} title={`Project: ${project.name}`} detail={<HeldBy {...project} />}>
+          <Row
+            key={project.name}
+            icon={<Archive />}
+            title={`Project: ${project.name}`}
+            detail={<HeldBy {...project} />}
+          >
             <ActivityLink project={project.name} />
             <ManageProject project={project} />
           </Row>
@@ -112,7 +117,11 @@ function Projects({ agents, onSetUp }: { agents: Agent[]; onSetUp: (setup: Setup
                 >
                   {own.length === 0 && <NoRows>No agents.</NoRows>}
                   {own.map((agent) => (
-                    <AgentCard key={agent.id} agent={agent} onSetUp={(newKey) => onSetUp({ agentId: agent.id, newKey })} />
+                    <AgentCard
+                      key={agent.id}
+                      agent={agent}
+                      onSetUp={(newKey) => onSetUp({ agentId: agent.id, newKey })}
+                    />
                   ))}
                 </Section>
               );

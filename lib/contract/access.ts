@@ -97,7 +97,10 @@ const keptShape = {
 const keepingShape = {
   name: nameSchema.optional(),
   state: word(LIFE_STATES).optional(),
-  gainRules: z.boolean().optional().describe("Rename it even though an `allow` rule matches only the new name. Admins only."),
+  gainRules: z
+    .boolean()
+    .optional()
+    .describe("Rename it even though an `allow` rule matches only the new name. Admins only."),
 };
 
 export const agentSchema = z
@@ -113,9 +116,14 @@ export const agentSchema = z
   })
   .meta({ id: "Agent" });
 export const agentListSchema = z.object({ items: z.array(agentSchema) });
-export const agentUpdateSchema = requestObject({ ...keepingShape, trusted: z.boolean().optional().describe("Admins only.") });
+export const agentUpdateSchema = requestObject({
+  ...keepingShape,
+  trusted: z.boolean().optional().describe("Admins only."),
+});
 
-export const projectSchema = z.object({ name: z.string(), agents: z.array(z.string()), ...keptShape }).meta({ id: "Project" });
+export const projectSchema = z
+  .object({ name: z.string(), agents: z.array(z.string()), ...keptShape })
+  .meta({ id: "Project" });
 export const projectListSchema = z.object({ items: z.array(projectSchema) });
 export const projectUpdateSchema = requestObject(keepingShape);
 

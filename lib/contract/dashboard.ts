@@ -30,7 +30,10 @@ export const ALWAYS_APPROVED_FROM = 5;
 const figureSchema = z
   .object({
     count: z.number(),
-    filter: z.object({ project: z.string().optional() }).catchall(z.string()).describe("The query of `GET /decisions` that lists what was counted."),
+    filter: z
+      .object({ project: z.string().optional() })
+      .catchall(z.string())
+      .describe("The query of `GET /decisions` that lists what was counted."),
   })
   .meta({ id: "Figure" });
 

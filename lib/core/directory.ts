@@ -88,7 +88,9 @@ export class Directory {
 
   /** The renamed agents that have or had a name. */
   agentIdsCalled(name: string): string[] {
-    return [...this.agents].flatMap(([id, entry]) => (entry.formerNames.length > 0 && isOrWasCalled(entry, name) ? id : []));
+    return [...this.agents].flatMap(([id, entry]) =>
+      entry.formerNames.length > 0 && isOrWasCalled(entry, name) ? id : [],
+    );
   }
 
   /** Of the renamed agent with no owner that has or had a name in a project. Empty if there is none. */
@@ -107,6 +109,8 @@ export class Directory {
   /** A decision under today's names. It is for showing, since its project is then no key. */
   asNamedNow<State extends { agent: { id: string; name: string }; project: string }>(state: State): State {
     const [{ name }, project] = [this.namesOf(state.agent), this.projectName(state.project)];
-    return name === state.agent.name && project === state.project ? state : { ...state, agent: { ...state.agent, name }, project };
+    return name === state.agent.name && project === state.project
+      ? state
+      : { ...state, agent: { ...state.agent, name }, project };
   }
 }

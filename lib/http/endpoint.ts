@@ -98,7 +98,11 @@ export function endpoint<Who extends Access, Params extends z.ZodRawShape, Query
         const output = await call(app, http, actor, turn);
         if (output instanceof Response) return output;
         const { latest } = app.store.directory;
-        return replyWithJson(http, actor, latest.hasRenamedProjects ? projectNames.toNames(output, latest, actor) : output);
+        return replyWithJson(
+          http,
+          actor,
+          latest.hasRenamedProjects ? projectNames.toNames(output, latest, actor) : output,
+        );
       } finally {
         turn.leave();
         close?.();

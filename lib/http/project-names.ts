@@ -71,7 +71,8 @@ export class ProjectNames {
 
   /** The name of a project that the caller may not see stays as it is, or an echo would tell them its others. */
   toKeys<Given>(given: Given, directory: Directory, actor: Actor | null): Given {
-    const maySee = (key: string): boolean => (actor?.kind === "person" ? canSeeProject(actor, key) : actor?.project === key);
+    const maySee = (key: string): boolean =>
+      actor?.kind === "person" ? canSeeProject(actor, key) : actor?.project === key;
     const toKey = (name: string): string => (maySee(directory.projectKey(name)) ? directory.projectKey(name) : name);
     return translated(given, this.given, toKey) as Given;
   }

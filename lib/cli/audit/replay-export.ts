@@ -104,7 +104,9 @@ export async function replayExport(file: string, flags: ReplayFlags): Promise<vo
   print(`Replayed ${count(totals.decisions, "decision")}, with ${count(totals.differences, "difference")}.`);
   if (isPart) print(`Decisions that began at or before event ${verifier.after} were left out.`);
   if (totals.unchecked > 0)
-    print(`Not recomputed: ${count(totals.unchecked, "verdict")} whose policy or skill is ${isPart ? "from before this file" : "withheld"}.`);
+    print(
+      `Not recomputed: ${count(totals.unchecked, "verdict")} whose policy or skill is ${isPart ? "from before this file" : "withheld"}.`,
+    );
   if (totals.drift > 0)
     print(`Drift in ${count(totals.drift, "place")} is from another version of the judge, and no fault.`);
   if (totals.differences > 0) throw new Error("What was recorded does not follow from the recorded inputs.");

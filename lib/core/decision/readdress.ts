@@ -10,7 +10,10 @@ export function withNewEmail(emails: string[], { from, to }: EmailChange): strin
   return emails.includes(from) ? [...new Set(emails.map((email) => (email === from ? to : email)))] : emails;
 }
 
-export function isAddressedTo({ assessment: { stage }, escalatedTo, guests = [], request }: DecisionState, email: string): boolean {
+export function isAddressedTo(
+  { assessment: { stage }, escalatedTo, guests = [], request }: DecisionState,
+  email: string,
+): boolean {
   const { approvers = [], named = [] } = stage?.kind === "gate" ? stage.approvals : {};
   return [...escalatedTo, ...guests, ...approvers, ...named.flat(), request.requester?.toLowerCase()].includes(email);
 }

@@ -47,7 +47,9 @@ export function underSteering(ruling: Ruling, { context: { steering }, gateQuest
   }
   // Any other call waits for a person as it is, or is denied.
   if (verdict.kind !== "EXEC_AUTO" || gateQuestion !== null) return ruling;
-  const message = steering.of ? `${describeHold(steering)} This call then goes on by itself.` : `${steering.by} paused this run. This call goes on by itself when the run is resumed.`;
+  const message = steering.of
+    ? `${describeHold(steering)} This call then goes on by itself.`
+    : `${steering.by} paused this run. This call goes on by itself when the run is resumed.`;
   return {
     verdict: { ...verdict, kind: "CONFIRM", rule: decider.id, organisation: undefined, message },
     gate: { message, requireExplicitYes: false, approvalsNeeded: 1, scopeKeys: [] },

@@ -75,6 +75,7 @@ export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFact
 }
 
 export function withStep(steps: Step[], event: DecisionEvent): Step[] {
-  if (event.type === "decision.seen" || event.type === "reply.refused" || event.type === "decision.readdressed") return steps;
+  if (event.type === "decision.seen" || event.type === "reply.refused" || event.type === "decision.readdressed")
+    return steps;
   return [...steps, { at: event.at, by: event.by.name, ...factsOf(event) }];
 }

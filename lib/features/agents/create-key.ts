@@ -84,9 +84,17 @@ export function issueAgentKey(commit: Commit, by: Author, request: AgentKeyReque
     // Commits take turns across all servers, so two cannot both find none.
     const known = await findAgentCalled(commit.tx, directory, named);
     if (directory.projects.get(project)?.hold?.state === "retired")
-      throw refuseField("conflict", "project", `The project ${directory.projectName(project)} is retired, and takes no new key.`);
+      throw refuseField(
+        "conflict",
+        "project",
+        `The project ${directory.projectName(project)} is retired, and takes no new key.`,
+      );
     if (known && directory.agents.get(known.id)?.hold?.state === "retired")
-      throw refuseField("conflict", "agent", `${known.name} is retired, and takes no new key. Bring it back, or choose another name.`);
+      throw refuseField(
+        "conflict",
+        "agent",
+        `${known.name} is retired, and takes no new key. Bring it back, or choose another name.`,
+      );
     if (known && request.isNew) {
       const taken = known.name === name ? "exists already" : `is a former name of ${known.name}`;
       throw refuseField("conflict", "agent", `${name} ${taken}. Choose another name, or give that agent a new key.`);

@@ -76,7 +76,11 @@ export async function revokeKey(app: App, person: Person, id: string, keepsCards
   return { ...key, revokedAt: at };
 }
 
-export async function revokeKeysOf(commit: Commit, by: Author, { id, name, project, owner }: AgentWithOwner): Promise<void> {
+export async function revokeKeysOf(
+  commit: Commit,
+  by: Author,
+  { id, name, project, owner }: AgentWithOwner,
+): Promise<void> {
   const holder = { owner: { kind: "agent", id, name } as const, agentOwner: owner ?? undefined, project };
   for (const key of await markKeysRevoked(commit.tx, { agentId: id }, new Date().toISOString()))
     commit.record({ type: "key.revoked", by, data: { keyId: key.id, ...holder } });

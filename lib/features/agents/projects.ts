@@ -26,7 +26,11 @@ export async function listProjects({ store }: App, person: Person, show?: "all")
     .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-export function presentProject(directory: Directory, key: string, agents: { project: string; name: string }[]): Project {
+export function presentProject(
+  directory: Directory,
+  key: string,
+  agents: { project: string; name: string }[],
+): Project {
   const names = new Set(agents.filter(({ project }) => project === key).map(({ name }) => name));
   return { name: directory.projectName(key), agents: [...names], ...describeKept(directory.projects.get(key)) };
 }

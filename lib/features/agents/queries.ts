@@ -46,7 +46,9 @@ export async function ownedBy(
 
 /** Cached, because every answer and claim asks. */
 export function currentAgent({ cache, reader }: Store, id: string): Promise<Agent> {
-  return cache.get(`agent:${id}`, ["agent.updated", "agent.renamed"], () => reader.agent.findUniqueOrThrow({ where: { id } }));
+  return cache.get(`agent:${id}`, ["agent.updated", "agent.renamed"], () =>
+    reader.agent.findUniqueOrThrow({ where: { id } }),
+  );
 }
 
 export function insertAgent(tx: Transaction, agent: Pick<Agent, "project" | "name" | "ownerId">): Promise<Agent> {

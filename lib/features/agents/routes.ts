@@ -15,6 +15,8 @@ const revoke = endpoint(declared.revokeKey, ({ app, actor, params, query }) =>
 
 const agents = endpoint(declared.listAgents, async ({ app, actor }) => ({ items: await listAgents(app, actor) }));
 
-const projects = endpoint(declared.listProjects, async ({ app, actor, query }) => ({ items: await listProjects(app, actor, query.show) }));
+const projects = endpoint(declared.listProjects, async ({ app, actor, query }) => ({
+  items: await listProjects(app, actor, query.show),
+}));
 
 export const keyEndpoints = [keys, createKey, revoke, agents, projects];

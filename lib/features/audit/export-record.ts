@@ -70,7 +70,10 @@ async function matchingDecisions(
   const directory = await store.directory.read();
   return new Map(
     rows.map(({ id, agentId, agentName, ...columns }) => {
-      const { agent, project } = directory.asNamedNow({ agent: { id: agentId, name: agentName }, project: columns.project });
+      const { agent, project } = directory.asNamedNow({
+        agent: { id: agentId, name: agentName },
+        project: columns.project,
+      });
       return [id, { ...columns, agent: agent.name, project }];
     }),
   );

@@ -121,7 +121,9 @@ async function combine(app: App, { projects }: Person, parts: Replayed[], referr
   return {
     steps: parts.flatMap(({ steps }) => steps).sort((a, b) => a.event.seq - b.event.seq),
     policies: parts.flatMap(({ policies }) => policies),
-    organisationPolicies: parts.flatMap(({ organisationPolicies }) => organisationPolicies).map(({ version, rules }) => ({ version, rules: rulesWithin(rules, projects, app.store.directory.latest) })),
+    organisationPolicies: parts
+      .flatMap(({ organisationPolicies }) => organisationPolicies)
+      .map(({ version, rules }) => ({ version, rules: rulesWithin(rules, projects, app.store.directory.latest) })),
     verified: fault === undefined,
     ...fault,
     recomputed: { same: differences.length === 0, differences },

@@ -42,7 +42,10 @@ function agentWhere(name: string | undefined, directory: Directory): Prisma.Deci
 }
 
 /** No condition on rows alone can do the work of `q`, and `owner` takes a look-up. */
-export function decisionWhere({ directory }: Store, query: DecisionQuery & { q?: undefined; owner?: undefined }): Prisma.DecisionWhereInput {
+export function decisionWhere(
+  { directory }: Store,
+  query: DecisionQuery & { q?: undefined; owner?: undefined },
+): Prisma.DecisionWhereInput {
   const { scope, status, project, agent, runId, risk, decidedBy, outcome, fingerprint, from, to } = query;
   return {
     id: { in: query.ids },

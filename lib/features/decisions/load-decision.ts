@@ -18,7 +18,11 @@ export async function loadDecision(app: App, viewer: Actor | null, id: string): 
 }
 
 export function show(app: App, state: DecisionState): Decision {
-  return present(app.store.directory.latest.asNamedNow(state), app.config.publicUrl, waitersOf(app).isAgentWaiting(state.id));
+  return present(
+    app.store.directory.latest.asNamedNow(state),
+    app.config.publicUrl,
+    waitersOf(app).isAgentWaiting(state.id),
+  );
 }
 
 /** A person is offered only what they may give. */

@@ -15,7 +15,9 @@ const keptFor = perApp(({ store }) => {
     sizeCalculation: ({ summary }) => JSON.stringify(summary).length,
   });
   // A decision can lose its context, or its owner, agent or project be renamed, with no event of its own.
-  store.feed.subscribe(({ type }) => (type === "run.erased" || type === "user.updated" || type.endsWith(".renamed")) && kept.clear());
+  store.feed.subscribe(
+    ({ type }) => (type === "run.erased" || type === "user.updated" || type.endsWith(".renamed")) && kept.clear(),
+  );
   return kept;
 });
 

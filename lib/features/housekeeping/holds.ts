@@ -10,11 +10,16 @@ import { type App, perApp } from "@/lib/http/app";
 const VERBS = { active: "resumed", paused: "paused", retired: "retired" } as const;
 
 /** What to record, if anything. An owner cannot undo an admin's hold, so an admin's is recorded over an owner's. */
-export function verbFor(by: Person, state: LifeState | undefined, hold: Hold | undefined): (typeof VERBS)[LifeState] | undefined {
+export function verbFor(
+  by: Person,
+  state: LifeState | undefined,
+  hold: Hold | undefined,
+): (typeof VERBS)[LifeState] | undefined {
   if (state === undefined) return undefined;
   const isAnothers = hold !== undefined && hold.byId !== by.id;
   if (state === (hold?.state ?? "active") && !(isAnothers && by.role === "admin")) return undefined;
-  if (isAnothers && by.role !== "admin") throw new Refusal("forbidden", `${hold.by} ${hold.state} it, so only an admin can change that.`);
+  if (isAnothers && by.role !== "admin")
+    throw new Refusal("forbidden", `${hold.by} ${hold.state} it, so only an admin can change that.`);
   if (state === "paused" && hold?.state === "retired") throw new Refusal("conflict", `${hold.by} has retired it.`);
   return VERBS[state];
 }

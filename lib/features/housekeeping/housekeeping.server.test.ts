@@ -13,13 +13,17 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
   const server = useServer(provider, ALLOW_LOOPBACK);
   const patch = (path: string, body: object, by = server.admin) => by.send("PATCH", path, body);
   const get = (path: string, by = server.admin) => by.ok("GET", path);
-  const setRules = (project: string, ...rules: object[]) => server.admin.ok("PUT", `/projects/${project}/policy`, { rules });
+  const setRules = (project: string, ...rules: object[]) =>
+    server.admin.ok("PUT", `/projects/${project}/policy`, { rules });
 
   afterEach(async () => expect(await get("/audit/verify")).toMatchObject({ ok: true }));
 
   it("has everything follow a project's new name, and lets nothing take the old one", async () => {
     const agent = await server.agent("bot", { project: "shop" });
-    const [limited, outsider] = [await server.person("approver", { projects: ["shop"] }), await server.person("auditor", { projects: ["default"] })];
+    const [limited, outsider] = [
+      await server.person("approver", { projects: ["shop"] }),
+      await server.person("auditor", { projects: ["default"] }),
+    ];
     await setRules("shop", { id: "no-rm", then: "deny", match: { command: "rm *" } });
     await server.admin.ok("PUT", "/projects/shop/retention", { routineDays: 30 });
     await server.admin.ok("PUT", "/projects/shop/escalation", { remindAfterSeconds: 600 });
@@ -29,7 +33,10 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     const waiting = await agent.ask({ ...PUSH, runId: "r1", metadata: { project: "shop" } });
     await get("/decisions?status=pending&view=summary", limited);
 
-    expect((await patch("/projects/shop", { name: " Store " })).body).toMatchObject({ name: "store", formerNames: ["shop"] });
+    expect((await patch("/projects/shop", { name: " Store " })).body).toMatchObject({
+      name: "store",
+      formerNames: ["shop"],
+    });
 
     // prettier-ignore
     for (const path of [
@@ -50,9 +57,13 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     expect((await outsider.get("/dashboard?project=shop")).text).not.toContain("store");
 
     await server.agent("bot", { project: "other" });
-    for (const name of ["shop", "store", "default"]) expect((await patch("/projects/other", { name })).status).toBe(409);
+    for (const name of ["shop", "store", "default"])
+      expect((await patch("/projects/other", { name })).status).toBe(409);
     for (const project of ["shop", "store"]) expect((await server.agent("bot", { project })).id).toBe(agent.id);
-    expect((await patch("/projects/store", { name: "shop" })).body).toMatchObject({ name: "shop", formerNames: ["store"] });
+    expect((await patch("/projects/store", { name: "shop" })).body).toMatchObject({
+      name: "shop",
+      formerNames: ["store"],
+    });
   });
 
   it("keeps a renamed agent under its rules, and gives it no new ones unasked", async () => {
@@ -70,7 +81,9 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     await agent.ask({ ...shell("ls"), runId: "long" });
     const waiting = await agent.ask(PUSH);
 
-    expect((await patch(path, { name: "senior-1", gainRules: true }, owner)).body.detail).toMatch(/seniors.*ask an admin/);
+    expect((await patch(path, { name: "senior-1", gainRules: true }, owner)).body.detail).toMatch(
+      /seniors.*ask an admin/,
+    );
     expect((await patch(path, { name: "senior-1" })).body.errors).toMatchObject([{ path: "gainRules" }]);
     expect((await patch(path, { name: "mine" }, await server.person("approver"))).status).toBe(404);
     expect((await patch(path, { trusted: true }, owner)).status).toBe(403);
@@ -78,7 +91,8 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
 
     expect(await agent.decision(waiting)).toMatchObject({ agent: "zebra", status: "denied" });
     const statuses = [];
-    for (const command of ["rm a", "quux a", "frob a", "zork a"]) statuses.push((await agent.ask({ ...shell(command), runId: "long" })).status);
+    for (const command of ["rm a", "quux a", "frob a", "zork a"])
+      statuses.push((await agent.ask({ ...shell(command), runId: "long" })).status);
     expect(statuses).toEqual(["denied", "approved", "pending", "pending"]);
     await patch(path, { name: "alpha" }, owner);
     await agent.ask({ ...shell("ls"), runId: "long" });
@@ -110,7 +124,10 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
 
     const reason = `${server.admin.name} paused this ${subject}`;
     const held = await agent.ask(shell("ls"));
-    expect(held).toMatchObject({ status: "pending", verdict: { rule: `${subject}-paused`, message: expect.stringContaining(reason) } });
+    expect(held).toMatchObject({
+      status: "pending",
+      verdict: { rule: `${subject}-paused`, message: expect.stringContaining(reason) },
+    });
     expect((await claim()).body.detail).toContain(reason);
     expect((await agent.decision(approved)).status).not.toBe("approved");
     for (const card of [held, waiting]) await expect(server.admin.answer(card, "yes")).rejects.toThrow(reason);
@@ -126,7 +143,8 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
   it("lets an owner lift their own pause, and not an admin's", async () => {
     const owner = await server.person("approver");
     const path = `/agents/${(await server.agent("mine", { owner: owner.email })).id}`;
-    for (const state of ["paused", "active", "paused"]) expect((await patch(path, { state }, owner)).body.state).toBe(state);
+    for (const state of ["paused", "active", "paused"])
+      expect((await patch(path, { state }, owner)).body.state).toBe(state);
     await patch(path, { state: "paused" });
     for (const state of ["active", "retired"]) expect((await patch(path, { state }, owner)).status).toBe(403);
   });
@@ -142,7 +160,8 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     expect((await agent.get("/me")).status).toBe(401);
     expect((await server.admin.decision(waiting)).status).toBe("cancelled");
     expect((await server.admin.post("/keys", { agent: "leaver", project })).body.detail).toMatch(/is retired/);
-    const listed = async (query: string) => (await get(`/projects${query}`)).items.find(({ name }) => name === project)?.agents ?? [];
+    const listed = async (query: string) =>
+      (await get(`/projects${query}`)).items.find(({ name }) => name === project)?.agents ?? [];
     expect([await listed(""), await listed("?show=all")]).toEqual([[], ["leaver"]]);
     expect((await get(`/decisions?project=${project}`)).items).toHaveLength(2);
 
@@ -153,9 +172,19 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
   });
 
   it("has all that names a person follow their new email, and leaves the old one nothing", async () => {
-    const [mover, other, owner] = [await server.person("approver", { name: "Mover" }), await server.person("approver"), await server.person("approver")];
+    const [mover, other, owner] = [
+      await server.person("approver", { name: "Mover" }),
+      await server.person("approver"),
+      await server.person("approver"),
+    ];
     const agent = await server.agent("bot", { project: "mail", owner: owner.email });
-    const rule = { id: "pushes", then: "ask", match: { command: "git push *" }, approvers: [mover.email, other.email], approvals: 2 };
+    const rule = {
+      id: "pushes",
+      then: "ask",
+      match: { command: "git push *" },
+      approvers: [mover.email, other.email],
+      approvals: 2,
+    };
     await setRules("mail", rule);
     await server.admin.ok("PUT", "/projects/mail/escalation", { escalateAfterSeconds: 600, backups: [mover.email] });
     const chat = await addHttpDestination(server.admin, "slack", { people: [mover.email], enabled: false });
@@ -170,7 +199,10 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     const heir = await server.person("approver", { name: "Mover" });
     expect(heir.email).toBe(mover.email);
 
-    expect(await get("/projects/mail/policy")).toMatchObject({ version: 2, rules: [{ approvers: [email, other.email] }] });
+    expect(await get("/projects/mail/policy")).toMatchObject({
+      version: 2,
+      rules: [{ approvers: [email, other.email] }],
+    });
     expect((await get("/escalations")).items.find(({ project }) => project === "mail").backups).toEqual([email]);
     expect((await chat.current()).people).toEqual([email]);
     expect((await server.anonymous.ok("POST", "/links/inspect", { token: link.url.split("#")[1] })).email).toBe(email);
@@ -178,7 +210,10 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     expect((await get("/decisions?project=mail", heir)).items).toEqual([]);
     expect((await get("/decisions?project=mail", mover)).items).toHaveLength(2);
     expect((await heir.get(`/decisions/${settled.id}`)).status).toBe(404);
-    expect(await mover.answer(halfSigned, "yes")).toMatchObject({ status: "approved", owner: { email: "new-owner@example.com" } });
+    expect(await mover.answer(halfSigned, "yes")).toMatchObject({
+      status: "approved",
+      owner: { email: "new-owner@example.com" },
+    });
     await agent.ok("POST", `/decisions/${halfSigned.id}/claim`, PUSH);
   });
 
@@ -190,7 +225,13 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
       { id: "no-rm", then: "deny", match: { project: "prod-*", command: "rm *" } },
       { id: "no-mv", then: "deny", match: { project: "live-*", command: "mv *" } },
       { id: "play", then: "allow", match: { project: "sandbox", command: "quux *" } },
-      { id: "four-eyes", then: "ask", match: { command: "git push *" }, approvers: [asker.email, "group:leads"], notRequester: true },
+      {
+        id: "four-eyes",
+        then: "ask",
+        match: { command: "git push *" },
+        approvers: [asker.email, "group:leads"],
+        notRequester: true,
+      },
     ];
     await server.admin.ok("PUT", "/policy", { rules });
     expect((await patch("/projects/prod-eu", { name: "sandbox" })).body.detail).toMatch(/the rule play/);

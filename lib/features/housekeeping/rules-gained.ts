@@ -12,7 +12,11 @@ interface Renaming {
 }
 
 /** A new name that would let more through needs an admin's word, given in the knowledge of it. */
-export function requireNoSilentGain(by: Person, { name, gainRules }: ProjectUpdate, { rules, subject, names }: Renaming): void {
+export function requireNoSilentGain(
+  by: Person,
+  { name, gainRules }: ProjectUpdate,
+  { rules, subject, names }: Renaming,
+): void {
   if (name === undefined || (gainRules && by.role === "admin")) return;
   const gained = rules.filter(
     ({ then, match: { [subject]: glob } }) =>

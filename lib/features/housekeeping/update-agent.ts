@@ -20,7 +20,8 @@ async function loadManaged(client: Transaction, by: Person, id: string): Promise
 
 export async function updateAgent(app: App, by: Person, id: string, update: AgentUpdate): Promise<Agent> {
   const { store } = app;
-  if (update.trusted !== undefined && by.role !== "admin") throw new Refusal("forbidden", "Only an admin can trust an agent.");
+  if (update.trusted !== undefined && by.role !== "admin")
+    throw new Refusal("forbidden", "Only an admin can trust an agent.");
   const { project } = await loadManaged(store.reader, by, id);
   const { rules } = (await currentlyInForce(app, project)).policy;
 
@@ -31,7 +32,8 @@ export async function updateAgent(app: App, by: Person, id: string, update: Agen
     const data = { agentId: id, project, name };
     if (name !== before.name) {
       const holder = await findAgentCalled(commit.tx, directory, { ...before, name });
-      if (holder && holder.id !== id) throw refuseField("conflict", "name", `Another agent in this project has or had the name ${name}.`);
+      if (holder && holder.id !== id)
+        throw refuseField("conflict", "name", `Another agent in this project has or had the name ${name}.`);
       requireNoSilentGain(by, update, { rules, subject: "agent", names: directory.namesOf(before) });
       await saveAgentName(commit.tx, id, name);
       commit.record({ type: "agent.renamed", by, data: { ...data, previous: before.name } });

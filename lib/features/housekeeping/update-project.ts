@@ -31,7 +31,8 @@ export async function updateProject(app: App, by: Person, project: string, updat
     }
     const verb = verbFor(by, update.state, directory.projects.get(project)?.hold);
     if (verb) commit.record({ type: `project.${verb}`, by, data: { project, name } });
-    if (verb === "retired") for (const agent of await findAgents(commit.tx, { project })) await revokeKeysOf(commit, by, agent);
+    if (verb === "retired")
+      for (const agent of await findAgents(commit.tx, { project })) await revokeKeysOf(commit, by, agent);
   });
 
   // If another process wrote just before, the feed has yet to tell of this commit.

@@ -56,7 +56,10 @@ export function makeDeliveryDue(tx: Transaction, id: string): Promise<LoggedDeli
 }
 
 export async function moveUnsent(tx: Transaction, { from, to }: EmailChange): Promise<void> {
-  await tx.delivery.updateMany({ where: { recipient: from, status: { in: ["pending", "failed"] } }, data: { recipient: to } });
+  await tx.delivery.updateMany({
+    where: { recipient: from, status: { in: ["pending", "failed"] } },
+    data: { recipient: to },
+  });
 }
 
 export function findEscalations(client: Transaction): Promise<Escalation[]> {

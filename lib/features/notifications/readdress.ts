@@ -18,7 +18,8 @@ export async function readdressNotices(_app: App, commit: Commit, by: Author, ch
   }
   for (const row of await findDestinations(tx)) {
     const { people } = settingsOf(row);
-    if (people !== "all" && people.includes(change.from)) await saveChanges(commit, by, row.id, { people: withNewEmail(people, change) });
+    if (people !== "all" && people.includes(change.from))
+      await saveChanges(commit, by, row.id, { people: withNewEmail(people, change) });
   }
   await moveUnsent(tx, change);
 }

@@ -69,7 +69,14 @@ export async function updateMember(
     if (isActiveAdmin(before) && !isActiveAdmin(after)) await stepDown(commit, by, before);
     if (before.active && !active) await endAccess(commit, by, after);
     const activity = changed.includes("active") ? { deactivatedAt: active ? null : now.toISOString() } : {};
-    await saveUser(commit.tx, id, { name, email, role, projects: writeProjects(projects), updatedAt: now, ...activity });
+    await saveUser(commit.tx, id, {
+      name,
+      email,
+      role,
+      projects: writeProjects(projects),
+      updatedAt: now,
+      ...activity,
+    });
     return { member: after, finish: await endOwnedAgents(app, commit, by, after) };
   });
   await finish?.();

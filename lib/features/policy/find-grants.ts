@@ -103,7 +103,13 @@ export async function findGrants(app: App, person: Person, filter: GrantFilter):
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const isSeen = await grantsSeenBy(app.store, person);
   const matches = (row: GrantRow): boolean => {
-    const text = [coversOf(row), row.key, app.store.directory.latest.projectName(row.project), row.grantedBy, names.get(row.agentId ?? "")].join(" ");
+    const text = [
+      coversOf(row),
+      row.key,
+      app.store.directory.latest.projectName(row.project),
+      row.grantedBy,
+      names.get(row.agentId ?? ""),
+    ].join(" ");
     return isSeen(row) && words.every((word) => text.toLowerCase().includes(word));
   };
   const where = {

@@ -14,7 +14,11 @@ export async function readOrganisationPolicy(app: App, person: Person): Promise<
   return { rules: rulesWithin(rules, person.projects, await app.store.directory.read()), version, warnings };
 }
 
-export async function addOrganisationVersion(commit: Commit, by: Author, data: EventData<"organisation_policy.updated">): Promise<void> {
+export async function addOrganisationVersion(
+  commit: Commit,
+  by: Author,
+  data: EventData<"organisation_policy.updated">,
+): Promise<void> {
   const row = { rules: JSON.stringify(data.rules), version: data.version };
   await commit.tx.organisationPolicy.upsert({ where: { id: 1 }, create: { id: 1, ...row }, update: row });
   commit.record({ type: "organisation_policy.updated", by, data });

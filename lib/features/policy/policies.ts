@@ -29,12 +29,22 @@ export function currentOrganisationPolicy({ store }: App): Promise<OrganisationP
 export type InForce = Pick<JudgeContext, "policy" | "project" | "policyVersion" | "organisationVersion">;
 
 export function currentlyInForce(app: App, project: string): Promise<InForce> {
-  return app.store.cache.get(`in force:${project}`, ["policy.updated", "organisation_policy.updated", "project.renamed"], async () => {
-    const { policy, policyVersion } = await currentPolicy(app, project);
-    const { rules, version } = await currentOrganisationPolicy(app);
-    const organisationVersion = rules.length > 0 ? version : undefined;
-    const names = (await app.store.directory.read()).namesOfProject(project);
-    const doNamesMatter = names.formerNames && rulesOfBoth(policy, rules).some(({ match }) => match.project !== undefined);
-    return { policy: policyInForce(names, policy, rules), project: doNamesMatter ? names : undefined, policyVersion, organisationVersion };
-  });
+  return app.store.cache.get(
+    `in force:${project}`,
+    ["policy.updated", "organisation_policy.updated", "project.renamed"],
+    async () => {
+      const { policy, policyVersion } = await currentPolicy(app, project);
+      const { rules, version } = await currentOrganisationPolicy(app);
+      const organisationVersion = rules.length > 0 ? version : undefined;
+      const names = (await app.store.directory.read()).namesOfProject(project);
+      const doNamesMatter =
+        names.formerNames && rulesOfBoth(policy, rules).some(({ match }) => match.project !== undefined);
+      return {
+        policy: policyInForce(names, policy, rules),
+        project: doNamesMatter ? names : undefined,
+        policyVersion,
+        organisationVersion,
+      };
+    },
+  );
 }

@@ -35,7 +35,9 @@ function isSlipFor(name: string, known: string): boolean {
 async function refuseSlip({ store }: App, name: string): Promise<void> {
   const known = ["default", ...(await projectNames(store.reader))];
   const directory = await store.directory.read();
-  const meant = known.includes(name) ? undefined : known.map((key) => directory.projectName(key)).find((other) => isSlipFor(name, other));
+  const meant = known.includes(name)
+    ? undefined
+    : known.map((key) => directory.projectName(key)).find((other) => isSlipFor(name, other));
   if (meant === undefined) return;
   const advice = `Did you mean "${meant}"? To make a new project of this name, add ?create=true.`;
   throw new Refusal("not_found", `There is no project ${name}. ${advice}`, { suggestions: [meant] });

@@ -18,7 +18,12 @@ export async function readdressRules(_app: App, commit: Commit, by: Author, chan
   for (const row of await commit.tx.project.findMany({ where: { policy: { contains: change.from } } })) {
     const saved: Policy = JSON.parse(row.policy);
     const rules = readdressed(saved.rules, change);
-    if (rules) await addPolicyVersion(commit, by, { project: row.name, version: row.policyVersion + 1, policy: { ...saved, rules } });
+    if (rules)
+      await addPolicyVersion(commit, by, {
+        project: row.name,
+        version: row.policyVersion + 1,
+        policy: { ...saved, rules },
+      });
   }
   const organisation = await findOrganisationPolicy(commit.tx);
   const rules = readdressed(organisation.rules, change);

@@ -74,7 +74,11 @@ export async function standingOfRun({ store }: App, agentId: string, runId: stri
 }
 
 /** The strictest of how its project, its agent and its run stand. */
-export async function standingOf(app: App, { id, project }: { id: string; project: string }, runId: string | undefined): Promise<Standing> {
+export async function standingOf(
+  app: App,
+  { id, project }: { id: string; project: string },
+  runId: string | undefined,
+): Promise<Standing> {
   const ofRun = await standingOfRun(app, id, runId);
   const { agents, projects } = await app.store.directory.read();
   const entries = { project: projects.get(project), agent: agents.get(id) };
@@ -100,7 +104,8 @@ const BEAR_ON_A_RUN = new Set(["decision.created", "decision.assessed", "gate.si
 /** A call that was judged, signed or claimed just before its run, agent or project was paused, resumed or stopped starts again. */
 export async function requireSameStanding(app: App, commit: Commit, { events, state }: DecisionChange): Promise<void> {
   if (!events.some(({ type }) => BEAR_ON_A_RUN.has(type))) return;
-  if (await hasUnheard(app, commit, state.request.runId === undefined ? HOUSEKEEPING_TYPES : HOLDING_TYPES)) throw new WriteConflict();
+  if (await hasUnheard(app, commit, state.request.runId === undefined ? HOUSEKEEPING_TYPES : HOLDING_TYPES))
+    throw new WriteConflict();
   const now = await standingOfCall(app, state);
   for (const { type, data } of events) {
     if (type === "gate.signed" && now.steering?.state === "stopped") throw new WriteConflict();

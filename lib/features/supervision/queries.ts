@@ -53,7 +53,8 @@ function conditionsOf({ directory }: Store, { scope, runId, agent, owner, projec
     // Being a guest on one of its cards does not show a run.
     scope.approver && Prisma.sql`(${IS_UNOWNED} OR r."agentId" IN (${Prisma.join(["", ...scope.approver.agentIds])}))`,
     runId !== undefined && Prisma.sql`r."runId" = ${runId}`,
-    agent !== undefined && Prisma.sql`(${AGENT_NAME} = ${agent} OR r."agentId" IN (${Prisma.join(["", ...directory.latest.agentIdsCalled(agent)])}))`,
+    agent !== undefined &&
+      Prisma.sql`(${AGENT_NAME} = ${agent} OR r."agentId" IN (${Prisma.join(["", ...directory.latest.agentIdsCalled(agent)])}))`,
     owner !== undefined && belongsTo(owner),
     project !== undefined && Prisma.sql`r."project" = ${project}`,
     state !== undefined && Prisma.sql`${stateOfRun()} = ${state}`,

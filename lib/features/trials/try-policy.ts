@@ -44,7 +44,11 @@ export interface Draft {
 
 async function inForceUnder(app: App, project: string, draft: Draft): Promise<PolicyInForce> {
   const policy = applyChange((await currentPolicy(app, project)).policy, draft.project ?? {});
-  return policyInForce((await app.store.directory.read()).namesOfProject(project), policy, draft.organisation?.rules ?? (await currentOrganisationPolicy(app)).rules);
+  return policyInForce(
+    (await app.store.directory.read()).namesOfProject(project),
+    policy,
+    draft.organisation?.rules ?? (await currentOrganisationPolicy(app)).rules,
+  );
 }
 
 function inputUnder(app: App, state: DecisionState, context: JudgeContext): JudgeInput {

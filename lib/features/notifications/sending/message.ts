@@ -74,7 +74,11 @@ interface Setting {
   now: string;
 }
 
-function itemOf(notice: Notice, { publicUrl, team, directory, now }: Setting, isBrief: boolean): Message["items"][number] {
+function itemOf(
+  notice: Notice,
+  { publicUrl, team, directory, now }: Setting,
+  isBrief: boolean,
+): Message["items"][number] {
   const { state } = notice;
   const named = directory.asNamedNow(state);
   const facts = [
