@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { Pencil, Plus, Trash2, TriangleAlert } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
 import { AgentText } from "@/components/decision/agent-text";
 import { Badge } from "@/components/ui/badge";
+import { projectsQuery } from "@/components/api/projects";
 import { Button, buttonClass } from "@/components/ui/button";
 import { plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
@@ -112,7 +114,8 @@ export function RuleList({ rules, warnings = [], empty = "No rules.", controlsOf
 
 /** The organisation's rules that apply in a project. Draws nothing if none does. */
 export function InheritedRules({ project }: { project: string }): ReactNode {
-  const rules = usePolicy(ORGANISATION).data?.rules.filter((rule) => appliesIn(project, rule)) ?? [];
+  const names = useQuery(projectsQuery).data?.find(({ name }) => name === project) ?? { name: project };
+  const rules = usePolicy(ORGANISATION).data?.rules.filter((rule) => appliesIn(rule, names)) ?? [];
   if (rules.length === 0) return null;
   return (
     <Section

@@ -1,7 +1,7 @@
 import type { Decider } from "@/lib/contract/decision";
 import type { Policy, Rule } from "@/lib/contract/policy";
 import type { Names } from "@/lib/core/directory";
-import { matchesRenamed } from "./rules";
+import { matchesRenamed } from "./names";
 import type { PolicyInForce, RuleInForce } from "./types";
 
 export function rulesOfBoth({ rules }: Policy, organisationRules: Rule[] = []): RuleInForce[] {

@@ -4,24 +4,10 @@ import type { Condition, Rule } from "@/lib/contract/policy";
 import { countReadings, evaluateCondition, type Truth } from "./conditions";
 import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
 import { type Evidence, modelSaysMore, skillDescribesAction } from "./evidence";
-import { couldBeCommand, matchesCommand, matchesGlob } from "@/lib/core/actions/glob";
+import { couldBeCommand, matchesCommand } from "@/lib/core/actions/glob";
 import type { Part } from "@/lib/core/actions/types";
-import type { Names } from "@/lib/core/directory";
+import { matchesName, matchesRenamed } from "./names";
 import type { JudgeInput, RuleInForce } from "./types";
-
-function matchesName(glob: string | undefined, ...names: (string | undefined)[]): boolean {
-  if (glob === undefined) return true;
-  return names.some((name) => name !== undefined && matchesGlob(glob.toLowerCase(), name.toLowerCase()));
-}
-
-/** A rename escapes no restriction. An `allow` rule follows it only by spelling the old name out, so that no later pattern meets a name that is out of sight. */
-export function matchesRenamed(
-  glob: string | undefined,
-  { name, formerNames = [] }: Names,
-  restricts: boolean,
-): boolean {
-  return matchesName(glob, name, ...formerNames.filter((former) => restricts || former === glob?.toLowerCase()));
-}
 
 const PARAMETERS = "parameters.";
 const INPUT = "input.";

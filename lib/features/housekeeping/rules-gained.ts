@@ -2,7 +2,7 @@ import type { ProjectUpdate } from "@/lib/contract/access";
 import type { Rule } from "@/lib/contract/policy";
 import type { Person } from "@/lib/core/actor";
 import type { Names } from "@/lib/core/directory";
-import { matchesRenamed } from "@/lib/core/policy/rules";
+import { matchesRenamed } from "@/lib/core/policy/names";
 import { refuseField } from "@/lib/core/refusal";
 
 interface Renaming {
