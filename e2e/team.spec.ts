@@ -88,6 +88,7 @@ test("a person changes their password, and makes and revokes a personal key", as
   await expect.poll(toasts).toContain("Password changed");
 
   await page.getByRole("button", { name: "New key" }).click();
+  await page.getByRole("button", { name: "Create key" }).click();
   const key = await page.getByRole("dialog").locator("code").innerText();
   const headers = { authorization: `Bearer ${key}` };
   const statusWithKey = async () => (await fetch(`${server.url}/api/v1/me`, { headers })).status;

@@ -9,6 +9,7 @@ import { Input, Select } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
 import type { CreatedKey } from "@/lib/contract/access";
 import { CODING_AGENTS } from "@/lib/contract/coding-agents";
+import { LifetimeField, lifetimeIn } from "./key-expiry";
 import { useCreateKey } from "./queries";
 
 interface NewAgentDialogProps {
@@ -27,9 +28,10 @@ export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): Rea
   const nameError = createKey.error?.fieldError("agent");
   const projectError = createKey.error?.fieldError("project");
 
-  function submit(event: SubmitEvent): void {
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
-    createKey.mutate({ agent: name, project, owner: owner || undefined, isNew: true }, { onSuccess: onCreated });
+    const expiresInSeconds = lifetimeIn(new FormData(event.currentTarget));
+    createKey.mutate({ agent: name, project, owner: owner || undefined, isNew: true, expiresInSeconds }, { onSuccess: onCreated });
   }
   return (
     <Dialog onClose={onClose} title="New agent" description="Its key can ask, and can never answer.">
@@ -82,6 +84,7 @@ export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): Rea
             </Select>
           </Field>
         )}
+        <LifetimeField />
         {!nameError && !projectError && <ErrorNotice error={createKey.error} />}
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>

@@ -1,4 +1,4 @@
-import { Bot, FolderGit2, GitBranch, type LucideIcon } from "lucide-react";
+import { Bot, CirclePlay, FolderGit2, GitBranch, GitCommitHorizontal, UserRound, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import type { ShownOwner } from "@/lib/contract/owner";
@@ -46,15 +46,43 @@ function PlaceName({ place, shown = place.name, className }: PlaceNameProps): Re
   );
 }
 
-/** Where a card's run works. No name takes more than a line, so that none can push the action out of view. */
-export function Places({ run, className }: { run: RunContext | null; className?: string }): ReactNode {
+/** The caller chose the address, so the link is named by where it leads. */
+function JobLink({ address = "" }: { address?: string }): ReactNode {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) return null;
+  return (
+    <a href={url.href} title={url.href} target="_blank" rel="noreferrer" className="link flex max-w-full min-w-0 items-center gap-1">
+      <CirclePlay className="size-3 shrink-0" />
+      <span className="shrink-0">Run on</span>{" "}
+      {/* Cut at the front, since the end of a host says whose it is. */}
+      <span dir="rtl" className="truncate">
+        <bdi>{url.host}</bdi>
+      </span>
+    </a>
+  );
+}
+
+interface PlacesProps {
+  run: RunContext | null;
+  requester?: string | null;
+  className?: string;
+}
+
+/** Where a card's run works, and for whom. No name takes more than a line, so that none can push the action out of view. */
+export function Places({ run, requester, className }: PlacesProps): ReactNode {
   const places = placesOf(run);
-  if (places.length === 0) return null;
+  const { commit, jobUrl } = run ?? {};
+  if (places.length === 0 && !(commit ?? jobUrl ?? requester)) return null;
   return (
     <p className={cn("flex flex-wrap gap-x-3 gap-y-0.5 text-xs text-muted", className)}>
       {places.map((place) => (
         <PlaceName key={place.label} place={place} className="max-w-full" />
       ))}
+      {commit && (
+        <PlaceName place={{ label: "Commit", icon: GitCommitHorizontal, name: commit }} shown={/^[\da-f]{40,64}$/i.test(commit) ? commit.slice(0, 10) : commit} className="max-w-full" />
+      )}
+      {requester && <PlaceName place={{ label: "Requested by", icon: UserRound, name: requester }} className="max-w-full" />}
+      <JobLink address={jobUrl} />
     </p>
   );
 }

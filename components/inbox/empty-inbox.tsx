@@ -4,6 +4,7 @@ import { useState, type ReactNode } from "react";
 import { api, apiUrl } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
 import { projectsQuery } from "@/components/api/projects";
+import { ConnectHint } from "@/components/machines/machines";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Input } from "@/components/ui/input";
@@ -101,7 +102,8 @@ function FirstSteps({ newKey, onNewKey }: KeyProps): ReactNode {
 
 /** Until a real agent exists, it teaches an admin how to connect one. */
 export function EmptyInbox({ isBesideCard, ...keyProps }: KeyProps & { isBesideCard: boolean }): ReactNode {
-  const canConnect = useMe().role === "admin" && !isBesideCard;
+  const { role } = useMe();
+  const canConnect = role === "admin" && !isBesideCard;
   const projects = useQuery({ ...projectsQuery, enabled: canConnect });
   const [wantsSteps, setWantsSteps] = useState(false);
   if (projects.isLoading) return <LoadingState />;
@@ -127,6 +129,7 @@ export function EmptyInbox({ isBesideCard, ...keyProps }: KeyProps & { isBesideC
         See what went through
       </Link>
       {canConnect && <Button onClick={() => setWantsSteps(true)}>Connect an agent</Button>}
+      {role === "approver" && !isBesideCard && <ConnectHint />}
     </EmptyState>
   );
 }

@@ -1,7 +1,10 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { useServer } from "@/test/support/server";
 import { newAgent, startCli, stoppedServer, temporaryFolder } from "./support";
 
@@ -114,6 +117,15 @@ describe("sayso connect", () => {
   it("never sends a saved key to another server", async () => {
     const { connect } = await setUp();
     await connect(["claude-code"]);
-    expect((await connect(["claude-code", "--url", (await stoppedServer()).SAYSO_URL], {})).stderr).toContain("No key");
+    const received: unknown[] = [];
+    const elsewhere = createServer(({ url, headers }, response) => {
+      received.push([url, headers.authorization]);
+      response.end("<html>");
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => void elsewhere.close());
+    await once(elsewhere, "listening");
+    const url = `http://127.0.0.1:${(elsewhere.address() as AddressInfo).port}`;
+    expect((await connect(["claude-code", "--url", url], {})).stderr).toContain("not as Sayso does");
+    expect(received).toEqual([["/api/v1/connect/code", undefined]]);
   });
 });

@@ -1,14 +1,17 @@
 "use client";
 
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { CircleUser, Plus } from "lucide-react";
+import { CircleUser } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { CurrentPasswordField, NewPasswordField } from "@/components/access/fields";
+import { useListedKeys } from "@/components/agents/key-expiry";
 import { KeyRow } from "@/components/agents/key-row";
-import { keysQuery, useCreateKey } from "@/components/agents/queries";
+import { NewKeyButton } from "@/components/agents/new-key-button";
+import { keysQuery } from "@/components/agents/queries";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
 import { ownMethodsQuery } from "@/components/api/passkeys";
+import { Machines } from "@/components/machines/machines";
 import { describeProjects } from "@/components/settings/choices";
 import { ROLE_WORDS } from "@/components/settings/roles";
 import { Badge } from "@/components/ui/badge";
@@ -18,7 +21,8 @@ import { PageBody, PageHeader, Section } from "@/components/ui/page";
 import { readText } from "@/components/ui/read-text";
 import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
-import { toast, toastError } from "@/components/ui/toast";
+import { toast } from "@/components/ui/toast";
+import type { CreatedKey } from "@/lib/contract/access";
 import { changePassword } from "@/lib/contract/endpoints/team";
 import { OwnPasskeys } from "./passkeys";
 
@@ -52,23 +56,17 @@ function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
 
 function PersonalKeys(): ReactNode {
   const me = useMe();
-  const keys = useQuery({
-    ...keysQuery,
-    select: (items) => items.filter(({ owner, revokedAt }) => owner.id === me.id && revokedAt === null),
-  });
-  const create = useCreateKey();
+  const keys = useQuery(keysQuery);
+  const items = useListedKeys(keys.data?.filter(({ owner }) => owner.id === me.id) ?? []);
+  const [created, setCreated] = useState<CreatedKey>();
   return (
     <Section
       title="Personal keys"
       description="For your own scripts. A personal key can do all that you can, so never give one to an agent."
-      actions={
-        <Button size="sm" loading={create.isPending} onClick={() => create.mutate({}, { onError: toastError })}>
-          <Plus /> New key
-        </Button>
-      }
+      actions={<NewKeyButton holder={{}} onCreated={setCreated} />}
     >
       <Loaded query={keys}>
-        {(items) =>
+        {() =>
           items.length > 0 ? (
             <Rows>
               {items.map((key) => (
@@ -80,13 +78,13 @@ function PersonalKeys(): ReactNode {
           )
         }
       </Loaded>
-      {create.data && (
+      {created && (
         <ShownOnceDialog
           title="Your new key"
           description="Send it in the Authorization header, after the word Bearer."
-          secret={create.data.key}
+          secret={created.key}
           label="key"
-          onClose={create.reset}
+          onClose={() => setCreated(undefined)}
         />
       )}
     </Section>
@@ -122,6 +120,7 @@ export function AccountPage(): ReactNode {
           </Rows>
         </Section>
         <Loaded query={methods}>{({ passkeys }) => <OwnPasskeys passkeys={passkeys} />}</Loaded>
+        <Machines />
         <PersonalKeys />
       </PageBody>
       {isChanging && <PasswordDialog onClose={() => setChanging(false)} />}

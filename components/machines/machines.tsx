@@ -1,0 +1,91 @@
+import { useQuery } from "@tanstack/react-query";
+import { Laptop } from "lucide-react";
+import type { ReactNode } from "react";
+import { KeyExpiry, useListedKeys } from "@/components/agents/key-expiry";
+import { KeyUse, RevokeButton } from "@/components/agents/key-row";
+import { keysQuery } from "@/components/agents/queries";
+import { useMe } from "@/components/api/me";
+import { membersQuery } from "@/components/settings/queries";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Link } from "@/components/ui/link";
+import { ErrorNotice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { Row, Rows } from "@/components/ui/rows";
+import type { Key } from "@/lib/contract/access";
+
+/** A machine connects, and uses its key, with no event that its owner hears of. */
+const REFRESH_MS = 5000;
+
+export function ConnectCommand(): ReactNode {
+  return <CodeBlock code={`sayso connect --url ${window.location.origin}`} label="command" />;
+}
+
+/** The keys of this person's own agents. Undefined until they are known. */
+function useMachines(): { machines: Key[] | undefined; error: Error | null } {
+  const { id } = useMe();
+  const { data, error } = useQuery({ ...keysQuery, refetchInterval: REFRESH_MS });
+  const own = useListedKeys(data?.filter(({ agentOwner }) => agentOwner?.id === id) ?? []);
+  return { machines: data && own, error };
+}
+
+function MachineRow({ apiKey }: { apiKey: Key }): ReactNode {
+  const { host, hint, owner, project, createdAt } = apiKey;
+  return (
+    <Row
+      icon={<Laptop />}
+      title={host ?? `${hint}…`}
+      badges={<KeyExpiry apiKey={apiKey} />}
+      detail={
+        <>
+          {owner.name} in {project} · connected <RelativeTime at={createdAt} /> · <KeyUse apiKey={apiKey} />
+        </>
+      }
+    >
+      <RevokeButton apiKey={apiKey} />
+    </Row>
+  );
+}
+
+/** Someone who runs Sayso for themselves alone sees it only once they have connected a machine this way. */
+export function Machines(): ReactNode {
+  const { role } = useMe();
+  const { machines, error } = useMachines();
+  const members = useQuery({ ...membersQuery, enabled: role === "admin" }).data ?? [];
+  if (role !== "approver" && members.length < 2 && !machines?.length) return null;
+  return (
+    <Section title="Machines" description="Where your own agents run. Each can ask you, and can never answer.">
+      <ErrorNotice error={error} />
+      {machines && machines.length > 0 && (
+        <Rows>
+          {machines.map((key) => (
+            <MachineRow key={key.id} apiKey={key} />
+          ))}
+        </Rows>
+      )}
+      {role !== "auditor" && (
+        <div className="space-y-1.5">
+          <p className="text-sm text-muted">
+            To connect {machines?.length ? "another" : "one"}, run this there. Then open its link, or{" "}
+            <Link href="/connect" className="link">type its code</Link>.
+          </p>
+          <ConnectCommand />
+        </div>
+      )}
+    </Section>
+  );
+}
+
+/** For an approver's empty inbox, while no machine of theirs could put anything in it. */
+export function ConnectHint(): ReactNode {
+  const { machines } = useMachines();
+  if (!machines || machines.some(({ revokedAt }) => revokedAt === null)) return null;
+  return (
+    <div className="mt-4 basis-full">
+      <div className="mx-auto max-w-md space-y-1.5 text-left">
+        <p className="text-center text-sm text-muted">To connect your own coding agent, run this on your machine.</p>
+        <ConnectCommand />
+      </div>
+    </div>
+  );
+}
