@@ -60,7 +60,8 @@ test("a double click makes one key and leaves it shown, and a taken name makes n
     ["/settings/account", 4],
   ] as const) {
     await page.goto(path);
-    await page.getByRole("button", { name: "New key" }).dblclick();
+    await page.getByRole("button", { name: "New key" }).click();
+    await page.getByRole("button", { name: "Create key" }).dblclick();
     await expect(dialog).toContainText(/sayso_[0-9a-f]{64}/);
     // The second half of a slower double click, on whatever lies there by then.
     await dialog.getByRole("button", { name: "Done" }).hover();

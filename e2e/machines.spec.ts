@@ -36,7 +36,14 @@ class Laptop {
   /** What the installed hook tells Claude Code about a command, which is never run. */
   hook(command: string): Promise<string> {
     const { hooks } = JSON.parse(readFileSync(join(this.home, ".claude/settings.json"), "utf8"));
-    const call = { session_id: "session", cwd: "/srv/shop", hook_event_name: "PreToolUse", permission_mode: "default", tool_name: "Bash", tool_input: { command } };
+    const call = {
+      session_id: "session",
+      cwd: "/srv/shop",
+      hook_event_name: "PreToolUse",
+      permission_mode: "default",
+      tool_name: "Bash",
+      tool_input: { command },
+    };
     return this.start("/bin/sh", ["-c", hooks.PreToolUse[0].hooks[0].command], JSON.stringify(call)).done;
   }
 
@@ -62,7 +69,13 @@ async function confirm(page: Page, { code, done }: { code: string; done: Promise
   return done;
 }
 
-test("two people connect their own claude-code, see only their own cards, and lose their keys when they leave", async ({ server, admin, page, pageOf, laptops: [annsLaptop, bobsLaptop] }) => {
+test("two people connect their own claude-code, see only their own cards, and lose their keys when they leave", async ({
+  server,
+  admin,
+  page,
+  pageOf,
+  laptops: [annsLaptop, bobsLaptop],
+}) => {
   test.slow();
   const [ann, bob] = [await pageOf("approver", "Ann"), await pageOf("approver", "Bob")];
   await ann.goto("/");
@@ -75,7 +88,9 @@ test("two people connect their own claude-code, see only their own cards, and lo
   await ann.getByLabel("Email").fill("ann@example.com");
   await ann.getByLabel("Password", { exact: true }).fill(PASSWORD);
   await button(ann, "Sign in").click();
-  await expect(ann.getByRole("region", { name: "Connection" })).toContainText(/Claude Code.*127\.0\.0\.1.*ann@example\.com.*default.*If someone sent you/);
+  await expect(ann.getByRole("region", { name: "Connection" })).toContainText(
+    /Claude Code.*127\.0\.0\.1.*ann@example\.com.*default.*If someone sent you/,
+  );
   await expect(ann.getByRole("combobox")).toHaveCount(0);
   await expectAccessible(ann);
   expect(await confirm(ann, annsCode)).toContain("Ann (ann@example.com)");
@@ -90,11 +105,17 @@ test("two people connect their own claude-code, see only their own cards, and lo
   await button(bob, "Continue").click();
   expect(await confirm(bob, bobsCode)).toContain("A test call went through");
 
-  const [annsPush, bobsPush] = [annsLaptop.hook("git push origin ann-work"), bobsLaptop.hook("git push origin bob-work")];
+  const [annsPush, bobsPush] = [
+    annsLaptop.hook("git push origin ann-work"),
+    bobsLaptop.hook("git push origin bob-work"),
+  ];
   const pending = async () => (await admin.ok("GET", "/decisions?status=pending")).items;
   await expect.poll(pending).toHaveLength(2);
   const cards = await pending();
-  for (const [person, name] of [[ann, "ann"], [bob, "bob"]] as const) {
+  for (const [person, name] of [
+    [ann, "ann"],
+    [bob, "bob"],
+  ] as const) {
     await person.goto("/");
     await expect(rows(person)).toHaveText([new RegExp(`${name}-work`)]);
     const theirs = cards.find(({ owner }) => owner.email !== `${name}@example.com`);
@@ -104,11 +125,24 @@ test("two people connect their own claude-code, see only their own cards, and lo
   await ann.keyboard.press("1");
   expect(await annsPush).toContain('"permissionDecision":"allow"');
 
-  await admin.ok("PUT", "/policy", { rules: [{ id: "deploys", then: "ask", match: { command: "vercel deploy*" }, approvers: ["bob@example.com"], notRequester: true }] });
+  await admin.ok("PUT", "/policy", {
+    rules: [
+      {
+        id: "deploys",
+        then: "ask",
+        match: { command: "vercel deploy*" },
+        approvers: ["bob@example.com"],
+        notRequester: true,
+      },
+    ],
+  });
   const annsDeploy = annsLaptop.hook("vercel deploy");
   await expect(rows(bob).filter({ hasText: "vercel deploy" })).toContainText("Ann");
   const deploy = (await pending()).find(({ owner }) => owner.name === "Ann");
-  const ownYes = await ann.request.post(`/api/v1/decisions/${deploy.id}/answer`, { data: { version: deploy.version, reply: "yes" }, headers: { origin: server.url } });
+  const ownYes = await ann.request.post(`/api/v1/decisions/${deploy.id}/answer`, {
+    data: { version: deploy.version, reply: "yes" },
+    headers: { origin: server.url },
+  });
   expect(ownYes.status()).toBe(403);
   await openCard(bob, deploy);
   await bob.keyboard.press("1");
@@ -134,7 +168,13 @@ test("two people connect their own claude-code, see only their own cards, and lo
   expect(await annsLaptop.hook("git status")).toContain("revoked");
 });
 
-test("a machine goes to a chosen project and expires, a key is given a lifetime, and a card names its CI job", async ({ server, admin, agent, page, laptops: [laptop] }) => {
+test("a machine goes to a chosen project and expires, a key is given a lifetime, and a card names its CI job", async ({
+  server,
+  admin,
+  agent,
+  page,
+  laptops: [laptop],
+}) => {
   await page.goto("/settings/account");
   await button(page, "New key").click();
   await page.getByLabel("Key expires").selectOption("In 30 days");

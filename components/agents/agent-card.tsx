@@ -1,4 +1,3 @@
-import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Switch } from "@/components/ui/checkbox";
@@ -7,8 +6,10 @@ import { RelativeTime } from "@/components/ui/relative-time";
 import { toastError } from "@/components/ui/toast";
 import type { Agent, CreatedKey } from "@/lib/contract/access";
 import { HeldBy, ManageAgent } from "./agent-dialogs";
+import { useListedKeys } from "./key-expiry";
 import { KeyRow } from "./key-row";
-import { useCreateKey, useSetTrust } from "./queries";
+import { NewKeyButton } from "./new-key-button";
+import { useSetTrust } from "./queries";
 
 interface AgentCardProps {
   agent: Agent;
@@ -26,8 +27,7 @@ export function ActivityLink(filters: { project: string; agent?: string; owner?:
 
 export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
   const { id, name, project, owner, trusted, lastSeenAt } = agent;
-  const keys = agent.keys.filter(({ revokedAt }) => revokedAt === null);
-  const createKey = useCreateKey();
+  const keys = useListedKeys(agent.keys);
   const setTrust = useSetTrust(id);
   return (
     <article aria-label={owner ? `${name} of ${owner.name}` : name} className="divide-y rounded-lg border bg-raised">
@@ -51,18 +51,7 @@ export function AgentCard({ agent, onSetUp }: AgentCardProps): ReactNode {
           <Button size="sm" onClick={() => onSetUp()}>
             Set up
           </Button>
-          <Button
-            size="sm"
-            loading={createKey.isPending}
-            onClick={() =>
-              createKey.mutate(
-                { agent: name, project, owner: owner?.email },
-                { onSuccess: (key) => onSetUp(key), onError: toastError },
-              )
-            }
-          >
-            {!createKey.isPending && <Plus />} New key
-          </Button>
+          <NewKeyButton holder={{ agent: name, project, owner: owner?.email }} onCreated={onSetUp} />
           <ManageAgent agent={agent} />
         </div>
       </header>

@@ -19,7 +19,9 @@ export function useListedKeys(keys: Key[]): Key[] {
   const since = new Date((today - LISTED_DAYS) * DAY_MS).toISOString();
   const hasSuccessor = ({ owner, host, createdAt }: Key): boolean =>
     keys.some((other) => other.owner.id === owner.id && other.host === host && other.createdAt > createdAt);
-  return keys.filter((key) => key.revokedAt === null || (key.revokedAt > since && hasExpired(key, key.revokedAt) && !hasSuccessor(key)));
+  return keys.filter(
+    (key) => key.revokedAt === null || (key.revokedAt > since && hasExpired(key, key.revokedAt) && !hasSuccessor(key)),
+  );
 }
 
 export function KeyExpiry({ apiKey: { expiresAt, revokedAt } }: { apiKey: Key }): ReactNode {

@@ -31,7 +31,10 @@ export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): Rea
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const expiresInSeconds = lifetimeIn(new FormData(event.currentTarget));
-    createKey.mutate({ agent: name, project, owner: owner || undefined, isNew: true, expiresInSeconds }, { onSuccess: onCreated });
+    createKey.mutate(
+      { agent: name, project, owner: owner || undefined, isNew: true, expiresInSeconds },
+      { onSuccess: onCreated },
+    );
   }
   return (
     <Dialog onClose={onClose} title="New agent" description="Its key can ask, and can never answer.">

@@ -32,7 +32,12 @@ export function NewKeyButton({ holder, onCreated }: NewKeyButtonProps): ReactNod
         <Plus /> New key
       </Button>
       {isOpen && (
-        <FormDialog title={holder.agent ? `New key for ${holder.agent}` : "New personal key"} submitLabel="Create key" change={{ ...create, mutate: submit }} onClose={close}>
+        <FormDialog
+          title={holder.agent ? `New key for ${holder.agent}` : "New personal key"}
+          submitLabel="Create key"
+          change={{ ...create, mutate: submit }}
+          onClose={close}
+        >
           <LifetimeField />
         </FormDialog>
       )}

@@ -51,10 +51,15 @@ function JobLink({ address = "" }: { address?: string }): ReactNode {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return null;
   return (
-    <a href={url.href} title={url.href} target="_blank" rel="noreferrer" className="link flex max-w-full min-w-0 items-center gap-1">
+    <a
+      href={url.href}
+      title={url.href}
+      target="_blank"
+      rel="noreferrer"
+      className="link flex max-w-full min-w-0 items-center gap-1"
+    >
       <CirclePlay className="size-3 shrink-0" />
-      <span className="shrink-0">Run on</span>{" "}
-      {/* Cut at the front, since the end of a host says whose it is. */}
+      <span className="shrink-0">Run on</span> {/* Cut at the front, since the end of a host says whose it is. */}
       <span dir="rtl" className="truncate">
         <bdi>{url.host}</bdi>
       </span>
@@ -79,9 +84,15 @@ export function Places({ run, requester, className }: PlacesProps): ReactNode {
         <PlaceName key={place.label} place={place} className="max-w-full" />
       ))}
       {commit && (
-        <PlaceName place={{ label: "Commit", icon: GitCommitHorizontal, name: commit }} shown={/^[\da-f]{40,64}$/i.test(commit) ? commit.slice(0, 10) : commit} className="max-w-full" />
+        <PlaceName
+          place={{ label: "Commit", icon: GitCommitHorizontal, name: commit }}
+          shown={/^[\da-f]{40,64}$/i.test(commit) ? commit.slice(0, 10) : commit}
+          className="max-w-full"
+        />
       )}
-      {requester && <PlaceName place={{ label: "Requested by", icon: UserRound, name: requester }} className="max-w-full" />}
+      {requester && (
+        <PlaceName place={{ label: "Requested by", icon: UserRound, name: requester }} className="max-w-full" />
+      )}
       <JobLink address={jobUrl} />
     </p>
   );

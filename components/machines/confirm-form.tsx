@@ -49,7 +49,10 @@ export function ConfirmForm({ request, onAnswered }: ConfirmFormProps): ReactNod
   const project = chosen ?? likely.find((name) => name !== undefined && projects.includes(name)) ?? "";
   // The second half of a double click on Continue must not land on Connect.
   const isArmed = useArming(code);
-  const confirm = useMutation({ mutationFn: () => api(confirmCode, { body: { code, project } }), onSuccess: onAnswered });
+  const confirm = useMutation({
+    mutationFn: () => api(confirmCode, { body: { code, project } }),
+    onSuccess: onAnswered,
+  });
   const refuse = useMutation({ mutationFn: () => api(refuseCode, { body: { code } }), onSuccess: onAnswered });
   return (
     <section aria-label="Connection" className="space-y-4">
@@ -65,7 +68,9 @@ export function ConfirmForm({ request, onAnswered }: ConfirmFormProps): ReactNod
         </Fact>
         <Fact name="Asked">
           <RelativeTime at={createdAt} />, from {address}
-          {!isSameAddress && <span className="block font-medium text-warning">That is not this browser’s address.</span>}
+          {!isSameAddress && (
+            <span className="block font-medium text-warning">That is not this browser’s address.</span>
+          )}
         </Fact>
         <Fact name="Owner">
           {me.name} <span className="text-muted">({me.email})</span>
@@ -85,14 +90,26 @@ export function ConfirmForm({ request, onAnswered }: ConfirmFormProps): ReactNod
         {expiresInSeconds && <Fact name="Expires">in {formatDuration(expiresInSeconds * 1000)}</Fact>}
       </dl>
       <Notice tone="warning" icon={TriangleAlert}>
-        If someone sent you this code or link, refuse. Their machine could ask in your name, and read what your agent has asked.
+        If someone sent you this code or link, refuse. Their machine could ask in your name, and read what your agent
+        has asked.
       </Notice>
       <ErrorNotice error={confirm.error ?? refuse.error ?? error} />
       <div className="grid grid-cols-2 gap-2">
-        <Button size="lg" loading={refuse.isPending} disabled={!isArmed || confirm.isPending} onClick={() => refuse.mutate()}>
+        <Button
+          size="lg"
+          loading={refuse.isPending}
+          disabled={!isArmed || confirm.isPending}
+          onClick={() => refuse.mutate()}
+        >
           Refuse
         </Button>
-        <Button size="lg" variant="primary" loading={confirm.isPending} disabled={!isArmed || project === "" || refuse.isPending} onClick={() => confirm.mutate()}>
+        <Button
+          size="lg"
+          variant="primary"
+          loading={confirm.isPending}
+          disabled={!isArmed || project === "" || refuse.isPending}
+          onClick={() => confirm.mutate()}
+        >
           Connect
         </Button>
       </div>

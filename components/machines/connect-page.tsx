@@ -21,7 +21,15 @@ import { ConnectCommand } from "./machines";
 /** The machine collects its keys a moment after the confirmation, which is no event that this person hears of. */
 const COLLECTION_CHECK_MS = 1000;
 
-function CodeForm({ code, error, onEnter }: { code: string; error?: string; onEnter: (code: string) => void }): ReactNode {
+function CodeForm({
+  code,
+  error,
+  onEnter,
+}: {
+  code: string;
+  error?: string;
+  onEnter: (code: string) => void;
+}): ReactNode {
   return (
     <>
       <form
@@ -32,7 +40,18 @@ function CodeForm({ code, error, onEnter }: { code: string; error?: string; onEn
         }}
       >
         <Field label="Code" hint="Type the code that your own terminal shows." error={error}>
-          <Input name="code" required autoFocus maxLength={100} autoComplete="off" autoCapitalize="characters" spellCheck={false} placeholder="XXXX-XXXX" defaultValue={code} className="font-mono tracking-widest uppercase" />
+          <Input
+            name="code"
+            required
+            autoFocus
+            maxLength={100}
+            autoComplete="off"
+            autoCapitalize="characters"
+            spellCheck={false}
+            placeholder="XXXX-XXXX"
+            defaultValue={code}
+            className="font-mono tracking-widest uppercase"
+          />
         </Field>
         <Button type="submit" variant="primary" size="lg" className="w-full">
           Continue
@@ -48,11 +67,28 @@ function CodeForm({ code, error, onEnter }: { code: string; error?: string; onEn
 
 function Outcome({ request: { status, host, clients } }: { request: ConnectionRequest }): ReactNode {
   if (status === "confirmed")
-    return <EmptyState icon={LoaderCircle} title="Confirmed" description={`Waiting for ${host} to collect its key. Leave the command running.`} className="[&_svg]:animate-spin" />;
+    return (
+      <EmptyState
+        icon={LoaderCircle}
+        title="Confirmed"
+        description={`Waiting for ${host} to collect its key. Leave the command running.`}
+        className="[&_svg]:animate-spin"
+      />
+    );
   if (status === "refused")
-    return <EmptyState icon={CircleOff} title="Not connected" description={`${host} was given nothing, and the code no longer works.`} />;
+    return (
+      <EmptyState
+        icon={CircleOff}
+        title="Not connected"
+        description={`${host} was given nothing, and the code no longer works.`}
+      />
+    );
   return (
-    <EmptyState icon={CircleCheck} title={`${host} is connected`} description={`Go back to your terminal, then restart ${namesOf(clients)}. What needs you will appear in your inbox.`}>
+    <EmptyState
+      icon={CircleCheck}
+      title={`${host} is connected`}
+      description={`Go back to your terminal, then restart ${namesOf(clients)}. What needs you will appear in your inbox.`}
+    >
       <Link href="/" className={buttonClass({ variant: "primary" })}>
         Open the inbox
       </Link>
@@ -81,7 +117,11 @@ function Connection(): ReactNode {
   if (!data) return <LoadingState rows={3} />;
   return (
     <div aria-live="polite">
-      {data.status === "waiting" ? <ConfirmForm key={data.code} request={data} onAnswered={refetch} /> : <Outcome request={data} />}
+      {data.status === "waiting" ? (
+        <ConfirmForm key={data.code} request={data} onAnswered={refetch} />
+      ) : (
+        <Outcome request={data} />
+      )}
     </div>
   );
 }
@@ -93,7 +133,11 @@ export function ConnectPage(): ReactNode {
       <PageHeader title="Connect a machine" />
       <PageBody className="max-w-lg">
         {role === "auditor" ? (
-          <EmptyState icon={Laptop} title="An auditor cannot connect a machine" description="Its agent would ask you, and an auditor answers nothing. An admin can change your role." />
+          <EmptyState
+            icon={Laptop}
+            title="An auditor cannot connect a machine"
+            description="Its agent would ask you, and an auditor answers nothing. An admin can change your role."
+          />
         ) : (
           <Connection />
         )}

@@ -67,7 +67,10 @@ export function Machines(): ReactNode {
         <div className="space-y-1.5">
           <p className="text-sm text-muted">
             To connect {machines?.length ? "another" : "one"}, run this there. Then open its link, or{" "}
-            <Link href="/connect" className="link">type its code</Link>.
+            <Link href="/connect" className="link">
+              type its code
+            </Link>
+            .
           </p>
           <ConnectCommand />
         </div>
@@ -81,11 +84,9 @@ export function ConnectHint(): ReactNode {
   const { machines } = useMachines();
   if (!machines || machines.some(({ revokedAt }) => revokedAt === null)) return null;
   return (
-    <div className="mt-4 basis-full">
-      <div className="mx-auto max-w-md space-y-1.5 text-left">
-        <p className="text-center text-sm text-muted">To connect your own coding agent, run this on your machine.</p>
-        <ConnectCommand />
-      </div>
+    <div className="mt-4 basis-full space-y-1.5 text-left">
+      <p className="text-center text-sm text-muted">To connect your own coding agent, run:</p>
+      <ConnectCommand />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { BrowserClient } from "@/test/support/browser-client";
+import { Browser } from "@/test/support/browser";
 import { useServer } from "@/test/support/server";
 import { eventually, newAgent, startCli, temporaryFolder } from "./support";
 
@@ -10,7 +10,7 @@ const server = useServer();
 async function setUp() {
   const home = temporaryFolder();
   const person = await server.person("approver");
-  const browser = await BrowserClient.signIn(server.url, person);
+  const browser = await Browser.signedIn(server.url, person.email);
   function connect(...args: string[]) {
     const command = startCli(["connect", "--url", server.url, ...args], { env: { HOME: home }, cwd: home });
     let said = "";
@@ -19,7 +19,8 @@ async function setUp() {
     const confirm = async () => browser.ok("POST", "/connect/confirm", { code: await code(), project: "default" });
     return { command, code, confirmed: () => confirm().then(() => command) };
   }
-  const machines = async () => (await person.ok("GET", "/keys")).items.filter(({ host, revokedAt }) => host && !revokedAt);
+  const machines = async () =>
+    (await person.ok("GET", "/keys")).items.filter(({ host, revokedAt }) => host && !revokedAt);
   return { home, person, browser, connect, machines };
 }
 
@@ -29,16 +30,24 @@ it("connects each installed client with one code, and asks again only for a key 
   const { code, stdout, stderr } = await connect("--json").confirmed();
   expect(code).toBe(0);
   expect(JSON.parse(stderr)).toMatchObject({ link: expect.stringContaining("/connect?code="), expiresInSeconds: 600 });
-  expect(JSON.parse(stdout).clients).toMatchObject(["claude-code", "copilot"].map((agent) => ({ agent, owner: { email: person.email } })));
+  expect(JSON.parse(stdout).clients).toMatchObject(
+    ["claude-code", "copilot"].map((agent) => ({ agent, owner: { email: person.email } })),
+  );
   expect(stdout + stderr).not.toMatch(/sayso_\w{20}/);
   expect(await connect("claude-code").command).toMatchObject({ code: 0, stderr: "" });
 
   expect((await connect("claude-code", "--expires", "30d").confirmed()).code).toBe(0);
   const [replacement, ...others] = await machines();
-  expect([replacement, ...others]).toMatchObject([{ expiresAt: expect.any(String) }, { owner: { name: "copilot" }, expiresAt: null }]);
+  expect([replacement, ...others]).toMatchObject([
+    { expiresAt: expect.any(String) },
+    { owner: { name: "copilot" }, expiresAt: null },
+  ]);
 
   await person.ok("DELETE", `/keys/${replacement.id}`);
-  expect(await connect("claude-code").confirmed()).toMatchObject({ code: 0, stdout: expect.stringContaining(person.email) });
+  expect(await connect("claude-code").confirmed()).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(person.email),
+  });
   expect(await machines()).toHaveLength(2);
 });
 
@@ -59,7 +68,14 @@ it("installs nothing when refused or interrupted, and withdraws its code", async
 it("names a CI job's actor, commit and run, in ask and in run", async () => {
   const agent = await newAgent(server);
   const commit = "9fceb02d0ae598e95dc970b74767f19372d61af8";
-  const env = { ...agent.env, GITHUB_ACTIONS: "true", GITHUB_ACTOR: "ann", GITHUB_SHA: commit, GITHUB_REPOSITORY: "acme/shop", GITHUB_RUN_ID: "7" };
+  const env = {
+    ...agent.env,
+    GITHUB_ACTIONS: "true",
+    GITHUB_ACTOR: "ann",
+    GITHUB_SHA: commit,
+    GITHUB_REPOSITORY: "acme/shop",
+    GITHUB_RUN_ID: "7",
+  };
   const run = { commit, jobUrl: "https://github.com/acme/shop/actions/runs/7" };
   const asking = startCli(["ask", "Deploy?", "--always"], { env, cwd: temporaryFolder() });
   expect(await agent.pending()).toMatchObject({ requester: "ann", run });

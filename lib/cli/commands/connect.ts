@@ -57,8 +57,8 @@ export function registerConnect(program: Command): void {
     );
 }
 
-function nameAClient(): Error {
-  return new Error(`Name a client: ${Object.keys(CODING_AGENTS).join(", ")}.`);
+function nameAClient(otherwise = ""): Error {
+  return new Error(`Name a client: ${Object.keys(CODING_AGENTS).join(", ")}.${otherwise}`);
 }
 
 async function disconnectClient(typedClient: string | undefined, { here = false, json }: ConnectFlags): Promise<void> {
@@ -73,7 +73,9 @@ async function disconnectClient(typedClient: string | undefined, { here = false,
 async function connectClients(typedClient: string | undefined, flags: ConnectFlags): Promise<void> {
   const { SAYSO_URL, SAYSO_KEY } = process.env;
   // A given key is one agent's, and several clients may be saved with different servers.
-  if (typedClient === undefined && (SAYSO_KEY || !(flags.url || SAYSO_URL))) throw nameAClient();
+  if (typedClient === undefined && SAYSO_KEY) throw nameAClient(" Or unset SAYSO_KEY, to connect by a code.");
+  if (typedClient === undefined && !(flags.url || SAYSO_URL))
+    throw nameAClient(" Or give --url, for all that are installed.");
   const { connectAll } = await import("@/lib/cli/connect/connect");
   const { installedClients } = await import("@/lib/cli/connect/files");
   const results: Connected[] = [];

@@ -34,10 +34,16 @@ describe.each(PROVIDERS)("a key that expires, on %s", (provider) => {
     expect(await wait).toMatchObject(refusal);
     expect(await server.admin.decision(card, 60)).toMatchObject({ status: "cancelled" });
     const { items } = await server.admin.ok("GET", "/keys");
-    expect(items.find(({ id }) => id === made.id)).toMatchObject({ expiresAt: made.expiresAt, revokedAt: made.expiresAt });
+    expect(items.find(({ id }) => id === made.id)).toMatchObject({
+      expiresAt: made.expiresAt,
+      revokedAt: made.expiresAt,
+    });
 
     const input = JSON.stringify(FIXTURES["claude-code"].before(ROUTINE));
-    const hook = await startCli(["hook", "claude-code"], { env: { SAYSO_URL: server.url, SAYSO_KEY: made.key }, input });
+    const hook = await startCli(["hook", "claude-code"], {
+      env: { SAYSO_URL: server.url, SAYSO_KEY: made.key },
+      input,
+    });
     expect(hook.stdout + hook.stderr).toContain("This key expired");
     expect(hook.code === 2 || FIXTURES["claude-code"].hear(JSON.parse(hook.stdout)).decision === "deny").toBe(true);
     expect((await server.admin.ok("GET", "/audit/verify")).ok).toBe(true);
@@ -66,7 +72,8 @@ describe.each(PROVIDERS)("a key that expires, on %s", (provider) => {
 
   it("is made only when asked for, on the command line too", async () => {
     expect((await server.admin.ok("POST", "/keys", { agent: "lasting" })).expiresAt).toBeNull();
-    const create = (expires: string) => runCli(["key", "create", "--user", server.admin.email, "--json", "--expires", expires], server.storage.env);
+    const create = (expires: string) =>
+      runCli(["key", "create", "--user", server.admin.email, "--json", "--expires", expires], server.storage.env);
     const { createdAt, expiresAt } = JSON.parse((await create("90 Days")).stdout);
     expect(Date.parse(expiresAt) - Date.parse(createdAt)).toBe(90 * 86_400_000);
     expect(await create("90")).toMatchObject({ code: 1, stderr: expect.stringContaining("Add a unit") });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { LIMITS } from "@/lib/contract/limits";
-import { BrowserClient } from "@/test/support/browser-client";
+import { Browser } from "@/test/support/browser";
 import { ApiClient } from "@/test/support/client";
 import { TestServer, useServer } from "@/test/support/server";
 import { PROVIDERS } from "@/test/support/storage";
@@ -29,13 +29,18 @@ describe.each(PROVIDERS)("connecting a machine by a code, on %s", (provider) => 
 
   async function start(options?: object) {
     const { device_code, user_code: code } = (await request(options)).body;
-    return { code, device_code, poll: async () => (await server.anonymous.post("/connect/token", { device_code })).body };
+    return {
+      code,
+      device_code,
+      poll: async () => (await server.anonymous.post("/connect/token", { device_code })).body,
+    };
   }
 
   async function signedIn(role: any = "approver", projects?: string[]) {
     const person = await server.person(role, { projects });
-    const browser = await BrowserClient.signIn(other.url, person);
-    const confirm = ({ code }: { code: string }, project = "shop") => browser.post("/connect/confirm", { code, project });
+    const browser = await Browser.signedIn(other.url, person.email);
+    const confirm = ({ code }: { code: string }, project = "shop") =>
+      browser.post("/connect/confirm", { code, project });
     async function connect(options?: object, project?: string) {
       const machine = await start(options);
       await confirm(machine, project);
@@ -49,7 +54,12 @@ describe.each(PROVIDERS)("connecting a machine by a code, on %s", (provider) => 
     const machine = await start({ expiresInSeconds: 3600 });
     const typed = ` ${machine.code.toLowerCase().replace("-", " ")} `;
     expect(await browser.ok("POST", "/connect/inspect", { code: typed })).toMatchObject({
-      code: machine.code, status: "waiting", clients: ["claude-code"], host: "laptop", address: "203.0.113.7", isSameAddress: false,
+      code: machine.code,
+      status: "waiting",
+      clients: ["claude-code"],
+      host: "laptop",
+      address: "203.0.113.7",
+      isSameAddress: false,
     });
     expect(await machine.poll()).toMatchObject({ error: "authorization_pending" });
 
@@ -61,10 +71,21 @@ describe.each(PROVIDERS)("connecting a machine by a code, on %s", (provider) => 
     const [{ key }] = polls.find(({ keys }) => keys).keys;
 
     const agent = new ApiClient(other.url, key);
-    expect(await agent.ok("GET", "/me")).toMatchObject({ kind: "agent", name: "claude-code", project: "shop", trusted: false, owner: { email: person.email } });
+    expect(await agent.ok("GET", "/me")).toMatchObject({
+      kind: "agent",
+      name: "claude-code",
+      project: "shop",
+      trusted: false,
+      owner: { email: person.email },
+    });
     const card = await agent.ask(GATE);
-    expect((await agent.post(`/decisions/${card.id}/answer`, { version: card.version, reply: "yes" })).status).toBe(403);
-    expect((await browser.ok("GET", "/keys")).items[0]).toMatchObject({ host: "laptop", expiresAt: expect.any(String) });
+    expect((await agent.post(`/decisions/${card.id}/answer`, { version: card.version, reply: "yes" })).status).toBe(
+      403,
+    );
+    expect((await browser.ok("GET", "/keys")).items[0]).toMatchObject({
+      host: "laptop",
+      expiresAt: expect.any(String),
+    });
     const { reader } = server.app.store;
     const stored = JSON.stringify([await reader.connectCode.findMany(), await reader.apiKey.findMany()]);
     for (const secret of [key, machine.device_code]) expect(stored).not.toContain(secret);
@@ -93,8 +114,13 @@ describe.each(PROVIDERS)("connecting a machine by a code, on %s", (provider) => 
     const [refused, hasty, cancelled, late] = [await start(), await start(), await start(), await start()];
     await browser.ok("POST", "/connect/refuse", { code: refused.code });
     expect((await confirm(refused)).status).toBe(409);
-    expect(await server.anonymous.post("/connect/token", { device_code: refused.device_code })).toMatchObject({ status: 400, body: { error: "access_denied" } });
-    await expect.poll(async () => (await Promise.all([hasty.poll(), hasty.poll()])).map(({ error }) => error)).toContain("slow_down");
+    expect(await server.anonymous.post("/connect/token", { device_code: refused.device_code })).toMatchObject({
+      status: 400,
+      body: { error: "access_denied" },
+    });
+    await expect
+      .poll(async () => (await Promise.all([hasty.poll(), hasty.poll()])).map(({ error }) => error))
+      .toContain("slow_down");
     await server.anonymous.ok("POST", "/connect/cancel", { device_code: cancelled.device_code });
     expect((await confirm(cancelled)).status).toBe(404);
 
@@ -121,7 +147,9 @@ describe.each(PROVIDERS)("connecting a machine by a code, on %s", (provider) => 
     const [first, namesake, bobs] = [await ann.connect(same), await ann.connect(), await bob.connect(same)];
     const [card, bobsCard] = [await first.ask(GATE), await bobs.ask(GATE)];
     const second = await ann.connect({ ...same, host: "renamed" });
-    const statuses = await Promise.all([first, namesake, bobs, second].map(async (agent) => (await agent.get("/me")).status));
+    const statuses = await Promise.all(
+      [first, namesake, bobs, second].map(async (agent) => (await agent.get("/me")).status),
+    );
     expect(statuses).toEqual([401, 200, 200, 200]);
     expect((await second.decision(card)).status).toBe("pending");
 
@@ -132,11 +160,19 @@ describe.each(PROVIDERS)("connecting a machine by a code, on %s", (provider) => 
 
   it("stops a flood and a guesser, and nobody else", async () => {
     const honest = await start({ from: "198.51.100.1" });
-    const flood = await Promise.all(Array.from({ length: LIMITS.connectCodesPerMinute + 1 }, () => request({ from: "198.51.100.2" })));
+    const flood = await Promise.all(
+      Array.from({ length: LIMITS.connectCodesPerMinute + 1 }, () => request({ from: "198.51.100.2" })),
+    );
     expect(flood.filter(({ status }) => status === 429)).toHaveLength(1);
     const { store } = server.app;
-    const { hash, code, ...row } = await store.reader.connectCode.findFirstOrThrow({ where: { address: "198.51.100.2" } });
-    const data = Array.from({ length: LIMITS.connectCodes - (await store.reader.connectCode.count()) }, (_, n) => ({ ...row, hash: hash + n, code: code + n }));
+    const { hash, code, ...row } = await store.reader.connectCode.findFirstOrThrow({
+      where: { address: "198.51.100.2" },
+    });
+    const data = Array.from({ length: LIMITS.connectCodes - (await store.reader.connectCode.count()) }, (_, n) => ({
+      ...row,
+      hash: hash + n,
+      code: code + n,
+    }));
     await store.write(({ tx }) => tx.connectCode.createMany({ data }));
     const newcomer = await start({ from: "198.51.100.3" });
     expect(await store.reader.connectCode.count()).toBe(LIMITS.connectCodes);
