@@ -11,6 +11,7 @@ import { endAllSignIns, revokeAllLinks } from "@/lib/features/people/end-access"
 import { requireSignersPasskey } from "@/lib/features/people/passkeys/stored";
 import { revokeAllScopes, revokeScopesOfOwner } from "@/lib/features/policy/grants";
 import { readdressRules } from "@/lib/features/policy/readdress-rules";
+import { forgetOldSpending } from "@/lib/features/policy/budget-uses";
 import { recordPrecedents } from "@/lib/features/policy/record-precedents";
 import { foretellRunSteps } from "@/lib/features/runs/open-runs";
 import { forgetValues, rememberValues } from "@/lib/features/skills/remember-values";
@@ -29,7 +30,7 @@ const SUBSCRIBERS: Subscribers = {
     recordPrecedents,
     queueDecisionNotices,
   ],
-  "decisions.erased": [forgetValues, blankDeliveries],
+  "decisions.erased": [forgetValues, forgetOldSpending, blankDeliveries],
   "contexts.erased": [stripContexts],
   "agent.shut_out": [withdrawCardsOfAgent],
   "agent.was_shut_out": [withdrawOtherCardsOfAgent],

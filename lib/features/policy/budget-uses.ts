@@ -6,6 +6,7 @@ import { soleValueAt } from "@/lib/core/policy/conditions";
 import { keyOfRule } from "@/lib/core/policy/in-force";
 import type { JudgeContext, RuleInForce } from "@/lib/core/policy/types";
 import type { App } from "@/lib/http/app";
+import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
 import { WriteConflict } from "@/lib/record/errors";
 import type { DecisionTable, RowOf } from "@/lib/record/projections/projection";
@@ -104,6 +105,11 @@ export async function spendBudget(
   const spent = Object.values(await totalsOf(tx, account, at, row.per)).reduce((sum, total) => sum + total, 0);
   if (!hasRoom(account.rule.budget, spent, charge.amount)) throw new WriteConflict();
   await tx.budgetUse.createMany({ data: [row] });
+}
+
+/** A use that no longer counts is otherwise removed only by the next, and would outlast the erasure of its decision. */
+export async function forgetOldSpending(_app: App, { tx }: Commit): Promise<void> {
+  await tx.budgetUse.deleteMany({ where: { at: { lte: dayBefore(new Date().toISOString()) } } });
 }
 
 export const BUDGET_USE_ROWS: DecisionTable<"BudgetUse"> = {

@@ -208,6 +208,9 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
       expect((await agent.post(`/decisions/${decisions[3].id}/claim`, refund(4999))).status).toBe(200);
       await expectReplays(decisions[3], decisions[4]);
       vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 25 * 3_600_000 });
+      await server.admin.ok("POST", `/decisions/${decisions[0].id}/erase`, { reason: "A leak" });
+      expect(await server.app.store.reader.budgetUse.count()).toBe(0);
+      expect((await agent.decision(decisions[0])).result.decidedBy[0].charge).toBeUndefined();
       expect((await agent.ask(refund(4999))).status).toBe("approved");
     });
 

@@ -11,6 +11,7 @@ const TABLES = [
   "DailySum",
   "DailyRepeat",
   "ConfirmedValue",
+  "BudgetUse",
   "Grant",
   "Delivery",
 ];
