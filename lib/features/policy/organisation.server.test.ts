@@ -1,6 +1,11 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { gatherForCreate } from "@/lib/features/decisions/create-decision";
+import { saveIn } from "@/test/support/audit-files";
 import { shell } from "@/test/support/client";
+import { runCli } from "@/test/support/process";
 import { TestServer, useServer } from "@/test/support/server";
 import { PROVIDERS } from "@/test/support/storage";
 
@@ -38,7 +43,6 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
   }
 
   afterEach(async () => {
-    vi.useRealTimers();
     await setOrganisation();
     expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true });
   });
@@ -196,24 +200,6 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
   });
 
   describe("a budget", () => {
-    it("stops twelve refunds just under the limit, says why, and is free again a day later", async () => {
-      const { agent } = await projectWith({
-        ...budgeted(20000),
-        where: [{ path: "input.cents", op: "<", value: 5000 }],
-      });
-      const decisions = [];
-      for (let n = 0; n < 12; n++) decisions.push(await agent.ask(refund(4999)));
-      expect(approved(decisions)).toBe(4);
-      expect(decisions[4].verdict.message).toContain("20,000 in 24 hours. 19,996 is used, and this adds 4,999.");
-      expect((await agent.post(`/decisions/${decisions[3].id}/claim`, refund(4999))).status).toBe(200);
-      await expectReplays(decisions[3], decisions[4]);
-      vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 25 * 3_600_000 });
-      await server.admin.ok("POST", `/decisions/${decisions[0].id}/erase`, { reason: "A leak" });
-      expect(await server.app.store.reader.budgetUse.count()).toBe(0);
-      expect((await agent.decision(decisions[0])).result.decidedBy[0].charge).toBeUndefined();
-      expect((await agent.ask(refund(4999))).status).toBe("approved");
-    });
-
     it("holds in a batch, and in a race between two servers and two projects, whatever a project allows", async () => {
       const { agent } = await projectWith(budgeted(500));
       const batch = await agent.ok("POST", "/batches", { items: Array.from({ length: 8 }, () => refund(100)) });
@@ -309,4 +295,34 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
       expect((await yes(server.admin, { id, version: 1 })).body.status).toBe("approved");
     });
   });
+});
+
+// On a server of its own, whose clock need not come back.
+describe.each(PROVIDERS)("a budget over a day, on %s", (provider) => {
+  const server = useServer(provider);
+
+    it("stops twelve refunds just under the limit, says why, and is free again a day later", async () => {
+      const rule = { ...budgeted(20000), where: [{ path: "input.cents", op: "<", value: 5000 }] };
+      await server.admin.ok("PUT", "/policy", { rules: [rule] });
+      const agent = await server.agent();
+      const decisions = [];
+      for (let n = 0; n < 12; n++) decisions.push(await agent.ask(refund(4999)));
+      expect(approved(decisions)).toBe(4);
+      expect(decisions[4].verdict.message).toContain("20,000 in 24 hours. 19,996 is used, and this adds 4,999.");
+      expect((await agent.post(`/decisions/${decisions[3].id}/claim`, refund(4999))).status).toBe(200);
+      const { text } = await server.admin.get(`/audit/export?format=jsonl&agent=${agent.name}`);
+      const folder = mkdtempSync(join(tmpdir(), "sayso-budget-"));
+      onTestFinished(() => rmSync(folder, { recursive: true }));
+      const offline = await runCli(["audit", "replay", saveIn(folder, text)], {});
+      expect(offline.stdout).toContain("Replayed 12 decisions, with 0 differences");
+      expect(offline.stdout).not.toContain("not recomputed");
+
+      onTestFinished(() => void vi.useRealTimers());
+      vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 25 * 3_600_000 });
+      await server.admin.ok("POST", `/decisions/${decisions[0].id}/erase`, { reason: "A leak" });
+      expect(await server.app.store.reader.budgetUse.count()).toBe(0);
+      expect((await agent.decision(decisions[0])).result.decidedBy[0].charge).toBeUndefined();
+      expect((await agent.ask(refund(4999))).status).toBe("approved");
+    });
+
 });
