@@ -121,8 +121,8 @@ test("an organisation's rule sends a deploy to a group, and a leaver is seen to 
 
   const { id } = await agent.ask({ ...shell("fly deploy"), requester: admin.email });
   await page.goto(`/d/${id}`);
-  await expect(page.getByText(`for ${admin.email}`, { exact: true })).toBeVisible();
-  await expect(page.getByRole("note", { name: "Why" })).toContainText("Your organisation's rule deploys applies.");
+  await expect(page.getByText("For the group sre, gone@example.com to approve · Not whoever asked")).toBeVisible();
+  await expect(page.getByRole("note", { name: "Why" })).toContainText(`Your organisation's rule "deploys" applies.`);
   await expect(page.getByText("You asked for this, so someone else must approve it.")).toBeVisible();
   await ben.goto(`/d/${id}`);
   await expect(button(ben, /^Approve|^Yes/)).toBeEnabled();

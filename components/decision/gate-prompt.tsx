@@ -1,18 +1,18 @@
 import { Fingerprint, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
+import { describeApprovers } from "@/components/policy/labels";
 import type { GateStage } from "@/lib/contract/decision";
-import { groupNamedBy } from "@/lib/contract/policy";
 import { AgentText } from "./agent-text";
 
 /** A gate's question, and who has signed where a rule asks for particular people or for several. */
 export function GatePrompt({ stage: { questions, approvals, passkey } }: { stage: GateStage }): ReactNode {
   const { needed, given, by, approvers, named = [], notRequester } = approvals;
-  const groups = [...new Set(named.flat().flatMap((approver) => groupNamedBy(approver) ?? []))];
+  // A group may be large, and its name says more than its emails.
+  const who = approvers && describeApprovers((named.length === 1 && named[0]) || approvers);
   const signatures = [
     needed > 1 && `${given} of ${needed} approvals`,
     by.length > 0 && `Signed by ${by.map(({ name }) => name).join(", ")}`,
-    approvers &&
-      `For ${approvers.join(", ") || "nobody"} to approve${groups.length > 0 ? ` (${groups.join(", ")})` : ""}`,
+    who !== undefined && `For ${who || "nobody"} to approve`,
     notRequester && "Not whoever asked",
   ].filter(Boolean);
   return (

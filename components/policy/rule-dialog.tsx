@@ -24,8 +24,11 @@ type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives" | "notRequest
 
 /** Folded away until it is used, or is what needs correcting. */
 function Optional({ title, isOpen, children }: { title: string; isOpen: boolean; children: ReactNode }): ReactNode {
+  // It must not fold again while the fault is being corrected.
+  const [wasOpen, setWasOpen] = useState(isOpen);
+  if (isOpen && !wasOpen) setWasOpen(true);
   return (
-    <details open={isOpen} className="space-y-3">
+    <details open={wasOpen} className="space-y-3">
       <summary className="w-fit cursor-pointer text-sm font-medium">{title}</summary>
       {children}
     </details>
@@ -90,7 +93,7 @@ export function RuleDialog({ rule, isOrganisation, takenIds, onDone, onClose }: 
       key={refusedCloses}
       onClose={closeUnlessEdited}
       title={rule ? "Edit rule" : "New rule"}
-      className="md:mt-[6vh] md:max-h-[88vh] md:max-w-2xl"
+      className="scroll-pb-24 md:mt-[6vh] md:max-h-[88vh] md:max-w-2xl"
     >
       <form onSubmit={submit} className="space-y-5">
         <div className="grid gap-3 md:grid-cols-2">

@@ -69,7 +69,7 @@ function lastKeyOf(path: string): string {
 export function chargeFor(rule: BudgetedRule, input: JudgeInput): Charging {
   const { sum, per: path, max } = rule.budget;
   const each = path === undefined ? "" : ` for each ${lastKeyOf(path)}`;
-  const terms = `The rule ${nameOfRule(rule)} allows a total ${lastKeyOf(sum)} of ${formatAmount(max)} in 24 hours${each}`;
+  const terms = `The rule ${nameOfRule(rule)} lets ${lastKeyOf(sum)} add up to ${formatAmount(max)} in 24 hours${each}`;
   const amount = valueFor(sum, input);
   if (typeof amount !== "number" || !Number.isFinite(amount) || amount < 0)
     return { cause: `${terms}, and here ${lastKeyOf(sum)} is not one number of zero or more.` };

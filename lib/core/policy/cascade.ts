@@ -82,7 +82,7 @@ function rowBy(
 
 /** Whichever row asks, a person should know that the project alone cannot change this. */
 function creditOrganisation(rules: RuleInForce[]): string | undefined {
-  const ids = rules.filter(({ organisation }) => organisation).map(({ id }) => id);
+  const ids = rules.filter(({ organisation }) => organisation).map(({ id }) => `"${id}"`);
   if (ids.length === 0) return undefined;
   return `Your organisation's ${ids.length > 1 ? `rules ${ids.slice(0, MOST_RULES_NAMED).join(", ")} apply` : `rule ${ids[0]} applies`}.`;
 }

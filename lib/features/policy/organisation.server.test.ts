@@ -55,7 +55,7 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
       const asked = await agent.ask(DEPLOY);
       expect([before.status, before.verdict.organisation]).toEqual(["approved", undefined]);
       expect(asked.verdict).toMatchObject({ kind: "CONFIRM", rule: "deploys", organisation: true });
-      expect(asked.verdict.message).toContain("Your organisation's rule deploys applies.");
+      expect(asked.verdict.message).toContain(`Your organisation's rule "deploys" applies.`);
       expect((await claim(agent, before)).body.code).toBe("not_approved");
       expect((await (await projectWith()).agent.ask(DEPLOY)).verdict.rule).toBe("production");
 
@@ -301,28 +301,27 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
 describe.each(PROVIDERS)("a budget over a day, on %s", (provider) => {
   const server = useServer(provider);
 
-    it("stops twelve refunds just under the limit, says why, and is free again a day later", async () => {
-      const rule = { ...budgeted(20000), where: [{ path: "input.cents", op: "<", value: 5000 }] };
-      await server.admin.ok("PUT", "/policy", { rules: [rule] });
-      const agent = await server.agent();
-      const decisions = [];
-      for (let n = 0; n < 12; n++) decisions.push(await agent.ask(refund(4999)));
-      expect(approved(decisions)).toBe(4);
-      expect(decisions[4].verdict.message).toContain("20,000 in 24 hours. 19,996 is used, and this adds 4,999.");
-      expect((await agent.post(`/decisions/${decisions[3].id}/claim`, refund(4999))).status).toBe(200);
-      const { text } = await server.admin.get(`/audit/export?format=jsonl&agent=${agent.name}`);
-      const folder = mkdtempSync(join(tmpdir(), "sayso-budget-"));
-      onTestFinished(() => rmSync(folder, { recursive: true }));
-      const offline = await runCli(["audit", "replay", saveIn(folder, text)], {});
-      expect(offline.stdout).toContain("Replayed 12 decisions, with 0 differences");
-      expect(offline.stdout).not.toContain("not recomputed");
+  it("stops twelve refunds just under the limit, says why, and is free again a day later", async () => {
+    const rule = { ...budgeted(20000), where: [{ path: "input.cents", op: "<", value: 5000 }] };
+    await server.admin.ok("PUT", "/policy", { rules: [rule] });
+    const agent = await server.agent();
+    const decisions = [];
+    for (let n = 0; n < 12; n++) decisions.push(await agent.ask(refund(4999)));
+    expect(approved(decisions)).toBe(4);
+    expect(decisions[4].verdict.message).toContain("20,000 in 24 hours. 19,996 is used, and this adds 4,999.");
+    expect((await agent.post(`/decisions/${decisions[3].id}/claim`, refund(4999))).status).toBe(200);
+    const { text } = await server.admin.get(`/audit/export?format=jsonl&agent=${agent.name}`);
+    const folder = mkdtempSync(join(tmpdir(), "sayso-budget-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const offline = await runCli(["audit", "replay", saveIn(folder, text)], {});
+    expect(offline.stdout).toContain("Replayed 12 decisions, with 0 differences");
+    expect(offline.stdout).not.toContain("not recomputed");
 
-      onTestFinished(() => void vi.useRealTimers());
-      vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 25 * 3_600_000 });
-      await server.admin.ok("POST", `/decisions/${decisions[0].id}/erase`, { reason: "A leak" });
-      expect(await server.app.store.reader.budgetUse.count()).toBe(0);
-      expect((await agent.decision(decisions[0])).result.decidedBy[0].charge).toBeUndefined();
-      expect((await agent.ask(refund(4999))).status).toBe("approved");
-    });
-
+    onTestFinished(() => void vi.useRealTimers());
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 25 * 3_600_000 });
+    await server.admin.ok("POST", `/decisions/${decisions[0].id}/erase`, { reason: "A leak" });
+    expect(await server.app.store.reader.budgetUse.count()).toBe(0);
+    expect((await agent.decision(decisions[0])).result.decidedBy[0].charge).toBeUndefined();
+    expect((await agent.ask(refund(4999))).status).toBe("approved");
+  });
 });
