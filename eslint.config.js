@@ -42,6 +42,7 @@ const FEATURES = [
   "audit",
   "erasure",
   "dashboard",
+  "observing",
   "operations",
 ];
 

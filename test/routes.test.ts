@@ -21,7 +21,7 @@ const WHO_MAY_CALL = {
     GET /decisions/{id}/replay/today, GET /runs/{runId}/replay, GET /keys, POST /keys, DELETE /keys/{id},
     GET /me/sign-in-methods, POST /passkeys, POST /passkeys/challenge, PATCH /passkeys/{id}, DELETE /passkeys/{id},
     POST /passkeys/{id}/confirm,
-    POST /sign-out, POST /me/password`,
+    POST /sign-out, POST /me/password, GET /observing`,
   "approver admin": `
     POST /decisions/{id}/answer, POST /decisions/{id}/deny, POST /decisions/{id}/back, POST /decisions/{id}/seen,
     POST /connect/inspect, POST /connect/confirm, POST /connect/refuse,

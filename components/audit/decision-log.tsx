@@ -17,7 +17,7 @@ import { OutcomeBadge, whoDecided } from "./outcome";
 import { PagedList } from "./paged-list";
 
 function DecisionLine({ decision }: { decision: DecisionSummary }): ReactNode {
-  const { id, title, runId, run, status, risk, createdAt, action } = decision;
+  const { id, title, runId, run, risk, createdAt, action } = decision;
   const code = action?.code;
   return (
     <li>
@@ -51,7 +51,7 @@ function DecisionLine({ decision }: { decision: DecisionSummary }): ReactNode {
           {risk !== "low" && <RiskBadge level={risk} />}
         </span>
         <span className="flex shrink-0 lg:w-22">
-          <StatusBadge status={status} />
+          <StatusBadge decision={decision} />
         </span>
         <span className="shrink-0 truncate text-xs text-muted max-lg:hidden lg:w-28">{whoDecided(decision)}</span>
         <time

@@ -27,6 +27,7 @@ const exactTime =
 const WITHOUT_CONTROL: Partial<Record<FilterName, (value: string) => string | false>> = {
   decidedBy: (value) => (value === "rule" ? "Needed no person" : "Settled by a person"),
   owner: (value) => (value === NO_OWNER ? "Agents with no owner" : `Agents of ${value}`),
+  observed: (value) => (value === "true" ? "Only observed calls" : "Without observed calls"),
   card: () => "Put to a person",
   kind: () => "The same kind of card",
   said: (value) => `Said ${value}`,

@@ -3,7 +3,8 @@ import { lacksOutcome, NO_OUTCOME } from "@/components/decision/settlement";
 import { Badge } from "@/components/ui/badge";
 import type { DecisionSummary } from "@/lib/contract/summary";
 
-export function whoDecided({ decidedBy, people }: DecisionSummary): string {
+export function whoDecided({ decidedBy, people, observed }: DecisionSummary): string {
+  if (observed) return "Only observed";
   return decidedBy === "rule" ? "Automatic" : people.join(", ");
 }
 

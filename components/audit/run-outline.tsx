@@ -144,7 +144,7 @@ export function RunOutline({ decisions, current, earlierId, laterId, onChoose }:
                     <DecisionTitle decision={decision} />
                   </span>
                   <span className="flex items-center gap-1.5">
-                    <StatusBadge status={decision.status} />
+                    <StatusBadge decision={decision} />
                     <OutcomeBadge decision={summarize(decision)} />
                     <span className="truncate text-xs text-faint">{whoDecided(summarize(decision))}</span>
                   </span>

@@ -1,14 +1,17 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { ChartColumn } from "lucide-react";
+import { ChartColumn, Eye } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { projectsQuery } from "@/components/api/projects";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { DateRange } from "@/components/audit/date-range";
 import { cn } from "@/components/ui/cn";
+import { plural } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { PageBody, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { useClock } from "@/components/ui/use-clock";
@@ -37,6 +40,14 @@ const dateOf = (time: number): string => new Date(time).toISOString().slice(0, 1
 function Figures({ dashboard }: { dashboard: Dashboard }): ReactNode {
   return (
     <>
+      {dashboard.observed.count > 0 && (
+        <Notice icon={Eye}>
+          These figures leave out {plural(dashboard.observed.count, "observed call")}.{" "}
+          <Link href="/observing" className="link underline">
+            See what would have been asked
+          </Link>
+        </Notice>
+      )}
       <Headlines dashboard={dashboard} />
       {dashboard.total.count === 0 ? (
         <EmptyState

@@ -3,8 +3,9 @@ import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/relative-time";
 import type { Decision } from "@/lib/contract/decision";
 import type { DecisionSummary } from "@/lib/contract/summary";
+import { describeObserved } from "@/lib/core/decision/observe";
 import { AgentText } from "./agent-text";
-import { STATUS_LOOKS } from "./status";
+import { lookOfStatus, STATUS_LOOKS } from "./status";
 import { GrantLinks } from "@/components/scopes/grant-links";
 
 export const NO_OUTCOME = "No outcome was reported";
@@ -14,7 +15,8 @@ export function lacksOutcome({ status, action, outcome }: Decision | DecisionSum
   return status === "approved" && action !== null && outcome === null;
 }
 
-export function howItEnded({ status, result, agent }: Decision): string {
+export function howItEnded({ status, result, agent, observed, wouldBe }: Decision): string {
+  if (observed) return describeObserved(wouldBe);
   if (status === "expired") return "Expired unanswered";
   if (status === "cancelled") {
     const by = result?.chain.findLast(({ type }) => type === "decision.cancelled")?.by ?? agent;
@@ -31,19 +33,20 @@ const ENDINGS = { unknown: "started, and not how it ended", otherwise: "ended, b
 
 function whatFollowed(decision: Decision): string | undefined {
   const { status, outcome, claimedAt } = decision;
-  if (status === "expired" || status === "cancelled") return "Nothing was approved.";
   if (outcome) {
     const went = outcome.ending ? ENDINGS[outcome.ending] : outcome.status;
     return `The agent reports that it ${went}${outcome.detail ? `: ${outcome.detail}` : "."}`;
   }
+  if (decision.observed) return "Sayso neither approved nor stopped it.";
+  if (status === "expired" || status === "cancelled") return "Nothing was approved.";
   const sentences = [claimedAt && "The agent has collected the approval.", lacksOutcome(decision) && `${NO_OUTCOME}.`];
   return sentences.filter(Boolean).join(" ");
 }
 
 /** How a decision ended, and what the agent did next. */
 export function Settlement({ decision }: { decision: Decision }): ReactNode {
-  const { result, status } = decision;
-  const { tone, icon } = STATUS_LOOKS[status];
+  const { result } = decision;
+  const { tone, icon } = lookOfStatus(decision);
   const followed = whatFollowed(decision);
   return (
     <Notice role="status" tone={tone} icon={icon}>

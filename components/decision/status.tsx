@@ -1,7 +1,8 @@
-import { Ban, CircleCheck, CircleDashed, CircleX, TimerOff, type LucideIcon } from "lucide-react";
+import { Ban, CircleCheck, CircleDashed, CircleX, Eye, TimerOff, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import type { Status } from "@/lib/contract/decision";
+import type { Decision, Status } from "@/lib/contract/decision";
+import type { WouldBe } from "@/lib/contract/observed";
 import type { RiskLevel } from "@/lib/contract/verdict";
 
 export const STATUS_LOOKS: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> = {
@@ -11,6 +12,20 @@ export const STATUS_LOOKS: Record<Status, { label: string; tone: Tone; icon: Luc
   expired: { label: "Expired", tone: "neutral", icon: TimerOff },
   cancelled: { label: "Withdrawn", tone: "neutral", icon: Ban },
 };
+
+const OBSERVED_LABELS: Record<WouldBe, string> = {
+  allowed: "Observed",
+  asked: "Would have asked",
+  scoped: "Would have asked",
+  denied: "Would have denied",
+};
+
+type Ended = Pick<Decision, "status" | "observed" | "wouldBe">;
+
+export function lookOfStatus({ status, observed, wouldBe = "allowed" }: Ended): (typeof STATUS_LOOKS)[Status] {
+  if (!observed) return STATUS_LOOKS[status];
+  return { label: OBSERVED_LABELS[wouldBe], tone: wouldBe === "allowed" ? "neutral" : "warning", icon: Eye };
+}
 
 export const RISK_LOOKS: Record<RiskLevel, { label: string; tone: Tone }> = {
   low: { label: "Low risk", tone: "neutral" },
@@ -26,8 +41,8 @@ export const TEXT_TONES: Record<Tone, string> = {
   danger: "text-danger",
 };
 
-export function StatusBadge({ status }: { status: Status }): ReactNode {
-  const { label, tone, icon: Icon } = STATUS_LOOKS[status];
+export function StatusBadge({ decision }: { decision: Ended }): ReactNode {
+  const { label, tone, icon: Icon } = lookOfStatus(decision);
   return (
     <Badge tone={tone}>
       <Icon />

@@ -27,7 +27,7 @@ function Group({ heading, tally: { count, examples }, note }: GroupProps): React
               <AgentText>{title}</AgentText>
             </span>
             <span className="shrink-0 text-xs text-faint tabular-nums max-md:hidden">{formatShortTime(createdAt)}</span>
-            <StatusBadge status={status} />
+            <StatusBadge decision={{ status }} />
           </li>
         ))}
         {count > examples.length && (

@@ -2,6 +2,7 @@
 
 import { Activity as ActivityIcon } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
+import { useMe } from "@/components/api/me";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { usePages } from "@/components/api/use-pages";
 import { PageHeader } from "@/components/ui/page";
@@ -23,7 +24,7 @@ const VIEWS = [
   {
     value: "",
     label: "Automatic",
-    filter: { decidedBy: "rule" },
+    filter: { decidedBy: "rule", observed: "false" },
     empty: "Routine work, and whatever your rules settle, is listed here.",
   },
   {
@@ -41,8 +42,14 @@ const VIEWS = [
   {
     value: "withdrawn",
     label: "Withdrawn",
-    filter: { status: "cancelled" },
+    filter: { status: "cancelled", observed: "false" },
     empty: "What is withdrawn before anyone answers is listed here.",
+  },
+  {
+    value: "observed",
+    label: "Observed",
+    filter: { observed: "true" },
+    empty: "What is only observed is listed here.",
   },
   { value: "all", label: "All", filter: {}, empty: "Whatever an agent asks is listed here." },
 ] as const;
@@ -50,6 +57,7 @@ const VIEWS = [
 /** What has left the inbox, or never had to enter it. */
 export function Activity(): ReactNode {
   const isWide = useIsWide();
+  const { hasObserved } = useMe();
   const [filters] = useUrlState(FILTER_NAMES);
   const [address, updateAddress] = useUrlState(["view"]);
   const { selectedId, select, open } = useSelection(IN_QUERY);
@@ -89,10 +97,10 @@ export function Activity(): ReactNode {
       <div className="px-2 pt-2">
         <Tabs
           label="Show"
-          tabs={VIEWS}
+          tabs={VIEWS.filter(({ value }) => hasObserved || value !== "observed")}
           value={view.value}
           onChange={(value) => updateAddress({ view: value })}
-          className="w-full lg:max-w-96"
+          className={hasObserved ? "w-full overflow-x-auto" : "w-full lg:max-w-96"}
         />
       </div>
       <FilterBar />

@@ -8,7 +8,7 @@ import { EXPIRES_SOON_MS } from "@/components/decision/card-heading";
 import { DecisionTitle } from "@/components/decision/decision-title";
 import { Origin } from "@/components/decision/origin";
 import { howItEnded, lacksOutcome, NO_OUTCOME } from "@/components/decision/settlement";
-import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
+import { lookOfStatus, STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { formatDuration, plural } from "@/components/ui/format";
@@ -22,7 +22,7 @@ export const ROW_HEIGHT = 60;
 
 /** An icon for the row, and the words that say the same. */
 function lookOf(decision: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
-  const { status, stage, risk } = decision;
+  const { stage, risk } = decision;
   if (lacksOutcome(decision)) return { ...STATUS_LOOKS.approved, label: NO_OUTCOME };
   if (decision.step && isPlanId(decision.id)) {
     const label = `Plan of ${plural(decision.step.of, "step")}`;
@@ -30,7 +30,7 @@ function lookOf(decision: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
       ? { icon: ListOrdered, tone: "danger", label: `${label}, high risk` }
       : { icon: ListOrdered, tone: "accent", label };
   }
-  if (!stage) return STATUS_LOOKS[status];
+  if (!stage) return lookOfStatus(decision);
   if (risk === "high") return { icon: OctagonAlert, tone: "danger", label: "High risk" };
   if (stage.kind === "questions") return { icon: CircleHelp, tone: "accent", label: plural(stage.count, "question") };
   return risk === "medium"

@@ -15,7 +15,7 @@ const TAB =
 export function BottomBar({ waiting }: { waiting: string }): ReactNode {
   const [isMenuOpen, setMenuOpen] = useState(false);
   const current = destinationAt(usePathname());
-  const destinations = destinationsFor(useMe().role).slice(0, 4);
+  const destinations = destinationsFor(useMe()).slice(0, 4);
   return (
     <>
       <nav

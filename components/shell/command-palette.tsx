@@ -30,12 +30,12 @@ interface CommandPaletteProps {
 }
 
 export function CommandPalette({ onClose, onNavigate, onOpenShortcuts }: CommandPaletteProps): ReactNode {
-  const { role } = useMe();
+  const me = useMe();
   const [search, setSearch] = useState("");
   const waiting = useQuery(pendingQuery).data?.items ?? [];
   const text = search.trim();
   const commands: PaletteCommand[] = [
-    ...destinationsFor(role).map(({ label, href, icon, chord }) => ({
+    ...destinationsFor(me).map(({ label, href, icon, chord }) => ({
       label: `Go to ${label}`,
       icon,
       keys: ["G", chord.toUpperCase()],

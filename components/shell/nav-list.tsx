@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { destinationAt, destinationsFor } from "./navigation";
 
 export function NavList({ waiting, onNavigate }: { waiting: string; onNavigate?: () => void }): ReactNode {
-  const destinations = destinationsFor(useMe().role);
+  const destinations = destinationsFor(useMe());
   const current = destinationAt(usePathname());
   return (
     <nav aria-label="Pages" className="space-y-px">

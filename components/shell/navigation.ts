@@ -4,6 +4,7 @@ import {
   Bot,
   ChartColumn,
   CircleUser,
+  Eye,
   HardDrive,
   Inbox,
   Puzzle,
@@ -14,6 +15,7 @@ import {
   Waypoints,
   type LucideIcon,
 } from "lucide-react";
+import type { Person } from "@/components/api/me";
 import { ROLES, type Role } from "@/lib/contract/access";
 
 export interface Destination {
@@ -24,6 +26,8 @@ export interface Destination {
   chord: string;
   group?: "Configure" | "Settings";
   roles: readonly Role[];
+  /** Most installations never observe, and would only wonder what it is. */
+  needsObserved?: true;
 }
 
 const REVIEWERS = ["admin", "auditor"] as const;
@@ -36,6 +40,7 @@ const DESTINATIONS: Destination[] = [
   { label: "Activity", href: "/activity", icon: Activity, chord: "v", roles: ROLES },
   { label: "Audit", href: "/audit", icon: ScrollText, chord: "a", roles: REVIEWERS },
   { label: "Dashboard", href: "/dashboard", icon: ChartColumn, chord: "d", roles: REVIEWERS },
+  { label: "Observing", href: "/observing", icon: Eye, chord: "b", roles: ROLES, needsObserved: true },
   { label: "Scopes", href: "/scopes", icon: ShieldCheck, chord: "m", roles: ROLES },
   { label: "Agents", href: "/agents", icon: Bot, chord: "e", group: "Configure", roles: ADMINS },
   { label: "Policy", href: "/policy", icon: Scale, chord: "p", group: "Configure", roles: REVIEWERS },
@@ -46,8 +51,8 @@ const DESTINATIONS: Destination[] = [
   { label: "Account", href: "/settings/account", icon: CircleUser, chord: "c", group: "Settings", roles: ROLES },
 ];
 
-export function destinationsFor(role: Role): Destination[] {
-  return DESTINATIONS.filter(({ roles }) => roles.includes(role));
+export function destinationsFor({ role, hasObserved }: Person): Destination[] {
+  return DESTINATIONS.filter(({ roles, needsObserved }) => roles.includes(role) && (hasObserved || !needsObserved));
 }
 
 /** The destination that a path belongs to. A decision's own link belongs to the inbox. */

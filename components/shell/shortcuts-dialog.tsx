@@ -57,7 +57,7 @@ function ShortcutList({ title, shortcuts }: { title: string; shortcuts: Shortcut
 }
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const pages = destinationsFor(useMe().role).map(({ label, chord }): Shortcut => [label, "G", chord.toUpperCase()]);
+  const pages = destinationsFor(useMe()).map(({ label, chord }): Shortcut => [label, "G", chord.toUpperCase()]);
   return (
     <Dialog onClose={onClose} title="Keyboard shortcuts" className="md:max-w-2xl">
       <div className="gap-10 md:columns-2">

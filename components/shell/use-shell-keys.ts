@@ -5,7 +5,7 @@ import { destinationsFor } from "./navigation";
 
 /** Cmd+K, and the `g` chords. They listen before any page, so that the second key of a chord never reaches a card. */
 export function useShellKeys(onTogglePalette: () => void, onNavigate: (href: string) => void): void {
-  const { role } = useMe();
+  const me = useMe();
   // A chord never times out: the `a` of a slow `g` `a` would accept a card's suggestions.
   const isInChord = useRef(false);
 
@@ -21,7 +21,7 @@ export function useShellKeys(onTogglePalette: () => void, onNavigate: (href: str
     isInChord.current = false;
     if (!isShortcut(event) || (!endsChord && key !== "g")) return;
     event.preventDefault();
-    const destination = destinationsFor(role).find(({ chord }) => chord === key);
+    const destination = destinationsFor(me).find(({ chord }) => chord === key);
     if (!endsChord) isInChord.current = true;
     else if (destination) onNavigate(destination.href);
     else if (key !== "escape") noticeTyping();

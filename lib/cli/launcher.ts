@@ -22,6 +22,7 @@ if (command === "hook" && !args.includes("--help") && !args.includes("-h")) {
   try {
     void loadHook().runHook(args);
   } catch (error) {
+    if (args.includes("--observe")) process.exit(0);
     console.error(`Sayso: Not approved. Its hook cannot be loaded: ${String(error)}`);
     // Most clients run the tool after any other code.
     process.exit(2);

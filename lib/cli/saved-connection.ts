@@ -13,3 +13,8 @@ export function readSavedConnection(file: string): SavedConnection {
   }
   return { url, key };
 }
+
+/** Written when the server did not answer an observing hook in time. */
+export function awayFileOf(connectionFile: string): string {
+  return `${connectionFile}.away`;
+}

@@ -37,6 +37,7 @@ export const meSchema = z.discriminatedUnion("kind", [
     email: z.string(),
     role: z.enum(ROLES),
     projects: z.array(z.string()).nullable().describe("Null means every project."),
+    hasObserved: z.boolean().optional().describe("True if an agent that they oversee has had a call observed."),
   }),
   z.object({
     kind: z.literal("agent"),

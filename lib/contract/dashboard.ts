@@ -51,6 +51,7 @@ export const dashboardSchema = z
     total: figureSchema,
     automatic: figureSchema.describe("Settled with no person."),
     failed: figureSchema,
+    observed: figureSchema.describe("Calls that were only observed. No other figure counts them."),
     ...splitShape,
     waiting: z
       .object({ total: figureSchema, oldestAt: timestampSchema.nullable(), byAge: z.array(bandSchema) })

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { pushSchema } from "./facts";
 import { timestampSchema } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
+import { observedShape } from "./observed";
 import { shownOwnerSchema } from "./owner";
 import { questionSchema, settledValueSchema } from "./question";
 import { actionSchema, costSchema } from "./request";
@@ -154,6 +155,7 @@ export const decisionSchema = z
     createdAt: timestampSchema,
     expiresAt: timestampSchema.nullable(),
     status: z.enum(STATUSES),
+    ...observedShape,
     mode: z.enum(MODES),
     agent: z.string(),
     owner: shownOwnerSchema,

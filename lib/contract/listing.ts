@@ -34,6 +34,7 @@ export const decisionFilterShape = {
   runId: label(200).optional(),
   risk: word(RISK_LEVELS).optional(),
   decidedBy: word(["person", "rule"]).optional().describe("`rule` is what needed no person."),
+  observed: word(["true", "false"]).optional().describe("Only the calls that were observed, or none of them."),
   card: word(["true"]).optional().describe("Only what was put to a person: all that no rule settled."),
   kind: label(64).optional().describe("A kind of card that people settled, as the dashboard names it."),
   outcome: word(["succeeded", "failed", "none"]).optional().describe("What the agent reported after an approval."),

@@ -113,7 +113,14 @@ export const decisionRequestSchema = coherent(requestObject(decisionRequestShape
 
 /** Facts travel with a request, and are no part of it: a repeat may bring others, and only those used are recorded. */
 export const requestWithFactsSchema = coherent(
-  requestObject({ ...decisionRequestShape, facts: factsSchema.optional() }),
+  requestObject({
+    ...decisionRequestShape,
+    facts: factsSchema.optional(),
+    observe: z
+      .boolean()
+      .optional()
+      .describe("Only record what would happen. Nobody is asked, and nothing is approved."),
+  }),
 ).meta({ id: "DecisionRequestWithFacts" });
 
 export type Action = z.infer<typeof actionSchema>;

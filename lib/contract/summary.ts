@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { planStepSchema, STATUSES } from "./decision";
 import { timestampSchema } from "./fields";
+import { observedShape } from "./observed";
 import { shownOwnerSchema } from "./owner";
 import { RISK_LEVELS } from "./verdict";
 
@@ -32,6 +33,7 @@ export const decisionSummarySchema = z
     createdAt: timestampSchema,
     expiresAt: timestampSchema.nullable(),
     status: z.enum(STATUSES),
+    ...observedShape,
     agent: z.string(),
     owner: shownOwnerSchema,
     project: z.string(),

@@ -1,10 +1,17 @@
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { outcomeKindOf } from "@/lib/core/decision/seal";
-import { type DecisionState, isSettled, secondsBetween, wasSettledByPerson } from "@/lib/core/decision/state";
+import {
+  type DecisionState,
+  isObserved,
+  isSettled,
+  secondsBetween,
+  wasSettledByPerson,
+} from "@/lib/core/decision/state";
 import { cardKindDigestOf } from "@/lib/core/record/card-kind";
 import type { Commit, NewEvent } from "./commit";
 import type { Decision as DecisionRow } from "./generated/sqlite/client";
 import { type Idempotency, keyDigestOf, shortDigest } from "./idempotency";
+import { observedKindOf } from "./observed";
 import type { DecisionTable } from "./projections/projection";
 import type { CountedCall } from "./runs/run-counts";
 import { searchColumnsOf } from "./search/text";
@@ -38,6 +45,11 @@ type ChangingColumns = Pick<
   | "contextSeq"
 >;
 
+function cardKindColumnOf(state: DecisionState): string | null {
+  if (isObserved(state)) return observedKindOf(state);
+  return wasSettledByPerson(state) && !state.erasure ? cardKindDigestOf(state) : null;
+}
+
 function countedOf(state: DecisionState): Counted & CountedCall {
   const byPerson = wasSettledByPerson(state);
   const settlement = isSettled(state) ? state.settlement : null;
@@ -51,10 +63,10 @@ function countedOf(state: DecisionState): Counted & CountedCall {
     status: state.status,
     risk: state.assessment.verdict.risk.level,
     decidedBy: byPerson ? "person" : (settlement?.decidedBy[0]?.kind ?? null),
-    outcome: state.status === "approved" ? (state.outcome?.status ?? null) : null,
+    outcome: isSettled(state) ? (state.outcome?.status ?? null) : null,
     answerSeconds: byPerson && settlement ? secondsBetween(state.createdAt, settlement.at) : null,
     fingerprint: state.fingerprint,
-    cardKind: byPerson && !state.erasure ? cardKindDigestOf(state) : null,
+    cardKind: cardKindColumnOf(state),
   };
 }
 
@@ -65,7 +77,8 @@ function changingColumns(state: DecisionState): ChangingColumns {
     risk,
     decidedBy,
     outcome,
-    outcomeKind: outcome && !state.erasure ? outcomeKindOf(state.agent.id, state.request) : null,
+    outcomeKind:
+      outcome && status === "approved" && !state.erasure ? outcomeKindOf(state.agent.id, state.request) : null,
     keyId: status === "pending" ? state.agent.credential : "",
     expiresAt: status === "pending" ? state.expiresAt : null,
     settledAt: isSettled(state) ? state.settlement.at : null,

@@ -8,6 +8,7 @@ import { createStorage } from "@/test/support/storage";
 import { REAL_CLIENTS } from "./clients";
 import { commonChecks } from "./common-checks";
 import { contextChecks } from "./context-checks";
+import { observingChecks } from "./observing-checks";
 import { PARTICULAR_CHECKS } from "./particular-checks";
 
 const [folder, ...names] = process.argv.slice(2);
@@ -23,6 +24,7 @@ for (const client of REAL_CLIENTS.filter(({ name }) => chosen.length === 0 || ch
   describe(client.name, () => {
     contextChecks(rig, client);
     commonChecks(rig, client);
+    if (client.name === "claude-code") observingChecks(rig, client);
     PARTICULAR_CHECKS[client.name]?.(rig, client);
   });
 }

@@ -44,6 +44,13 @@ export function registerConnect(program: Command): void {
     .option("--keep-local-prompts", "let Claude Code go on prompting for routine calls")
     .option("--no-task", "do not send your latest prompt with each call")
     .addOption(
+      new Option("--observe", "only record what would have been asked; connect without it to enforce").conflicts([
+        "check",
+        "timeout",
+        "keepLocalPrompts",
+      ]),
+    )
+    .addOption(
       new Option(
         "--check",
         "change nothing, and fail unless the hook works in this folder; with no client, every hook",
@@ -59,6 +66,15 @@ export function registerConnect(program: Command): void {
 
 function nameAClient(otherwise = ""): Error {
   return new Error(`Name a client: ${Object.keys(CODING_AGENTS).join(", ")}.${otherwise}`);
+}
+
+function describeMode({ mode, formerMode }: Connected): string {
+  if (mode === "observing") {
+    const change = formerMode === "enforcing" ? "It no longer enforces, and only observes" : "It only observes";
+    return `${change}: calls are recorded, and Sayso asks nobody and stops nothing.`;
+  }
+  const change = formerMode === "observing" ? "It was observing, and now begins enforcing" : "It is enforcing";
+  return `${change}: risky calls wait for an answer in the inbox.`;
 }
 
 async function disconnectClient(typedClient: string | undefined, { here = false, json }: ConnectFlags): Promise<void> {
@@ -96,6 +112,7 @@ function describeConnected(result: Connected, flags: ConnectFlags): string {
     result.isOn
       ? `${name} is connected to ${result.url} as "${result.agent}". A test call went through.`
       : `The hook is installed and reaches ${result.url}, but it is OFF: ${name} will skip it in this folder, for the reason below.`,
+    describeMode(result),
     ...(owner ? [`  Asks  ${owner.name} (${owner.email})`] : []),
     `  Hook  ${result.settings}`,
     `  Key   ${result.connection}`,
@@ -104,6 +121,9 @@ function describeConnected(result: Connected, flags: ConnectFlags): string {
       : []),
     ...result.warnings.map((warning) => `\nWarning: ${warning}`),
     `\nRestart ${name} to load the hook.`,
+    ...(flags.observe
+      ? [`  To enforce    sayso connect ${client}${flags.here ? " --here" : ""}${flags.task ? "" : " --no-task"}`]
+      : []),
     `  To check it   sayso connect ${client} --check`,
     `  To remove it  sayso connect ${client}${flags.here ? " --here" : ""} --undo`,
   ].join("\n");
@@ -114,8 +134,9 @@ async function checkClients(typedClient: string | undefined, { here, json }: Con
   const { checkHooks } = await import("@/lib/cli/connect/check");
   const hooks = await checkHooks(client ? [client] : (Object.keys(CODING_AGENTS) as CodingAgent[]), here ?? false);
   const isOn = hooks.length > 0 && hooks.every(({ problems }) => problems.length === 0);
-  const lines = hooks.flatMap(({ client: checked, settings, problems }) => [
+  const lines = hooks.flatMap(({ client: checked, settings, mode, problems }) => [
     `${CODING_AGENTS[checked]}: ${problems.length === 0 ? "on, and a test call went through" : "NOT WORKING"} (${settings})`,
+    mode === "observing" ? "  It only observes: Sayso asks nobody and stops nothing." : "  It is enforcing.",
     ...problems.map((problem) => problem.replace(/^/gm, "  ")),
   ]);
   if (json) console.log(JSON.stringify({ isOn, hooks }, null, 2));

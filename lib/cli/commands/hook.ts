@@ -15,5 +15,6 @@ export function registerHook(program: Command): void {
     )
     .option("--keep-local-prompts", "let Claude Code go on prompting for routine calls")
     .option("--no-task", "do not send your latest prompt with each call")
+    .option("--observe", "only record the call: print nothing and exit 0, whatever happens")
     .action(async () => (await import("@/lib/cli/hook/run-hook")).runHook(process.argv.slice(3)));
 }

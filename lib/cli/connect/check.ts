@@ -6,7 +6,7 @@ import { messageOf } from "@/lib/sdk/errors";
 import { CLIENT_SETTINGS } from "./clients";
 import { installedHooks, parseSettings, type InstalledHook } from "./edit-settings";
 import { filesOf, readSettings, type Files } from "./files";
-import { gateCommand, optionsIn, tryHook } from "./hook-command";
+import { gateCommand, type HookMode, modeOf, optionsIn, tryHook } from "./hook-command";
 import { obstaclesTo } from "./obstacles";
 import { settingsIn } from "./obstacles/surroundings";
 
@@ -15,6 +15,7 @@ const MATCHES_ALL: unknown[] = [undefined, "", "*", ".*"];
 export interface Checked {
   client: CodingAgent;
   settings: string;
+  mode: HookMode;
   /** Why calls in this folder would run unseen, or could not run at all. Empty if the gate works. */
   problems: string[];
 }
@@ -22,6 +23,7 @@ export interface Checked {
 interface Place extends Files {
   client: CodingAgent;
   here: boolean;
+  mode: HookMode;
 }
 
 /** Checks each hook that applies in this folder, or did once. A client with none gives nothing. */
@@ -32,19 +34,21 @@ export async function checkHooks(clients: CodingAgent[], onlyHere: boolean): Pro
     )
     // In the home folder, a client's two places can be one file.
     .filter((place, index, all) => all.findIndex(({ settings }) => settings === place.settings) === index)
-    .filter(({ settings, connection }) => existsSync(connection) || installedHooks(settingsIn(settings)).length > 0);
+    .filter(({ settings, connection }) => existsSync(connection) || installedHooks(settingsIn(settings)).length > 0)
+    .map((place) => ({ ...place, mode: modeOf(place.client, installedHooks(settingsIn(place.settings))) }));
   return Promise.all(
     places.map(async (place) => ({
       client: place.client,
       settings: place.settings,
+      mode: place.mode,
       problems: await problemsOf(place),
     })),
   );
 }
 
 async function problemsOf(place: Place): Promise<string[]> {
-  const { client, settings, here } = place;
-  const again = `Run: sayso connect ${client}${here ? " --here" : ""}`;
+  const { client, settings, here, mode } = place;
+  const again = `Run: sayso connect ${client}${here ? " --here" : ""}${mode === "observing" ? " --observe" : ""}`;
   let hooks: InstalledHook[];
   try {
     hooks = installedHooks(parseSettings(await readSettings(settings)));
@@ -77,20 +81,21 @@ function weaknessesOf({ event, command, handler, matcher }: InstalledHook, clien
   ];
 }
 
-async function failureOf(command: string, { client, connection, here }: Place, again: string): Promise<string[]> {
+async function failureOf(command: string, { client, connection, here, mode }: Place, again: string): Promise<string[]> {
   // A folder's settings can come from anyone who commits to it, so no command of theirs is run.
   if (here && command !== gateCommand(client, { ...optionsIn(command), connection })) {
     return [`The hook names another Node, Sayso or key than this one would, so it was not tried. ${again}`];
   }
-  if (!existsSync(connection)) return [`The saved key is gone, so every call is refused. ${again}`];
+  const fate = mode === "observing" ? "goes unrecorded" : "is refused";
+  if (!existsSync(connection)) return [`The saved key is gone, so every call ${fate}. ${again}`];
   try {
     const sayso = cliClient(readSavedConnection(connection));
     await sayso.me();
-    return await tryHook(client, command, sayso).then(
+    return await tryHook(client, command, sayso, connection).then(
       () => [],
       (error) => [`${messageOf(error)}\n${again}`],
     );
   } catch (error) {
-    return [`Every call is refused. ${messageOf(error)}`];
+    return [`Every call ${fate}. ${messageOf(error)}`];
   }
 }

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { cliClient } from "@/lib/cli/client";
-import type { SavedConnection } from "@/lib/cli/saved-connection";
+import { awayFileOf, type SavedConnection } from "@/lib/cli/saved-connection";
 import type { CodingAgent } from "@/lib/contract/coding-agents";
 import type { JsonObject } from "@/lib/contract/json";
 import type { ShownOwner } from "@/lib/contract/owner";
@@ -9,7 +9,7 @@ import { addressWarnings, keyAdvice } from "./advice";
 import { CLIENT_SETTINGS } from "./clients";
 import { addHooks, installedHooks, removeHooks } from "./edit-settings";
 import { filesOf, readSettings, saveConnection, writeSettings, type Files } from "./files";
-import { gateCommand, hookCommand, tryHook, type HookOptions } from "./hook-command";
+import { gateCommand, hookCommand, type HookMode, type HookOptions, modeOf, tryHook } from "./hook-command";
 import { obstaclesTo } from "./obstacles";
 import { settingsIn } from "./obstacles/surroundings";
 import { obtainKeys, type KeyOptions } from "./obtain-keys";
@@ -21,6 +21,7 @@ export interface ConnectOptions extends KeyOptions {
   timeout: number;
   keepLocalPrompts?: boolean;
   task?: boolean;
+  observe?: boolean;
 }
 
 export interface Connected extends Files {
@@ -28,6 +29,9 @@ export interface Connected extends Files {
   url: string;
   agent: string;
   owner: ShownOwner;
+  mode: HookMode;
+  /** The mode that this replaced, if the hook was there. */
+  formerMode?: HookMode;
   /** False if the client will skip the hook in this folder. The first warnings say why. */
   isOn: boolean;
   warnings: string[];
@@ -53,13 +57,28 @@ async function connect(client: CodingAgent, connection: SavedConnection, options
   const hook = { ...options, connection: files.connection };
   const text = await editSettings(files.settings, (before) => addHooks(before, entriesFor(client, hook), required));
   await saveConnection(files.connection, connection);
-  await tryHook(client, gateCommand(client, hook), sayso);
+  await tryHook(client, gateCommand(client, hook), sayso, files.connection);
+  const former = installedHooks(settingsIn(files.settings));
   await writeSettings(files.settings, text);
 
   const obstacles = obstaclesTo(client, files.settings, here);
-  const warnings = [...obstacles, ...placeWarnings(client, here), ...addressWarnings(connection.url), ...advice];
+  const warnings = [...obstacles, ...placeWarnings(client, here), ...addressWarnings(connection.url)];
+  // The advice is to turn the client's own prompts off, and they are all that guards an observed session.
+  if (!options.observe) warnings.push(...advice);
+  const mode = options.observe ? "observing" : "enforcing";
+  const formerMode = former.length > 0 ? modeOf(client, former) : undefined;
   const owner = me.owner ? { name: me.owner.name, email: me.owner.email } : null;
-  return { client, ...files, url: connection.url, agent: me.name, owner, isOn: obstacles.length === 0, warnings };
+  return {
+    client,
+    ...files,
+    url: connection.url,
+    agent: me.name,
+    owner,
+    mode,
+    formerMode,
+    isOn: obstacles.length === 0,
+    warnings,
+  };
 }
 
 function entriesFor(client: CodingAgent, options: HookOptions): [event: string, entry: JsonObject][] {
@@ -77,7 +96,8 @@ function entriesFor(client: CodingAgent, options: HookOptions): [event: string, 
     isGate: false,
     isPowerShell,
   });
-  return [...gateEvents, ...otherEvents].map((event) => [event, gateEvents.includes(event) ? gate : lookup]);
+  const waitsAt = options.observe ? [] : gateEvents;
+  return [...gateEvents, ...otherEvents].map((event) => [event, waitsAt.includes(event) ? gate : lookup]);
 }
 
 export async function disconnect(client: CodingAgent, here: boolean): Promise<{ settings: string; removed: boolean }> {
@@ -85,7 +105,7 @@ export async function disconnect(client: CodingAgent, here: boolean): Promise<{ 
   const text = await editSettings(settings, removeHooks);
   const removed = text !== (await readSettings(settings));
   if (removed) await writeSettings(settings, text);
-  await rm(connection, { force: true });
+  for (const file of [connection, awayFileOf(connection)]) await rm(file, { force: true });
   return { settings, removed };
 }
 

@@ -47,6 +47,11 @@ export function orBlock(line: string, { language }: Shell): string {
   return `${line}; if ($LASTEXITCODE -ne 0) { [Console]::Error.WriteLine('${HOOK_FAILED.replaceAll('"', "")}'); exit 2 }`;
 }
 
+/** If Node or Sayso is removed, the shell would complain, and some clients would then refuse the call. */
+export function silently(line: string, { language }: Shell): string {
+  return language === "posix" ? `${line} >/dev/null 2>&1 || true` : `try { ${line} *> $null } catch {}; exit 0`;
+}
+
 /** Resolves to what the line printed, and rejects if it failed. */
 export async function runInShell(line: string, input: string, shell: Shell): Promise<string> {
   const [program = "", ...others] = shell.programs;

@@ -34,9 +34,16 @@ export async function rule(event: HookEvent, context: HookContext): Promise<Hook
   }
 }
 
-async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<HookRuling> {
-  const { client, dialect, timeoutSeconds, keepLocalPrompts, payload, sendsTask } = context;
-  const { call, conversation, ignoresEdits } = event;
+/** What is asked about a call, and where the facts about it can be found. */
+export function requestFor(
+  { call, conversation, ignoresEdits }: BeforeEvent,
+  {
+    dialect,
+    timeoutSeconds,
+    payload,
+    sendsTask,
+  }: Pick<HookContext, "dialect" | "timeoutSeconds" | "payload" | "sendsTask">,
+): { request: DecisionRequest; facts: AskOptions["facts"] } {
   const { session, id, ...action } = call;
   const { run, startFolder } = runContextOf(payload, call, dialect, sendsTask);
   const request: DecisionRequest = {
@@ -46,8 +53,14 @@ async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<Hoo
     callId: id,
     timeoutSeconds,
   };
+  return { request, facts: factSourceFor(request, startFolder) };
+}
 
-  const waiting = { ...context.waiting, facts: factSourceFor(request, startFolder) };
+async function ruleBefore(event: BeforeEvent, context: HookContext): Promise<HookRuling> {
+  const { client, dialect, keepLocalPrompts } = context;
+  const { call, conversation } = event;
+  const { request, facts } = requestFor(event, context);
+  const waiting = { ...context.waiting, facts };
   const decision = await askUnlessAway(request, event, { ...context, waiting });
   if (decision instanceof SaysoError) return { kind: "ask-locally", reason: decision.message };
   const { input } = await claimFresh(client, decision, request.action, waiting);
@@ -100,7 +113,7 @@ async function rulePrompt({ session, tool, input, cwd }: ToolCall, client: Clien
     : { kind: "silent" };
 }
 
-async function reportRun({ call, outcome, wrapperId }: AfterEvent, client: Client): Promise<HookRuling> {
+export async function reportRun({ call, outcome, wrapperId }: AfterEvent, client: Client): Promise<HookRuling> {
   const { session: runId, id, ...action } = call;
   if (!outcome || !runId) return { kind: "silent" };
   // An input can be large, so it travels again only to find the call, or to have its secrets masked in the detail.

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { deciderSchema, keptAnswerSchema, MODES, outcomeSchema } from "@/lib/contract/decision";
 import { timestampSchema } from "@/lib/contract/fields";
 import { jsonObjectSchema } from "@/lib/contract/json";
+import { WOULD_BE } from "@/lib/contract/observed";
 import { decisionRequestSchema } from "@/lib/contract/request";
 import { shownContextSchema } from "@/lib/contract/run-context";
 import { erasedSchema } from "./erasure";
@@ -109,7 +110,10 @@ export const DECISION_EVENTS = {
     never: z.object({ scope: z.enum(SCOPES), keys: z.array(z.string()) }).optional(),
   }),
   "decision.expired": settled,
-  "decision.cancelled": settled,
+  "decision.cancelled": settled.extend({
+    /** Only for a call that was observed. */
+    wouldBe: z.enum(WOULD_BE).optional(),
+  }),
   "decision.claimed": z.object({ keyDigest: z.string().nullable() }),
   "outcome.reported": outcomeSchema.omit({ at: true }),
   "decision.erased": erasedSchema,

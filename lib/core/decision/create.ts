@@ -10,6 +10,7 @@ import type { DecisionEvent, Denial, EventOf } from "./events";
 import { evolveAll, initialState } from "./evolve";
 import { askForFacts } from "./facts";
 import { type IntakeInput, takeIn } from "./intake";
+import { type Observing, settleObserved } from "./observe";
 import { joinContext, withoutSecrets } from "./run-context";
 import { requireHarmlessMasks } from "./secret-values";
 import { settleUnasked } from "./settle";
@@ -24,6 +25,7 @@ export interface CreateCommand extends IntakeInput {
   project: string;
   batchId: string | null;
   step?: PlaceInPlan;
+  observing?: Observing;
   request: DecisionRequest;
   questionContext: QuestionContext;
   /** People's denials in this run, newest first. */
@@ -101,6 +103,6 @@ export function create(command: CreateCommand): { events: DecisionEvent[]; state
   const state = initialState(id, created);
   state.run = joinContext(context);
   if (agent.owner) state.owner = agent.owner;
-  const ending = settleUnasked(state, now);
+  const ending = command.observing ? settleObserved(state, command.observing, now) : settleUnasked(state, now);
   return { events: [created, ...ending], state: evolveAll(state, ending) };
 }

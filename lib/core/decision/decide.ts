@@ -25,6 +25,7 @@ import { settlingEvent } from "./settle";
 import {
   awaitsSteps,
   type DecisionState,
+  isObserved,
   isOverdue,
   isWaiting,
   type PendingDecision,
@@ -110,7 +111,7 @@ function apply(state: DecisionState, command: Exclude<Command, AnswerCommand>, a
     case "claim":
       return claim(requireApproved(state), command, at);
     case "report-outcome":
-      return reportOutcome(requireApproved(state), command, at);
+      return reportOutcome(isObserved(state) ? state : requireApproved(state), command, at);
     case "deny":
       return deny(requirePending(state), command, at);
     case "cancel":

@@ -3,6 +3,7 @@ import { CHANGE, fieldsOfReuseId, isReuseId, RECONFIRM, USE_PRIOR } from "@/lib/
 import { count } from "@/lib/core/questions/values";
 import { shorten } from "@/lib/core/shorten";
 import type { DecisionEvent } from "./events";
+import { describeObserved } from "./observe";
 import { factsOf, MAX_LINE, type StepFacts } from "./steps";
 
 const REUSE_REPLIES = new Map([
@@ -47,6 +48,7 @@ function sentence(step: StepFacts): string {
     case "decision.expired":
       return "Expired unanswered";
     case "decision.cancelled":
+      if (step.observed) return describeObserved(step.observed.wouldBe);
       return step.note ? `Withdrawn: ${step.note}` : "Withdrawn by the agent";
     case "decision.claimed":
       return "Claimed the approval";

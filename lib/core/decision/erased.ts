@@ -1,7 +1,7 @@
 import type { EventData } from "@/lib/contract/events/catalogue";
 import { digest } from "@/lib/core/record/chain";
 import type { EventOf } from "./events";
-import type { ApprovedDecision, SettledDecision } from "./state";
+import { type ApprovedDecision, endsObserved, type SettledDecision } from "./state";
 import { type Step, withStep } from "./steps";
 
 type Remains = EventData<"decision.erased">;
@@ -24,7 +24,13 @@ function stepsOf(remains: Remains): Step[] {
   const note = status === "cancelled" && settledBy !== by ? "the reason was erased" : undefined;
   const steps: Step[] = [
     { at: createdAt, by, type: "decision.created", title: titleOf(remains) },
-    { at: settledAt, by: settledBy, type: `decision.${status}`, note },
+    {
+      at: settledAt,
+      by: settledBy,
+      type: `decision.${status}`,
+      note,
+      ...(endsObserved(status, remains) && { observed: {} }),
+    },
   ];
   if (claimedAt) steps.push({ at: claimedAt, by, type: "decision.claimed" });
   if (outcome) steps.push({ ...outcome, by, type: "outcome.reported" });
@@ -74,7 +80,7 @@ export function erasedState(id: string, event: EventOf<"decision.erased">): Sett
       changed: data.changed,
     },
   };
-  if (status !== "approved") return { ...remains, status };
+  if (status !== "approved") return { ...remains, status, outcome: data.outcome };
   const claim = claimedAt === undefined ? null : { at: claimedAt, keyDigest: null };
   return { ...remains, status, claim, outcome: data.outcome ?? null };
 }

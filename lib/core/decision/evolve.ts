@@ -10,6 +10,7 @@ import {
   type AnsweredStage,
   awaitsSteps,
   type DecisionState,
+  isObserved,
   type PendingDecision,
   type SettledDecision,
 } from "./state";
@@ -74,6 +75,12 @@ function settle(state: PendingDecision, status: SettledDecision["status"], { at,
   return status === "approved"
     ? { ...lasting, status, version, settlement, claim: null, outcome: null }
     : { ...lasting, status, version, settlement };
+}
+
+function cancel(state: PendingDecision, event: EventOf<"decision.cancelled">): SettledDecision {
+  const cancelled = settle(state, "cancelled", event);
+  const { wouldBe } = event.data;
+  return wouldBe ? { ...cancelled, settlement: { ...cancelled.settlement, wouldBe } } : cancelled;
 }
 
 function answerStage(state: PendingDecision, { by, at, data }: EventOf<"stage.answered">): PendingDecision {
@@ -177,7 +184,7 @@ function evolvePending(state: PendingDecision, event: DecisionEvent): DecisionSt
     case "decision.expired":
       return settle(state, "expired", event);
     case "decision.cancelled":
-      return settle(state, "cancelled", event);
+      return cancel(state, event);
     case "decision.created":
     case "decision.claimed":
     case "outcome.reported":
@@ -193,6 +200,8 @@ function evolveSettled(state: SettledDecision, event: DecisionEvent): SettledDec
     if (type === "decision.claimed") return { ...state, claim: { at, keyDigest: data.keyDigest } };
     if (type === "outcome.reported") return { ...state, outcome: { ...data, at } };
   }
+  if (event.type === "outcome.reported" && isObserved(state) && !state.erasure)
+    return { ...state, outcome: { ...event.data, at: event.at } };
   throw new MisplacedEvent(state, event);
 }
 

@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/core/refusal";
 import {
   type ApprovedDecision,
   type DecisionState,
+  isObserved,
   isWaiting,
   type PendingDecision,
   type WaitingDecision,
@@ -15,6 +16,7 @@ export function describeStatus(state: DecisionState): string {
     return keys.length > 0 ? `held for ${listSteps(keys)}, which must be approved first` : state.status;
   }
   const { decidedBy, note, at } = state.settlement;
+  if (isObserved(state)) return `cancelled at ${at}, since it was only observed`;
   const names = decidedBy.map(({ kind, name }) => (kind === "rule" ? `the rule ${name}` : name));
   const who = state.status === "cancelled" && !note && !state.erasure ? "its agent" : names.join(" and ");
   return `${state.status}${who && ` by ${who}`} at ${at}`;

@@ -4,7 +4,7 @@ import { textsJudgedBy } from "@/lib/core/actions/facts/texts";
 import { keyOf, reachOf } from "@/lib/core/actions/file-changes";
 import { showOwner } from "@/lib/core/actor";
 import { describeStep } from "./describe-event";
-import { type Assessment, awaitsSteps, type DecisionState, type SettledDecision } from "./state";
+import { type Assessment, awaitsSteps, type DecisionState, isObserved, type SettledDecision } from "./state";
 import { showStage } from "@/lib/core/policy/scopes/wording";
 
 function sourcesOf({ values, stage, parameters }: Assessment): Result["sources"] {
@@ -17,7 +17,7 @@ function sourcesOf({ values, stage, parameters }: Assessment): Result["sources"]
 }
 
 function resultOf({ status, settlement, assessment, edited, request, steps, erasure }: SettledDecision): Result {
-  const { at, ...settled } = settlement;
+  const { at, wouldBe: _wouldBe, ...settled } = settlement;
   const isApproved = status === "approved";
   return {
     parameters: isApproved && !erasure ? assessment.parameters : null,
@@ -60,6 +60,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     createdAt: state.createdAt,
     expiresAt: state.expiresAt,
     status: state.status,
+    ...(isObserved(state) && { observed: true, wouldBe: state.settlement.wouldBe }),
     mode: state.mode,
     agent: state.agent.name,
     owner: showOwner(state.owner),
@@ -94,7 +95,7 @@ export function present(state: DecisionState, publicUrl: string, agentWaiting = 
     escalatedTo: state.escalatedTo,
     result: isPending ? null : resultOf(state),
     claimedAt: isApproved && state.claim ? state.claim.at : null,
-    outcome: isApproved ? state.outcome : null,
+    outcome: isPending ? null : (state.outcome ?? null),
     erased: erasure !== undefined,
     erasure: erasure
       ? { at: erasure.at, by: erasure.by, reason: erasure.reason ?? null, afterDays: erasure.afterDays ?? null }

@@ -2,6 +2,7 @@ import type { Decider, KeptAnswer, Mode, Note, Outcome, Stage } from "@/lib/cont
 import type { EventData } from "@/lib/contract/events/catalogue";
 import type { FileKinds } from "@/lib/contract/events/runs";
 import type { JsonObject } from "@/lib/contract/json";
+import type { WouldBe } from "@/lib/contract/observed";
 import type { Owner } from "@/lib/contract/owner";
 import type { SettledValue } from "@/lib/contract/question";
 import type { DecisionRequest } from "@/lib/contract/request";
@@ -42,6 +43,8 @@ export interface Settlement {
   note?: string;
   noteType?: string;
   summary: string;
+  /** Only for an observed call, until it is erased. */
+  wouldBe?: WouldBe;
 }
 
 export interface AnsweredStage {
@@ -138,7 +141,11 @@ export interface ApprovedDecision extends DecisionBase {
 export interface UnapprovedDecision extends DecisionBase {
   status: "denied" | "expired" | "cancelled";
   settlement: Settlement;
+  /** Only an observed call can have one. */
+  outcome?: Outcome;
 }
+
+export type ObservedDecision = UnapprovedDecision & { status: "cancelled" };
 
 export type SettledDecision = ApprovedDecision | UnapprovedDecision;
 
@@ -156,6 +163,22 @@ export function isWaiting(state: DecisionState): state is WaitingDecision {
 
 export function isSettled(state: DecisionState): state is SettledDecision {
   return state.status !== "pending";
+}
+
+/** What settles every observed call. No policy's rule can be taken for it, since none cancels. */
+export const OBSERVING: Decider = { kind: "rule", id: "observing", name: "Observing" };
+
+export function endsObserved(status: string, { decidedBy }: Pick<Settlement, "decidedBy">): boolean {
+  return status === "cancelled" && decidedBy[0]?.id === OBSERVING.id;
+}
+
+export function isObserved(state: DecisionState): state is ObservedDecision {
+  return state.status !== "pending" && endsObserved(state.status, state.settlement);
+}
+
+/** An observed call runs whatever Sayso makes of it. */
+export function mayHaveRun(state: DecisionState): state is ApprovedDecision | ObservedDecision {
+  return state.status === "approved" || isObserved(state);
 }
 
 export function isOverdue(state: DecisionState, now: string): boolean {

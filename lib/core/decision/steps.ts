@@ -1,5 +1,6 @@
 import type { OutcomeReport } from "@/lib/contract/commands";
 import type { JsonObject } from "@/lib/contract/json";
+import type { WouldBe } from "@/lib/contract/observed";
 import { shorten } from "@/lib/core/shorten";
 import type { DecisionEvent } from "./events";
 
@@ -18,7 +19,7 @@ export type StepFacts =
   | { type: "decision.assessed"; shown: { stage: number; message: string } | null }
   | { type: "gate.reassigned"; voided: number }
   | { type: "decision.escalated"; to: string[] }
-  | { type: "decision.denied" | "decision.cancelled"; note?: string }
+  | { type: "decision.denied" | "decision.cancelled"; note?: string; observed?: { wouldBe?: WouldBe } }
   | { type: "decision.erased"; reason?: string; afterDays?: number }
   | { type: "outcome.reported"; status: OutcomeReport["status"] }
   | { type: "gate.signed"; withPasskey?: true }
@@ -63,7 +64,9 @@ export function factsOf({ type, data }: Exclude<DecisionEvent, Aside>): StepFact
     case "decision.escalated":
       return { type, to: data.to };
     case "decision.denied":
+      return { type, note: data.note && excerpt(data.note) };
     case "decision.cancelled":
+      if (data.wouldBe) return { type, observed: { wouldBe: data.wouldBe } };
       return { type, note: data.note && excerpt(data.note) };
     case "outcome.reported":
       return { type, status: data.status };

@@ -63,6 +63,7 @@ export function summarize(decision: Decision): DecisionSummary {
     createdAt,
     expiresAt,
     status,
+    ...(decision.observed && { observed: true, wouldBe: decision.wouldBe }),
     agent,
     owner,
     project,

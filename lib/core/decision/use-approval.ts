@@ -13,7 +13,7 @@ import type { ReadingInput } from "./intake";
 import { cleanNote } from "./notes";
 import { whyNoLongerApproved } from "./policy-in-force";
 import { MAY_HAVE_BEEN_USED, predatesRestore } from "./restored";
-import { type ApprovedDecision, secondsAfter } from "./state";
+import { type ApprovedDecision, type ObservedDecision, secondsAfter } from "./state";
 import { type Standing, whyCutOff } from "./steering";
 
 export interface ClaimCommand extends ReadingInput {
@@ -87,7 +87,11 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
   return [{ type: "decision.claimed", at, by, data: { keyDigest } }];
 }
 
-export function reportOutcome(state: ApprovedDecision, command: OutcomeCommand, at: string): DecisionEvent[] {
+export function reportOutcome(
+  state: ApprovedDecision | ObservedDecision,
+  command: OutcomeCommand,
+  at: string,
+): DecisionEvent[] {
   const { by, report, action } = command;
   if (state.outcome?.status === report.status) return [];
   if (state.outcome)

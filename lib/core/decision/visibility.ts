@@ -3,7 +3,7 @@ import type { Stage } from "@/lib/contract/decision";
 import { EVERYONE, type Owner } from "@/lib/contract/owner";
 import { type Actor, canSeeProject, isOwnedAgent, type Person } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
-import type { DecisionState } from "./state";
+import { type DecisionState, isObserved } from "./state";
 
 /** A gate that its owner cannot pass alone, and that names nobody, would otherwise wait for ever. */
 function guestsOfStage(stage: Stage | null): string[] {
@@ -22,6 +22,8 @@ function currentGuests({ assessment, escalatedTo }: DecisionState): string[] {
 
 /** Whoever was once asked goes on seeing it, and so learns what became of it. */
 export function withGuests<State extends DecisionState>(state: State): State {
+  // Those whom an observed gate names were never asked, so it stays its owner's business.
+  if (isObserved(state)) return { ...state, guests: undefined };
   const added = isOwnedAgent(state.agent.id) ? currentGuests(state) : [];
   return added.length > 0 ? { ...state, guests: [...new Set([...(state.guests ?? []), ...added])] } : state;
 }

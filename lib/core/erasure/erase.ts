@@ -3,7 +3,7 @@ import type { Author } from "@/lib/core/actor";
 import { unlessEmpty } from "@/lib/core/decision/consulted";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import type { EventOf } from "@/lib/core/decision/events";
-import { type ApprovedDecision, dayBefore, type SettledDecision } from "@/lib/core/decision/state";
+import { mayHaveRun, dayBefore, type SettledDecision } from "@/lib/core/decision/state";
 import { answersOf } from "@/lib/core/record/answers";
 import type { History } from "@/lib/core/record/history";
 import { kindsChangedBy } from "@/lib/core/run/steps";
@@ -15,12 +15,12 @@ export type Cause = { by: Author; reason: string } | { by: Author; afterDays: nu
 /** A tool's name is the agent's own text, and stays only if it looks like nothing more than a name. */
 const TOOL_NAME = /^[\w.:/-]{1,100}$/;
 
-function useOf(state: ApprovedDecision): Partial<Remains> {
-  const { edited, assessment, claim, outcome } = state;
+function useOf(state: SettledDecision): Partial<Remains> {
+  const { edited, assessment, outcome } = state;
   return {
     hadTerms: edited || Object.keys(assessment.parameters).length > 0 || undefined,
     changed: unlessEmpty(kindsChangedBy(state)),
-    claimedAt: claim?.at,
+    claimedAt: state.status === "approved" ? state.claim?.at : undefined,
     outcome: outcome ? { status: outcome.status, at: outcome.at } : undefined,
   };
 }
@@ -72,7 +72,7 @@ export function erase(
     settledBy: state.steps.find(({ type }) => type === `decision.${status}`)?.by ?? "",
     decidedBy: decidersOf(state, at),
     answers: answers.length > 0 ? answers : undefined,
-    ...(state.status === "approved" && useOf(state)),
+    ...(mayHaveRun(state) && useOf(state)),
   };
   return { type: "decision.erased", at, by, data };
 }

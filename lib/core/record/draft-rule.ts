@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "@/lib/contract/json";
 import { type Condition, NEVER_WAIVED, type Rule, ruleSchema } from "@/lib/contract/policy";
-import type { DecisionState } from "@/lib/core/decision/state";
+import type { Assessment, DecisionState } from "@/lib/core/decision/state";
 import { isRoutine } from "@/lib/core/actions/effects";
-import type { CardKind } from "./card-kind";
+import { type CardKind, cardKindOf } from "./card-kind";
 
 /** A draft travels in a link. */
 const MAX_DRAFT_LENGTH = 3000;
@@ -50,6 +50,10 @@ export function draftRule(state: DecisionState, approvedShare: number): Rule | n
   return draftFor(state, state.title, singleOut(state), approvedShare);
 }
 
+function isMild({ verdict }: Assessment): boolean {
+  return verdict.effects.every((effect) => isRoutine(effect) || effect === "external" || effect === "unknown");
+}
+
 /**
  * All of a kind, whatever its arguments. That is too much where they are the risk: an amount, a live system, or what is
  * handed to a bare program or to a tool that runs code.
@@ -58,10 +62,7 @@ function wholeKind(
   { agent, reading, assessment }: DecisionState,
   { about, subject, finding }: CardKind,
 ): Target | null {
-  const isMild = assessment.verdict.effects.every(
-    (effect) => isRoutine(effect) || effect === "external" || effect === "unknown",
-  );
-  if (!isMild || subject.includes("*")) return null;
+  if (!isMild(assessment) || subject.includes("*")) return null;
   if (about !== "command") {
     const runsCode = reading.plainTool === "shell" || reading.plainTool === "sql";
     return runsCode ? null : { match: { agent: agent.name, [about]: subject } };
@@ -76,4 +77,13 @@ export function draftRuleForKind(state: DecisionState, kind: CardKind): Rule | n
   if (kind.rule !== kind.finding?.effect) return null;
   const draft = draftFor(state, kind.subject, wholeKind(state, kind) ?? singleOut(state), 1);
   return draft?.then === "allow" ? draft : null;
+}
+
+/** For a kind that no person has yet said yes to: only a mild one, and no script, whose text may change under its name. */
+export function draftSafeRule(state: DecisionState): Rule | null {
+  const kind = cardKindOf(state);
+  if (!kind || !isMild(state.assessment)) return null;
+  const { about, finding } = kind;
+  const isNamed = about !== "command" || finding?.effect === "external" || finding?.code === "unknown-program";
+  return isNamed ? draftRuleForKind(state, kind) : null;
 }

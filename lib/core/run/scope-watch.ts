@@ -1,5 +1,7 @@
 // Whether what a card offered to remember is still what it was. Watching starts with the card, and not with its answer.
 import { kindOf } from "@/lib/core/actions/scoping/keys";
+import { runScopeKeysOf } from "@/lib/core/decision/observe";
+import { isObserved } from "@/lib/core/decision/state";
 import { allKeysOf, type Asked } from "@/lib/core/policy/scopes/coverage";
 import { type Deed, disturbs, isFragile, lapses } from "@/lib/core/policy/scopes/lapses";
 import type { Grant } from "@/lib/core/policy/types";
@@ -11,9 +13,16 @@ const MOST_CARDS = 50;
 export class ScopeWatch {
   /** By key, the longest unused first: the cards since which nothing has happened to it. */
   private readonly cards = new Map<string, Set<string>>();
+  /** By key, the latest observed call whose card would have offered it for the run. */
+  private readonly offered = new Map<string, string>();
+
+  /** The keys that would be in force, had every observed card been allowed for the run. */
+  get observedKeys(): string[] {
+    return [...this.offered].flatMap(([key, id]) => (!isFragile(key) || this.holds(key, id) ? key : []));
+  }
 
   get size(): number {
-    return this.cards.size;
+    return this.cards.size + this.offered.size;
   }
 
   apply(step: RunStep, hasLinks: boolean): void {
@@ -21,6 +30,11 @@ export class ScopeWatch {
     if (step.type === "erased") this.cards.clear();
     else if (step.type === "asked") this.ask(step.id, step.call, step.call.assessment.stage !== null);
     else if (step.type !== "ended") this.happen(step.id, step.call, hasLinks);
+    if (step.type === "approved" && isObserved(step.call)) this.offer(step.id, runScopeKeysOf(step.call.assessment));
+  }
+
+  private offer(id: string, keys: string[]): void {
+    for (const key of keys) if (this.offered.has(key) || this.offered.size < MOST_KEYS) this.offered.set(key, id);
   }
 
   private ask(id: string, call: Asked, raisedCard: boolean): void {

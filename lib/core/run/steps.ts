@@ -9,7 +9,7 @@ import { canBeProject, folderOf, locate, resolvePath, UNNAMED_PROJECT } from "@/
 import { runnerOfFile } from "@/lib/core/actions/task-files/names";
 import { pathsIn } from "@/lib/core/actions/tools/arguments";
 import { type Content, contentsOf } from "@/lib/core/actions/tools/file-contents";
-import type { DecisionState } from "@/lib/core/decision/state";
+import { type DecisionState, mayHaveRun } from "@/lib/core/decision/state";
 import type { LoopbackStep } from "./run-loopback";
 
 export type RunStep =
@@ -37,6 +37,7 @@ export type RunStep =
 export const RUN_EVENTS: ReadonlySet<EventType> = new Set([
   "decision.created",
   "decision.approved",
+  "decision.cancelled",
   "decision.claimed",
   "outcome.reported",
   "decision.erased",
@@ -128,7 +129,7 @@ export function filesJudgedBy({ request, reading, batchId }: DecisionState): Fil
 
 /** All that its run needs to know of a call once that is erased, lest erasing make a later call more routine. */
 export function kindsChangedBy(state: DecisionState): FileKinds {
-  if (state.status !== "approved" || state.request.runId === undefined) return [];
+  if (!mayHaveRun(state) || state.request.runId === undefined) return [];
   const changes = changesOf(state);
   const files = changes.flatMap((change) => filesNamedBy(change).map((path) => ({ ...change, path })));
   const kinds: FileKinds = [];
@@ -145,12 +146,15 @@ export function stepOf(type: EventType, state: DecisionState): RunStep | undefin
   if (erasure) return { type: "erased", changed: erasure.changed ?? [], isByAge: erasure.afterDays !== undefined };
   if (type === "decision.created")
     return { type: "asked", id, workspace: workspaceOf(state), facts: filesJudgedBy(state), call: state };
-  if (state.status !== "approved" || !RUN_EVENTS.has(type)) return undefined;
+  if (!mayHaveRun(state) || !RUN_EVENTS.has(type)) return undefined;
   const [changes, loopback] = [changesOf(state), loopbackOf(state)];
-  if (type === "decision.approved")
+  // To its run, an observed call is one that was approved.
+  if (type === "decision.approved" || type === "decision.cancelled")
     return { type: "approved", id, at: state.settlement.at, changes, loopback, call: state };
   if (type === "decision.claimed")
-    return state.claim ? { type: "claimed", id, at: state.claim.at, changes, loopback, call: state } : undefined;
+    return state.status === "approved" && state.claim
+      ? { type: "claimed", id, at: state.claim.at, changes, loopback, call: state }
+      : undefined;
   if (!state.outcome) return undefined;
   const { status, ending } = state.outcome;
   const goesOn = ending === "unknown";

@@ -8,7 +8,7 @@ import { Period } from "./period";
 import { repeatsPanel } from "./repeats";
 import type { Filter } from "./tally";
 import { timeToAnswerPanel, waitingPanel } from "./timing";
-import { volumePanel } from "./volume";
+import { countObserved, volumePanel } from "./volume";
 
 export async function buildDashboard(
   app: App,
@@ -18,13 +18,15 @@ export async function buildDashboard(
 ): Promise<Dashboard> {
   const { store } = app;
   const now = new Date().toISOString();
-  const scope: Filter = { ...filter };
   const { project, ...dates } = filter;
   const projects = (project === undefined ? reader.projects : [project])?.filter((one) => canSeeProject(reader, one));
   const period = await Period.open(store, { ...dates, projects }, abandoned);
+  const observed = await countObserved(period);
+  const scope: Filter = { ...filter, ...(observed > 0 && { observed: "false" }) };
   const days = await period.days();
   const durations = new Durations(period, await period.sums("seconds"));
   return {
+    observed: { count: observed, filter: { ...scope, observed: "true" } },
     ...(await volumePanel(period, scope, days, now)),
     ...(await peoplePanel(period, scope, durations)),
     waiting: await waitingPanel(period, scope, now),

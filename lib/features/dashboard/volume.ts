@@ -3,6 +3,7 @@ import { STATUSES } from "@/lib/contract/decision";
 import { NO_OWNER, type ShownOwner } from "@/lib/contract/owner";
 import { RISK_LEVELS } from "@/lib/contract/verdict";
 import { showOwner } from "@/lib/core/actor";
+import { isObservedRow } from "@/lib/record/observed";
 import { findOwners } from "@/lib/record/owners";
 import type { SumKeys } from "@/lib/record/sums/sums";
 import type { Period } from "./period";
@@ -57,7 +58,8 @@ async function talliesBy(unit: Unit, period: Period): Promise<Map<string, Tally>
   const tallies = new Map<string, Tally>();
   const sums = await period.sums(unit === "hour" ? "hour" : "volume", "day");
   for (const { of: day, key, count } of sums) {
-    const [hour] = key;
+    const [hour, status, , decidedBy] = key;
+    if (isObservedRow(status, decidedBy)) continue;
     const start = startOf(unit === "hour" ? `${day}T${hour}` : day, unit);
     const tally = tallies.get(start) ?? new Tally({});
     tallies.set(start, tally);
@@ -96,6 +98,11 @@ async function periodsOf(period: Period, scope: Filter, days: string[], now: str
   return { unit, periods };
 }
 
+export async function countObserved(period: Period): Promise<number> {
+  const observed = (await period.sums("volume")).filter(({ key: [, status, , by] }) => isObservedRow(status, by));
+  return observed.reduce((total, { count }) => total + count, 0);
+}
+
 /** How many decisions there were: in all, over time and by agent. */
 export async function volumePanel(
   period: Period,
@@ -116,6 +123,7 @@ export async function volumePanel(
     const agent = directory.namesOf({ id: ownedAgentId || directory.sharedAgentId(project, name), name }).name;
     const owner = showOwner(owners.get(ownedAgentId));
     const who = { agent, project, ...(owners.size > 0 && { owner: owner?.email ?? NO_OWNER }) };
+    if (isObservedRow(status, decidedBy)) continue;
     agents.set(`${project} ${agent} ${ownedAgentId}`, { agent, owner, project, who });
     addSplit(all, key, count);
     const traits: Filter[] = [{ decidedBy: decidedBy ?? "" }, { outcome: outcome ?? "" }];

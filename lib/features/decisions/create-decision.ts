@@ -16,6 +16,7 @@ import type { DecisionChange } from "@/lib/record/decisions";
 import { newId, newSalt } from "@/lib/record/ids";
 import { retryOnConflict } from "@/lib/record/store";
 import { asHandedTo } from "./as-handed-to";
+import { asObserved } from "./as-observed";
 import { commitChange } from "./commit";
 import { findRepeat, idempotencyOf, storedIdempotency } from "./idempotency";
 import { denialsInRun, findOrigin } from "./queries";
@@ -90,19 +91,24 @@ export function decideCreate(app: App, actor: Actor, command: CreateCommand): Pr
   return runTask(app, { actor, about }, "create", command);
 }
 
+interface CreateOptions extends Pick<CreateCommand, "fromModel" | "facts"> {
+  idempotencyKey?: string;
+  observe?: boolean;
+}
+
 export function createDecision(
   app: App,
   agent: AgentActor,
   request: DecisionRequest,
-  { idempotencyKey, fromModel, facts }: { idempotencyKey?: string } & Pick<CreateCommand, "fromModel" | "facts"> = {},
+  { idempotencyKey, fromModel, facts, observe }: CreateOptions = {},
 ): Promise<{ state: DecisionState; isNew: boolean }> {
-  const idempotency = idempotencyOf(idempotencyKey, request);
+  const idempotency = idempotencyOf(idempotencyKey, observe ? { ...request, observe } : request);
   return retryOnConflict(app.store, async () => {
     const repeat = idempotency && (await findRepeat(app, agent.id, idempotency));
     if (repeat) return { state: await asHandedTo(app, agent, repeat), isNew: false };
 
     const command = await gatherForCreate(app, agent, request, { fromModel, facts });
-    const change = await decideCreate(app, agent, command);
+    const change = await decideCreate(app, agent, observe ? await asObserved(app, command) : command);
     await app.store.write((commit) => commitChange(app, commit, change, storedIdempotency(app, idempotency, [change])));
     if (change.state.status === "pending") waitersOf(app).noteAgentWaiting(change.state.id);
     return { state: change.state, isNew: true };

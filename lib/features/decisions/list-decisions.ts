@@ -2,6 +2,7 @@ import type { DecisionFilter } from "@/lib/contract/listing";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import type { Directory } from "@/lib/core/directory";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
+import { OBSERVED_ROW } from "@/lib/record/observed";
 import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
 import { candidatesBelow, isIndexed } from "@/lib/record/search/asked-index";
 import { findMatches, type Found } from "@/lib/record/search/matches";
@@ -9,6 +10,12 @@ import type { Store } from "@/lib/record/store";
 import { ownerWhere, type Sight, visibleWhere } from "./sight";
 
 const CANDIDATES_IN_A_QUERY = 500;
+
+const BY_OBSERVED: Record<"true" | "false", Prisma.DecisionWhereInput> = {
+  true: OBSERVED_ROW,
+  // In SQL, a null is neither equal to a value nor unequal to it.
+  false: { OR: [{ decidedBy: null }, { NOT: OBSERVED_ROW }] },
+};
 
 export interface DecisionQuery extends DecisionFilter {
   ids?: string[];
@@ -49,7 +56,7 @@ export function decisionWhere(
   const { scope, status, project, agent, runId, risk, decidedBy, outcome, fingerprint, from, to } = query;
   return {
     id: { in: query.ids },
-    AND: [visibleWhere(scope), agentWhere(agent, directory.latest)],
+    AND: [visibleWhere(scope), query.observed ? BY_OBSERVED[query.observed] : {}, agentWhere(agent, directory.latest)],
     project,
     status,
     runId: runId === undefined ? undefined : { in: [runId, runDigestOf(runId)] },
@@ -57,7 +64,7 @@ export function decisionWhere(
     decidedBy,
     outcome: outcome === "none" ? null : outcome,
     fingerprint,
-    cardKind: query.kind,
+    cardKind: query.kind && query.observed === "true" ? { startsWith: `${query.kind}:` } : query.kind,
     OR: query.card && [{ decidedBy: null }, { decidedBy: "person" }],
     answerSeconds: { gte: query.minSeconds, lt: query.maxSeconds },
     answers: answerWhere(query),

@@ -29,8 +29,8 @@ async function showAfterWait(app: App, agent: AgentActor, id: string, wait: Wait
 
 const create = endpoint(declared.createDecision, async ({ app, actor, body, query, idempotencyKey, http, turn }) => {
   await turn.take(await weightOfMemory(app, actor, body));
-  const { facts, ...request } = body;
-  const { state, isNew } = await createDecision(app, actor, request, { idempotencyKey, facts });
+  const { facts, observe, ...request } = body;
+  const { state, isNew } = await createDecision(app, actor, request, { idempotencyKey, facts, observe });
   if (!isNew) http.status(200);
   if (state.status !== "pending" || (isNew && !query.wait)) return show(app, state);
   return showAfterWait(app, actor, state.id, waitOf(http, turn, query.wait));

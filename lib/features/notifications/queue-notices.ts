@@ -3,7 +3,7 @@ import type { JsonObject } from "@/lib/contract/json";
 import type { WebhookEvent } from "@/lib/contract/notifications";
 import { isSelected, type Member } from "@/lib/contract/team";
 import { present } from "@/lib/core/decision/present";
-import { awaitsSteps } from "@/lib/core/decision/state";
+import { awaitsSteps, isObserved } from "@/lib/core/decision/state";
 import { audienceOf, recipientsAt } from "./sending/audience";
 import { webhookBody } from "./sending/channels/webhook";
 import { enabledDestinations, type SealedDestination } from "./sending/destination-rows";
@@ -85,7 +85,7 @@ async function messageJobs(
 /** Puts a change's notices in the outbox, in its own transaction. It makes no query when there are none. */
 export async function queueDecisionNotices(app: App, commit: Commit, change: DecisionChange): Promise<void> {
   const destinations = await enabledDestinations(app.store);
-  if (destinations.length === 0) return;
+  if (destinations.length === 0 || isObserved(change.state)) return;
   // One notice for a change, about where it ended: a last signature is a settlement, not also an update.
   const last = change.events.flatMap((event) => ANNOUNCED_AS[event.type] ?? []).at(-1);
   // Nobody hears of a held step, so its release is the first news of it.

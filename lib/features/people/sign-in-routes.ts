@@ -4,6 +4,7 @@ import type { ApiEnv } from "@/lib/http/api-env";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/sign-in";
 import { beginSignOn } from "@/lib/contract/endpoints/sign-on";
+import { findObservedAgents } from "@/lib/record/observed";
 import { describeActor } from "./authenticate";
 import { authOf } from "./better-auth";
 import { hasAnyPasskey } from "./passkeys/stored";
@@ -34,6 +35,9 @@ const signOut = endpoint(declared.signOut, async ({ app, http }) =>
   setCookies(http, await authOf(app).signOut(new Headers({ cookie: http.req.header("cookie") ?? "" }))),
 );
 
-const me = endpoint(declared.readMe, ({ actor }) => describeActor(actor));
+const me = endpoint(declared.readMe, async ({ app, actor }) => {
+  const hasObserved = actor.kind === "person" && (await findObservedAgents(app.store.reader, actor)).length > 0;
+  return { ...describeActor(actor), ...(hasObserved && { hasObserved }) };
+});
 
 export const accessEndpoints = [setupStatus, setUp, signInWithPassword, signOut, me];

@@ -6,11 +6,22 @@ const FEWEST_OUTCOMES = 5;
 const LATEST_OUTCOMES = 50;
 const OUTCOME_EVENTS = ["outcome.reported", "decision.erased"] as const;
 
-export function failedLastTime({ store }: App, project: string, request: DecisionRequest): Promise<boolean> {
+/** An observed success must not spare an enforced call the card that follows a failure. */
+export function failedLastTime(
+  { store }: App,
+  project: string,
+  request: DecisionRequest,
+  among: "approved" | "observed too" = "approved",
+): Promise<boolean> {
   const fingerprint = fingerprintOf(request);
-  return store.cache.get(`failed:${project}:${fingerprint}`, OUTCOME_EVENTS, async () => {
+  return store.cache.get(`failed:${among}:${project}:${fingerprint}`, OUTCOME_EVENTS, async () => {
     const last = await store.reader.decision.findFirst({
-      where: { project, fingerprint, outcomeSeq: { not: null } },
+      where: {
+        project,
+        fingerprint,
+        outcomeSeq: { not: null },
+        status: among === "approved" ? { not: "cancelled" } : undefined,
+      },
       select: { outcome: true },
       orderBy: { outcomeSeq: "desc" },
     });

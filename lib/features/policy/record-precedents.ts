@@ -13,5 +13,7 @@ export async function recordPrecedents(app: App, commit: Commit, change: Decisio
       await spendRuleUses(app, commit, change);
       await endLapsedScopes(app, commit, change.state);
     }
+    // An observed call runs too, and spends no limit.
+    if (event.type === "decision.cancelled" && event.data.wouldBe) await endLapsedScopes(app, commit, change.state);
   }
 }

@@ -26,11 +26,11 @@ function lookedUp(q: string): string {
 }
 
 /** Whether all that the filter can match is among `candidatesBelow`. */
-export function isIndexed({ q, status, decidedBy, minSeconds, maxSeconds }: DecisionFilter): boolean {
+export function isIndexed({ q, status, decidedBy, observed, minSeconds, maxSeconds }: DecisionFilter): boolean {
   const wasAsked =
     decidedBy === "person" ||
     status === "expired" ||
-    status === "cancelled" ||
+    (status === "cancelled" && observed === "false") ||
     (minSeconds ?? maxSeconds) !== undefined;
   return wasAsked && decidedBy !== "rule" && q !== undefined && trigramsOf(lookedUp(q)).size > 0;
 }

@@ -65,7 +65,7 @@ function forWhom(scope: Scope, state: DecisionState): string {
 }
 
 /** Beside a card that shows one command, a bare name would read as that command and no other. */
-function describeOffered(keys: string[]): string {
+export function describeOffered(keys: string[]): string {
   const takesArguments = (key: string): boolean => /^(?:program|built|tool|skill)$/.test(kindOf(key));
   const open = keys.filter(takesArguments).map(describeAllowed);
   const others = keys.filter((key) => !takesArguments(key)).map(describeAllowed);

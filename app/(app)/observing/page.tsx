@@ -1,0 +1,1 @@
+export { ObservingPage as default } from "@/components/observing/observing-page";
