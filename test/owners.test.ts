@@ -186,6 +186,34 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
     expect((await cas.answer(await ann.answer(card, "1"), "1")).status).toBe("approved");
   });
 
+  it("opens a gate that bars its owner, and names nobody, to every other approver", async () => {
+    const { ann, cas, anns, setRule } = await newTeam();
+    await setRule({ notRequester: true });
+    const card = await anns.ask(PUSH);
+    expect((await ann.post(`/decisions/${card.id}/answer`, { version: 1, reply: "1" })).status).toBe(403);
+    expect((await cas.answer(card, "1")).status).toBe("approved");
+  });
+
+  it("lets a guest go back on no answer that cards which they cannot see have taken", async () => {
+    const { ann, ben, anns, setRule } = await newTeam();
+    await setRule({ approvers: [ben.email] });
+    const questions = [{ id: "when", title: "When?", options: ["now", "later"] }];
+    const { decisions } = await anns.ok("POST", "/batches", {
+      shared: { questions },
+      items: [PUSH, call("frobctl tidy")],
+    });
+    expect((await ben.get(`/decisions/${decisions[0].id}`)).status).toBe(404);
+    const gate = await ann.answer(decisions[0], "1");
+    expect(idsOf(await ben.ok("GET", "/decisions"))).toEqual([gate.id]);
+    expect((await ben.post(`/decisions/${gate.id}/back`, { version: gate.version })).status).toBe(403);
+    const back = await ann.ok("POST", `/decisions/${gate.id}/back`, { version: gate.version });
+    expect([idsOf({ items: back.stage.sharedWith }), (await ben.decision(gate)).stage.sharedWith]).toEqual([
+      [decisions[1].id],
+      [],
+    ]);
+    expect((await ben.post(`/decisions/${gate.id}/answer`, { version: back.version, reply: "1" })).status).toBe(403);
+  });
+
   it("tells its owner, then the backups, and no shared channel", async () => {
     const { project, ann, ben, cas, anns } = await newTeam();
     const only = { projects: [project] };
