@@ -7,14 +7,10 @@ import { plural } from "@/components/ui/format";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Loaded } from "@/components/ui/states";
-import type { Backtest, Treatment } from "@/lib/contract/policy";
+import { type Backtest, overridesPerson, type Treatment } from "@/lib/contract/policy";
 import { type AnyPolicy, ORGANISATION, useBacktest, useSavePolicy } from "./queries";
 import { RuleWarnings } from "./stranded";
 import { TreatmentBadge } from "./treatment-badge";
-
-function overridesPerson({ wasDeniedByPerson, draft }: Backtest["changes"][number]): boolean {
-  return wasDeniedByPerson && draft.kind === "automatic";
-}
 
 function whoSigns({ approvers, notRequester, passkey }: Treatment): string {
   const who = approvers ? approvers.join(", ") || "nobody" : "any approver";

@@ -9,6 +9,7 @@ import { registerHook } from "./commands/hook";
 import { registerKey } from "./commands/key";
 import { registerMcpProxy } from "./commands/mcp-proxy";
 import { registerMove } from "./commands/move";
+import { registerPolicy } from "./commands/policy";
 import { registerRestored } from "./commands/restored";
 import { registerRun } from "./commands/run";
 import { registerSecret } from "./commands/secret";
@@ -28,6 +29,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   registerRestored,
   registerSecret,
   registerAudit,
+  registerPolicy,
   // For agents
   registerAsk,
   registerRun,

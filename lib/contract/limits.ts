@@ -70,6 +70,9 @@ export const LIMITS = {
   wrongCodesPerMinute: 10,
   noteLength: 10_000,
   budget: 1e12,
+  policyRules: 500,
+  /** Of a file that `sayso policy` reads. */
+  policyFileBytes: MIB,
   examplesPerList: 50,
   examplesPerPolicy: 1000,
   exampleLength: 4000,

@@ -125,7 +125,7 @@ export const ruleSchema = uncheckedRuleSchema
 
 export const rulesSchema = z
   .array(ruleSchema)
-  .max(500)
+  .max(LIMITS.policyRules)
   .superRefine((rules, context) => {
     const repeat = rules.findIndex(({ id }, index) => rules.findIndex((other) => other.id === id) < index);
     if (repeat >= 0) context.addIssue({ code: "custom", path: [repeat, "id"], message: "Another rule has this id" });
@@ -222,6 +222,10 @@ export const backtestSchema = z.object({
   ),
   warnings,
 });
+
+export function overridesPerson({ wasDeniedByPerson, draft }: Backtest["changes"][number]): boolean {
+  return wasDeniedByPerson && draft.kind === "automatic";
+}
 
 export type OrganisationPolicy = z.infer<typeof organisationPolicySchema>;
 export type OrganisationChange = z.infer<typeof organisationChangeSchema>;

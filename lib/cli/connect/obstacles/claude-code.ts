@@ -10,12 +10,16 @@ const MANAGED = machineFolder({
 /** What `--bare` and `--safe-mode` set. */
 const VARIABLES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 
-export function claudeCodeObstacles({ clientHome, folder, root, environment }: Surroundings): string[] {
+export function managedSettingsFiles(): string[] {
   const parts = path.join(MANAGED, "managed-settings.d");
-  const managed = [
+  return [
     path.join(MANAGED, "managed-settings.json"),
     ...(existsSync(parts) ? readdirSync(parts).map((name) => path.join(parts, name)) : []),
   ];
+}
+
+export function claudeCodeObstacles({ clientHome, folder, root, environment }: Surroundings): string[] {
+  const managed = managedSettingsFiles();
   const own = [
     path.join(clientHome, "settings.json"),
     path.join(folder, ".claude/settings.json"),

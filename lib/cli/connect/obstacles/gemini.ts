@@ -1,7 +1,7 @@
 import path from "node:path";
 import { decidingSetting, isInside, machineFolder, settingsIn, valueAt, type Surroundings } from "./surroundings";
 
-const MACHINE = machineFolder({
+export const MACHINE = machineFolder({
   linux: "/etc/gemini-cli",
   darwin: "/Library/Application Support/GeminiCli",
   win32: "C:/ProgramData/gemini-cli",
