@@ -56,7 +56,9 @@ test("a project's file goes to that project alone, and says what it leaves as it
   const { stakes, ...rest } = JSON.parse(readFileSync(file, "utf8"));
   expect([stakes, rest.project]).toEqual(["important", "shop"]);
   writeFileSync(file, JSON.stringify({ ...rest, rules: [NO_WIPES] }));
-  expect(await policy(["push", file, "--project", "default"])).toMatchObject(result(2, /:1: This is the policy of shop/));
+  expect(await policy(["push", file, "--project", "default"])).toMatchObject(
+    result(2, /:1: This is the policy of shop/),
+  );
   expect(await policy(["push", file])).toMatchObject(result(0, /stays "important"[^]*version 2 of the policy of shop/));
   expect(await server.admin.ok("GET", "/projects/shop/policy")).toMatchObject({ stakes, rules: [NO_WIPES] });
 });

@@ -82,8 +82,28 @@ describe("a file as people save it", () => {
 });
 
 test("what is written reads back the same", () => {
-  const awkward = fc.constantFrom("no", "Y", "010", "“a”", "*a", "a #b", "null", "<<", "1_000", "a\r\nb", "\ufffd", "~");
-  const value = fc.oneof(awkward, fc.string({ unit: "binary" }), fc.string(), fc.integer(), fc.boolean(), fc.constant(null));
+  const awkward = fc.constantFrom(
+    "no",
+    "Y",
+    "010",
+    "“a”",
+    "*a",
+    "a #b",
+    "null",
+    "<<",
+    "1_000",
+    "a\r\nb",
+    "\ufffd",
+    "~",
+  );
+  const value = fc.oneof(
+    awkward,
+    fc.string({ unit: "binary" }),
+    fc.string(),
+    fc.integer(),
+    fc.boolean(),
+    fc.constant(null),
+  );
   fc.assert(
     fc.property(value, fc.constantFrom("p.json", "p.yaml"), (given, file) => {
       const where = [{ path: "input.a", op: "==", value: given }];

@@ -61,7 +61,9 @@ export function parsePolicyFile(source: Source): PolicyFile {
   refuseVast(source, parsed.value);
   const { warnings: _warnings, ...policy } = validateParsed(policyFileSchema, source, parsed);
   const tokens = policy.rules.flatMap((rule, at) =>
-    holdsToken(rule) ? { path: `rules.${at}`, message: `The rule ${rule.id} holds a secret. Write * in its place` } : [],
+    holdsToken(rule)
+      ? { path: `rules.${at}`, message: `The rule ${rule.id} holds a secret. Write * in its place` }
+      : [],
   );
   const faults = tokens.length > 0 ? tokens : checkExamples(policy.rules);
   if (faults.length === 0) return policy;
@@ -75,7 +77,9 @@ export function parsePolicyFile(source: Source): PolicyFile {
 export function formatPolicyFile(policy: PolicyFile, file = "", comments?: Map<string, string>): string {
   const { project, version, stakes, threshold, trustedServers, rules } = policy;
   const ordered = { project, version, stakes, threshold, trustedServers, rules };
-  return /\.jsonc?$/i.test(file) ? `${JSON.stringify(ordered, null, 2)}\n` : formatYaml(ordered, comments);
+  const text = /\.jsonc?$/i.test(file) ? `${JSON.stringify(ordered, null, 2)}\n` : formatYaml(ordered, comments);
+  // Unescaped, it would be taken for a sign of the wrong encoding.
+  return text.replaceAll("\ufffd", "\\ufffd");
 }
 
 /** The file's text with these keys set, and its comments and line ends as they were. */

@@ -97,7 +97,10 @@ export async function check(file: string, flags: SyncFlags): Promise<void> {
   );
   const differences = describeChanges(saved, draft);
   const conflict = differences.length > 0 ? conflictOf(saved, draft) : undefined;
-  const cautions = [...describeWarnings(warnings), ...(conflict ? [`Warning: ${conflict} Pushing needs --force.`] : [])];
+  const cautions = [
+    ...describeWarnings(warnings),
+    ...(conflict ? [`Warning: ${conflict} Pushing needs --force.`] : []),
+  ];
   const others = changes.filter((change) => !overridesPerson(change));
   const overridden = changes.filter(overridesPerson);
   report(
@@ -133,7 +136,8 @@ export async function push(file: string, flags: SyncFlags): Promise<void> {
   const saved = await server.read();
   const differences = describeChanges(saved, draft);
   report(...differences, ...describeKept(saved, draft));
-  if (differences.length === 0) return report(`Nothing to save: version ${saved.version} of ${server.name} is the same.`);
+  if (differences.length === 0)
+    return report(`Nothing to save: version ${saved.version} of ${server.name} is the same.`);
   const conflict = flags.force ? undefined : conflictOf(saved, draft);
   if (conflict)
     return refuse(`Nothing was saved. ${conflict} Pull it and make your change there, or replace it with --force.`);

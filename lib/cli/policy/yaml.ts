@@ -10,7 +10,13 @@ const SWITCHES: unknown[] = ["notRequester", "passkey"];
 
 /** Its own check for repeated keys takes quadratic time, and does not name the key. */
 function documentOf(text: string): Document.Parsed {
-  return parseDocument(text, { schema: "core", merge: true, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  return parseDocument(text, {
+    schema: "core",
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+  });
 }
 
 function keyOf(pair: unknown): unknown {
@@ -97,7 +103,10 @@ export function formatYaml(value: unknown, comments = new Map<unknown, string>()
   visit(document, {
     Scalar(_key, scalar) {
       const text = scalar.value;
-      if (typeof text === "string" && (CURLY_QUOTE.test(text) || YES_OR_NO.test(text) || /\p{Cc}|^<<$/u.test(text)))
+      if (
+        typeof text === "string" &&
+        (CURLY_QUOTE.test(text) || YES_OR_NO.test(text) || /[\p{Cc}\ufffd]|^<<$/u.test(text))
+      )
         scalar.type = Scalar.QUOTE_DOUBLE;
     },
     Map(place, map, parents) {

@@ -6,7 +6,11 @@ import type { JsonObject } from "@/lib/contract/json";
 import { sha256 } from "@/lib/core/record/chain";
 import { decidingSetting, machineFolder, settingsIn, valueAt, type Surroundings } from "./surroundings";
 
-export const MACHINE = machineFolder({ linux: "/etc/codex", darwin: "/etc/codex", win32: "C:/ProgramData/OpenAI/Codex" });
+export const MACHINE = machineFolder({
+  linux: "/etc/codex",
+  darwin: "/etc/codex",
+  win32: "C:/ProgramData/OpenAI/Codex",
+});
 
 export function codexObstacles({ settings, here, clientHome, folder, root }: Surroundings): string[] {
   const userFile = path.join(clientHome, "config.toml");

@@ -55,6 +55,7 @@ function allow(tool: string, specifier: string | undefined): Carried {
   const command = commandGlob(specifier);
   // In Sayso a final ` *` may always match nothing. In Claude Code that is sure only of a lone wildcard.
   const mayEndEarly = command.endsWith(" *") && command.indexOf("*") < command.length - 1;
+  if (command.startsWith("*")) return leftOut("It does not name its program.");
   if (!isPlainGlob(command) || mayEndEarly || command.includes(":*") || BY_PARAMETER.test(command))
     return leftOut(NOT_PLAIN);
   return { targets: [{ match: { tool, command } }] };
@@ -63,7 +64,10 @@ function allow(tool: string, specifier: string | undefined): Carried {
 /** Sayso knows neither the home folder nor where the settings were, so the pattern loses its root. */
 function restrictPaths(tools: Record<string, string>, pattern: string): Carried {
   if (pattern.startsWith("!")) return leftOut("It is an exception, and no rule has exceptions.");
-  const steps = pattern.replace(/[[{].*/s, "*").replace(/[?\\]/g, "*").split("/");
+  const steps = pattern
+    .replace(/[[{].*/s, "*")
+    .replace(/[?\\]/g, "*")
+    .split("/");
   const glob = steps.filter((step) => !/^(?:~|\.\.?|[a-z]:?)$/i.test(step)).join("*");
   return {
     targets: Object.entries(tools).map(([tool, argument]) => holding(tool, argument, glob)),

@@ -55,8 +55,7 @@ function allow(pattern: (string | string[])[]): Carried {
 
 function restrict(pattern: (string | string[])[]): Carried {
   const { prefixes, isCut } = prefixesOf(pattern);
-  const blurred = (word: string): string =>
-    [...word].map((mark) => (isPlainWord(mark) ? mark : "*")).join("") || "*";
+  const blurred = (word: string): string => [...word].map((mark) => (isPlainWord(mark) ? mark : "*")).join("") || "*";
   const globs = prefixes.map((words) => [...words.map(blurred), "*"].join(" ").replace(/\*+/g, "*"));
   const carried = restrictCommands("shell", globs);
   if (isCut) return { ...carried, note: "It is too long or has too many alternatives, so only its first words count." };

@@ -142,15 +142,13 @@ export function readGemini(source: Source): Entry[] {
     source,
     sizes.reduce((sum, size) => sum + size, 0),
   );
-  const entries = rules.map(
-    (rule, at): Entry => ({
-      line: parsed.lineOf(`rule.${at}`),
-      written: [toolsOf(rule), rule.commandPrefix ?? rule.commandRegex ?? rule.argsPattern ?? []].join(" ").trim(),
-      then: DECISIONS[rule.decision],
-      message: rule.denyMessage ?? rule.deny_message,
-      ...carry(rule),
-    }),
-  );
+  const entries = rules.map((rule, at): Entry => ({
+    line: parsed.lineOf(`rule.${at}`),
+    written: [toolsOf(rule), rule.commandPrefix ?? rule.commandRegex ?? rule.argsPattern ?? []].join(" ").trim(),
+    then: DECISIONS[rule.decision],
+    message: rule.denyMessage ?? rule.deny_message,
+    ...carry(rule),
+  }));
   if (!checkers?.length) return entries;
   const checker = { line: parsed.lineOf("safety_checker"), written: "safety_checker", narrowsAllows: true };
   return [...entries, { ...checker, then: "ask", ...leftOut("It is a program, and no rule can stand for it.") }];

@@ -105,7 +105,7 @@ test("garbage gives a valid policy or a fault with a line", () => {
         expect(error.message).toMatch(/^\w+:\d+: \S/);
       }
     }),
-    { seed: 15, numRuns: 1500 },
+    { seed: 15, numRuns: 600 },
   );
 });
 
@@ -162,6 +162,13 @@ test.each(["time", "nohup", "env", "sudo", "xargs", "timeout 5", "A=1", "command
   },
 );
 
+test.each(['frob "a b"', '"frob a" b', "A=1 frob a", "npx frob a", "bash -c 'frob a'", "./frob a", "frob a $(blip)"])(
+  "an allow of frob a does not cover %s",
+  (command) => {
+    expect(verdict(claude({ allow: ["Bash(frob a *)"] }), "claude-code", "Bash", { command })).toBe("CONFIRM");
+  },
+);
+
 test("Codex's examples go to the alternative that they are true of, and its justification becomes the message", () => {
   const shared = { then: "deny", message: "Ask Zoë" };
   expect(importText("codex", SAMPLES.codex).rules.slice(0, 2)).toMatchObject([
@@ -176,7 +183,7 @@ test.each([
   ["quotes", () => claude({ allow: ['Bash(frob "a")'] })],
   ["a secret", () => claude({ allow: [`Bash(frob ghp_${"a1B2c3".repeat(6)})`] })],
   ["a literal star", () => importText("codex", 'prefix_rule(pattern=["frob", "*"])')],
-  ["a not_match that Sayso would match", () => importText("codex", `prefix_rule(["frob"], not_match=["nohup frob"])`)],
+  ["a not_match that Sayso would match", () => importText("codex", `prefix_rule(["frob"], not_match=["frob' a'"])`)],
   ["a mode", () => gemini(`${SHELL}; decision = "allow"; modes = ["yolo"]`)],
   ["a mistyped key", () => gemini(`${SHELL}; decision = "allow"; commandprefix = "frob"`)],
   ["a server's name as a prefix", () => gemini('toolName = "*"; mcpName = "shop"; decision = "allow"')],

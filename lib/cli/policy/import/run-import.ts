@@ -37,7 +37,9 @@ function usualFiles(client: Client): string[] {
     "claude-code": () => [
       ...managedSettingsFiles(),
       path.join(home, "settings.json"),
-      ...here.flatMap((folder) => ["settings.json", "settings.local.json"].map((name) => path.join(folder, ".claude", name))),
+      ...here.flatMap((folder) =>
+        ["settings.json", "settings.local.json"].map((name) => path.join(folder, ".claude", name)),
+      ),
     ],
     codex: () => within([CODEX_MACHINE, home, ...here.map((folder) => path.join(folder, ".codex"))], "rules"),
     gemini: () => within([GEMINI_MACHINE, home], "policies"),
@@ -78,6 +80,10 @@ export async function runImport(named: string[], { from, agent, project, output 
   for (const { file } of files) tell(`Read ${file}`);
   for (const { about, fate, why } of remarks) tell(`${about}\n  ${fate}: ${why}`);
   const differing = remarks.filter(({ fate }) => fate !== "kept").length;
-  tell(`Made ${counted(rules.length, "rule")} from ${read}, of which ${differing} could not be carried over unchanged.`);
-  tell(`Nothing was pushed. Once it is, the rules hold for everyone's agent of that name in ${project ?? "every project"}.`);
+  tell(
+    `Made ${counted(rules.length, "rule")} from ${read}, of which ${differing} could not be carried over unchanged.`,
+  );
+  tell(
+    `Nothing was pushed. Once it is, the rules hold for everyone's agent of that name in ${project ?? "every project"}.`,
+  );
 }

@@ -21,7 +21,9 @@ export function claudeCodeSays(rules: { then: Decision; pattern: string }[], com
 }
 
 export function codexSays(rules: { then: Decision; pattern: string[][] }[], words: string[]): Decision | undefined {
-  const matching = rules.filter(({ pattern }) => pattern.every((choices, at) => choices.some((one) => one === words[at])));
+  const matching = rules.filter(({ pattern }) =>
+    pattern.every((choices, at) => choices.some((one) => one === words[at])),
+  );
   return strictest(matching.map(({ then }) => then));
 }
 
