@@ -16,7 +16,9 @@ class Laptop {
   private readonly closing = new AbortController();
 
   private start(file: string, args: string[], input = "") {
-    const options = { env: { HOME: this.home } as any, cwd: this.home, signal: this.closing.signal };
+    // Claude Code tells its hooks when a person is at its terminal.
+    const env = { HOME: this.home, CLAUDE_CODE_SESSION_ATTENDED: "1" } as any;
+    const options = { env, cwd: this.home, signal: this.closing.signal };
     const process = { output: "", done: undefined as unknown as Promise<string> };
     process.done = new Promise((resolve) => {
       const child = execFile(file, args, options, () => resolve(process.output));
@@ -121,7 +123,7 @@ test("two people connect their own claude-code, see only their own cards, and lo
     const theirs = cards.find(({ owner }) => owner.email !== `${name}@example.com`);
     expect((await person.request.get(`/api/v1/decisions/${theirs.id}`)).status()).toBe(404);
   }
-  await cardReady(ann, "");
+  await cardReady(ann);
   await ann.keyboard.press("1");
   expect(await annsPush).toContain('"permissionDecision":"allow"');
 
@@ -185,7 +187,7 @@ test("a machine goes to a chosen project and expires, a key is given a lifetime,
 
   const run = { commit: "9fceb02d0ae598e95dc970b74767f19372d61af8", jobUrl: "https://ci.example/acme/runs/7" };
   await openCard(page, await agent.ask({ title: "Deploy", effects: ["production"], requester: "<b>ann</b>", run }));
-  await expect(card(page)).toContainText("9fceb02d0a<b>ann</b>");
+  await expect(card(page)).toContainText(/for <b>ann<\/b>.*9fceb02d0a/);
   await expect(card(page).getByRole("link", { name: "Run on ci.example" })).toHaveAttribute("href", run.jobUrl);
 
   await admin.ok("POST", "/keys", { agent: "teller", project: "bank" });

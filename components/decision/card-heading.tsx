@@ -95,7 +95,7 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
         </p>
         {stage && isLive && <Presence isWaiting={agentWaiting} />}
       </div>
-      <Places run={decision.run} requester={decision.owner ? null : decision.requester} className="-mt-1" />
+      <Places run={decision.run} className="-mt-1" />
       <h2
         className={cn(
           "font-semibold tracking-tight wrap-anywhere",

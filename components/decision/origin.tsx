@@ -1,4 +1,4 @@
-import { Bot, CirclePlay, FolderGit2, GitBranch, GitCommitHorizontal, UserRound, type LucideIcon } from "lucide-react";
+import { Bot, CirclePlay, FolderGit2, GitBranch, GitCommitHorizontal, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import type { ShownOwner } from "@/lib/contract/owner";
@@ -67,17 +67,11 @@ function JobLink({ address = "" }: { address?: string }): ReactNode {
   );
 }
 
-interface PlacesProps {
-  run: RunContext | null;
-  requester?: string | null;
-  className?: string;
-}
-
-/** Where a card's run works, and for whom. No name takes more than a line, so that none can push the action out of view. */
-export function Places({ run, requester, className }: PlacesProps): ReactNode {
+/** Where a card's run works. No name takes more than a line, so that none can push the action out of view. */
+export function Places({ run, className }: { run: RunContext | null; className?: string }): ReactNode {
   const places = placesOf(run);
   const { commit, jobUrl } = run ?? {};
-  if (places.length === 0 && !(commit ?? jobUrl ?? requester)) return null;
+  if (places.length === 0 && !(commit ?? jobUrl)) return null;
   return (
     <p className={cn("flex flex-wrap gap-x-3 gap-y-0.5 text-xs text-muted", className)}>
       {places.map((place) => (
@@ -89,9 +83,6 @@ export function Places({ run, requester, className }: PlacesProps): ReactNode {
           shown={/^[\da-f]{40,64}$/i.test(commit) ? commit.slice(0, 10) : commit}
           className="max-w-full"
         />
-      )}
-      {requester && (
-        <PlaceName place={{ label: "Requested by", icon: UserRound, name: requester }} className="max-w-full" />
       )}
       <JobLink address={jobUrl} />
     </p>
