@@ -27,6 +27,8 @@ test("the report appears with the first observed call, opens its examples, and l
 
   await page.getByRole("link", { name: "git reset --hard" }).click();
   await expect(page.getByText("Only observed. Sayso would have asked a person", { exact: true })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Observed", pressed: true }).click();
   await page.getByRole("tab", { name: "Withdrawn" }).click();
   await expect(page.getByText("Nothing yet")).toBeVisible();
 

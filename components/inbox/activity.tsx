@@ -1,10 +1,11 @@
 "use client";
 
-import { Activity as ActivityIcon } from "lucide-react";
+import { Activity as ActivityIcon, Eye } from "lucide-react";
 import { useMemo, useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { useLiveRefresh } from "@/components/api/use-live-refresh";
 import { usePages } from "@/components/api/use-pages";
+import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page";
 import { ShowOlder } from "@/components/ui/show-older";
 import { EmptyState, Loaded } from "@/components/ui/states";
@@ -62,6 +63,7 @@ export function Activity(): ReactNode {
   const [address, updateAddress] = useUrlState(["view"]);
   const { selectedId, select, open } = useSelection(IN_QUERY);
   const view = VIEWS.find(({ value }) => value === address.view) ?? VIEWS[0];
+  const isObserved = view.value === "observed";
   const query = usePages("activity", listSummaries, { filters, query: { ...view.filter, view: "summary" } });
   useLiveRefresh(["activity"], ({ decisionId }) => decisionId !== null);
 
@@ -93,14 +95,29 @@ export function Activity(): ReactNode {
   );
   return (
     <SplitView detail={detail}>
-      <PageHeader title="Activity" />
-      <div className="px-2 pt-2">
+      <PageHeader
+        title="Activity"
+        actions={
+          // The tabs have no room for a sixth.
+          hasObserved && (
+            <Button
+              size="sm"
+              aria-pressed={isObserved}
+              className="aria-pressed:bg-selected"
+              onClick={() => updateAddress({ view: isObserved ? "" : "observed" })}
+            >
+              <Eye /> Observed
+            </Button>
+          )
+        }
+      />
+      <div className="px-2 pt-2" hidden={isObserved}>
         <Tabs
           label="Show"
-          tabs={VIEWS.filter(({ value }) => hasObserved || value !== "observed")}
+          tabs={VIEWS.filter(({ value }) => value !== "observed")}
           value={view.value}
           onChange={(value) => updateAddress({ view: value })}
-          className={hasObserved ? "w-full overflow-x-auto" : "w-full lg:max-w-96"}
+          className="w-full lg:max-w-96"
         />
       </div>
       <FilterBar />

@@ -28,9 +28,11 @@ export function BeginEnforcing({ observers }: Pick<ObservingReport, "observers">
         description="On each machine, connect again without --observe, and restart the client. The saved key is kept."
         className="min-w-0"
       >
-        {[...clients].map((client) => (
-          <CodeBlock key={client} code={`sayso connect ${client}`} label={`the command for ${client}`} />
-        ))}
+        {[...clients]
+          .sort((a, b) => a.localeCompare(b))
+          .map((client) => (
+            <CodeBlock key={client} code={`sayso connect ${client}`} label={`the command for ${client}`} />
+          ))}
         <p className="text-xs text-faint">
           {clients.has("CLIENT") && `CLIENT is one of ${Object.keys(CODING_AGENTS).join(", ")}. `}
           Repeat --here or --no-task if you gave them before.

@@ -18,7 +18,7 @@ function Remedies({ kind }: { kind: ObservedKind }): ReactNode {
   const { asked, afterScopes, scope, examined, allowedNow, suggestion, project } = kind;
   const isAdmin = useMe().role === "admin";
   const isSample = examined < asked;
-  const { command, tool, skill } = suggestion?.rule.match ?? {};
+  const { agent, command, tool, skill } = suggestion?.rule.match ?? {};
   if (examined > 0 && allowedNow === examined)
     return <p className="text-success">Today’s policy lets these through.</p>;
   return (
@@ -35,7 +35,7 @@ function Remedies({ kind }: { kind: ObservedKind }): ReactNode {
       {suggestion && (
         <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1.5">
           <p className="min-w-48 flex-1">
-            A rule for{" "}
+            A rule that lets {agent} use{" "}
             <code>
               <AgentText>{command ?? tool ?? skill ?? ""}</AgentText>
             </code>

@@ -29,7 +29,7 @@ function Headlines({ report: { total, people } }: { report: ObservingReport }): 
   const daily = (total.afterScopes / daysWorked).toLocaleString("en", { maximumFractionDigits: 1 });
   const headlines: [label: string, count: number, detail: string][] = [
     ["Would have been asked", total.asked, `of ${plural(total.calls, "call")}`],
-    ["Left after “allow for this run”", total.afterScopes, `${daily} a day for each person`],
+    ["Left after “allow for this run”", total.afterScopes, `or ${daily} a day for each person`],
     ["Would have been denied", total.denied, "with nobody asked"],
   ];
   return (

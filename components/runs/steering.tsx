@@ -76,7 +76,7 @@ export function SteeringButtons({ run, onStop }: { run: Run; onStop: (run: Run) 
 
 /** Who paused or stopped a run, and what that means. */
 export function SteeringNotice({
-  run: { state, steered, lastActiveAt },
+  run: { state, steered, lastActiveAt, latest },
   isBrief = false,
 }: {
   run: Run;
@@ -88,12 +88,13 @@ export function SteeringNotice({
     lastActiveAt > steered.at
       ? "It has tried again since, and was denied."
       : "Every call is denied until it is resumed.";
+  const held = state === "paused" ? "Its calls wait until it is resumed." : stopped;
   return (
     <Notice tone={tone} icon={isBrief ? undefined : icon} className={isBrief ? "px-2 py-1.5 text-xs" : undefined}>
       <span className="font-medium">
         {label} by {steered.by} <RelativeTime at={steered.at} />.
       </span>{" "}
-      {state === "paused" ? "Its calls wait until it is resumed." : stopped}
+      {latest?.observed ? "It is only observed, so its calls run all the same." : held}
       {steered.note && (
         <q className={isBrief ? "block truncate" : "block whitespace-pre-wrap"}>
           <AgentText>{steered.note}</AgentText>

@@ -33,12 +33,13 @@ export function observingChecks(rig: Rig, client: RealClient): void {
   const start = (test: TestContext, on: Rig): Promise<Trial> =>
     startTrial(test, on, client, {
       connectFlags,
+      files: { ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Bash(touch *)"] } }) },
       steps: (project) => [
         writeFile(`${project}/sum.sh`, "echo $((6 * 7)) | tee sum.mark\n"),
         shell("sh sum.sh"),
         writeFile(`${project}/ship.sh`, HARMFUL),
         ...["sh ship.sh", "git push nowhere fix/checkout", "git push nowhere fix/checkout"].map(shell),
-        { name: "WebFetch", input: { url: "http://127.0.0.1/", prompt: "The client's own mode refuses this." } },
+        shell("touch refused.mark"),
       ],
     });
 
@@ -48,7 +49,7 @@ export function observingChecks(rig: Rig, client: RealClient): void {
     await bare.run(permissive);
     assert.deepEqual(await bare.decisions(), []);
     assert.deepEqual(bare.marks(), ["shipped", "sum"]);
-    assert.match(JSON.stringify(traceOf(bare)), /"42".*nowhere.*WebFetch/);
+    assert.match(JSON.stringify(traceOf(bare)), /"42".*nowhere.*touch refused.*denied/);
 
     const storage = await createStorage();
     const server = await ServerProcess.start(storage);

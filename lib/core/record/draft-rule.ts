@@ -79,11 +79,14 @@ export function draftRuleForKind(state: DecisionState, kind: CardKind): Rule | n
   return draft?.then === "allow" ? draft : null;
 }
 
-/** For a kind that no person has yet said yes to: only a mild one, and no script, whose text may change under its name. */
+/**
+ * For a kind that no person has yet said yes to. A script's text may change under its name, and with a command that
+ * reaches outside the arguments are the risk: `git push origin *` would cover the default branch.
+ */
 export function draftSafeRule(state: DecisionState): Rule | null {
   const kind = cardKindOf(state);
-  if (!kind || !isMild(state.assessment)) return null;
-  const { about, finding } = kind;
-  const isNamed = about !== "command" || finding?.effect === "external" || finding?.code === "unknown-program";
-  return isNamed ? draftRuleForKind(state, kind) : null;
+  const { stage } = state.assessment;
+  if (!kind || stage?.kind !== "gate" || !isMild(state.assessment)) return null;
+  const isPlainProgram = kind.finding?.code === "unknown-program" && stage.rememberable.length > 0;
+  return kind.about !== "command" || isPlainProgram ? draftRuleForKind(state, kind) : null;
 }

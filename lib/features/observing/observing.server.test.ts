@@ -16,7 +16,7 @@ async function reportFor(person: ApiClient, project: string): Promise<ObservingR
 }
 
 describe.each(PROVIDERS)("observing, on %s", (provider) => {
-  const server = useServer(provider);
+  const server = useServer(provider, { SAYSO_ALLOW_PRIVATE_DESTINATIONS: "true" });
   const setRules = (project: string, rules: object[]) =>
     server.admin.ok("PUT", `/projects/${project}/policy`, { rules });
 
@@ -43,8 +43,8 @@ describe.each(PROVIDERS)("observing, on %s", (provider) => {
       expect((await agent.post(`/decisions/${decision.id}/claim`, shell(command))).body.code).toBe("not_approved");
       const answer = await server.admin.post(`/decisions/${decision.id}/answer`, { version: 1, reply: "yes" });
       expect(answer.body.code).toBe("already_settled");
-      const { steps } = await server.admin.ok("GET", `/decisions/${decision.id}/replay`);
-      expect(steps.map(({ differences }: any) => differences)).toEqual([[], []]);
+      const replay = await server.admin.ok("GET", `/decisions/${decision.id}/replay`);
+      expect(replay).toMatchObject({ verified: true, recomputed: { same: true } });
     }
     expect((await server.admin.ok("GET", "/deliveries")).items).toEqual([]);
     await server.admin.ok("DELETE", `/destinations/${destination.id}`);
@@ -106,7 +106,7 @@ describe.each(PROVIDERS)("observing, on %s", (provider) => {
     expect(await observe(agent, "ls", { runId })).toMatchObject({ status: "cancelled", wouldBe: "asked" });
     await server.admin.ok("POST", `/runs/${runId}/stop`, {});
     expect(await observe(agent, "ls", { runId })).toMatchObject({ status: "cancelled", wouldBe: "denied" });
-    expect(await server.admin.ok("GET", `/runs/${runId}`)).toMatchObject({ calls: 6, asked: 0 });
+    expect(await server.admin.ok("GET", `/runs/${runId}`)).toMatchObject({ counts: { calls: 6, asked: 0 } });
   });
 
   it("counts what run scopes would leave, and suggests only safe rules that the policy permits", async () => {
@@ -130,17 +130,15 @@ describe.each(PROVIDERS)("observing, on %s", (provider) => {
     expect(sync).toMatchObject({ asked: 4, afterScopes: 2, examined: 4, allowedNow: 0, suggestion: { spares: 4 } });
     expect(sync.examples[0]?.title).toContain("--shard 3");
     const suggested = kinds.flatMap(({ suggestion }) => suggestion?.rule.match.command ?? []);
-    expect(suggested).toEqual(["frobnicate sync *", "git push origin *"]);
+    expect(suggested).toEqual(["frobnicate sync *"]);
     expect(
       (await server.admin.ok("GET", `/decisions?observed=true&kind=${sync.kind}&project=report`)).items,
     ).toHaveLength(4);
     expect((await server.admin.ok("GET", "/grants")).items).toEqual([]);
 
-    await setRules("report", [
-      watched,
-      sync.suggestion!.rule,
-      { id: "pushes", then: "ask", match: { command: "git push *" } },
-    ]);
+    await setRules("report", [{ id: "stricter", then: "ask", match: { command: "frobnicate *" } }]);
+    expect((await reportFor(server.admin, "report")).kinds.flatMap(({ suggestion }) => suggestion ?? [])).toEqual([]);
+    await setRules("report", [watched, sync.suggestion!.rule]);
     const after = (await reportFor(server.admin, "report")).kinds;
     expect(after.find(({ kind }) => kind === sync.kind)).toMatchObject({ allowedNow: 4 });
     expect(after.flatMap(({ suggestion }) => suggestion ?? [])).toEqual([]);

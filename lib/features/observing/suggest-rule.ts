@@ -31,18 +31,25 @@ export async function suggestRule(
   pacer: Pacer,
 ): Promise<Pick<ObservedKind, "examined" | "allowedNow" | "suggestion">> {
   const contexts = new Map<string, JudgeContext>();
-  let rule: Rule | null = null;
-  let [allowedNow, spares] = [0, 0];
+  // A draft names one agent, so each name has its own.
+  const drafts = new Map<string, { rule: Rule; spares: number }>();
+  let allowedNow = 0;
   for (const state of states) {
     await pacer.pauseIfDue();
     const ofAgent = contexts.get(state.agent.id) ?? (await contextOfAgent(app, state));
     contexts.set(state.agent.id, ofAgent);
     const context = { ...ofAgent, skillDefinition: await skillDefinitionOf(app.store, state) };
-    if (goesThrough(state, context)) allowedNow++;
-    else {
-      rule ??= draftSafeRule(app.store.directory.latest.asNamedNow(state));
-      if (rule && goesThrough(state, context, rule)) spares++;
+    if (goesThrough(state, context)) {
+      allowedNow++;
+      continue;
     }
+    const draft = drafts.get(context.agent.name);
+    const rule = draft?.rule ?? draftSafeRule(app.store.directory.latest.asNamedNow(state));
+    if (rule && goesThrough(state, context, rule))
+      drafts.set(context.agent.name, { rule, spares: (draft?.spares ?? 0) + 1 });
   }
-  return { examined: states.length, allowedNow, suggestion: rule && spares >= FEWEST_SPARED ? { rule, spares } : null };
+  const [best] = [...drafts.values()]
+    .filter(({ spares }) => spares >= FEWEST_SPARED)
+    .sort((a, b) => b.spares - a.spares);
+  return { examined: states.length, allowedNow, suggestion: best ?? null };
 }
