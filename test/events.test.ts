@@ -67,7 +67,7 @@ async function changeTheOrganisation(server: TestServer, admin, agent): Promise<
   await admin.ok("PUT", "/policy", { rules });
   for (const tool of ["frob", "frob", "launch"])
     await agent.ask({ action: { tool, input: { n: 1, to: "a" } }, requester: admin.email });
-  await admin.ok("PUT", "/groups/leads", { members: [server.admin.email] });
+  await admin.ok("PUT", "/groups/leads", { members: [admin.email] });
   await admin.ok("DELETE", "/groups/leads");
 }
 
