@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState, type ReactNode, type SubmitEvent } from "react";
-import { projectsQuery } from "@/components/api/projects";
+import { currentNameOf, projectsQuery } from "@/components/api/projects";
 import { membersQuery } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -19,10 +19,11 @@ interface NewAgentDialogProps {
 
 export function NewAgentDialog({ onCreated, onClose }: NewAgentDialogProps): ReactNode {
   const [name, setName] = useState("");
-  const [project, setProject] = useState("default");
+  const [typedProject, setProject] = useState<string>();
   const [owner, setOwner] = useState("");
   const answerers = useQuery(membersQuery).data?.filter(({ active, role }) => active && role !== "auditor") ?? [];
   const projects = useQuery(projectsQuery);
+  const project = typedProject ?? currentNameOf("default", projects.data);
   const createKey = useCreateKey();
   const projectsId = useId();
   const nameError = createKey.error?.fieldError("agent");

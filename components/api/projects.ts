@@ -1,4 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
+import type { Project } from "@/lib/contract/access";
 import { listProjects } from "@/lib/contract/endpoints/agents";
 import { api } from "./client";
 
@@ -6,3 +7,8 @@ export const projectsQuery = queryOptions({
   queryKey: ["projects"],
   queryFn: async ({ signal }) => (await api(listProjects, { signal })).items,
 });
+
+/** A link, or a default, may still have a name that the project has given up. */
+export function currentNameOf(name: string, projects: Project[] = []): string {
+  return projects.find(({ formerNames }) => formerNames?.includes(name))?.name ?? name;
+}

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
-import { projectsQuery } from "@/components/api/projects";
+import { currentNameOf, projectsQuery } from "@/components/api/projects";
 import { GrantList } from "@/components/scopes/grant-list";
 import { useLiveSettings } from "@/components/settings/queries";
 import { Badge } from "@/components/ui/badge";
@@ -129,7 +129,7 @@ export function PolicyPage(): ReactNode {
   const [url, setUrl] = useUrlState(["project"]);
   const projects = useQuery(projectsQuery);
   const names = projects.data?.map(({ name }) => name) ?? [];
-  const project = url.project || (names.includes("default") ? "default" : (names[0] ?? "default"));
+  const project = currentNameOf(url.project, projects.data) || (names.includes("default") ? "default" : (names[0] ?? "default"));
   const policy = usePolicy(project);
   const hasOrganisationRules = Boolean(usePolicy(ORGANISATION).data?.rules.length);
   const hasChoice = useIsTeam() || names.length > 1 || hasOrganisationRules || project === ORGANISATION;
@@ -148,7 +148,7 @@ export function PolicyPage(): ReactNode {
               value={project}
               onChange={(event) => setUrl({ project: event.target.value })}
             >
-              {[ORGANISATION, ...(names.length > 0 ? names : ["default"])].map((name) => (
+              {[...new Set([ORGANISATION, ...(names.length > 0 ? names : ["default"]), project])].map((name) => (
                 <option key={name} value={name}>
                   {name === ORGANISATION ? "Whole organisation" : name}
                   {name !== project && drafts.has(name) && " (draft)"}

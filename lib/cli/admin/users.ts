@@ -36,13 +36,13 @@ export async function add(email: string, { role, name }: AddFlags): Promise<void
 }
 
 export async function list(): Promise<void> {
-  const members = await withStore(listMembers);
+  const [members, directory] = await withStore((store) => Promise.all([listMembers(store), store.directory.read()]));
   if (members.length === 0) return console.error("Nobody has an account yet. `sayso user add` makes one.");
   const rows = members.map(({ email, name, role, projects, active }) => [
     email,
     name,
     role,
-    projects === "all" ? "all" : projects.join(","),
+    projects === "all" ? "all" : projects.map((key) => directory.projectName(key)).join(","),
     active ? "active" : "deactivated",
   ]);
   printTable([["EMAIL", "NAME", "ROLE", "PROJECTS", "STATUS"], ...rows]);

@@ -35,7 +35,7 @@ async function requireWorkable(store: Store, escalation: Escalation): Promise<vo
   const able = (await listMembers(store)).filter((member) => canAnswerIn(member, project)).map(({ email }) => email);
   const unable = backups.find((email) => !able.includes(email));
   if (unable) {
-    const message = `${unable} is not an active approver or admin who can see ${project}.`;
+    const message = `${unable} is not an active approver or admin who can see ${store.directory.latest.projectName(project)}.`;
     throw refuseField("invalid_request", "backups", message, { availableOptions: able });
   }
 }
