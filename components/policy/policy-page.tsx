@@ -129,7 +129,8 @@ export function PolicyPage(): ReactNode {
   const [url, setUrl] = useUrlState(["project"]);
   const projects = useQuery(projectsQuery);
   const names = projects.data?.map(({ name }) => name) ?? [];
-  const project = currentNameOf(url.project, projects.data) || (names.includes("default") ? "default" : (names[0] ?? "default"));
+  const project =
+    currentNameOf(url.project, projects.data) || (names.includes("default") ? "default" : (names[0] ?? "default"));
   const policy = usePolicy(project);
   const hasOrganisationRules = Boolean(usePolicy(ORGANISATION).data?.rules.length);
   const hasChoice = useIsTeam() || names.length > 1 || hasOrganisationRules || project === ORGANISATION;

@@ -69,7 +69,9 @@ export function whyCutOff(
 ): string | undefined {
   if (steering?.state === "stopped" || steering?.of) return describeStop(steering);
   const predatesStop = stoppedAt !== undefined && settlement.at <= stoppedAt;
-  return predatesStop ? "This run was stopped after this was approved, or its agent was retired. Ask again." : undefined;
+  return predatesStop
+    ? "This run was stopped after this was approved, or its agent was retired. Ask again."
+    : undefined;
 }
 
 /** A client may act on the word `approved` and never claim, so it is not told that word. This is never stored. */

@@ -130,8 +130,8 @@ describe.each(PROVIDERS)("the dashboard on %s", (provider) => {
 
   it("splits by agent and by approver", () => {
     expect(march.agents).toEqual([
-      { agent: "coder", project: "shop", total: 9, automatic: 3, cards: 6, denied: 1, failed: 1 },
-      { agent: "helper", project: "support", total: 5, automatic: 0, cards: 5, denied: 0, failed: 0 },
+      { agent: "coder", owner: null, project: "shop", total: 9, automatic: 3, cards: 6, denied: 1, failed: 1 },
+      { agent: "helper", owner: null, project: "support", total: 5, automatic: 0, cards: 5, denied: 0, failed: 0 },
     ]);
     expect(march.approvers).toMatchObject([
       { name: "Careful", total: 5, yes: 2, no: 1, hasty: 0, unopened: 0, medianReadSeconds: 20 },
