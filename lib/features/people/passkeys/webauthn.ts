@@ -13,6 +13,11 @@ const timeout = LIMITS.passkeySeconds * 1000;
 
 type Credential = Pick<PasskeyRow, "credentialId" | "publicKey" | "counter">;
 
+interface Expectations {
+  challengeId: string;
+  expected: { expectedChallenge: string; expectedOrigin: string; expectedRPID: string; requireUserVerification: true };
+}
+
 /** Browsers make passkeys only for a name, and only over HTTPS or on `localhost`, which can stand in for loopback. */
 function siteOf({ publicUrl }: Config): { origin: string; rpID: string } {
   const url = new URL(publicUrl);
@@ -38,7 +43,7 @@ async function refusingFaults<T>(verify: () => Promise<T>): Promise<T> {
   }
 }
 
-async function expectationsFor(config: Config, clientData: string, binding: Binding) {
+async function expectationsFor(config: Config, clientData: string, binding: Binding): Promise<Expectations> {
   const { challenge } = (await import("@simplewebauthn/server/helpers")).decodeClientDataJSON(clientData);
   const { origin, rpID } = siteOf(config);
   return {
