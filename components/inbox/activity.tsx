@@ -117,7 +117,7 @@ export function Activity(): ReactNode {
           tabs={VIEWS.filter(({ value }) => value !== "observed")}
           value={view.value}
           onChange={(value) => updateAddress({ view: value })}
-          className="w-full lg:max-w-96"
+          className="w-full *:px-1.5 lg:max-w-96"
         />
       </div>
       <FilterBar />
