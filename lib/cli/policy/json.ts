@@ -45,7 +45,7 @@ export function parseJson(source: Source): Parsed {
   });
 }
 
-export function setInJson(text: string, key: string, value: string | number): string {
+export function setInJson({ text }: Source, key: string, value: string | number): string {
   const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
   return applyEdits(text, modify(text, [key], value, { formattingOptions, getInsertionIndex: () => 0 }));
 }

@@ -86,6 +86,6 @@ export function formatPolicyFile(policy: PolicyFile, file = "", comments?: Map<s
 export function withKeys(source: Source, keys: Pick<PolicyFile, "project" | "version">): string {
   const set = isJson(source) ? setInJson : setInYaml;
   return Object.entries(keys)
-    .reduce((text, [key, value]) => (value === undefined ? text : set(text, key, value)), source.text)
+    .reduce((text, [key, value]) => (value === undefined ? text : set({ ...source, text }, key, value)), source.text)
     .replaceAll("\n", source.lineEnd);
 }

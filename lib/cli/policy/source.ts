@@ -28,6 +28,7 @@ export interface Parsed {
 
 /** Some characters look right and are not, so a parser's own words would only puzzle. */
 function hintAbout(line = ""): string {
+  if (line.startsWith("```")) return " This line is a Markdown code fence: take it out.";
   if (/[“”„‘’]/.test(line)) return " This line has curly quotes: type straight ones.";
   return /[\u00a0\u200b\ufeff]/.test(line) ? " This line has a no-break or invisible space: type it again." : "";
 }

@@ -1,5 +1,17 @@
 // YAML 1.2, with a refusal wherever it would quietly read something else than a person meant.
-import { Document, isCollection, isMap, isNode, isPair, isScalar, parseDocument, Scalar, visit } from "yaml";
+import {
+  Composer,
+  type CST,
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  Parser,
+  Scalar,
+  visit,
+} from "yaml";
 import { messageOf } from "@/lib/sdk/errors";
 import { faultAt, lineFinder, type Parsed, type Source, unlessTooDeep } from "./source";
 
@@ -8,15 +20,23 @@ const YES_OR_NO = /^(?:(y|yes|on)|n|no|off)$/i;
 const CURLY_QUOTE = /^[“”„‘’]/;
 const SWITCHES: unknown[] = ["notRequester", "passkey"];
 
-/** Its own check for repeated keys takes quadratic time, and does not name the key. */
-function documentOf(text: string): Document.Parsed {
-  return parseDocument(text, {
-    schema: "core",
-    merge: true,
-    uniqueKeys: false,
-    prettyErrors: false,
-    logLevel: "error",
-  });
+/** Each error is costly to make, and a file of garbage has a million. */
+function* tokensUntilError(text: string): Generator<CST.Token> {
+  for (const token of new Parser().parse(text)) {
+    yield token;
+    if (token.type === "error") return;
+  }
+}
+
+function documentOf(source: Source): Document.Parsed {
+  // Its own check for repeated keys takes quadratic time, and does not name the key.
+  const composer = new Composer({ schema: "core", merge: true, uniqueKeys: false, logLevel: "error" });
+  const [document, second] = composer.compose(tokensUntilError(source.text));
+  const [fault] = document ? [...document.errors, ...document.warnings] : composer.streamInfo().errors;
+  if (fault) throw faultAt(source, fault.pos[0], `Not valid YAML: ${fault.message}`);
+  if (!document) throw faultAt(source, 0, "The file is empty");
+  if (second) throw faultAt(source, second.range[0], "A second document starts here");
+  return document;
 }
 
 function keyOf(pair: unknown): unknown {
@@ -80,11 +100,7 @@ function offsetOf(node: unknown, [step, ...rest]: string[]): number {
 }
 
 export function parseYaml(source: Source): Parsed {
-  const document = unlessTooDeep(source, () => documentOf(source.text));
-  const [fault] = [...document.errors, ...document.warnings];
-  if (fault?.code === "MULTIPLE_DOCS") throw faultAt(source, fault.pos[0], "A second document starts here");
-  if (fault) throw faultAt(source, fault.pos[0], `Not valid YAML: ${fault.message}`);
-  if (document.contents === null) throw faultAt(source, 0, "The file is empty");
+  const document = unlessTooDeep(source, () => documentOf(source));
   unlessTooDeep(source, () => settleDoubts(source, document));
   const lineAt = lineFinder(source.text);
   try {
@@ -118,8 +134,9 @@ export function formatYaml(value: unknown, comments = new Map<unknown, string>()
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }
 
-export function setInYaml(text: string, key: string, value: string | number): string {
-  const document = documentOf(text);
+export function setInYaml(source: Source, key: string, value: string | number): string {
+  const { text } = source;
+  const document = documentOf(source);
   const old = document.get(key, true);
   // Writing the document out again would change its indentation.
   if (isScalar(old) && old.range) return text.slice(0, old.range[0]) + value + text.slice(old.range[1]);

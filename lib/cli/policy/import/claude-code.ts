@@ -16,8 +16,9 @@ import {
 } from "./entry";
 
 const LISTS = ["deny", "ask", "allow"] as const;
+const RULE_PATHS = ["permissions", ...LISTS.map((name) => `permissions.${name}`)];
 const list = z.array(z.string()).default([]);
-const settingsSchema = z.object({
+const settingsSchema = z.looseObject({
   permissions: z.looseObject({ deny: list, ask: list, allow: list }).prefault({}),
   allowManagedPermissionRulesOnly: z.boolean().optional(),
 });
@@ -79,8 +80,9 @@ function restrict(tool: string, specifier: string | undefined): Carried {
   const name = tool.toLowerCase();
   const files = FILE_TOOLS.get(name);
   const target = name === "bash" ? "shell" : toolGlob(tool);
-  if (!specifier || specifier === "*")
-    return { targets: (files ? Object.keys(files) : [target]).map((each) => ({ match: { tool: each } })) };
+  const isSubagent = name === "agent" || name === "task";
+  const tools = files ? Object.keys(files) : isSubagent ? ["Agent", "Task"] : [target];
+  if (!specifier || specifier === "*") return { targets: tools.map((each) => ({ match: { tool: each } })) };
   const domain = /^domain\s*:(.*)$/is.exec(specifier)?.[1];
   if (name === "webfetch" && domain)
     return { targets: [holding(tool, "url", domain)], note: "It covers any address that holds this name." };
@@ -89,9 +91,9 @@ function restrict(tool: string, specifier: string | undefined): Carried {
   if (files) return restrictPaths(files, specifier);
   if (name === "bash" || name === "powershell")
     return restrictCommands(target, [commandGlob(specifier).replace(/\s+/g, " ")]);
-  if (name === "agent" || name === "task")
+  if (isSubagent)
     return {
-      targets: ["Agent", "Task"].map((each) => holding(each, "subagent_type", specifier)),
+      targets: tools.map((each) => holding(each, "subagent_type", specifier)),
       note: "It covers any subagent whose name holds this.",
     };
   return everyCallOf(target, "Sayso cannot read what is in the brackets");
@@ -99,16 +101,21 @@ function restrict(tool: string, specifier: string | undefined): Carried {
 
 export function readClaudeCode(source: Source): Entry[] {
   const parsed = parseJson(source);
-  const { permissions, allowManagedPermissionRulesOnly } = validateParsed(settingsSchema, source, parsed);
+  const { permissions, allowManagedPermissionRulesOnly, ...rest } = validateParsed(settingsSchema, source, parsed);
   const { deny, ask, allow: allowed, ...others } = permissions;
   refuseTooMany(source, deny.length + ask.length + allowed.length + Object.keys(others).length);
+  for (const path of [...Object.keys(rest), ...Object.keys(others).map((key) => `permissions.${key}`)]) {
+    const meant = RULE_PATHS.find((known) => known === path.replace(/\s/g, "").toLowerCase());
+    const cause = `Claude Code ignores "${path}". Write "${meant}"`;
+    if (meant) throw new FaultyFile(source, [{ line: parsed.lineOf(path), cause }]);
+  }
 
   const rules = LISTS.flatMap((then) =>
     permissions[then].map((written, at): Entry => {
       const line = parsed.lineOf(`permissions.${then}.${at}`);
       const [, tool, specifier] = RULE.exec(written.trim()) ?? [];
       if (tool === undefined && then !== "allow")
-        throw new FaultyFile(source, [{ line, cause: `Write ${written} as Tool or Tool(specifier)` }]);
+        throw new FaultyFile(source, [{ line, cause: "Write this rule as Tool or Tool(specifier)" }]);
       if (tool === undefined) return { line, written, then, ...leftOut("It is not Tool or Tool(specifier).") };
       return { line, written, then, ...(then === "allow" ? allow : restrict)(tool, specifier?.trim()) };
     }),
@@ -120,12 +127,7 @@ export function readClaudeCode(source: Source): Entry[] {
     narrowsAllows,
     ...leftOut("A policy has nothing like it."),
   });
-  const settings = Object.keys(others).map((key) => {
-    const meant = LISTS.find((name) => name === key.trim().toLowerCase());
-    if (!meant) return setting(`permissions.${key}`, false);
-    const cause = `Claude Code ignores "${key}". Write "${meant}"`;
-    throw new FaultyFile(source, [{ line: parsed.lineOf(`permissions.${key}`), cause }]);
-  });
+  const settings = Object.keys(others).map((key) => setting(`permissions.${key}`, false));
   if (allowManagedPermissionRulesOnly) settings.push(setting("allowManagedPermissionRulesOnly", true));
   return [...rules, ...settings];
 }

@@ -111,8 +111,9 @@ test("garbage gives a valid policy or a fault with a line", () => {
 
 test.each([
   ["claude-code", '{"permissions": {"deny": ["Bash(rm *)"],\n"deny": []}}', /:2: The key "deny" is given twice/],
-  ["claude-code", '{"permissions": {"deny": [\n"Bash(rm *"]}}', /:2: Write Bash\(rm \* as Tool/],
-  ["claude-code", '{"permissions": {\n"Deny": []}}', /:2: Claude Code ignores "Deny"/],
+  ["claude-code", '{"permissions": {"deny": [\n"Bash(rm *"]}}', /:2: Write this rule as Tool/],
+  ["claude-code", '{"permissions": {\n"Deny": []}}', /:2: Claude Code ignores "permissions.Deny"/],
+  ["claude-code", '{\n"Permissions": {}}', /:2: Claude Code ignores "Permissions"/],
   ["claude-code", '{"permissions": {\n"deny": "Bash"}}', /:2: permissions.deny: /],
   ["codex", '\nfor a in ["b"]:\n  prefix_rule(pattern=[a])\n', /:2: Only calls with text and lists/],
   ["codex", 'prefix_rule(pattern=["a"],\ndecision="Forbidden")', /:2: decision: .*"forbidden"/],
