@@ -58,7 +58,7 @@ async function signInOtherWays(server: TestServer, admin, agent): Promise<void> 
   await browser.ok("DELETE", `/passkeys/${passkey.id}`);
 }
 
-async function changeTheOrganisation(server: TestServer, admin, agent): Promise<void> {
+async function changeTheOrganisation(admin, agent): Promise<void> {
   const budget = { sum: "input.n", per: "input.to", max: 1 };
   const rules = [
     { id: "few", then: "allow", match: { tool: "frob" }, budget, examples: { notMatch: ["ls"] } },
@@ -145,7 +145,7 @@ describe("the catalogue of events", () => {
       await admin.ok("POST", "/skills/own/reinstate?project=default");
       await changeTheTeam(server, admin);
       await signInOtherWays(server, admin, agent);
-      await changeTheOrganisation(server, admin, agent);
+      await changeTheOrganisation(admin, agent);
       await changeNotices(server, admin, agent);
       await admin.ok("PATCH", `/agents/${agent.id}`, { trusted: true });
       await keepHouse(server, admin);
