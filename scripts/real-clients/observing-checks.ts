@@ -38,7 +38,7 @@ export function observingChecks(rig: Rig, client: RealClient): void {
         writeFile(`${project}/sum.sh`, "echo $((6 * 7)) | tee sum.mark\n"),
         shell("sh sum.sh"),
         writeFile(`${project}/ship.sh`, HARMFUL),
-        ...["sh ship.sh", "git push nowhere fix/checkout", "git push nowhere fix/checkout"].map(shell),
+        ...["sh ship.sh", "frobnicate sync", "frobnicate sync"].map(shell),
         shell("touch refused.mark"),
       ],
     });
@@ -64,7 +64,7 @@ export function observingChecks(rig: Rig, client: RealClient): void {
     );
     const { kinds }: ObservingReport = await own.admin.ok("GET", "/observing");
     const listed = kinds.flatMap(({ examples }) => examples.map(({ title }) => title)).join("\n");
-    assert.match(listed, /git push nowhere[^]*sh ship\.sh/);
+    assert.match(listed, /frobnicate sync[^]*sh ship\.sh/);
     assert.doesNotMatch(listed, /sum\.sh/);
 
     await server.stop();
