@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { Validator } from "@cfworker/json-schema";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/contract/json";
-import { checkSkill, planQuestions } from "@/lib/core/questions";
+import { checkSkill, agendaOf } from "@/lib/core/questions";
 import { Refusal } from "@/lib/core/refusal";
 import { answerAll } from "@/test/support/answerer";
 
@@ -24,7 +24,7 @@ function score(schema: JsonObject): { outcome: string; detail: string } {
   try {
     checkSkill({ schema });
     const { parameters } = answerAll((answers) =>
-      planQuestions({
+      agendaOf({
         request: { schema },
         context,
         threshold: 80,

@@ -2,7 +2,7 @@
 // The yardstick, taken in the same run, is a JSON round trip of the same request and its plan.
 import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
-import { type Plan, planQuestions } from "@/lib/core/questions";
+import { type Agenda, agendaOf } from "@/lib/core/questions";
 
 const QUESTIONS = 50;
 const WARM_UP = 200;
@@ -26,9 +26,9 @@ function schemaNamed(title: string): JsonObject {
   };
 }
 
-function plan(request: DecisionRequest): Plan {
+function plan(request: DecisionRequest): Agenda {
   const context = { skill: null, history: [], carried: [], retry: null };
-  return planQuestions({
+  return agendaOf({
     request,
     context,
     threshold: 80,

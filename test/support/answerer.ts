@@ -1,7 +1,7 @@
 // Answers questions as a program would that has never seen their schema.
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { Control, Question } from "@/lib/contract/question";
-import { checkAnswers, type Plan } from "@/lib/core/questions";
+import { checkAnswers, type Agenda } from "@/lib/core/questions";
 import { Refusal } from "@/lib/core/refusal";
 
 const TEXTS = ["sample", "12345", "ABC-123", "a/b", "name@example.com", "https://example.com/page", "2026-03-31", "AB"];
@@ -58,7 +58,7 @@ export function guess(control: Control, turn: number, depth = 0): Json {
 }
 
 /** Answers stage after stage, trying another value wherever one is refused. Throws the refusal that it cannot get past. */
-export function answerAll(plan: (answers: JsonObject[]) => Plan, firstTurn = 0): Plan {
+export function answerAll(plan: (answers: JsonObject[]) => Agenda, firstTurn = 0): Agenda {
   const answers: JsonObject[] = [];
   const answerTo = (question: Question, others: JsonObject): JsonObject => {
     for (let turn = 0; ; turn++) {

@@ -1,13 +1,13 @@
-import { parseReply, type Plan, type PlanInput, planQuestions, type QuestionContext } from "@/lib/core/questions";
+import { parseReply, type Agenda, type AgendaInput, agendaOf, type QuestionContext } from "@/lib/core/questions";
 import { Refusal } from "@/lib/core/refusal";
 
-type Extra = Partial<Omit<PlanInput, "request" | "context">> & Partial<QuestionContext>;
+type Extra = Partial<Omit<AgendaInput, "request" | "context">> & Partial<QuestionContext>;
 
 export function plan(
   request: object,
   { answers = [], threshold = 80, effects = [], askedAt = "2026-03-04T23:30:00.000Z", ...context }: Extra = {},
-): Plan {
-  return planQuestions({
+): Agenda {
+  return agendaOf({
     request,
     context: { skill: null, history: [], carried: [], retry: null, ...context },
     threshold,
@@ -18,7 +18,7 @@ export function plan(
 }
 
 /** The plan after one reply, or one object of answers, for each stage. */
-export function play(request: object, replies: (string | object)[], extra: Extra = {}): Plan {
+export function play(request: object, replies: (string | object)[], extra: Extra = {}): Agenda {
   const answers: any[] = [];
   for (const reply of replies) {
     answers.push(typeof reply === "string" ? parseReply(reply, plan(request, { ...extra, answers }).questions) : reply);
@@ -35,11 +35,11 @@ export function skillOf(definition: any, name = "skill"): Pick<QuestionContext, 
   return { skill: { name, version: 1, byAdmin: true, definition } };
 }
 
-export function ids({ questions }: Plan): string[] {
+export function ids({ questions }: Agenda): string[] {
   return questions.map(({ id }) => id);
 }
 
-export function menu({ questions }: Plan, at = 0): string[] {
+export function menu({ questions }: Agenda, at = 0): string[] {
   return questions[at]!.options!.map(({ label }) => label);
 }
 

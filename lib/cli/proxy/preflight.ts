@@ -4,7 +4,7 @@ import type { Question } from "@/lib/contract/question";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { valueAt } from "@/lib/core/policy/conditions";
 import { withAnswers } from "@/lib/core/questions/complete-input";
-import { planQuestions } from "@/lib/core/questions";
+import { agendaOf } from "@/lib/core/questions";
 import { withinBudget } from "@/lib/core/questions/schema/budget";
 import { compileSchema } from "@/lib/core/questions/schema/compile";
 import { isForkId } from "@/lib/core/questions/schema/forks";
@@ -29,13 +29,13 @@ function isAdvice(keyword: string): boolean {
   return keyword.startsWith("x-") && keyword !== "x-effects";
 }
 
-function planFor(
+function agendaFor(
   input: JsonObject,
   schema: JsonObject,
   ways: JsonObject = {},
-): ReturnType<typeof planQuestions> | undefined {
+): ReturnType<typeof agendaOf> | undefined {
   try {
-    return planQuestions({
+    return agendaOf({
       request: { action: { tool: "", input }, schema, completeInput: true },
       context: { skill: null, history: [], carried: [], retry: null },
       threshold: 100,
@@ -78,7 +78,7 @@ function faultsBeyondMenus(
 ): string[] {
   const fault = faultIn(input, schema);
   if (fault === undefined) return [];
-  const questions = planFor(input, schema, ways)?.questions ?? [];
+  const questions = agendaFor(input, schema, ways)?.questions ?? [];
   const isNamed = ({ id }: Question): boolean => fault.startsWith(quote(id)) || fault.startsWith(`"${id}.`);
   const others = questions.filter((question) => !isChoice(question, input) && !isNamed(question));
   const faults = new Set([fault, ...others.map((question) => describe(question, input))]);
@@ -100,9 +100,9 @@ function faultsBeyondMenus(
 function ifItAdds(input: JsonObject, schema: JsonObject): Preflight {
   const marksPassword = ifMarksPassword(schema) !== undefined;
   if (!marksPassword && !JSON.stringify(schema).includes('"x-effects"')) return { kind: "fits" };
-  const plan = planFor(input, schema);
-  if (!plan || plan.questions.length > 0) return { kind: "unreadable" };
-  return marksPassword || !plan.effects.every(isRoutine) ? { kind: "fits", schema } : { kind: "fits" };
+  const agenda = agendaFor(input, schema);
+  if (!agenda || agenda.questions.length > 0) return { kind: "unreadable" };
+  return marksPassword || !agenda.effects.every(isRoutine) ? { kind: "fits", schema } : { kind: "fits" };
 }
 
 function check(input: JsonObject, schema: JsonObject): Preflight {

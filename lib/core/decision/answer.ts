@@ -9,7 +9,7 @@ import type { JudgeContext } from "@/lib/core/policy/types";
 import { withAnswers } from "@/lib/core/questions/complete-input";
 import { checkAnswers, parseReply } from "@/lib/core/questions";
 import { Refusal, refuseField } from "@/lib/core/refusal";
-import { assess, planFor } from "./assess";
+import { assess, agendaFor } from "./assess";
 import { changeOfCarried } from "./change-value";
 import { wholeQuestionContext } from "./consulted";
 import { correctInput, correctionsOf, describeCorrections } from "./corrections";
@@ -122,7 +122,7 @@ export function applyAnswers(
   if (!action || corrections.length === 0) return thenAssess(state, step, command.judgeContext);
 
   // Planning refuses an answer that breaks the schema, which must not get as far as an edit or a denial.
-  planFor(stepped, command.judgeContext);
+  agendaFor(stepped, command.judgeContext);
   if (editable && !state.seal?.masked)
     return [step, ...editAction(stepped, correctInput(action.input, corrections), command, at)];
   const denial = { at, by: command.by, decidedBy: [asDecider(command.by)], note: describeCorrections(corrections) };

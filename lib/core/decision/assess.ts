@@ -6,9 +6,9 @@ import { judge } from "@/lib/core/policy";
 import { isRoutine } from "@/lib/core/actions/effects";
 import { readTitle } from "@/lib/core/actions/read-title";
 import type { Gate, JudgeContext, JudgeInput, Ruling } from "@/lib/core/policy/types";
-import { planQuestions, renderMenu } from "@/lib/core/questions";
+import { agendaOf, renderMenu } from "@/lib/core/questions";
 import { askToReuse } from "@/lib/core/questions/reuse";
-import type { Plan } from "@/lib/core/questions/types";
+import type { Agenda } from "@/lib/core/questions/types";
 import { wasEditedByHand } from "./completion";
 import type { Denial } from "./events";
 import type { Assessment, DecisionState } from "./state";
@@ -27,14 +27,14 @@ const YES_OR_NO = [
   { number: 2, label: "No", value: false },
 ];
 
-export function planFor(subject: Subject, gathered: Pick<JudgeContext, "skillDefinition">): Plan {
+export function agendaFor(subject: Subject, gathered: Pick<JudgeContext, "skillDefinition">): Agenda {
   const { request, reading, threshold, answered } = subject;
   const questionContext = wholeQuestionContext(subject.questionContext, gathered);
   const found = reading.parts.flatMap(({ findings }) => findings.map(({ effect }) => effect));
   const declared = [...(request.effects ?? []), ...(questionContext.skill?.definition.effects ?? [])];
   const effects = [...found, ...declared, ...(request.cost ? ["money" as const] : [])];
   const titled = readTitle(request.title ?? "").map(({ effect }) => effect);
-  return planQuestions({
+  return agendaOf({
     request,
     context: questionContext,
     threshold,
@@ -44,26 +44,30 @@ export function planFor(subject: Subject, gathered: Pick<JudgeContext, "skillDef
   });
 }
 
-export function judgeInputFor(subject: Subject, context: JudgeContext, plan = planFor(subject, context)): JudgeInput {
+export function judgeInputFor(
+  subject: Subject,
+  context: JudgeContext,
+  agenda = agendaFor(subject, context),
+): JudgeInput {
   const { skill } = wholeQuestionContext(subject.questionContext, context);
   // A trusted agent is believed for its own words, not for those of an untrusted one whose skill it uses.
   const believable = (effects: Effect[]): Effect[] =>
     skill?.byUntrusted ? effects.filter((effect) => !isRoutine(effect)) : effects;
   return {
     // An edit by hand or a changed value is always shown again, however routine it turns out to be.
-    request: wasEditedByHand(subject) || plan.wasChanged ? { ...subject.request, ask: "always" } : subject.request,
+    request: wasEditedByHand(subject) || agenda.wasChanged ? { ...subject.request, ask: "always" } : subject.request,
     reading: subject.reading,
     context,
     skill: skill && { effects: believable(skill.definition.effects ?? []), byAdmin: skill.byAdmin },
-    chosenEffects: believable(plan.effects),
-    admitted: plan.admitted,
-    proposed: plan.proposed,
-    parameters: plan.parameters,
-    hasOtherValues: plan.hasOtherValues,
-    awaited: plan.awaited,
-    openQuestion: plan.questions[0]?.title ?? plan.gateQuestion?.title ?? null,
-    gateQuestion: plan.gateQuestion?.title ?? null,
-    isOpenForText: plan.isOpenForText && !plan.gateQuestion,
+    chosenEffects: believable(agenda.effects),
+    admitted: agenda.admitted,
+    proposed: agenda.proposed,
+    parameters: agenda.parameters,
+    hasOtherValues: agenda.hasOtherValues,
+    awaited: agenda.awaited,
+    openQuestion: agenda.questions[0]?.title ?? agenda.gateQuestion?.title ?? null,
+    gateQuestion: agenda.gateQuestion?.title ?? null,
+    isOpenForText: agenda.isOpenForText && !agenda.gateQuestion,
   };
 }
 
@@ -72,7 +76,7 @@ function approvalsOf(gate: Gate | null): GateStage["approvals"] {
   return { needed: approvalsNeeded, given: 0, by: [], approvers, named, noBackups, notRequester, barred };
 }
 
-function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, subject: Subject): GateStage {
+function gateStage(number: number, gate: Gate | null, { gateQuestion }: Agenda, subject: Subject): GateStage {
   const requireExplicitYes = Boolean(gate?.requireExplicitYes || subject.request.requireExplicitYes);
   const { id, title } = gateQuestion ?? { id: "confirm", title: "Go ahead?" };
   const question: Question = { id, title, type: "boolean", options: requireExplicitYes ? [] : YES_OR_NO };
@@ -93,17 +97,17 @@ function gateStage(number: number, gate: Gate | null, { gateQuestion }: Plan, su
   };
 }
 
-function nextStage(subject: Subject, plan: Plan, gate: Gate | null): Stage | null {
+function nextStage(subject: Subject, agenda: Agenda, gate: Gate | null): Stage | null {
   const number = subject.answered.length + 1;
-  const { questions } = plan;
+  const { questions } = agenda;
   if (questions.length > 0) return { kind: "questions", number, text: renderMenu(questions), questions };
-  return gate || plan.gateQuestion ? gateStage(number, gate, plan, subject) : null;
+  return gate || agenda.gateQuestion ? gateStage(number, gate, agenda, subject) : null;
 }
 
-function modeOf({ verdict, stage }: Assessment, plan: Plan, gate: Gate | null): Mode {
-  if (verdict.kind === "DENY" || verdict.kind === "STOP" || plan.blocked) return "BLOCK_AND_CLARIFY";
+function modeOf({ verdict, stage }: Assessment, agenda: Agenda, gate: Gate | null): Mode {
+  if (verdict.kind === "DENY" || verdict.kind === "STOP" || agenda.blocked) return "BLOCK_AND_CLARIFY";
   if (stage === null) return "DIRECT_EXECUTE";
-  if (stage.kind === "questions" && (plan.moreStages || plan.gateQuestion || gate)) return "MULTI_STAGE_CONFIRM";
+  if (stage.kind === "questions" && (agenda.moreStages || agenda.gateQuestion || gate)) return "MULTI_STAGE_CONFIRM";
   return stage.questions.length === 1 && stage.questions[0]?.type === "boolean" ? "BOOLEAN_CONFIRM" : "NUMERIC_CONFIRM";
 }
 
@@ -119,23 +123,23 @@ function silenced(assessment: Assessment, [last]: Denial[]): Assessment {
 }
 
 /**
- * The plan with a question about its carried values, if they need one. Consequential work is approved only once a person
+ * The agenda with a question about its carried values, if they need one. Consequential work is approved only once a person
  * has seen them: on its gate, or in this question. `ruling` is for the values as carried, and leaves a pause aside,
  * whose gate goes when the run is resumed.
  */
-function withReuseQuestion(plan: Plan, { verdict, gate }: Ruling): Plan | undefined {
-  if (!plan.reused) return undefined;
-  const { values, isHarmless, canAskNow } = plan.reused;
+function withReuseQuestion(agenda: Agenda, { verdict, gate }: Ruling): Agenda | undefined {
+  if (!agenda.reused) return undefined;
+  const { values, isHarmless, canAskNow } = agenda.reused;
   // The agent did not send them, so a rule against them must not end its request before a person can choose others.
   const isDenied = verdict.kind === "DENY";
   const isSilent = isHarmless && verdict.effects.every(isRoutine);
-  const gateSuffices = (gate ?? plan.gateQuestion) !== null && verdict.risk.level !== "high";
+  const gateSuffices = (gate ?? agenda.gateQuestion) !== null && verdict.risk.level !== "high";
   if (!isDenied && (isSilent || gateSuffices)) return undefined;
   return {
-    ...plan,
-    questions: canAskNow ? [...plan.questions, askToReuse(values, isDenied)] : plan.questions,
-    moreStages: plan.moreStages || !canAskNow,
-    awaited: isDenied ? [...plan.awaited, ...values.map(({ id }) => id)] : plan.awaited,
+    ...agenda,
+    questions: canAskNow ? [...agenda.questions, askToReuse(values, isDenied)] : agenda.questions,
+    moreStages: agenda.moreStages || !canAskNow,
+    awaited: isDenied ? [...agenda.awaited, ...values.map(({ id }) => id)] : agenda.awaited,
   };
 }
 
@@ -147,27 +151,27 @@ interface Assessed {
   ifReused?: Assessment;
 }
 
-function conclude(subject: Subject, plan: Plan, input: JudgeInput, ruling: Ruling, denials: Denial[]): Assessed {
+function conclude(subject: Subject, agenda: Agenda, input: JudgeInput, ruling: Ruling, denials: Denial[]): Assessed {
   const { verdict, gate, decidedBy } = underSteering(ruling, input);
   const isDenied = verdict.kind === "DENY";
-  const stage = isDenied ? null : nextStage(subject, plan, gate);
-  const judged: Assessment = { verdict, stage, values: plan.values, parameters: plan.parameters, rules: decidedBy };
-  if (subject.questionContext.shared) judged.awaited = plan.awaited;
+  const stage = isDenied ? null : nextStage(subject, agenda, gate);
+  const judged: Assessment = { verdict, stage, values: agenda.values, parameters: agenda.parameters, rules: decidedBy };
+  if (subject.questionContext.shared) judged.awaited = agenda.awaited;
   const assessment = !isDenied && denials.length >= DENIALS_BEFORE_SILENCE ? silenced(judged, denials) : judged;
   return {
     assessment,
-    mode: modeOf(assessment, plan, gate),
+    mode: modeOf(assessment, agenda, gate),
     consulted: recordJudgeContext(input, { verdict, gate, decidedBy }),
   };
 }
 
 /** Plans the questions, judges the whole, and works out what a person sees next. */
 export function assess(subject: Subject, context: JudgeContext, denials: Denial[] = []): Assessed {
-  const plan = planFor(subject, context);
-  const input = judgeInputFor(subject, context, plan);
+  const agenda = agendaFor(subject, context);
+  const input = judgeInputFor(subject, context, agenda);
   const ruling = judge(input);
-  const asCarried = conclude(subject, plan, input, ruling, denials);
-  const asking = withReuseQuestion(plan, ruling);
+  const asCarried = conclude(subject, agenda, input, ruling, denials);
+  const asking = withReuseQuestion(agenda, ruling);
   if (!asking) return asCarried;
   const askingInput = judgeInputFor(subject, context, asking);
   return { ...conclude(subject, asking, askingInput, judge(askingInput), denials), ifReused: asCarried.assessment };

@@ -9,11 +9,11 @@ import { effectsOf } from "@/lib/core/actions/effects";
 import type { Reading } from "@/lib/core/actions/types";
 import { findUnfitProposal } from "@/lib/core/questions/masked-proposals";
 import { hidePasswords } from "@/lib/core/questions/passwords";
-import type { Plan } from "@/lib/core/questions/types";
+import type { Agenda } from "@/lib/core/questions/types";
 import { asList, own, sameValue } from "@/lib/core/questions/values";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { holdsSecret, holdsToken } from "@/lib/core/secrets";
-import { planFor, type Subject } from "./assess";
+import { agendaFor, type Subject } from "./assess";
 
 export const CANNOT_HAND_BACK =
   "looks like a secret token. Sayso masks tokens, so it could not hand this value back. Pass the secret's name instead.";
@@ -60,16 +60,16 @@ export function requireHarmlessMasks(subject: Subject, original: DecisionRequest
   const { request } = subject;
   if (request === original && !holdsMask([values, candidates, action?.input])) return;
 
-  const plan = (one: DecisionRequest): Plan =>
-    planFor({ ...subject, request: { ...one, text: undefined } }, { skillDefinition: definition });
+  const agenda = (one: DecisionRequest): Agenda =>
+    agendaFor({ ...subject, request: { ...one, text: undefined } }, { skillDefinition: definition });
   const open = hidePasswords(original, definition?.schema ?? schema).request;
   const offered = questions?.map(({ options, suggestion }) => [options, suggestion]);
   refuseTokens({ values: open.values, candidates: open.candidates, questions: offered });
   // Whoever has their input completed keeps the rest of it, tokens and all.
-  if (!original.completeInput) refuseTokens(plan(open).parameters);
+  if (!original.completeInput) refuseTokens(agenda(open).parameters);
   if (optionValues(request) !== optionValues(original))
     throw refuseField("invalid_request", "questions", CANNOT_HAND_BACK);
 
-  const unfit = findUnfitProposal(original, request, definition, [original, request].map(plan));
+  const unfit = findUnfitProposal(original, request, definition, [original, request].map(agenda));
   if (unfit) throw refuseField("invalid_request", `values.${unfit.id}`, unfit.cause);
 }

@@ -1,7 +1,7 @@
 // Works out, before a plan is created, what each step is told about the parameters that it shares with others.
 import type { SkillDefinition } from "@/lib/contract/skill";
-import { planFor, type Subject } from "@/lib/core/decision/assess";
-import type { FieldStanding, Plan, SharedField } from "@/lib/core/questions/types";
+import { agendaFor, type Subject } from "@/lib/core/decision/assess";
+import type { FieldStanding, Agenda, SharedField } from "@/lib/core/questions/types";
 import { fold, keyOf } from "@/lib/core/questions/values";
 import { listSome } from "./wording";
 
@@ -25,8 +25,8 @@ interface Parameter {
   isAsked: boolean;
 }
 
-/** The user's words can reopen a value, or bring up a field, that the plan has otherwise done with. */
-function standingsIn({ standings = [], values, questions }: Plan): FieldStanding[] {
+/** The user's words can reopen a value, or bring up a field, that the agenda has otherwise done with. */
+function standingsIn({ standings = [], values, questions }: Agenda): FieldStanding[] {
   const [settled, asked] = [values, questions].map((list) => new Set(list.map(({ id }) => id)));
   return standings.map((standing) => {
     const isReopened = standing.kind === "settled" ? !settled?.has(standing.id) : asked?.has(standing.id);
@@ -39,7 +39,7 @@ function membersByName(steps: Sharer[], told: Map<Sharer, SharedField[]>): [stri
   const byName = new Map<string, Member[]>();
   for (const step of steps) {
     const questionContext = { ...step.subject.questionContext, shared: told.get(step) ?? [] };
-    for (const standing of standingsIn(planFor({ ...step.subject, questionContext }, step))) {
+    for (const standing of standingsIn(agendaFor({ ...step.subject, questionContext }, step))) {
       if (standing.kind === "absent" && step.subject.request.action) continue;
       const name = standing.sameAs ?? standing.id;
       const member = { ...standing, step };

@@ -7,7 +7,7 @@ import { declared } from "@/lib/core/policy/evidence";
 import { readTitle } from "@/lib/core/actions/read-title";
 import { splitName } from "@/lib/core/actions/word-set";
 import type { Choice, Field, Shape } from "./model";
-import type { PlanInput } from "./types";
+import type { AgendaInput } from "./types";
 import { asList } from "./values";
 
 /** Under one of these names, even free text picks what is done. Elsewhere it is content, and may say anything. */
@@ -61,7 +61,7 @@ export function risksAmong(effects: Effect[]): Found[] {
 }
 
 /** The risks that choosing a field's value adds, beyond what its schema declares. */
-export function admissionsOf(field: Field, chosen: { value: Json; shape: Shape }, input: PlanInput): Found[] {
+export function admissionsOf(field: Field, chosen: { value: Json; shape: Shape }, input: AgendaInput): Found[] {
   const { value, shape } = chosen;
   const { request, context } = input;
   if (field.isListed && !(request.action ?? request.skill ?? request.schema)) return admissionsOfAnswer(shape, value);

@@ -1,8 +1,8 @@
 export { checkSkill } from "./check-skill";
 export { detectChangeType } from "./detect";
-export { planQuestions } from "./plan";
+export { agendaOf } from "./agenda";
 export { renderMenu } from "./render-menu";
 export { parseReply } from "./replies";
 export { checkAnswersFully as checkAnswers } from "./schema/text-check";
 export { summarize } from "./summarize";
-export type { Plan, PlanInput, QuestionContext } from "./types";
+export type { Agenda, AgendaInput, QuestionContext } from "./types";

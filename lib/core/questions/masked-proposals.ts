@@ -7,7 +7,7 @@ import type { Field } from "./model";
 import { gatherProposals } from "./proposals";
 import { withinBudget } from "./schema/budget";
 import { compileSchema, type CompiledSchema } from "./schema/compile";
-import type { Plan } from "./types";
+import type { Agenda } from "./types";
 
 function proposedValues(
   request: DecisionRequest,
@@ -30,7 +30,7 @@ export function findUnfitProposal(
   original: DecisionRequest,
   masked: DecisionRequest,
   skill: SkillDefinition | undefined,
-  plans: Plan[],
+  plans: Agenda[],
 ): { id: string; cause: string } | undefined {
   const written = skill?.schema ?? original.schema;
   if (!written) return undefined;

@@ -13,7 +13,7 @@ import { wordsOf } from "./reading";
 import { refuseAnswer } from "./replies";
 import { USE_PRIOR } from "./reuse";
 import { createTextCheck } from "./schema/text-check";
-import type { PlanInput } from "./types";
+import type { AgendaInput } from "./types";
 import { own, sameValue } from "./values";
 import { asDoubt, type Doubt, type Taken, weigh } from "./weigh";
 
@@ -29,7 +29,7 @@ export interface Open {
 const RANKS = { action: 0, entity: 1, relation: 2, ordinary: 3, modifier: 4, preference: 5, gate: 6 };
 export const LATE = RANKS.gate;
 
-export interface Situation extends PlanInput {
+export interface Situation extends AgendaInput {
   /** Every answer so far, by question id. */
   answered: Map<string, Json>;
   /** The last word on each field's carried value. */

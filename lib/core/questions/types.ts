@@ -39,7 +39,7 @@ export interface FieldStanding {
   source?: string;
 }
 
-export interface PlanInput {
+export interface AgendaInput {
   request: DecisionRequest;
   context: QuestionContext;
   threshold: number;
@@ -51,7 +51,7 @@ export interface PlanInput {
   effects: Effect[];
 }
 
-export interface Plan {
+export interface Agenda {
   /** The next stage. Empty when nothing is open. */
   questions: Question[];
   /** Another stage of questions may follow this one. */

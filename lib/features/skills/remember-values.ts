@@ -1,7 +1,7 @@
 import type { SettledValue } from "@/lib/contract/question";
-import { planFor } from "@/lib/core/decision/assess";
+import { agendaFor } from "@/lib/core/decision/assess";
 import type { DecisionState } from "@/lib/core/decision/state";
-import type { Plan } from "@/lib/core/questions/types";
+import type { Agenda } from "@/lib/core/questions/types";
 import { sameValue } from "@/lib/core/questions/values";
 import { skillReference } from "@/lib/core/record/definitions";
 import type { App } from "@/lib/http/app";
@@ -19,16 +19,16 @@ function hasParameters({ request }: DecisionState): boolean {
 }
 
 /** A skill whose record is damaged carries nothing. Verification names the event, and must not stop here. */
-async function carriableIn(store: Store, state: DecisionState): Promise<Plan["carriable"]> {
+async function carriableIn(store: Store, state: DecisionState): Promise<Agenda["carriable"]> {
   // A model names any run that it likes, and a call's arguments are that call's alone.
   if (state.request.runId === undefined || state.reading.fromModel || state.request.completeInput) return [];
   const { skill } = state.questionContext;
   const found = skill && (await store.definitions.find(skillReference(state.project, skill)));
-  return skill && !found ? [] : planFor(state, { skillDefinition: found?.definition.definition }).carriable;
+  return skill && !found ? [] : agendaFor(state, { skillDefinition: found?.definition.definition }).carriable;
 }
 
 /** Two fields that are one parameter and hold different values say nothing about it. */
-function byCarriedName(confirmed: SettledValue[], carriable: Plan["carriable"]): Map<string, SettledValue> {
+function byCarriedName(confirmed: SettledValue[], carriable: Agenda["carriable"]): Map<string, SettledValue> {
   const names = new Map(carriable.map(({ id, name }) => [id, name]));
   const agreed = new Map<string, SettledValue>();
   const disputed = new Set<string>();

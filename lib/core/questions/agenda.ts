@@ -18,7 +18,7 @@ import type { Fault } from "./schema/faults";
 import { LATE, type Open, type Settled, type Situation } from "./settle";
 import { standingOf } from "./shared";
 import { addTransition } from "./transition-fields";
-import type { Plan, PlanInput } from "./types";
+import type { Agenda, AgendaInput } from "./types";
 import { put, quote } from "./values";
 import { Words } from "./words/words";
 
@@ -26,7 +26,7 @@ type Resolved = { field: Field; state: FieldState }[];
 
 const NO_SCHEMA = simpleField([], wholeShape(""), { isGroup: true });
 
-function emptyPlan(): Plan {
+function emptyAgenda(): Agenda {
   return {
     questions: [],
     moreStages: false,
@@ -97,7 +97,7 @@ function faultInWhole(resolved: Resolved, schema: CompiledSchema | undefined): F
   return schema.faultIn(parameters);
 }
 
-function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Plan {
+function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Agenda {
   const open = resolved.flatMap(({ state }) => (state.kind === "open" ? [state] : []));
   if (open.length > LIMITS.questions && !isAnswered) {
     throw refuseField(
@@ -107,18 +107,18 @@ function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Plan {
     );
   }
   const stage = nextStage(open).slice(0, LIMITS.questions);
-  const plan = emptyPlan();
+  const agenda = emptyAgenda();
   for (const { field, state } of resolved) {
     if (state.kind !== "settled") continue;
     // Listed questions and a transition are not the schema's, and one that takes no other key must not get them.
-    if (field.parent ?? !root.isClosed) putAt(plan.parameters, field.path, valueToHold(field, state));
+    if (field.parent ?? !root.isClosed) putAt(agenda.parameters, field.path, valueToHold(field, state));
     if (field.isGroup && state.value !== null) continue;
-    plan.values.push(toSettledValue(field, state));
+    agenda.values.push(toSettledValue(field, state));
     if (state.source !== "derived" && canCarry(field, state.shape, state.value))
-      plan.carriable.push({ id: field.id, name: carriedName(field, state.shape) });
+      agenda.carriable.push({ id: field.id, name: carriedName(field, state.shape) });
   }
   return {
-    ...plan,
+    ...agenda,
     questions: stage.map(({ question }) => question),
     moreStages:
       open.length > stage.length || resolved.some(({ state }) => state.kind === "waiting" && state.mayBeAsked),
@@ -129,29 +129,34 @@ function assemble(resolved: Resolved, root: Field, isAnswered: boolean): Plan {
   };
 }
 
-function reuseIn(plan: Plan, resolved: Resolved, situation: Situation, isHarmless: boolean): Pick<Plan, "reused"> {
-  const values = plan.values.filter(({ id, source }) => source === "carried" && !situation.reuseReplies.has(id));
+function reuseIn(
+  agenda: Agenda,
+  resolved: Resolved,
+  situation: Situation,
+  isHarmless: boolean,
+): Pick<Agenda, "reused"> {
+  const values = agenda.values.filter(({ id, source }) => source === "carried" && !situation.reuseReplies.has(id));
   if (values.length === 0) return {};
-  const hasRoom = plan.questions.length < LIMITS.questions && !plan.questions.some(isDeadEnd);
+  const hasRoom = agenda.questions.length < LIMITS.questions && !agenda.questions.some(isDeadEnd);
   const mayGrow = resolved.some(({ field, state }) => state.kind === "waiting" && mayCarry(field, situation.context));
-  return { reused: { values, isHarmless, canAskNow: plan.questions.length === 0 || (hasRoom && !mayGrow) } };
+  return { reused: { values, isHarmless, canAskNow: agenda.questions.length === 0 || (hasRoom && !mayGrow) } };
 }
 
 /**
- * The user's words change what is shown and asked. The judge still gets the plan that was made without them, so a value
+ * The user's words change what is shown and asked. The judge still gets the agenda that was made without them, so a value
  * that they put in doubt keeps its risk and its rules until a person has chosen another.
  */
-function askingAs(shown: Plan, plan: Plan): Plan {
-  if (shown.questions.length === 0) return plan;
+function askingAs(shown: Agenda, agenda: Agenda): Agenda {
+  if (shown.questions.length === 0) return agenda;
   const { questions, values, moreStages, blocked } = shown;
-  const reused = plan.reused && {
-    ...plan.reused,
-    canAskNow: plan.reused.canAskNow && shown.awaited.length === plan.awaited.length,
+  const reused = agenda.reused && {
+    ...agenda.reused,
+    canAskNow: agenda.reused.canAskNow && shown.awaited.length === agenda.awaited.length,
   };
-  return { ...plan, questions, values, moreStages, blocked, reused, isOpenForText: plan.questions.length === 0 };
+  return { ...agenda, questions, values, moreStages, blocked, reused, isOpenForText: agenda.questions.length === 0 };
 }
 
-function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
+function agendaWith(input: AgendaInput, schema: CompiledSchema | undefined): Agenda {
   const { request, context, answers } = input;
   const skill = context.skill?.definition;
   const root = schema?.fields.root ?? NO_SCHEMA;
@@ -171,14 +176,14 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
   const replies = reuseReplies(carries ? answers : []);
 
   /** It has a budget of its own, so that a text cannot get a request refused. */
-  function resolveWithWords(text: string, situation: Situation): Plan {
+  function resolveWithWords(text: string, situation: Situation): Agenda {
     return withinBudget(() => {
       const resolver = new Resolver(fields, proposals, restriction, situation, new Words(text, others, input.askedAt));
       return assemble(resolver.statesOf(others), root, true);
     });
   }
 
-  function resolve(carriesTo: Situation["carriesTo"], demanded: Field[]): Plan {
+  function resolve(carriesTo: Situation["carriesTo"], demanded: Field[]): Agenda {
     const situation = { ...input, answered, reuseReplies: replies, carriesTo, demanded };
     const resolver = new Resolver(fields, proposals, restriction, situation);
     const resolved = resolver.statesOf(others);
@@ -201,15 +206,15 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
       context.shared && others.flatMap((field) => standingOf(field, resolver.stateOf(field), proposals.of(field)));
     const fault = faultInWhole(resolved, schema);
     if (!fault) {
-      const plan = assemble(resolved, root, answers.length > 0);
+      const agenda = assemble(resolved, root, answers.length > 0);
       const whole = {
-        ...plan,
+        ...agenda,
         effects,
         admitted,
         proposed,
         standings,
         hasOtherValues: proposals.hasOthers,
-        ...reuseIn(plan, resolved, situation, carriesTo === "all"),
+        ...reuseIn(agenda, resolved, situation, carriesTo === "all"),
       };
       return request.text ? askingAs(resolveWithWords(request.text, situation), whole) : whole;
     }
@@ -221,22 +226,22 @@ function planWith(input: PlanInput, schema: CompiledSchema | undefined): Plan {
     throw refusalOfWhole(fault, fields, answers.length > 0);
   }
 
-  const plan = resolve(!carries ? "none" : isHarmless(input.effects) ? "all" : "required", []);
-  if ([...replies.values()].includes(CHANGE)) plan.wasChanged = true;
-  if (!gate || !yes) return plan;
-  if (!root.isClosed) put(plan.parameters, gate.id, yes.value);
+  const agenda = resolve(!carries ? "none" : isHarmless(input.effects) ? "all" : "required", []);
+  if ([...replies.values()].includes(CHANGE)) agenda.wasChanged = true;
+  if (!gate || !yes) return agenda;
+  if (!root.isClosed) put(agenda.parameters, gate.id, yes.value);
   return {
-    ...plan,
-    admitted: [...plan.admitted, ...risksAmong(yes.effects)],
+    ...agenda,
+    admitted: [...agenda.admitted, ...risksAmong(yes.effects)],
     gateQuestion: { id: gate.id, title: gate.shape.title },
   };
 }
 
-/** What is settled and what to ask next. The same input always gives the same plan. */
-export function planQuestions(input: PlanInput): Plan {
+/** What is settled and what to ask next. The same input always gives the same agenda. */
+export function agendaOf(input: AgendaInput): Agenda {
   const { questions, schema, values, candidates, template, transition } = input.request;
   const written = input.context.skill?.definition.schema ?? schema;
-  if (!(written ?? questions ?? values ?? candidates ?? template ?? transition)) return emptyPlan();
+  if (!(written ?? questions ?? values ?? candidates ?? template ?? transition)) return emptyAgenda();
   const compiled = written && compileSchema(written);
-  return withinBudget(() => planWith(input, compiled));
+  return withinBudget(() => agendaWith(input, compiled));
 }
