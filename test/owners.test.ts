@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { ApiClient, shell } from "./support/client";
 import { addHttpDestination, addMailDestination, eventually } from "./support/notices";
+import { RELEASE, RELEASE_SKILLS } from "./support/plans";
 import { ALLOW_LOOPBACK } from "./support/receivers";
 import { TestServer, useServer } from "./support/server";
 import { PROVIDERS } from "./support/storage";
@@ -212,6 +213,20 @@ describe.each(PROVIDERS)("owned agents, on %s", (provider) => {
       [],
     ]);
     expect((await ben.post(`/decisions/${gate.id}/answer`, { version: back.version, reply: "1" })).status).toBe(403);
+  });
+
+  it("lets a backup set no value that steps which they cannot see would take", async () => {
+    const { project, ann, ben, anns } = await newTeam();
+    for (const [name, skill] of Object.entries(RELEASE_SKILLS)) await anns.ok("PUT", `/skills/${name}`, skill);
+    await server.admin.ok("PUT", `/projects/${project}/escalation`, { escalateAfterSeconds: 1, backups: [ben.email] });
+    const [build, deploy] = (await anns.ok("POST", "/batches", { items: RELEASE })).decisions;
+    await eventually(async () => expect(idsOf(await ben.ok("GET", "/decisions"))).toEqual([build.id]));
+    const answer = { version: (await ben.decision(build)).version, answers: { region: "eu", profile: "debug" } };
+    const refused = await ben.post(`/decisions/${build.id}/answer`, answer);
+    expect(refused.body).toMatchObject({ status: 403, detail: expect.stringContaining("not put to you") });
+    expect((await ann.decision(deploy)).values).toEqual([]);
+    await ann.ok("POST", `/decisions/${build.id}/answer`, answer);
+    expect((await ann.decision(deploy)).values).toMatchObject([{ id: "zone", value: "eu" }]);
   });
 
   it("tells its owner, then the backups, and no shared channel", async () => {

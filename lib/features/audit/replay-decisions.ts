@@ -6,6 +6,7 @@ import { replayEvent } from "@/lib/core/record/replay";
 import { BEFORE_FIRST_EVENT, checkEvent, erasedBy, type Fault, faultAt, lacksData } from "@/lib/core/record/verify";
 import { rulesWithin } from "@/lib/core/record/within-projects";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { oversees } from "@/lib/core/decision/visibility";
 import { Refusal } from "@/lib/core/refusal";
 import { findIds, hasDecision } from "@/lib/features/decisions/queries";
 import type { App } from "@/lib/http/app";
@@ -55,7 +56,15 @@ class Referred {
   }
 }
 
-async function replayOne(app: App, id: string, referred: Referred): Promise<Replayed> {
+/** What the judge and the planner took from other calls of the run, the plan and the owner, beyond what the card shows. */
+const FROM_OTHER_CALLS = ["reading", "questionContext", "denials"];
+
+function asShownToGuest(event: AuditEvent): AuditEvent {
+  const kept = Object.entries(event.data ?? {}).filter(([key]) => !FROM_OTHER_CALLS.includes(key));
+  return { ...event, data: Object.fromEntries(kept) };
+}
+
+async function replayOne(app: App, person: Person, id: string, referred: Referred): Promise<Replayed> {
   const { reader } = app.store;
   const events = await readEventsOfDecisions(reader, [id]);
   const replayed: Replayed = {
@@ -66,7 +75,8 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
     differences: [],
   };
   const agentId = events[0]?.actor ?? "";
-  const owner = showOwner((await findOwners(reader, [agentId])).get(agentId));
+  const agentOwner = (await findOwners(reader, [agentId])).get(agentId);
+  const owner = showOwner(agentOwner);
   let state: DecisionState | undefined;
   const atHand = new Map<string, object>();
   const erased = new Set(events.flatMap(erasedBy));
@@ -90,7 +100,7 @@ async function replayOne(app: App, id: string, referred: Referred): Promise<Repl
     if (organisation && referred.isNewPolicy(null, organisation.version))
       replayed.organisationPolicies.push(organisation);
     replayed.steps.push({
-      event,
+      event: oversees(person, { agent: state.agent, owner: agentOwner }) ? event : asShownToGuest(event),
       summary: step.summary,
       state: { ...step.shown, owner, requester: owner?.email ?? step.shown.requester },
     });
@@ -134,7 +144,7 @@ export async function replayDecision(app: App, person: Person, id: string): Prom
   const where = { ...decisionWhere(app.store, { scope: await sightOf(app.store, person) }), id };
   if (!(await hasDecision(app.store.reader, where))) throw new Refusal("not_found", `There is no decision ${id}.`);
   const referred = new Referred();
-  return combine(app, person, [await replayOne(app, id, referred)], referred);
+  return combine(app, person, [await replayOne(app, person, id, referred)], referred);
 }
 
 interface RunSlice {
@@ -179,7 +189,7 @@ export async function replayRun(
   const referred = new Referred();
   const parts = new Map<number, Replayed>();
   for (const [at, id] of nearestFirst) {
-    const part = await replayOne(app, id, referred);
+    const part = await replayOne(app, person, id, referred);
     if (!budget.admits(part)) break;
     parts.set(at, part);
     await pacer.pause();

@@ -6,8 +6,12 @@ import { findStranded } from "./stranded";
 
 const list = endpoint(declared.listGroups, async ({ app, actor }) => {
   const known = new Set((await listColleagues(app.store, actor)).map(({ email }) => email));
-  const groups = await listGroups(app.store);
-  return { items: groups.map(({ name, members }) => ({ name, members: members.filter((email) => known.has(email)) })) };
+  const groups = (await listGroups(app.store)).map(({ name, members }) => ({
+    name,
+    members: members.filter((email) => known.has(email)),
+  }));
+  // The name of a group of strangers may tell of another project.
+  return { items: groups.filter(({ members }) => actor.projects === null || members.length > 0) };
 });
 
 const save = endpoint(declared.saveGroup, ({ app, actor, params, body }) => saveGroup(app, actor, params.name, body));

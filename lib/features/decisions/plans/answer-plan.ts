@@ -25,6 +25,9 @@ import { loadSteps, stepsOf } from "./load-plan";
 
 type Order = { state: DecisionState; command: (judgeContext: JudgeContext) => Command };
 
+const NOT_PUT_TO_GUEST =
+  "This value is shared with steps that were not put to you. The agent's owner or an admin can set it.";
+
 /** Decides for several steps in one instant, after the changes so far. If one refuses, none is changed. */
 async function decideAll(
   app: App,
@@ -68,6 +71,7 @@ function answerOrders(
   return steps
     .filter(({ id }) => parts.has(id))
     .map((state) => {
+      if (!mayAnswer(by, state)) throw new Refusal("forbidden", NOT_PUT_TO_GUEST);
       const answer = { version: state.version, answers: parts.get(state.id), note };
       const command = { type: "answer-step", by, answer, sharedFrom, salt: newSalt(), ...intake } as const;
       return { state, command: (judgeContext) => ({ ...command, judgeContext }) };
