@@ -183,7 +183,7 @@ test("a machine goes to a chosen project and expires, a key is given a lifetime,
   await button(page, "Create key").click();
   await button(page, "Done").click();
   await expect(page.getByRole("region", { name: "Personal keys" })).toContainText(/Expires in (29|30)d/);
-  await expect(page.getByRole("region", { name: "Machines" })).toHaveCount(0);
+  await expect(page.getByRole("region", { name: /Machines|Passkeys/ })).toHaveCount(0);
 
   const run = { commit: "9fceb02d0ae598e95dc970b74767f19372d61af8", jobUrl: "https://ci.example/acme/runs/7" };
   await openCard(page, await agent.ask({ title: "Deploy", effects: ["production"], requester: "<b>ann</b>", run }));
@@ -204,6 +204,18 @@ test("a machine goes to a chosen project and expires, a key is given a lifetime,
   await page.getByRole("link", { name: "Your machines" }).click();
   const machines = page.getByRole("region", { name: "Machines" });
   await expect(machines).toContainText(/Expires in \d+m.*claude-code in bank/);
+
+  await admin.ok("PATCH", "/projects/bank", { state: "paused" });
+  await expect(machines).toContainText("Project paused");
+  const held = laptop.hook("git status");
+  await page.goto("/");
+  await rows(page).filter({ hasText: "git status" }).click();
+  await cardReady(page, "cannot be approved during the pause");
+  await expect(button(page, /Yes$/)).toBeDisabled();
+  await admin.ok("PATCH", "/projects/bank", { state: "active" });
+  expect(await held).toContain('"permissionDecision":"allow"');
+
+  await page.goto("/settings/account");
   server.child.kill("SIGUSR2");
   await expect(machines).toContainText("Expired");
   expect(await laptop.hook("git status")).toContain("run your `sayso connect` command again");

@@ -5,6 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { KeyHint } from "@/components/ui/kbd";
 import type { Decision, ShownGate } from "@/lib/contract/decision";
+import { awaitsResuming } from "@/lib/core/decision/steering";
 import { summarizeGate } from "@/lib/core/decision/summarize";
 import { revisionOf } from "./changes";
 import { drafts } from "./drafts";
@@ -37,7 +38,8 @@ export function GateControls({ decision, gate, seenRevision, readiness, commands
   const revision = revisionOf(decision);
   const obstacle =
     gate &&
-    (whyCannotApprove(summarizeGate(gate, escalatedTo), me) ||
+    ((awaitsResuming(decision.verdict) && "It cannot be approved during the pause. You can still say no.") ||
+      whyCannotApprove(summarizeGate(gate, escalatedTo), me) ||
       (edit && "To approve, first save or discard your edit."));
   const canApprove = gate !== undefined && !obstacle;
   const needsWord = gate?.requireExplicitYes === true;

@@ -20,12 +20,13 @@ interface ScopeOffersProps {
 export function ScopeOffers({ offers, onTake }: ScopeOffersProps): ReactNode {
   const id = useId();
   if (offers.length === 0) return null;
+  const byKey = offers.toSorted((a, b) => SCOPE_CHOICES[a.scope].key.localeCompare(SCOPE_CHOICES[b.scope].key));
   return (
     <ul
       aria-label="Say yes, and remember it"
       className="-mx-1 -mt-1 max-h-[35dvh] space-y-2 overflow-y-auto border-b p-1 pb-2.5"
     >
-      {offers.map(({ scope, covers }) => (
+      {byKey.map(({ scope, covers }) => (
         <li key={scope} className="flex items-center gap-3">
           <p id={`${id}${scope}`} className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
             <AgentText>{covers}</AgentText>

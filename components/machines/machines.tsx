@@ -6,6 +6,7 @@ import { KeyUse, RevokeButton } from "@/components/agents/key-row";
 import { keysQuery } from "@/components/agents/queries";
 import { useMe } from "@/components/api/me";
 import { membersQuery } from "@/components/settings/queries";
+import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Link } from "@/components/ui/link";
 import { ErrorNotice } from "@/components/ui/notice";
@@ -30,12 +31,12 @@ function useMachines(): { machines: Key[] | undefined; error: Error | null } {
 }
 
 function MachineRow({ apiKey }: { apiKey: Key }): ReactNode {
-  const { host, hint, owner, project, createdAt } = apiKey;
+  const { host, hint, owner, project, createdAt, paused } = apiKey;
   return (
     <Row
       icon={<Laptop />}
       title={host ?? `${hint}…`}
-      badges={<KeyExpiry apiKey={apiKey} />}
+      badges={<>{paused && <Badge tone="warning">{paused === "agent" ? "Paused" : "Project paused"}</Badge>}<KeyExpiry apiKey={apiKey} /></>}
       detail={
         <>
           {owner.name} in {project} · connected <RelativeTime at={createdAt} /> · <KeyUse apiKey={apiKey} />

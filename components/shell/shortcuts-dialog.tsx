@@ -9,7 +9,7 @@ type Shortcut = [does: string, ...keys: string[]];
 const ANSWERING: Shortcut[] = [
   ["Yes, or No", "1", "2"],
   ["Yes, without the pause", "1", "Enter"],
-  ["Allow for this run, or the project", "3", "4"],
+  ["Allow for run, project or my agents", "3", "4", "5"],
   ["Answer three questions", "1", "3", "2", "Enter"],
   ["Type into the card's field", "Enter"],
   ["Accept the suggestions", "A"],

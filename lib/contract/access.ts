@@ -77,6 +77,7 @@ export const keySchema = z
     revokedAt: timestampSchema.nullable().describe("Also set once it has expired."),
     expiresAt: timestampSchema.nullable(),
     host: z.string().nullable().describe("The machine that was given it by a code."),
+    paused: z.enum(["agent", "project"]).optional().describe("In the list of keys: which of the two is paused."),
   })
   .meta({ id: "Key" });
 

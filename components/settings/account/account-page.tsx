@@ -24,7 +24,7 @@ import { Loaded } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import type { CreatedKey } from "@/lib/contract/access";
 import { changePassword } from "@/lib/contract/endpoints/team";
-import { OwnPasskeys } from "./passkeys";
+import { NewPasskeyButton, OwnPasskeys } from "./passkeys";
 
 function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { email } = useMe();
@@ -116,6 +116,7 @@ export function AccountPage(): ReactNode {
                   Change password
                 </Button>
               )}
+              <NewPasskeyButton />
             </Row>
           </Rows>
         </Section>

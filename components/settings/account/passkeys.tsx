@@ -1,4 +1,4 @@
-import { Fingerprint, Plus } from "lucide-react";
+import { Fingerprint } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
@@ -13,7 +13,7 @@ import { Input } from "@/components/ui/input";
 import { Section } from "@/components/ui/page";
 import { readText } from "@/components/ui/read-text";
 import { RelativeTime } from "@/components/ui/relative-time";
-import { NoRows, Row, Rows } from "@/components/ui/rows";
+import { Row, Rows } from "@/components/ui/rows";
 import { toast } from "@/components/ui/toast";
 import { addPasskey, confirmPasskey, removePasskey, renamePasskey } from "@/lib/contract/endpoints/passkeys";
 import type { Passkey } from "@/lib/contract/passkeys";
@@ -151,29 +151,29 @@ export function PasskeyRow({ passkey, owner, showsOwner }: PasskeyProps & { show
   );
 }
 
-export function OwnPasskeys({ passkeys }: { passkeys: Passkey[] }): ReactNode {
-  const me = useMe();
+export function NewPasskeyButton(): ReactNode {
   const [isAdding, setAdding] = useState(false);
   return (
-    <Section
-      title="Passkeys"
-      description="Sign in with your fingerprint, face or PIN. A rule can also demand one for a yes."
-      actions={
-        <Button size="sm" onClick={() => setAdding(true)}>
-          <Plus /> New passkey
-        </Button>
-      }
-    >
-      {passkeys.length > 0 ? (
-        <Rows>
-          {passkeys.map((passkey) => (
-            <PasskeyRow key={passkey.id} passkey={passkey} owner={me} />
-          ))}
-        </Rows>
-      ) : (
-        <NoRows>You have no passkeys.</NoRows>
-      )}
+    <>
+      <Button size="sm" onClick={() => setAdding(true)}>
+        New passkey
+      </Button>
       {isAdding && <AddDialog onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+/** Drawn only once there is one. */
+export function OwnPasskeys({ passkeys }: { passkeys: Passkey[] }): ReactNode {
+  const me = useMe();
+  if (passkeys.length === 0) return null;
+  return (
+    <Section title="Passkeys" description="Sign in with your fingerprint, face or PIN. A rule can also demand one for a yes.">
+      <Rows>
+        {passkeys.map((passkey) => (
+          <PasskeyRow key={passkey.id} passkey={passkey} owner={me} />
+        ))}
+      </Rows>
     </Section>
   );
 }

@@ -36,8 +36,12 @@ function managedBy(person: Person): Prisma.ApiKeyWhereInput {
   return person.role === "admin" ? {} : { OR: [{ userId: person.id }, { agent: { ownerId: person.id } }] };
 }
 
-export function listKeys(app: App, person: Person): Promise<Key[]> {
-  return findKeys(app, managedBy(person));
+export async function listKeys(app: App, person: Person): Promise<Key[]> {
+  const { agents, projects } = await app.store.directory.read();
+  return (await findKeys(app, managedBy(person))).map((key) => {
+    const entries = { project: projects.get(key.project ?? ""), agent: agents.get(key.owner.id) };
+    return { ...key, paused: (["project", "agent"] as const).find((of) => entries[of]?.hold?.state === "paused") };
+  });
 }
 
 /** False if it had ended already. */
