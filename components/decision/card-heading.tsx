@@ -91,6 +91,7 @@ export function CardHeading({ decision, isLive }: { decision: Decision; isLive: 
       <div className="flex items-start justify-between gap-2">
         <p className="text-sm wrap-anywhere text-faint">
           <span className="font-medium text-ink">{agent}</span>
+          {decision.requester && !decision.owner && <AgentText>{` for ${decision.requester}`}</AgentText>}
           {namedProject(project) && ` in ${project}`} · <RelativeTime at={decision.createdAt} />
         </p>
         {stage && isLive && <Presence isWaiting={agentWaiting} />}
