@@ -36,7 +36,12 @@ function MachineRow({ apiKey }: { apiKey: Key }): ReactNode {
     <Row
       icon={<Laptop />}
       title={host ?? `${hint}…`}
-      badges={<>{paused && <Badge tone="warning">{paused === "agent" ? "Paused" : "Project paused"}</Badge>}<KeyExpiry apiKey={apiKey} /></>}
+      badges={
+        <>
+          {paused && <Badge tone="warning">{paused === "agent" ? "Paused" : "Project paused"}</Badge>}
+          <KeyExpiry apiKey={apiKey} />
+        </>
+      }
       detail={
         <>
           {owner.name} in {project} · connected <RelativeTime at={createdAt} /> · <KeyUse apiKey={apiKey} />

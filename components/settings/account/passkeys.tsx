@@ -168,7 +168,10 @@ export function OwnPasskeys({ passkeys }: { passkeys: Passkey[] }): ReactNode {
   const me = useMe();
   if (passkeys.length === 0) return null;
   return (
-    <Section title="Passkeys" description="Sign in with your fingerprint, face or PIN. A rule can also demand one for a yes.">
+    <Section
+      title="Passkeys"
+      description="Sign in with your fingerprint, face or PIN. A rule can also demand one for a yes."
+    >
       <Rows>
         {passkeys.map((passkey) => (
           <PasskeyRow key={passkey.id} passkey={passkey} owner={me} />
