@@ -20,7 +20,7 @@ const THEN_TABS = (["allow", "ask", "stop", "deny"] as const).map((value) => ({
 }));
 const WAIVABLE = ["external", "production", "money"] as const;
 
-type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives" | "notRequester" | "passkey">;
+type TextKey = Exclude<keyof RuleForm, "then" | "where" | "waives" | "asWritten" | "notRequester" | "passkey">;
 
 /** Folded away until it is used, or is what needs correcting. */
 function Optional({ title, isOpen, children }: { title: string; isOpen: boolean; children: ReactNode }): ReactNode {
@@ -174,6 +174,11 @@ export function RuleDialog({ rule, isOrganisation, takenIds, onDone, onClose }: 
               {input("maxPerDay", { type: "number", min: 1, placeholder: "No limit" })}
             </Field>
           </div>
+        )}
+        {form.then === "allow" && opened.asWritten && (
+          <Checkbox checked={form.asWritten} onChange={({ target }) => change({ asWritten: target.checked })}>
+            Only as written: not behind a runner, a variable or other quoting
+          </Checkbox>
         )}
         {(form.then === "ask" || form.then === "stop") && (
           <div className="grid gap-3 md:grid-cols-[10rem_1fr]">

@@ -31,6 +31,7 @@ export interface RuleForm extends Record<
   then: Rule["then"];
   where: ConditionForm[];
   waives: Effect[];
+  asWritten: boolean;
   notRequester: boolean;
   passkey: boolean;
 }
@@ -93,6 +94,7 @@ export function formOf({ id, then, match, where = [], waives = [], ...rest }: Ru
     maxPerDay: String(rest.maxPerDay ?? ""),
     approvals: String(rest.approvals ?? ""),
     approvers: rest.approvers?.join(", ") ?? "",
+    asWritten: rest.asWritten ?? false,
     notRequester: rest.notRequester ?? false,
     passkey: rest.passkey ?? false,
     budgetSum: rest.budget?.sum ?? "",
@@ -136,6 +138,7 @@ export function ruleOf(form: RuleForm, takenIds: string[]): { rule?: Rule; error
     match: filled({ project, agent, tool, skill, command, effect }),
     ...filled({ where: form.where.map(conditionOf), message }),
     ...(then === "allow" && { ...filled({ waives }), ...counted("maxPerDay", form.maxPerDay), ...budgetOf(form) }),
+    ...(then === "allow" && form.asWritten && command.trim() !== "" && { asWritten: true }),
     ...((then === "ask" || then === "stop") && {
       ...filled({ approvers: splitList(form.approvers) }),
       ...counted("approvals", form.approvals),

@@ -61,6 +61,7 @@ function termsOf(rule: Rule): string {
   const checked = (examples?.match?.length ?? 0) + (examples?.notMatch?.length ?? 0);
   return [
     waives.length > 0 && `Even if it ${waives.map((effect) => EFFECT_LABELS[effect]).join(" or ")}.`,
+    rule.asWritten && "Only as written.",
     maxPerDay && `Up to ${maxPerDay} a day.`,
     budget &&
       `Until ${budget.sum} adds up to ${budget.max.toLocaleString("en", { maximumFractionDigits: 6 })} in 24 hours${budget.per ? ` for one ${budget.per}` : ""}.`,

@@ -81,6 +81,10 @@ const uncheckedRuleSchema = requestObject({
   where: z.array(conditionSchema).max(20).optional(),
   message: label(500).optional(),
   waives: z.array(word(EFFECTS)).max(EFFECTS.length).optional(),
+  asWritten: z
+    .boolean()
+    .optional()
+    .describe("The command is not covered behind a runner, a variable or other quoting."),
   maxPerDay: z.int().min(1).optional(),
   approvals: z.int().min(1).max(10).optional(),
   approvers: z.array(approverSchema).min(1).max(100).optional().describe("Emails, and groups as `group:NAME`."),
@@ -105,6 +109,7 @@ function faultsOf(rule: Rule): Record<string, string | false | undefined> {
         ? unwaivable && `No rule can waive ${unwaivable}: a person confirms it each time`
         : waives && "Only an allow rule waives effects",
     maxPerDay: then !== "allow" && maxPerDay !== undefined && "Only an allow rule has a daily limit",
+    asWritten: rule.asWritten && (then !== "allow" || !match.command) && "Only an allow rule on a command has this",
     budget: then !== "allow" && rule.budget && "Only an allow rule has a budget",
     notRequester: !isGate && rule.notRequester && "Only an ask or stop rule can bar the requester",
     passkey: !isGate && rule.passkey && "Only an ask or stop rule can demand a passkey",

@@ -18,7 +18,7 @@ import { faultAt, lineFinder, type Parsed, type Source, unlessTooDeep } from "./
 const MOST_ALIASES = 1000;
 const YES_OR_NO = /^(?:(y|yes|on)|n|no|off)$/i;
 const CURLY_QUOTE = /^[“”„‘’]/;
-const SWITCHES: unknown[] = ["notRequester", "passkey"];
+const SWITCHES: unknown[] = ["asWritten", "notRequester", "passkey"];
 
 /** Each error is costly to make, and a file of garbage has a million. */
 function* tokensUntilError(text: string): Generator<CST.Token> {

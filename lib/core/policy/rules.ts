@@ -1,6 +1,7 @@
 import type { Effect } from "@/lib/contract/effects";
 import type { RecordedFinding } from "@/lib/contract/events/judging";
 import type { Condition, Rule } from "@/lib/contract/policy";
+import { isAsWritten } from "./as-written";
 import { countReadings, evaluateCondition, type Truth } from "./conditions";
 import { hasEffect, isRoutine } from "@/lib/core/actions/effects";
 import { type Evidence, modelSaysMore, skillDescribesAction } from "./evidence";
@@ -94,6 +95,7 @@ export function conceivableRestrictions(input: JudgeInput): RuleInForce[] {
 export function allowsRequest(rule: Rule, input: JudgeInput): boolean {
   if (rule.then !== "allow" || !matchesRequest(rule, input)) return false;
   const { skill, tool, command } = rule.match;
+  if (rule.asWritten && !isAsWritten(command ?? "", input)) return false;
   return skill === undefined || tool !== undefined || command !== undefined || skillDescribesAction(input);
 }
 

@@ -13,8 +13,9 @@ const MOST_SHOWN = 5;
 function shortfallOf(rule: RuleInForce, input: JudgeInput, evidence: Evidence): string | undefined {
   const { agent, ...match } = rule.match;
   const parts = evidence.parts.filter((part) => allowsPart(rule, part, evidence.believed));
-  if (parts.length === 0 || !allowsRequest({ ...rule, match, where: [] }, input)) return undefined;
+  if (parts.length === 0 || !allowsRequest({ ...rule, match, where: [], asWritten: false }, input)) return undefined;
   const name = `The rule ${nameOfRule(rule)}`;
+  if (!allowsRequest({ ...rule, match, where: [] }, input)) return `${name} covers its command only as written.`;
   if (!allowsRequest({ ...rule, where: [] }, input)) return `${name} is only for the agent ${agent}.`;
 
   for (const condition of rule.where ?? []) {

@@ -184,7 +184,10 @@ test.each([
   ["quotes", () => claude({ allow: ['Bash(frob "a")'] })],
   ["a secret", () => claude({ allow: [`Bash(frob ghp_${"a1B2c3".repeat(6)})`] })],
   ["a literal star", () => importText("codex", 'prefix_rule(pattern=["frob", "*"])')],
-  ["a not_match that Sayso would match", () => importText("codex", `prefix_rule(["frob"], not_match=["frob' a'"])`)],
+  [
+    "a not_match that Sayso would match",
+    () => importText("codex", `prefix_rule(["frob", "a"], not_match=["frob a; ls"])`),
+  ],
   ["a mode", () => gemini(`${SHELL}; decision = "allow"; modes = ["yolo"]`)],
   ["a mistyped key", () => gemini(`${SHELL}; decision = "allow"; commandprefix = "frob"`)],
   ["a server's name as a prefix", () => gemini('toolName = "*"; mcpName = "shop"; decision = "allow"')],

@@ -45,13 +45,6 @@ function isStorable(rule: Rule): boolean {
   return ruleSchema.safeParse(rule).success && !holdsToken(rule);
 }
 
-/** A `command` glob sees through quotes, variables and runners such as `npx`, and no client's allow does. */
-function asTyped({ match, where }: Target): Target {
-  if (match.command === undefined) return { match, where };
-  const value = `${match.command.split("*")[0]?.trimEnd()}*`;
-  return { match, where: [{ path: "input.command", op: "glob", value }] };
-}
-
 function overrules({ then, match, where }: Rule, { match: allowed }: Rule): boolean {
   const tool = allowed.tool?.replace(/^(?:Bash|PowerShell|run_shell_command)$/, "shell");
   if (then === "allow" || where || match.agent !== allowed.agent) return false;
@@ -83,7 +76,7 @@ class Importer implements Imported {
     const written = tidy(entry.written, 120);
     const notes = new Set(entry.note === undefined ? [] : [entry.note]);
     const rules = entry.targets.flatMap((target) => {
-      const rule = this.#ruleFor(entry, isAllow ? asTyped(target) : target);
+      const rule = this.#ruleFor(entry, target);
       const obstacle = isAllow ? this.#obstacleTo(rule, entry, narrower) : undefined;
       if (obstacle) notes.add(obstacle);
       if (isAllow) return obstacle ? [] : rule;
@@ -105,7 +98,15 @@ class Importer implements Imported {
     const words = [agent, then, match.command ?? [match.tool, where?.[0]?.value]].join(" ").toLowerCase();
     const id = (words.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 80);
     const said = tidy(message, 500);
-    return { id, then, match: { agent, ...match }, ...(where && { where }), ...(said && { message: said }) };
+    const asWritten = then === "allow" && match.command !== undefined && { asWritten: true };
+    return {
+      id,
+      then,
+      match: { agent, ...match },
+      ...asWritten,
+      ...(where && { where }),
+      ...(said && { message: said }),
+    };
   }
 
   #obstacleTo(rule: Rule, { examples, targets }: Placed, narrower: Placed | undefined): string | undefined {

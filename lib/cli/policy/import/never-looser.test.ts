@@ -9,7 +9,9 @@ import { claudeCodeSays, codexSays, geminiSays, strictest } from "./source-model
 const program = fc.constantFrom("frob", "frob", "frob", "frobnik", "Frob");
 const argument = fc.constantFrom("a", "a", "ab", "A", "-v", "*", "a*");
 const words = fc.tuple(program, fc.array(argument, { maxLength: 2 })).map(([first, rest]) => [first, ...rest]);
-const line = fc.tuple(fc.array(words, { minLength: 1, maxLength: 2 }), fc.constantFrom(" && ", "; ", " | "));
+const wrapper = fc.constantFrom([], [], [], [], ["npx"], ["A=1"], ["timeout", "3"]);
+const wrapped = fc.tuple(wrapper, words).map((all) => all.flat());
+const line = fc.tuple(fc.array(wrapped, { minLength: 1, maxLength: 2 }), fc.constantFrom(" && ", "; ", " | "));
 const then = fc.constantFrom("allow", "allow", "ask", "deny");
 const some = (rule) => fc.array(rule, { minLength: 1, maxLength: 4 });
 const ending = fc.constantFrom("", " *", ":*", "*");
