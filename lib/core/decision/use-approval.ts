@@ -26,6 +26,8 @@ export interface ClaimCommand extends ReadingInput {
   idempotencyKey: string | null;
   /** The email of each person, by id. */
   emails: Map<string, string>;
+  /** The ids of the people who are deactivated. */
+  deactivated?: string[];
   /** When the database was last restored from a backup. */
   restoredAt?: string;
   /** Of its run. */
@@ -83,6 +85,10 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
     throw new Refusal("not_approved", "A file that this was judged by may have changed since. Ask again.");
   const objection = whyNoLongerApproved(state, command, emails);
   if (objection) throw new Refusal("not_approved", objection);
+  // An account is also deactivated because it was stolen.
+  const leaver = approval.decidedBy.find(({ kind, id }) => kind === "person" && command.deactivated?.includes(id));
+  if (leaver)
+    throw new Refusal("not_approved", `${leaver.name}, who approved this, has since been deactivated. Ask again.`);
   requireSameFacts(state.reading, command.facts);
   return [{ type: "decision.claimed", at, by, data: { keyDigest } }];
 }

@@ -24,11 +24,13 @@ export async function haveFilesChanged(app: App, state: DecisionState): Promise<
 type Claim = Pick<ClaimCommand, "action" | "facts" | "idempotencyKey">;
 
 async function gatherForClaim(app: App, by: AgentActor, state: DecisionState, claim: Claim): Promise<ClaimCommand> {
+  const members = await listMembers(app.store);
   return {
     type: "claim",
     by,
     ...claim,
-    emails: new Map((await listMembers(app.store)).map(({ id, email }) => [id, email])),
+    emails: new Map(members.map(({ id, email }) => [id, email])),
+    deactivated: members.flatMap(({ id, active }) => (active ? [] : id)),
     restoredAt: await restoredAt(app.store),
     standing: await standingOfCall(app, state),
     judgeContext: await judgeContextOf(app, state),

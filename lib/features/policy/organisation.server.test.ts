@@ -199,6 +199,17 @@ describe.each(PROVIDERS)("one policy on %s", (provider) => {
     });
   });
 
+  it("lets no approval be claimed that rests on someone who has been deactivated", async () => {
+    const { agent } = await projectWith({ ...DEPLOYS, approvals: 2 });
+    const [leaver, other] = [await server.person("approver"), await server.person("approver")];
+    const signed = async (first) => first.answer(await agent.ask(DEPLOY), "yes");
+    const [complete, halfway] = [await other.answer(await signed(leaver), "yes"), await signed(leaver)];
+    await server.admin.ok("PATCH", `/users/${leaver.id}`, { active: false });
+    for (const decision of [complete, await other.answer(halfway, "yes")])
+      expect((await claim(agent, decision)).body.detail).toContain(`${leaver.name}, who approved this, has since`);
+    expect((await claim(agent, await other.answer(await signed(server.admin), "yes"))).status).toBe(200);
+  });
+
   describe("a budget", () => {
     it("holds in a batch, and in a race between two servers and two projects, whatever a project allows", async () => {
       const { agent } = await projectWith(budgeted(500));
