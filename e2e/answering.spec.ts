@@ -208,7 +208,7 @@ test("an auditor sees a card and cannot answer it", async ({ agent, pageOf }) =>
   await page.goto("/");
   await expect(card(page)).toContainText("you can read this, but not answer it");
   await expect(button(page, "Yes")).toBeHidden();
-  await expect(page.getByRole("link", { name: "Policy" })).toBeHidden();
+  await expect(page.getByRole("link", { name: "Agents" })).toBeHidden();
   await page.keyboard.press("1");
   expect((await agent.decision(decision, 2)).status).toBe("pending");
 });

@@ -219,4 +219,6 @@ it.runIf(PROVIDERS.includes("postgresql"))(
     onTestFinished(() => before.stop());
     expect((await agent.decision(pending)).status).toBe("cancelled");
   },
+  // Three servers and three moves, each a process of its own.
+  180_000,
 );

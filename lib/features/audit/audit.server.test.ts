@@ -189,7 +189,7 @@ describe.each(PROVIDERS)("exports on %s", (provider) => {
 
     const first = await server.admin.ok("GET", "/audit/events?limit=1");
     const second = await server.admin.ok("GET", `/audit/events?limit=1&cursor=${first.nextCursor}`);
-    expect(first.items).toMatchObject([{ event: { actor: server.admin.id }, summary: "User signed in" }]);
+    expect(first.items).toMatchObject([{ event: { actor: server.admin.id }, summary: "User signed in: password" }]);
     expect(second.items).toMatchObject([{ summary: "Key created: listed-bot, project default" }]);
     expect((await server.admin.ok("GET", "/audit/events?q=Listed-Bot")).items).toEqual(second.items);
   });
