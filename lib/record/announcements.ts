@@ -1,6 +1,6 @@
 import type { Checkpoint } from "@/lib/contract/audit";
 import type { Member } from "@/lib/contract/team";
-import type { Author } from "@/lib/core/actor";
+import type { Author, Person } from "@/lib/core/actor";
 import type { EmailChange } from "@/lib/core/decision/readdress";
 import type { Commit } from "./commit";
 import type { DecisionChange } from "./decisions";
@@ -15,6 +15,8 @@ export interface Announcements {
   "decisions.erased": [commit: Commit, ids: string[]];
   /** These `run.described` events of these runs were erased, though decisions that are kept may refer to them. */
   "contexts.erased": [commit: Commit, runIds: string[], seqs: number[]];
+  /** Before someone who is no admin gets a key for an agent of their own. A subscriber may refuse it. */
+  "agent.wanted": [by: Person, project: string, name: string];
   /** An agent's last key was revoked, and whoever did it does not want its cards kept. */
   "agent.shut_out": [commit: Commit, by: Author, agentId: string];
   /** After that commit, for what did not fit in it. */

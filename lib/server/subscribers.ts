@@ -2,6 +2,7 @@ import { applyPolicyToWaiting, applyTeamToWaiting } from "@/lib/features/decisio
 import { readdressDecisions } from "@/lib/features/decisions/readdress-decisions";
 import { withdrawCardsOfAgent, withdrawOtherCardsOfAgent } from "@/lib/features/decisions/withdraw-decisions";
 import { requireLendersUnerased } from "@/lib/features/erasure/require-lenders";
+import { requireNoGainByNewAgent } from "@/lib/features/housekeeping/rules-gained";
 import { resealDestinations } from "@/lib/features/notifications/destinations";
 import { queueCheckpointNotice, queueDecisionNotices } from "@/lib/features/notifications/queue-notices";
 import { readdressNotices } from "@/lib/features/notifications/readdress";
@@ -32,6 +33,7 @@ const SUBSCRIBERS: Subscribers = {
   ],
   "decisions.erased": [forgetValues, forgetOldSpending, blankDeliveries],
   "contexts.erased": [stripContexts],
+  "agent.wanted": [requireNoGainByNewAgent],
   "agent.shut_out": [withdrawCardsOfAgent],
   "agent.was_shut_out": [withdrawOtherCardsOfAgent],
   "owner.shut_out": [revokeScopesOfOwner],

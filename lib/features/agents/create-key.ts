@@ -3,8 +3,10 @@ import type { CreatedKey, Key, KeyRequest } from "@/lib/contract/access";
 import type { Owner } from "@/lib/contract/owner";
 import { type Author, canSeeProject, type Person } from "@/lib/core/actor";
 import { secondsAfter } from "@/lib/core/decision/state";
+import type { Directory } from "@/lib/core/directory";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
+import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
 import { directoryIn } from "@/lib/record/directory";
@@ -13,7 +15,7 @@ import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
 import { setTrust } from "./agents";
 import { ensureProject, requireProject } from "./projects";
-import { findAgentCalled, findKeyHolder, insertAgent, insertKey } from "./queries";
+import { findAgentCalled, findAgents, findKeyHolder, insertAgent, insertKey } from "./queries";
 
 type Holder = Pick<Key, "owner" | "agentOwner" | "project">;
 
@@ -72,6 +74,20 @@ async function requireOwner(tx: Transaction, email: string, project: string): Pr
   return { id, name, email };
 }
 
+/** Otherwise an owner could carry on under a new name while an admin has paused their agent. */
+async function requireNoPauseEscaped(
+  tx: Transaction,
+  directory: Directory,
+  project: string,
+  ownerId: string,
+): Promise<void> {
+  for (const { id, name } of await findAgents(tx, { project, ownerId })) {
+    const hold = directory.agents.get(id)?.hold;
+    if (hold?.state === "paused" && hold.byId !== ownerId)
+      throw new Refusal("forbidden", `${hold.by} has paused your agent ${name}, so only an admin can add another.`);
+  }
+}
+
 /** Creates the agent and the project too, if they are new. A former name of either leads to it. */
 export function issueAgentKey(commit: Commit, by: Author, request: AgentKeyRequest): Promise<CreatedKey> {
   const { agent: name, trusted } = request;
@@ -99,6 +115,7 @@ export function issueAgentKey(commit: Commit, by: Author, request: AgentKeyReque
       const taken = known.name === name ? "exists already" : `is a former name of ${known.name}`;
       throw refuseField("conflict", "agent", `${name} ${taken}. Choose another name, or give that agent a new key.`);
     }
+    if (!known && agentOwner?.id === by.id) await requireNoPauseEscaped(commit.tx, directory, project, by.id);
     const agent = known ?? (await insertAgent(commit.tx, named));
     if (trusted) await setTrust(commit, agent, true, by);
     return { owner: { kind: "agent", id: agent.id, name: agent.name }, agentOwner, project };
@@ -120,7 +137,8 @@ export function createPersonalKey(store: Store, by: Author, email: string, terms
   );
 }
 
-export async function createKeyFor(store: Store, person: Person, { agent, ...rest }: KeyRequest): Promise<CreatedKey> {
+export async function createKeyFor(app: App, person: Person, { agent, ...rest }: KeyRequest): Promise<CreatedKey> {
+  const { store } = app;
   if (agent === undefined) {
     if (rest.project ?? rest.owner ?? rest.trusted)
       throw refuseField("invalid_request", "agent", "Required with project, owner or trusted.");
@@ -134,6 +152,8 @@ export async function createKeyFor(store: Store, person: Person, { agent, ...res
       "Only an admin can make a key for an agent that is not their own. Give your email as owner.",
     );
   if (rest.trusted) throw new Refusal("forbidden", "Only an admin can trust an agent.");
-  await requireOwnProject(store.reader, person, rest.project ?? "default");
+  const { project = "default" } = rest;
+  await requireOwnProject(store.reader, person, project);
+  await app.announce("agent.wanted", person, project, agent);
   return createAgentKey(store, person, { agent, ...rest });
 }

@@ -7,7 +7,7 @@ import { listProjects } from "./projects";
 
 const keys = endpoint(declared.listKeys, async ({ app, actor }) => ({ items: await listKeys(app, actor) }));
 
-const createKey = endpoint(declared.createKey, ({ app, actor, body }) => createKeyFor(app.store, actor, body));
+const createKey = endpoint(declared.createKey, ({ app, actor, body }) => createKeyFor(app, actor, body));
 
 const revoke = endpoint(declared.revokeKey, ({ app, actor, params, query }) =>
   revokeKey(app, actor, params.id, query.cards === "keep"),

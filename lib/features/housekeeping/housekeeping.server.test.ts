@@ -247,6 +247,26 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     expect((await lead.answer(waiting, "yes")).status).toBe("approved");
   });
 
+  it("lets no approver gain a rule or escape a pause by making a new agent", async () => {
+    const approver = await server.person("approver");
+    await server.agent("payer", { project: "till" });
+    await setRules(
+      "till",
+      { id: "pays", then: "allow", match: { agent: "payer", tool: "refund" }, waives: ["money"] },
+      { id: "codes", then: "allow", match: { agent: "codex", command: "quux *" } },
+      { id: "anyone", then: "allow", match: { agent: "*", command: "frob *" } },
+    );
+    const make = (agent: string) => approver.post("/keys", { agent, owner: approver.email, project: "till" });
+    expect(await make("payer")).toMatchObject({ status: 403, text: expect.stringContaining("the rule pays") });
+    expect((await make("codex")).status).toBe(201);
+    const { owner: agent } = (await make("scribe")).body;
+
+    await patch(`/agents/${agent.id}`, { state: "paused" });
+    expect(await make("scribe-2")).toMatchObject({ status: 403, text: expect.stringContaining("has paused") });
+    await patch(`/agents/${agent.id}`, { state: "active" });
+    expect((await make("scribe-2")).status).toBe(201);
+  });
+
   it("leaves a record that replays offline", async () => {
     const file = saveIn(server.storage.env.SAYSO_DATA_DIR!, toJsonLines(await exportedEvents(server.admin)));
     expect(await runCli(["audit", "replay", file], {})).toMatchObject({ code: 0, stderr: "" });
