@@ -138,6 +138,8 @@ test.describe("on a phone", () => {
     const decision = await agent.ask(deploy("checkout"));
     await openAndStopTime(page, decision);
     await button(page, "Deny with a note").tap();
+    // A tap on Cancel straight away would itself be the second half of a double tap.
+    await page.getByRole("textbox", { name: "Note" }).tap();
     await button(page, "Cancel").tap();
     await button(page, "Yes").tap({ force: true });
     expect((await agent.decision(decision, 1)).status).toBe("pending");

@@ -146,10 +146,10 @@ test.describe("on a phone", () => {
     await expect(field(page, "Name")).toHaveValue("crop");
 
     await field(page, "Draft").selectOption({ label: "Tools: Files/Resize, broken, crop" });
-    await button(page, "Select all").tap();
+    await button(page, "Select all").click();
     await page.getByRole("checkbox", { name: "unwanted" }).uncheck();
     await expectAccessible(page);
-    await button(page, "Register 3 skills").tap();
+    await button(page, "Register 3 skills").click();
     await field(page, "For").selectOption("Only default");
     await confirm(page, "Register");
     await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Registered 2 of 3. broken: schema.");
