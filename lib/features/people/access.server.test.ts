@@ -96,7 +96,7 @@ describe.each(PROVIDERS)("access on %s", (provider) => {
     expect((await approver.get("/decisions")).body.items.map(({ id }) => id)).toEqual([inside.id]);
     expect((await approver.get("/decisions?project=finance")).body.items).toEqual([]);
     expect((await approver.post(`/decisions/${outside.id}/deny`)).status).toBe(404);
-    expect((await approver.get("/projects")).body.items).toEqual([{ name: "shop", agents: ["till"] }]);
+    expect((await approver.get("/projects")).body.items).toEqual([{ name: "shop", agents: ["till"], state: "active" }]);
   });
 
   it("stores only a key's hash, and a revoked key stops at once", async () => {
