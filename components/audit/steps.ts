@@ -1,7 +1,7 @@
 import type { Replay, RunReplay } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
 import type { EventType } from "@/lib/contract/events/catalogue";
-import { secondsBetween } from "@/lib/core/decision/state";
+import { secondsBetween } from "@/lib/core/time";
 
 type Recorded = Replay["steps"][number];
 

@@ -10,8 +10,9 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
 import type { DecisionSummary } from "@/lib/contract/summary";
+import { listSome } from "@/lib/core/lists";
 import { dependentsOf } from "@/lib/core/plan/graph";
-import { listSome, nameOfStep } from "@/lib/core/plan/wording";
+import { nameOfStep } from "@/lib/core/plan/wording";
 import type { PlanView } from "./use-plan-view";
 
 const MOST_NAMED = 3;

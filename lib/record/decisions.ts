@@ -6,11 +6,11 @@ import {
   isObserved,
   isSettled,
   listedStatusOf,
-  secondsBetween,
   wasAskedBack,
   wasSettledByPerson,
 } from "@/lib/core/decision/state";
 import { cardKindDigestOf } from "@/lib/core/record/card-kind";
+import { secondsBetween } from "@/lib/core/time";
 import type { Commit, NewEvent } from "./commit";
 import type { Decision as DecisionRow } from "./generated/sqlite/client";
 import { type Idempotency, keyDigestOf, shortDigest } from "./idempotency";

@@ -1,4 +1,5 @@
 import type { Backtest, Treatment } from "@/lib/contract/policy";
+import { count } from "@/lib/core/questions/values";
 
 const TREATMENTS: Record<Treatment["kind"], string> = {
   automatic: "goes through",
@@ -7,13 +8,9 @@ const TREATMENTS: Record<Treatment["kind"], string> = {
   denied: "denied",
 };
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 function describeTreatment({ kind, approvals, approvers, notRequester, passkey }: Treatment): string {
   const terms = [
-    approvals > 1 && counted(approvals, "approval"),
+    approvals > 1 && count(approvals, "approval"),
     approvers && `by ${approvers.join(", ") || "nobody"}`,
     notRequester && "not by whoever asked",
     passkey && "with a passkey",

@@ -12,8 +12,6 @@ import { formatYaml, parseYaml, setInYaml } from "./yaml";
 
 const DEEPEST = 64;
 
-/** What only a project's policy has. */
-
 const policyFileSchema = requestObject({
   project: nameSchema.optional(),
   version: z.int().min(0).optional(),

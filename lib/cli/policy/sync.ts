@@ -2,9 +2,10 @@
 import { stat, writeFile } from "node:fs/promises";
 import { printable, tell } from "@/lib/cli/terminal";
 import { overridesPerson, type RuleWarning } from "@/lib/contract/policy";
+import { count } from "@/lib/core/questions/values";
 import { messageOf, SaysoError } from "@/lib/sdk/errors";
 import { describeChanges, SETTINGS } from "@/lib/core/policy/differences";
-import { counted, describeRejudged } from "./describe-changes";
+import { describeRejudged } from "./describe-changes";
 import { readSource } from "./disk";
 import { formatPolicyFile, parsePolicyFile, type PolicyFile, withKeys } from "./policy-file";
 import { hasKey, type Saved, SavedPolicy } from "./saved-policy";
@@ -89,13 +90,13 @@ export async function pull(file: string | undefined, { project }: SyncFlags): Pr
   const text = formatPolicyFile({ ...saved, project }, file);
   if (file === undefined) return void process.stdout.write(text);
   await writeFile(file, text);
-  tell(`Wrote version ${saved.version} of ${server.name} to ${file}: ${counted(saved.rules.length, "rule")}.`);
+  tell(`Wrote version ${saved.version} of ${server.name} to ${file}: ${count(saved.rules.length, "rule")}.`);
 }
 
 export async function check(file: string, flags: SyncFlags): Promise<void> {
   const draft = draftOf(await readSource(file), flags);
   const examples = draft.rules.flatMap(({ examples = {} }) => Object.values(examples).flat());
-  report(`${file} is valid: ${counted(draft.rules.length, "rule")}, ${counted(examples.length, "example")} passed.`);
+  report(`${file} is valid: ${count(draft.rules.length, "rule")}, ${count(examples.length, "example")} passed.`);
   if (flags.offline || !hasKey()) {
     report(`The back-test was skipped: ${flags.offline ? "--offline was given" : "SAYSO_KEY is not set"}.`);
     if (flags.strict) refuse("Failed: --strict needs the back-test.");
@@ -117,10 +118,10 @@ export async function check(file: string, flags: SyncFlags): Promise<void> {
   const others = changes.filter((change) => !overridesPerson(change));
   const overridden = changes.filter(overridesPerson);
   report(
-    `${counted(differences.length, "change")} from version ${saved.version} of ${server.name}.`,
+    `${count(differences.length, "change")} from version ${saved.version} of ${server.name}.`,
     ...differences,
     ...describeKept(saved, draft),
-    `Back-test: ${changes.length} of the last ${counted(examined, "decision")} would be treated differently.`,
+    `Back-test: ${changes.length} of the last ${count(examined, "decision")} would be treated differently.`,
     ...others.slice(0, MOST_REJUDGED).map(describeRejudged),
     ...(others.length > MOST_REJUDGED ? [`  and ${others.length - MOST_REJUDGED} more`] : []),
     ...(overridden.length > 0 ? ["Denied by a person:", ...overridden.map(describeRejudged)] : []),
@@ -128,7 +129,7 @@ export async function check(file: string, flags: SyncFlags): Promise<void> {
   );
   const stranded = whyStranded(warnings, flags);
   if (overridden.length > 0)
-    refuse(`Failed: it would let through ${counted(overridden.length, "request")} that a person denied.`);
+    refuse(`Failed: it would let through ${count(overridden.length, "request")} that a person denied.`);
   else if (stranded) refuse(`Failed: ${stranded}`);
   else if (flags.strict && cautions.length > 0) refuse("Failed: --strict allows no warning.");
 }

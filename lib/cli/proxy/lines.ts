@@ -1,7 +1,7 @@
 // A line is changed as text. Parsed and written again, a number past 2^53 would become another.
 import { applyEdits, modify } from "jsonc-parser";
 import type { Json, JsonObject } from "@/lib/contract/json";
-import type { Change } from "@/lib/core/changes";
+import type { ValueChange } from "@/lib/core/changes";
 import { isObject } from "@/lib/sdk/is-object";
 
 export const INVALID_REQUEST = -32600;
@@ -31,7 +31,7 @@ export function setIn(line: string, path: (string | number)[], value: Json | und
   return applyEdits(line, modify(line, path, value, {}));
 }
 
-export function changeIn(line: string, root: string[], changes: Change[]): string {
+export function changeIn(line: string, root: string[], changes: ValueChange[]): string {
   return changes.reduce((changed, { path, value }) => setIn(changed, [...root, ...path], value), line);
 }
 

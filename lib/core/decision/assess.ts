@@ -146,7 +146,7 @@ function withReuseQuestion(agenda: Agenda, { verdict, gate }: Ruling): Agenda | 
   };
 }
 
-interface Assessed {
+export interface Assessed {
   assessment: Assessment;
   mode: Mode;
   consulted: RecordedJudgeContext;

@@ -5,6 +5,7 @@ import { asGraveAs, questionAnsweredBy, type QuestionedTry, threadWith } from "@
 import { withListedHistory } from "@/lib/core/questions/list-fields";
 import type { QuestionContext } from "@/lib/core/questions/types";
 import { refuseField } from "@/lib/core/refusal";
+import { secondsAfter } from "@/lib/core/time";
 import { assess, DENIALS_BEFORE_SILENCE, type Subject } from "./assess";
 import { recordQuestionContext, unlessEmpty } from "./consulted";
 import type { DecisionEvent, Denial, EventOf } from "./events";
@@ -15,7 +16,7 @@ import { type Observing, settleObserved } from "./observe";
 import { joinContext, withoutSecrets } from "./run-context";
 import { requireHarmlessMasks } from "./secret-values";
 import { settleUnasked } from "./settle";
-import { type DecisionState, type PlaceInPlan, secondsAfter } from "./state";
+import type { DecisionState, PlaceInPlan } from "./state";
 
 const DENIAL_MEMORY_SECONDS = 600;
 

@@ -1,29 +1,20 @@
 import { type Author, type Person, SYSTEM } from "@/lib/core/actor";
 import type { JudgeContext } from "@/lib/core/policy/types";
 import { Refusal } from "@/lib/core/refusal";
-import {
-  answer,
-  type AnswerCommand,
-  type BackCommand,
-  type Decided,
-  goBack,
-  thenAssess,
-  type ShareBackCommand,
-  type ShareCommand,
-  type StepAnswerCommand,
-  takeBackSharedAnswers,
-  takeStepAnswers,
-  takeSharedAnswers,
-} from "./answer";
+import { answer, type Decided } from "./answer";
+import type { AnswerCommand } from "./answer-command";
 import { requireButton } from "./buttons";
 import { askBack, type AskBackCommand } from "./ask-back";
 import type { DecisionEvent } from "./events";
 import { asDecider, evolveAll } from "./evolve";
 import { followTeam } from "./gate";
+import { type BackCommand, goBack, type ShareBackCommand, takeBackSharedAnswers } from "./go-back";
 import { requireApproved, requireCurrentStage, requirePending, requireWaiting } from "./guards";
 import { cleanNote } from "./notes";
 import { followPolicy, followPolicyWhileHeld } from "./policy-in-force";
+import { thenAssess } from "./reassess";
 import { settlingEvent } from "./settle";
+import { type ShareCommand, type StepAnswerCommand, takeSharedAnswers, takeStepAnswers } from "./shared-answers";
 import {
   awaitsSteps,
   type DecisionState,

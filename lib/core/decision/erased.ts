@@ -1,5 +1,6 @@
 import type { EventData } from "@/lib/contract/events/catalogue";
 import { digest } from "@/lib/core/record/chain";
+import { asVoided } from "./as-voided";
 import type { EventOf } from "./events";
 import { type ApprovedDecision, endsObserved, type SettledDecision } from "./state";
 import { type Step, withStep } from "./steps";
@@ -90,10 +91,7 @@ export function erasedState(id: string, event: EventOf<"decision.erased">): Sett
   return { ...remains, status, claim, outcome: data.outcome ?? null };
 }
 
-/** A client that acts on the word `approved` would act without the terms of the yes. This is never stored. */
+/** Otherwise a client would act without the terms of the yes. */
 export function voidIfTermsErased(state: ApprovedDecision): SettledDecision {
-  const { settlement, claim, outcome, ...lasting } = state;
-  if (claim || outcome || !state.erasure?.hadTerms) return state;
-  const voided = { at: settlement.at, decidedBy: [], note: ASK_AGAIN, summary: ASK_AGAIN };
-  return { ...lasting, status: "cancelled", settlement: voided };
+  return state.erasure?.hadTerms ? asVoided(state, ASK_AGAIN) : state;
 }

@@ -1,16 +1,14 @@
 import type { GateStage, Stage } from "@/lib/contract/decision";
-import { SYSTEM } from "@/lib/core/actor";
 import { judge } from "@/lib/core/policy";
 import { nameOfRule } from "@/lib/core/policy/in-force";
 import { namedSigners } from "@/lib/core/policy/signers";
 import type { Gate, JudgeContext } from "@/lib/core/policy/types";
 import { assess, judgeInputFor } from "./assess";
 import type { DecisionEvent } from "./events";
-import { evolve } from "./evolve";
 import { readAgain, type ReadingInput } from "./intake";
-import { settleUnasked } from "./settle";
+import { recordAssessment } from "./reassess";
 import type { ApprovedDecision, DecisionState, WaitingDecision } from "./state";
-import { isHeld } from "./steering";
+import { waitsOnlyForPause } from "./steering";
 
 /** A yes overrules a never only if the card quoted it. */
 function hasUnseenNever({ stoppedBy = [] }: Pick<Gate, "stoppedBy">, shown: Stage | null): boolean {
@@ -49,28 +47,20 @@ function isOutdated(shown: Stage, demanded: Stage | null): boolean {
  * Nothing that waits for a person goes through because the policy has eased. What a pause held is judged afresh once it ends.
  */
 export function followPolicy(state: WaitingDecision, judgeContext: JudgeContext, at: string): DecisionEvent[] {
-  const { assessment, consulted, ifReused = assessment } = assess(state, judgeContext);
+  const assessed = assess(state, judgeContext);
+  const { assessment, ifReused = assessment } = assessed;
   const shown = state.assessment.stage;
   // A yes to a gate would approve its carried values as they stand.
   const { verdict, stage } = shown.kind === "gate" ? ifReused : assessment;
-  const isLetGo = isHeld(state.assessment) && !isHeld(assessment);
+  const isLetGo = waitsOnlyForPause(state.assessment) && !waitsOnlyForPause(assessment);
   if (verdict.kind !== "DENY" && !isLetGo && !isOutdated(shown, stage)) return [];
-  const data = { judgeContext: consulted, assessment };
-  const assessed: DecisionEvent = { type: "decision.assessed", at, by: SYSTEM, data };
-  return [assessed, ...settleUnasked(evolve(state, assessed), at)];
+  return recordAssessment(state, assessed, at);
 }
 
 /** A held step is judged afresh when it is released, so only a denial need reach it sooner. */
 export function followPolicyWhileHeld(state: DecisionState, judgeContext: JudgeContext, at: string): DecisionEvent[] {
-  const { assessment, consulted } = assess(state, judgeContext);
-  if (assessment.verdict.kind !== "DENY") return [];
-  const assessed: DecisionEvent = {
-    type: "decision.assessed",
-    at,
-    by: SYSTEM,
-    data: { judgeContext: consulted, assessment },
-  };
-  return [assessed, ...settleUnasked(evolve(state, assessed), at)];
+  const assessed = assess(state, judgeContext);
+  return assessed.assessment.verdict.kind === "DENY" ? recordAssessment(state, assessed, at) : [];
 }
 
 function shortfall(

@@ -15,7 +15,7 @@ function notOffered(field: string, scope: Scope, offered: Scope[]): Error {
   return refuseField("invalid_request", field, `This card does not offer the scope ${scope}. ${advice}`);
 }
 
-export function scopeOf({ remember }: Pick<Answer, "remember">): Scope | undefined {
+function scopeOf({ remember }: Pick<Answer, "remember">): Scope | undefined {
   return remember === true ? "project" : remember || undefined;
 }
 

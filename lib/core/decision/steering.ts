@@ -3,6 +3,7 @@ import type { Decider } from "@/lib/contract/decision";
 import type { Steering } from "@/lib/contract/events/run-events";
 import type { Directory } from "@/lib/core/directory";
 import type { JudgeInput, Ruling } from "@/lib/core/policy/types";
+import { asVoided } from "./as-voided";
 import type { ApprovedDecision, Assessment, SettledDecision } from "./state";
 
 export const PAUSE_RULES = ["run-paused", "agent-paused", "project-paused"];
@@ -68,7 +69,7 @@ export function underSteering(ruling: Ruling, { context: { steering }, gateQuest
 }
 
 /** Whether it waits only because of a pause. A policy's rule may have the same id, but its gate has no `rules`. */
-export function isHeld({ stage, rules }: Assessment): boolean {
+export function waitsOnlyForPause({ stage, rules }: Assessment): boolean {
   return stage?.kind === "gate" && PAUSE_RULES.includes(rules[0]?.id ?? "");
 }
 
@@ -84,10 +85,7 @@ export function whyCutOff(
     : undefined;
 }
 
-/** A client may act on the word `approved` and never claim, so it is not told that word. This is never stored. */
 export function voidIfCutOff(state: ApprovedDecision, standing: Standing): SettledDecision {
-  const { settlement, claim, outcome, ...lasting } = state;
-  const note = claim || outcome ? undefined : whyCutOff(state, standing);
-  if (note === undefined) return state;
-  return { ...lasting, status: "cancelled", settlement: { at: settlement.at, decidedBy: [], note, summary: note } };
+  const note = whyCutOff(state, standing);
+  return note === undefined ? state : asVoided(state, note);
 }

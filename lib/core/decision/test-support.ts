@@ -6,15 +6,16 @@ import { DEFAULT_POLICY, ruleSchema } from "@/lib/contract/policy";
 import type { ProblemCode } from "@/lib/contract/problem";
 import { decisionRequestSchema } from "@/lib/contract/request";
 import type { Author, Person } from "@/lib/core/actor";
-import { JUDGE_VERSION } from "@/lib/core/policy";
+import { bareContext } from "@/lib/core/policy/bare-input";
 import type { JudgeContext } from "@/lib/core/policy/types";
-import type { AnswerCommand } from "./answer";
+import { secondsAfter } from "@/lib/core/time";
+import type { AnswerCommand } from "./answer-command";
 import { create, type CreateCommand } from "./create";
 import { type Command, decide } from "./decide";
 import type { DecisionEvent } from "./events";
 import { evolveAll, initialState } from "./evolve";
 import { present } from "./present";
-import { type DecisionState, secondsAfter } from "./state";
+import type { DecisionState } from "./state";
 import type { ClaimCommand } from "./use-approval";
 
 function person(name: string): Person {
@@ -37,18 +38,7 @@ export function shell(command: string, more: object = {}): object {
 /** The default policy, with one rule for every shell command if it is given a treatment. */
 export function policy(treatment?: object): { judgeContext: JudgeContext } {
   const rules = treatment ? [ruleSchema.parse({ id: "house-rule", match: { tool: "shell" }, ...treatment })] : [];
-  return {
-    judgeContext: {
-      judgeVersion: JUDGE_VERSION,
-      agent: { name: BOT.name, trusted: false },
-      policy: { ...DEFAULT_POLICY, rules },
-      policyVersion: 1,
-      grants: [],
-      ruleUses: {},
-      failedLastTime: false,
-      historicalSuccess: null,
-    },
-  };
+  return { judgeContext: { ...bareContext({ ...DEFAULT_POLICY, rules }, BOT.name), policyVersion: 1 } };
 }
 
 const SURROUNDINGS = { ...policy(), protectedPaths: [], salt: "salt", sealKey: "key" };

@@ -6,6 +6,7 @@ import type { Author } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { maskRepeats } from "@/lib/core/secrets/sent";
+import { secondsAfter } from "@/lib/core/time";
 import { isSealedAction } from "./completion";
 import type { DecisionEvent } from "./events";
 import { requireSameFacts } from "./facts";
@@ -13,7 +14,7 @@ import type { ReadingInput } from "./intake";
 import { cleanNote } from "./notes";
 import { whyNoLongerApproved } from "./policy-in-force";
 import { MAY_HAVE_BEEN_USED, predatesRestore } from "./restored";
-import { type ApprovedDecision, type ObservedDecision, secondsAfter } from "./state";
+import type { ApprovedDecision, ObservedDecision } from "./state";
 import { type Standing, whyCutOff } from "./steering";
 
 export interface ClaimCommand extends ReadingInput {

@@ -8,7 +8,7 @@ import { asList, keyOf } from "@/lib/core/questions/values";
 import type { History } from "@/lib/core/record/history";
 
 /** Where the decisions that may hold a copy are. All but a batch's come after the lender. */
-export type Reach =
+export type LoanReach =
   | { batchId: string }
   | { agentId: string; runId: string }
   | { agentId: string }
@@ -17,7 +17,7 @@ export type Reach =
 
 export interface Loan {
   tag: string;
-  reach: Reach;
+  reach: LoanReach;
   /** Both took it from elsewhere, so a holder may come before the lender. */
   isMutual?: true;
 }
@@ -117,7 +117,7 @@ export function loansOf(history: History, definition?: SkillDefinition): Loan[] 
     loans.push({ tag: `error ${id}`, reach: { agentId: agent.id } });
   if (state.status === "denied" && state.settlement.note && events.some(saysNever))
     loans.push({ tag: `never ${id}`, reach: { project } });
-  // Only a grant from before there were scopes was copied into a decision that did not spell its key out.
+  // Only a grant of format 1 or 2, which has no scope, is copied into a decision that does not spell its key out.
   if (events.some(({ type, data }) => type === "gate.signed" && data.scope !== undefined)) return loans;
   return [...loans, ...grantKeysOf(history).map((key) => ({ tag: `grant ${project} ${key}`, reach: { project } }))];
 }

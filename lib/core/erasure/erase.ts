@@ -3,10 +3,11 @@ import type { Author } from "@/lib/core/actor";
 import { unlessEmpty } from "@/lib/core/decision/consulted";
 import { runDigestOf } from "@/lib/core/decision/erased";
 import type { EventOf } from "@/lib/core/decision/events";
-import { mayHaveRun, dayBefore, listedStatusOf, type SettledDecision, wasAskedBack } from "@/lib/core/decision/state";
+import { mayHaveRun, listedStatusOf, type SettledDecision, wasAskedBack } from "@/lib/core/decision/state";
 import { answersOf } from "@/lib/core/record/answers";
 import type { History } from "@/lib/core/record/history";
 import { kindsChangedBy } from "@/lib/core/run/steps";
+import { dayBefore } from "@/lib/core/time";
 
 type Remains = EventData<"decision.erased">;
 

@@ -5,7 +5,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { changeAnswer } from "@/lib/core/questions/reuse";
 import { fold, keyOf, quote } from "@/lib/core/questions/values";
 import { Refusal } from "@/lib/core/refusal";
-import { nameOf } from "./stage";
+import { nameInPlan } from "./stage";
 
 interface Move {
   before?: DecisionState;
@@ -56,7 +56,7 @@ export function followersOf(stored: DecisionState[], moves: Move[]): Follower[] 
         const agreed = was ? isAlike(was, held) : state.edited;
         if (!agreed || isAlike(now, held)) continue;
         if (holder.status === "approved" || (!now && held.source !== "carried")) {
-          const fixed = `${nameOf(holder)}, which ${holder.status === "approved" ? "is approved with" : "must have"}`;
+          const fixed = `${nameInPlan(holder)}, which ${holder.status === "approved" ? "is approved with" : "must have"}`;
           const cause = `${quote(held.title)} is shared with ${fixed} ${quote(held.value)}.`;
           throw new Refusal("conflict", `${cause} To use another value, deny this step with a note.`);
         }

@@ -1,9 +1,9 @@
 // Works out, before a plan is created, what each step is told about the parameters that it shares with others.
 import type { SkillDefinition } from "@/lib/contract/skill";
 import { agendaFor, type Subject } from "@/lib/core/decision/assess";
+import { listSome } from "@/lib/core/lists";
 import type { FieldStanding, Agenda, SharedField } from "@/lib/core/questions/types";
 import { fold, keyOf } from "@/lib/core/questions/values";
-import { listSome } from "./wording";
 
 /** A filled value can settle another shared field in its turn. What is still moving after this many is asked. */
 const MOST_ROUNDS = 6;

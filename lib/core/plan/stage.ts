@@ -4,12 +4,13 @@ import { LIMITS } from "@/lib/contract/limits";
 import type { Plan } from "@/lib/contract/plan";
 import type { Question } from "@/lib/contract/question";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { listSome } from "@/lib/core/lists";
 import { renderMenu } from "@/lib/core/questions";
 import { readAnswer } from "@/lib/core/questions/read-answer";
 import { own, quote } from "@/lib/core/questions/values";
 import { Refusal } from "@/lib/core/refusal";
 import { mergeQuestions } from "./merge-questions";
-import { listSome, nameOfStep } from "./wording";
+import { nameOfStep } from "./wording";
 
 /** A step's field. It has no question while it waits for another of the step's answers. */
 interface Taker {
@@ -25,7 +26,7 @@ export interface PlanQuestion {
   isMarked: boolean;
 }
 
-export function nameOf({ step, id }: DecisionState): string {
+export function nameInPlan({ step, id }: DecisionState): string {
   return step ? nameOfStep(step) : id;
 }
 
@@ -60,7 +61,7 @@ function askOnce(name: string | undefined, takers: Taker[]): PlanQuestion[] {
 }
 
 /** All that the steps have open, held ones included, with each parameter once. */
-export function openQuestionsOf(steps: DecisionState[]): PlanQuestion[] {
+function openQuestionsOf(steps: DecisionState[]): PlanQuestion[] {
   return takersByParameter(steps).flatMap(({ name, takers }) => askOnce(name, takers));
 }
 
@@ -83,7 +84,7 @@ export function stageQuestionsOf(steps: DecisionState[]): PlanQuestion[] {
     let id = isDoubled ? `${step?.key ?? step?.number}.${question.id}` : question.id;
     while (ids.has(id)) id += "'";
     ids.add(id);
-    const names = [...new Set(takers.map(({ state }) => nameOf(state)))];
+    const names = [...new Set(takers.map(({ state }) => nameInPlan(state)))];
     const whom = names.length > 2 && names.length === steps.length ? "every step" : listSome(names);
     return { ...asked, question: { ...question, id, reason: `For ${whom}. ${question.reason ?? ""}`.trim() } };
   });
@@ -109,7 +110,7 @@ function readFor({ state, question }: Taker, value: Json): Json {
   if (!question) return value;
   const reading = readAnswer(value, question);
   if ("value" in reading) return reading.value;
-  throw new Refusal("invalid_reply", `In ${nameOf(state)}, ${quote(question.title)} ${reading.fault}.`);
+  throw new Refusal("invalid_reply", `In ${nameInPlan(state)}, ${quote(question.title)} ${reading.fault}.`);
 }
 
 /** Each step's part of the answers, by its id, and under its own names. */

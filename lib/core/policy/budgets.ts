@@ -50,7 +50,7 @@ function valueFor(path: string, judged: JudgeInput): Json | undefined {
   return soleValueAt({ parameters: input }, path) === value ? value : undefined;
 }
 
-export function spentOn(rule: RuleInForce, { spent }: JudgeContext, per?: string): number {
+function spentOn(rule: RuleInForce, { spent }: JudgeContext, per?: string): number {
   const totals = spent && Object.hasOwn(spent, keyOfRule(rule)) ? spent[keyOfRule(rule)] : undefined;
   return (totals?.[""] ?? 0) + (per === undefined ? 0 : (totals?.[per] ?? 0));
 }

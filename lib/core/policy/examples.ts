@@ -6,10 +6,9 @@ import { readAction, readContextOf } from "@/lib/core/actions/read-action";
 import { Refusal } from "@/lib/core/refusal";
 import { shorten } from "@/lib/core/shorten";
 import { validate } from "@/lib/core/validate";
+import { bareContext, bareInput } from "./bare-input";
 import { gatherEvidence } from "./evidence";
-import { JUDGE_VERSION } from "./index";
 import { matchesWhole } from "./rules";
-import type { JudgeInput } from "./types";
 
 export interface ExampleFault {
   /** Such as `rules.0.examples.match.1`. */
@@ -35,28 +34,8 @@ function matchesExample(whole: Rule, example: Example): boolean {
   const rule = { ...whole, match: { ...whole.match, project: undefined, agent: undefined } };
   const request = requestOf(example, rule);
   const policy = { ...DEFAULT_POLICY, rules: [rule] };
-  const input: JudgeInput = {
-    request,
-    reading: request.action ? readAction(request.action, readContextOf(policy, [])) : { parts: [] },
-    context: {
-      judgeVersion: JUDGE_VERSION,
-      agent: { name: "agent", trusted: false },
-      policy,
-      policyVersion: 0,
-      grants: [],
-      ruleUses: {},
-      failedLastTime: false,
-      historicalSuccess: null,
-    },
-    skill: null,
-    chosenEffects: [],
-    admitted: [],
-    proposed: [],
-    parameters: request.values ?? {},
-    awaited: [],
-    openQuestion: null,
-    gateQuestion: null,
-  };
+  const reading = request.action ? readAction(request.action, readContextOf(policy, [])) : { parts: [] };
+  const input = { ...bareInput(request, reading, bareContext(policy, "agent")), parameters: request.values ?? {} };
   return matchesWhole(rule, input, gatherEvidence(input));
 }
 

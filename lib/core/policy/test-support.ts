@@ -1,7 +1,8 @@
 import { DEFAULT_POLICY, type Policy } from "@/lib/contract/policy";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { readAction, readContextOf } from "@/lib/core/actions/read-action";
-import { judge, JUDGE_VERSION } from "./index";
+import { bareContext, bareInput } from "./bare-input";
+import { judge } from "./index";
 import type { JudgeContext, JudgeInput, Ruling } from "./types";
 
 export interface Setting extends Partial<Omit<JudgeInput, "request" | "reading" | "context">> {
@@ -14,28 +15,6 @@ export function judgeAlone(request: DecisionRequest, { policy: changes, context,
   const policy = { ...DEFAULT_POLICY, ...changes };
   const readContext = readContextOf(policy, ["/srv/sayso-data"]);
   readContext.ownAddresses = ["https://sayso.example.com", "http://localhost:4100"];
-  return judge({
-    request,
-    reading: request.action ? readAction(request.action, readContext) : { parts: [] },
-    context: {
-      judgeVersion: JUDGE_VERSION,
-      agent: { name: "bot", trusted: false },
-      policy,
-      policyVersion: 0,
-      grants: [],
-      ruleUses: {},
-      failedLastTime: false,
-      historicalSuccess: null,
-      ...context,
-    },
-    skill: null,
-    chosenEffects: [],
-    admitted: [],
-    proposed: [],
-    parameters: {},
-    awaited: [],
-    openQuestion: null,
-    gateQuestion: null,
-    ...rest,
-  });
+  const reading = request.action ? readAction(request.action, readContext) : { parts: [] };
+  return judge({ ...bareInput(request, reading, { ...bareContext(policy, "bot"), ...context }), ...rest });
 }

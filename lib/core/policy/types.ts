@@ -17,7 +17,7 @@ export interface Grant {
   key: string;
   /** The name of the person who gave it. */
   by: string;
-  /** Absent on one from before there were scopes. */
+  /** Absent on a grant of format 1 or 2. */
   scope?: Scope;
 }
 

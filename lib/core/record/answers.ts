@@ -2,9 +2,10 @@ import type { Json } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { evolve, initialState } from "@/lib/core/decision/evolve";
-import { type DecisionState, isWaiting, secondsBetween, type WaitingDecision } from "@/lib/core/decision/state";
+import { type DecisionState, isWaiting, type WaitingDecision } from "@/lib/core/decision/state";
 import { confidenceLevel } from "@/lib/core/policy/confidence";
 import { asList, keyOf, own } from "@/lib/core/questions/values";
+import { secondsBetween } from "@/lib/core/time";
 import type { History } from "./history";
 
 const HASTY_SECONDS = 2;

@@ -11,9 +11,9 @@ import type { JudgeContext } from "@/lib/core/policy/types";
 import { own } from "@/lib/core/questions/values";
 import { SAYSO_ITSELF } from "@/lib/core/actions/scoping/destinations";
 
-type Change = Pick<Difference, "path" | "recorded" | "recomputed">;
+type Mismatch = Pick<Difference, "path" | "recorded" | "recomputed">;
 
-function compare(recorded: Json, recomputed: Json, path: string[]): Change[] {
+function compare(recorded: Json, recomputed: Json, path: string[]): Mismatch[] {
   if (isJsonObject(recorded) && isJsonObject(recomputed)) {
     return [...new Set([...Object.keys(recorded), ...Object.keys(recomputed)])].flatMap((key) =>
       compare(own(recorded, key) ?? null, own(recomputed, key) ?? null, [...path, key]),
@@ -22,7 +22,7 @@ function compare(recorded: Json, recomputed: Json, path: string[]): Change[] {
   if (Array.isArray(recorded) && Array.isArray(recomputed) && recorded.length === recomputed.length) {
     return recorded.flatMap((item, index) => compare(item, recomputed[index] ?? null, [...path, String(index)]));
   }
-  // Findings were once recorded without their codes.
+  // Formats 1 and 2 recorded no codes.
   if (recorded === null && /^verdict\.findings\.\d+\.code$/.test(path.join("."))) return [];
   return recorded === recomputed ? [] : [{ path: path.join("."), recorded, recomputed }];
 }
@@ -45,7 +45,7 @@ export function readOffline(state: DecisionState, judgeContext: JudgeContext): R
   return touchesSayso(state.reading) ? state.reading : readAgain(state, { judgeContext, protectedPaths: [] });
 }
 
-function changesAt(state: DecisionState, event: JudgedEvent, judgeContext: JudgeContext): Change[] {
+function changesAt(state: DecisionState, event: JudgedEvent, judgeContext: JudgeContext): Mismatch[] {
   if (event.type === "decision.created") {
     const { denials, assessment, mode } = event.data;
     const again = assess({ ...state, reading: readOffline(state, judgeContext) }, judgeContext, denials);

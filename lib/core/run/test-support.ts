@@ -9,8 +9,9 @@ import { create, type CreateCommand } from "@/lib/core/decision/create";
 import { type Command, decide } from "@/lib/core/decision/decide";
 import type { DecisionEvent } from "@/lib/core/decision/events";
 import { evolveAll } from "@/lib/core/decision/evolve";
-import { type DecisionState, secondsAfter } from "@/lib/core/decision/state";
-import { JUDGE_VERSION } from "@/lib/core/policy";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { bareContext } from "@/lib/core/policy/bare-input";
+import { secondsAfter } from "@/lib/core/time";
 import { RunHistory } from "./run-history";
 import type { Grant, JudgeContext, Never } from "@/lib/core/policy/types";
 import { stepOf } from "./steps";
@@ -26,16 +27,7 @@ const PERSON: Person = {
   projects: null,
 };
 export const SURROUNDINGS = {
-  judgeContext: {
-    judgeVersion: JUDGE_VERSION,
-    agent: { name: AGENT.name, trusted: false },
-    policy: DEFAULT_POLICY,
-    policyVersion: 0,
-    grants: [],
-    ruleUses: {},
-    failedLastTime: false,
-    historicalSuccess: null,
-  },
+  judgeContext: bareContext(DEFAULT_POLICY, AGENT.name),
   protectedPaths: ["/srv/sayso-data"],
   ownAddresses: ["http://localhost:4100"],
   salt: "salt",

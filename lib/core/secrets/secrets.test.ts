@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { holdsSecret, holdsToken, maskJson, maskRequest, maskSecrets } from ".";
 import { PAIRS, PAIRS_OUTSIDE_SHELL, PATTERNS } from "./by-pattern";
-import { POSITIONS } from "./by-position";
 import { ISSUERS } from "./cards";
 import { FILES } from "./files";
 import { NAMES, namingOf } from "./names";
+import { POSITIONS } from "./positions";
 import { RANDOM, shown, written } from "./test-support";
 
 function expectMasks(example: unknown): void {

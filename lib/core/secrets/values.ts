@@ -45,7 +45,7 @@ export function looksLikePassword(value: string): boolean {
   );
 }
 
-export function isPath(value: string): boolean {
+function isPath(value: string): boolean {
   if (/^\/(?=[^/]*$)(?:.*[!#^]|(?=.*\d)(?=.*[a-z])(?!.*\.).*[A-Z+])/.test(value.slice(0, 200))) return false;
   // One base64 text in 64 starts with a slash.
   return (

@@ -2,7 +2,7 @@ import type { Checkpoint, CheckpointPage, PublicKeys } from "@/lib/contract/audi
 import type { Person } from "@/lib/core/actor";
 import type { ChainPosition } from "@/lib/core/record/chain";
 import { openCheckpoint, signCheckpoint, type SigningKey, signingKeyFrom, toJwk } from "@/lib/core/record/checkpoint";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import { lastingSecret, SECRET_CHANGED } from "@/lib/features/secret/standing";
 import type { Commit } from "@/lib/record/commit";

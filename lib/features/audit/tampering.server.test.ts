@@ -1,6 +1,6 @@
 import { createLocalJWKSet, compactVerify } from "jose";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import { makeCheckpointIfDue } from "./checkpoints";
 import { bytesLiteral, editData } from "@/test/support/chain";
 import { exportedEvents, rehash, saveIn } from "@/test/support/audit-files";

@@ -1,5 +1,5 @@
 import { ANSWER_TIME_BANDS, type Dashboard, type Scale } from "@/lib/contract/dashboard";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import { Prisma } from "@/lib/record/generated/sqlite/client";
 import { inProjects } from "@/lib/record/sums/count-rows";
 import type { Durations } from "./durations";

@@ -3,7 +3,7 @@ import type { DecisionRequest } from "@/lib/contract/request";
 import { canAnswerIn } from "@/lib/contract/team";
 import type { AgentActor } from "@/lib/core/actor";
 import { asQuestioned, type QuestionedTry, usesSameMeans } from "@/lib/core/ask-back/next-try";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import { listMembers } from "@/lib/features/people/members";
 import { eachState } from "@/lib/record/state-groups";
 import type { Store } from "@/lib/record/store";

@@ -1,4 +1,4 @@
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import { waitersOf } from "./waiters";
 

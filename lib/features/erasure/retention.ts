@@ -1,6 +1,6 @@
 import type { ProjectRetention, Retention, RetentionPreview, RetentionRequest } from "@/lib/contract/erasure";
 import type { Author } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import { ensureProject, projectNames, requireProject } from "@/lib/features/agents/projects";
 import type { App } from "@/lib/http/app";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";

@@ -2,7 +2,7 @@ import type { Key } from "@/lib/contract/access";
 import { LIMITS } from "@/lib/contract/limits";
 import type { CodeRequest } from "@/lib/contract/machines";
 import type { Person } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import { findKeys } from "@/lib/features/agents/keys";
 import type { App } from "@/lib/http/app";
 import type { Transaction } from "@/lib/record/database";

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { LIMITS } from "@/lib/contract/limits";
 import type { CodeRequest, IssuedCode } from "@/lib/contract/machines";
-import { secondsAfter } from "@/lib/core/decision/state";
 import { sha256 } from "@/lib/core/record/chain";
 import { maskJson } from "@/lib/core/secrets";
+import { secondsAfter } from "@/lib/core/time";
 import { type App, perApp } from "@/lib/http/app";
 import { Throttle } from "@/lib/http/throttle";
 import type { Store } from "@/lib/record/store";

@@ -1,8 +1,8 @@
 import { type Channel, CHANNELS, LOOKING_SECONDS, type OwnChannel } from "@/lib/contract/notifications";
 import { isSelected } from "@/lib/contract/team";
 import { canSeeProject, isKey, type Person } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/decision/state";
 import { Refusal } from "@/lib/core/refusal";
+import { secondsAfter } from "@/lib/core/time";
 import { ALLOWED } from "@/lib/http/access";
 import type { App } from "@/lib/http/app";
 import { saveLooking } from "./queries";

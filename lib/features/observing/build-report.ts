@@ -5,7 +5,7 @@ import {
   type ObservingReport,
 } from "@/lib/contract/observing";
 import { type Person, showOwner } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import { findAgents, hasLiveKey } from "@/lib/features/agents/queries";
 import { currentlyInForce } from "@/lib/features/policy/policies";
 import type { App } from "@/lib/http/app";

@@ -1,10 +1,10 @@
 import type { Charge, Decider } from "@/lib/contract/decision";
 import type { DecisionRequest } from "@/lib/contract/request";
-import { dayBefore } from "@/lib/core/decision/state";
 import { type BudgetedRule, digestOfPer, hasBudget, hasRoom, millionthsOf, shapeOf } from "@/lib/core/policy/budgets";
 import { soleValueAt } from "@/lib/core/policy/conditions";
 import { keyOfRule } from "@/lib/core/policy/in-force";
 import type { JudgeContext, RuleInForce } from "@/lib/core/policy/types";
+import { dayBefore } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";

@@ -2,7 +2,7 @@ import { STEERING_TYPES } from "@/lib/contract/events/run-events";
 import { SYSTEM } from "@/lib/core/actor";
 import type { Command } from "@/lib/core/decision/decide";
 import type { DecisionState } from "@/lib/core/decision/state";
-import { describeHold, isHeld } from "@/lib/core/decision/steering";
+import { describeHold, waitsOnlyForPause } from "@/lib/core/decision/steering";
 import { haveFilesChanged } from "@/lib/features/decisions/claim-decision";
 import { commitChanges } from "@/lib/features/decisions/commit";
 import { judgeContextOf } from "@/lib/features/decisions/judge-context";
@@ -24,7 +24,7 @@ async function commandFor(app: App, state: DecisionState): Promise<Command | und
   const { steering } = judgeContext;
   if (steering?.state === "stopped" && steering.of) return { type: "cancel", by: SYSTEM, note: describeHold(steering) };
   if (steering?.state === "stopped") return { type: "follow-policy", judgeContext };
-  if (steering || !isHeld(state.assessment)) return undefined;
+  if (steering || !waitsOnlyForPause(state.assessment)) return undefined;
   // Nobody will look at it, so it goes on only if what made it routine still holds.
   if (await haveFilesChanged(app, state)) return { type: "cancel", by: SYSTEM, note: OUTDATED };
   return { type: "follow-policy", judgeContext };

@@ -2,7 +2,7 @@ import { NO_OWNER } from "@/lib/contract/owner";
 import type { RunContext } from "@/lib/contract/run-context";
 import { type RunListQuery, type RunState, WORKING_SECONDS } from "@/lib/contract/runs";
 import { OWNED_AGENT_PREFIX } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import type { Sight } from "@/lib/features/decisions/sight";
 import type { RunName } from "@/lib/features/runs/queries";
 import type { Client } from "@/lib/record/database";

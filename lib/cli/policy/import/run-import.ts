@@ -7,10 +7,10 @@ import { managedSettingsFiles } from "@/lib/cli/connect/obstacles/claude-code";
 import { MACHINE as CODEX_MACHINE } from "@/lib/cli/connect/obstacles/codex";
 import { MACHINE as GEMINI_MACHINE } from "@/lib/cli/connect/obstacles/gemini";
 import { repositoryRoot } from "@/lib/cli/connect/obstacles/surroundings";
-import { counted } from "@/lib/cli/policy/describe-changes";
 import { readSource } from "@/lib/cli/policy/disk";
 import { formatPolicyFile } from "@/lib/cli/policy/policy-file";
 import { tell } from "@/lib/cli/terminal";
+import { count } from "@/lib/core/questions/values";
 import { type Client, importRules, READERS } from "./import-rules";
 
 export interface ImportFlags {
@@ -80,9 +80,7 @@ export async function runImport(named: string[], { from, agent, project, output 
   for (const { file } of files) tell(`Read ${file}`);
   for (const { about, fate, why } of remarks) tell(`${about}\n  ${fate}: ${why}`);
   const differing = remarks.filter(({ fate }) => fate !== "kept").length;
-  tell(
-    `Made ${counted(rules.length, "rule")} from ${read}, of which ${differing} could not be carried over unchanged.`,
-  );
+  tell(`Made ${count(rules.length, "rule")} from ${read}, of which ${differing} could not be carried over unchanged.`);
   tell(
     `Nothing was pushed. Once it is, the rules hold for everyone's agent of that name in ${project ?? "every project"}.`,
   );

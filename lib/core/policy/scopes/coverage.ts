@@ -98,8 +98,8 @@ export function allKeysOf(asked: Asked): string[] {
   return [...new Set(asked.reading.parts.flatMap((part) => part.findings.flatMap((one) => keysFor(asked, part, one))))];
 }
 
-/** One from before there were scopes covers a runner with any target, and a script by its path. */
-function coversAsOfOld({ key, scope }: Grant, { request, reading }: Asked, part: Part): boolean {
+/** A grant of format 1 or 2 has no scope. It covers a runner with any target, and a script by its path. */
+function coversWithoutScope({ key, scope }: Grant, { request, reading }: Asked, part: Part): boolean {
   if (scope !== undefined || key !== part.grantKey || reading.fromModel || part.scopeKeys?.length === 0) return false;
   return !mayChangeScript(key, request.action, reading);
 }
@@ -109,7 +109,7 @@ export function grantFor(grants: Grant[], asked: Asked, part: Part, finding: Rec
   const keys = keysFor(asked, part, finding);
   const isUnknown = finding.effect === "unknown" && finding.place === undefined;
   return grants.find((grant) =>
-    grant.scope === undefined ? isUnknown && coversAsOfOld(grant, asked, part) : keys.includes(grant.key),
+    grant.scope === undefined ? isUnknown && coversWithoutScope(grant, asked, part) : keys.includes(grant.key),
   );
 }
 

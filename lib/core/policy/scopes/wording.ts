@@ -4,6 +4,7 @@ import { type Offer, type Scope, SCOPE_DAYS, SCOPES } from "@/lib/contract/scope
 import { OWN_REMOTE } from "@/lib/core/actions/scoping/destinations";
 import { kindOf, subjectOf } from "@/lib/core/actions/scoping/keys";
 import type { DecisionState } from "@/lib/core/decision/state";
+import { listAll } from "@/lib/core/lists";
 import { isLasting } from "./coverage";
 import { scriptPathOf } from "./lapses";
 import { reachOfMine } from "./mine";
@@ -11,10 +12,6 @@ import { describeStopped, neverKeysOf } from "./nevers";
 import { describeProject } from "./project-name";
 import { UNNAMED_PROJECT } from "@/lib/core/actions/paths";
 import { runnerOfFile } from "@/lib/core/actions/task-files/names";
-
-function joined(items: string[]): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
-}
 
 export function describeAllowed(key: string): string {
   const subject = subjectOf(key);
@@ -69,7 +66,7 @@ export function describeOffered(keys: string[]): string {
   const takesArguments = (key: string): boolean => /^(?:program|built|tool|skill)$/.test(kindOf(key));
   const open = keys.filter(takesArguments).map(describeAllowed);
   const others = keys.filter((key) => !takesArguments(key)).map(describeAllowed);
-  return joined(open.length > 0 ? [...others, `${joined(open)} with any ordinary arguments`] : others);
+  return listAll(open.length > 0 ? [...others, `${listAll(open)} with any ordinary arguments`] : others);
 }
 
 function describeScope(scope: Scope, keys: string[], state: DecisionState): Offer {
@@ -100,7 +97,7 @@ export function neverScopesOf(state: DecisionState): Scope[] {
 
 function showGate(stage: GateStage, state: DecisionState): ShownGate {
   const { forRun: _forRun, ruled, ...shown } = stage;
-  const stopped = joined(neverKeysOf(state, state.id, ruled).map(describeStopped));
+  const stopped = listAll(neverKeysOf(state, state.id, ruled).map(describeStopped));
   return {
     ...shown,
     scopes: SCOPES.flatMap((scope) => {

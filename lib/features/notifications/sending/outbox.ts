@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { secondsAfter } from "@/lib/core/decision/state";
+import { secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Delivery as OutboxJob } from "@/lib/record/generated/sqlite/client";
