@@ -4,7 +4,7 @@ import { Switch } from "@/components/ui/checkbox";
 import { Link } from "@/components/ui/link";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { toastError } from "@/components/ui/toast";
-import type { Agent, CreatedKey } from "@/lib/contract/access";
+import type { Agent, CreatedKey } from "@/lib/contract/agents";
 import { HeldBy, ManageAgent } from "./agent-dialogs";
 import { useListedKeys } from "./key-expiry";
 import { KeyRow } from "./key-row";

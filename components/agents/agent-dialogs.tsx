@@ -12,7 +12,7 @@ import { Input } from "@/components/ui/input";
 import { readText } from "@/components/ui/read-text";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { toast } from "@/components/ui/toast";
-import type { Agent, Kept, LifeState, Project, ProjectUpdate } from "@/lib/contract/access";
+import type { Agent, Kept, LifeState, Project, ProjectUpdate } from "@/lib/contract/agents";
 import { updateAgent, updateProject } from "@/lib/contract/endpoints/agents";
 import { useAgentChange } from "./queries";
 

@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { PageBody, PageHeader, Section } from "@/components/ui/page";
 import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { EmptyState, Loaded } from "@/components/ui/states";
-import type { Agent, CreatedKey, Kept, Project } from "@/lib/contract/access";
+import type { Agent, CreatedKey, Kept, Project } from "@/lib/contract/agents";
 import { ActivityLink, AgentCard } from "./agent-card";
 import { HeldBy, ManageAgent, ManageProject } from "./agent-dialogs";
 import { NewAgentDialog } from "./new-agent-dialog";

@@ -5,7 +5,7 @@ import { plural } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { useClock } from "@/components/ui/use-clock";
-import type { Key } from "@/lib/contract/access";
+import type { Key } from "@/lib/contract/agents";
 import { hasExpired } from "@/lib/core/key-expiry";
 
 const DAY_MS = 86_400_000;

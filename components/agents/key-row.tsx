@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { RelativeTime } from "@/components/ui/relative-time";
-import type { Key } from "@/lib/contract/access";
+import type { Key } from "@/lib/contract/agents";
 import { KeyExpiry } from "./key-expiry";
 import { useRevokeKey } from "./queries";
 

@@ -8,7 +8,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { ErrorNotice } from "@/components/ui/notice";
-import type { CreatedKey } from "@/lib/contract/access";
+import type { CreatedKey } from "@/lib/contract/agents";
 import { CODING_AGENTS } from "@/lib/contract/coding-agents";
 import { LifetimeField, lifetimeIn } from "./key-expiry";
 import { useCreateKey } from "./queries";

@@ -4,7 +4,7 @@ import { useIsAlone } from "@/components/settings/use-is-alone";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { toastError } from "@/components/ui/toast";
-import type { CreatedKey, KeyRequest } from "@/lib/contract/access";
+import type { CreatedKey, KeyRequest } from "@/lib/contract/agents";
 import { LifetimeField, lifetimeIn } from "./key-expiry";
 import { useCreateKey } from "./queries";
 

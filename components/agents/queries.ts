@@ -2,7 +2,7 @@ import { queryOptions, useMutation, useQueryClient, type UseMutationResult } fro
 import { api, type ApiError } from "@/components/api/client";
 import { projectsQuery } from "@/components/api/projects";
 import { toast } from "@/components/ui/toast";
-import type { Agent, CreatedKey, KeyRequest } from "@/lib/contract/access";
+import type { Agent, CreatedKey, KeyRequest } from "@/lib/contract/agents";
 import { createKey, listAgents, listKeys, listProjects, revokeKey, updateAgent } from "@/lib/contract/endpoints/agents";
 
 export const agentsQuery = queryOptions({

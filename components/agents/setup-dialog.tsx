@@ -6,7 +6,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import type { Agent, CreatedKey } from "@/lib/contract/access";
+import type { Agent, CreatedKey } from "@/lib/contract/agents";
 import { RECIPES } from "./recipes";
 
 const GROUPS = [...new Set(RECIPES.map(({ group }) => group))];

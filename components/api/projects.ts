@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import type { Project } from "@/lib/contract/access";
+import type { Project } from "@/lib/contract/agents";
 import { listProjects } from "@/lib/contract/endpoints/agents";
 import { api } from "./client";
 

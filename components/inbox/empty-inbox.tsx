@@ -14,7 +14,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { PageBody } from "@/components/ui/page";
 import { EmptyState, LoadingState } from "@/components/ui/states";
 import { toastError } from "@/components/ui/toast";
-import type { CreatedKey } from "@/lib/contract/access";
+import type { CreatedKey } from "@/lib/contract/agents";
 import { createKey } from "@/lib/contract/endpoints/agents";
 import { SAMPLE_AGENT, sendSamples } from "./samples";
 

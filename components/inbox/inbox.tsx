@@ -11,7 +11,7 @@ import { Loaded } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
 import { useUrlState } from "@/components/ui/use-url-state";
-import type { CreatedKey } from "@/lib/contract/access";
+import type { CreatedKey } from "@/lib/contract/agents";
 import type { DecisionSummary } from "@/lib/contract/summary";
 import { NotificationsButton } from "@/components/devices/bell";
 import { BulkBar } from "./bulk-bar";

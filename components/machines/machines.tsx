@@ -13,7 +13,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Row, Rows } from "@/components/ui/rows";
-import type { Key } from "@/lib/contract/access";
+import type { Key } from "@/lib/contract/agents";
 import { fetchingLine } from "@/lib/contract/client-file";
 
 /** A machine connects, and uses its key, with no event that its owner hears of. */

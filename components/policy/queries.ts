@@ -12,13 +12,8 @@ import { api, type ApiError } from "@/components/api/client";
 import { SETTINGS } from "@/components/settings/queries";
 import { listGroups } from "@/lib/contract/endpoints/groups";
 import * as routes from "@/lib/contract/endpoints/policy";
-import type {
-  Backtest,
-  OrganisationPolicy,
-  OrganisationTrial,
-  TrialResult,
-  VersionedPolicy,
-} from "@/lib/contract/policy";
+import type { OrganisationPolicy, VersionedPolicy } from "@/lib/contract/policy";
+import type { Backtest, OrganisationTrial, TrialResult } from "@/lib/contract/trials";
 
 /** Stands for the organisation where a project is named. No project can have the name. */
 export const ORGANISATION = "*";

@@ -7,7 +7,7 @@ import { plural } from "@/components/ui/format";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { Loaded } from "@/components/ui/states";
-import { type Backtest, overridesPerson, type Treatment } from "@/lib/contract/policy";
+import { type Backtest, overridesPerson, type Treatment } from "@/lib/contract/trials";
 import { type AnyPolicy, ORGANISATION, useBacktest, useSavePolicy } from "./queries";
 import { RuleWarnings } from "./stranded";
 import { TreatmentBadge } from "./treatment-badge";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import type { Treatment } from "@/lib/contract/policy";
+import type { Treatment } from "@/lib/contract/trials";
 
 const LOOKS: Record<Treatment["kind"], { label: string; tone: Tone }> = {
   automatic: { label: "Goes through", tone: "success" },

@@ -7,7 +7,7 @@ import { Switch } from "@/components/ui/checkbox";
 import { Input } from "@/components/ui/input";
 import { Section } from "@/components/ui/page";
 import { toast, toastError } from "@/components/ui/toast";
-import type { Agent } from "@/lib/contract/access";
+import type { Agent } from "@/lib/contract/agents";
 import { splitList } from "./rule-form";
 
 function AgentTrust({ agent: { id, name, trusted } }: { agent: Agent }): ReactNode {

@@ -11,7 +11,7 @@ export const askedBackShape = {
     ),
 };
 
-const changeSchema = z.object({
+const tryChangeSchema = z.object({
   name: z.string().describe("The argument, value or key of the request."),
   before: z.string().optional().describe("Absent if it is new."),
   after: z.string().optional().describe("Absent if it is gone."),
@@ -25,10 +25,10 @@ export const roundSchema = z
     question: z.string(),
     guests: z.array(z.string()).optional().describe("To whom that try was put besides its agent's owner."),
     explanation: z.string().optional().describe("What the agent answered with its next try, in its own words."),
-    changes: z.array(changeSchema).describe("How that try differs. A long value is cut to where it does."),
+    changes: z.array(tryChangeSchema).describe("How that try differs. A long value is cut to where it does."),
     moreChanges: z.int().optional().describe("How many are not listed."),
   })
   .meta({ id: "Round" });
 
 export type Round = z.infer<typeof roundSchema>;
-export type TryChange = z.infer<typeof changeSchema>;
+export type TryChange = z.infer<typeof tryChangeSchema>;

@@ -1,6 +1,6 @@
 // Connecting a machine by a code. What the machine sends and gets has the names of RFC 8628.
 import { z } from "zod";
-import { keyLifetimeSchema } from "./access";
+import { keyLifetimeSchema } from "./agents";
 import { CODING_AGENTS, type CodingAgent } from "./coding-agents";
 import { label, nameSchema, requestObject, timestampSchema, word } from "./fields";
 import { shownOwnerSchema } from "./owner";

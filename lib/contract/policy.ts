@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { type Effect, EFFECTS } from "./effects";
-import { emailSchema, label, nameSchema, percentSchema, requestObject, timestampSchema, word } from "./fields";
+import { emailSchema, label, nameSchema, percentSchema, requestObject, word } from "./fields";
 import { jsonObjectSchema, jsonSchema } from "./json";
 import { LIMITS } from "./limits";
-import { decisionRequestSchema } from "./request";
 import { isGrantId } from "./scopes";
 
 /** A person must confirm these each time: no rule can do it in advance. */
@@ -157,15 +156,17 @@ export const ruleWarningSchema = z
   })
   .meta({ id: "RuleWarning" });
 
-const warnings = z
+export const warningsSchema = z
   .array(ruleWarningSchema)
   .optional()
   .describe("For an admin: what is amiss with the people and agents that its rules name. Absent if nothing is.");
 
-export const versionedPolicySchema = policySchema.extend({ version: z.int(), warnings }).meta({ id: "Policy" });
+export const versionedPolicySchema = policySchema
+  .extend({ version: z.int(), warnings: warningsSchema })
+  .meta({ id: "Policy" });
 
 export const organisationPolicySchema = z
-  .object({ rules: rulesSchema, version: z.int(), warnings })
+  .object({ rules: rulesSchema, version: z.int(), warnings: warningsSchema })
   .meta({ id: "OrganisationPolicy" });
 
 const changeShape = {
@@ -186,69 +187,13 @@ export const organisationChangeSchema = requestObject({ rules: rulesSchema.optio
   id: "OrganisationPolicyChange",
 });
 
-const trialShape = {
-  request: decisionRequestSchema,
-  agent: nameSchema.optional().describe("As if this agent had sent it."),
-};
-
-export const policyTrialSchema = requestObject({ policy: policyChangeSchema, ...trialShape });
-
-export const organisationTrialSchema = requestObject({
-  policy: organisationChangeSchema,
-  project: nameSchema.optional().describe("As if it were sent in this project. Otherwise `default`."),
-  ...trialShape,
-});
-
-/** What a policy does with a request once its questions are answered. */
-export const treatmentSchema = z.object({
-  kind: z.enum(["automatic", "asked", "typed", "denied"]).describe("`typed` is a gate that needs the typed word."),
-  approvals: z.int().describe("How many people must say yes."),
-  approvers: z.array(z.string()).optional().describe("The emails of those who may, where a rule names them."),
-  notRequester: z.literal(true).optional(),
-  passkey: z.literal(true).optional(),
-  rule: z.string(),
-  organisation: z.literal(true).optional().describe("The rule is the organisation's."),
-  message: z.string(),
-});
-
-export const trialResultSchema = treatmentSchema.extend({
-  shortfalls: z.array(z.string()).optional().describe("Why each `allow` rule that came close did not let it through."),
-});
-
-export const backtestSchema = z.object({
-  examined: z.int().describe("How many of the latest decisions were judged again."),
-  changes: z.array(
-    z.object({
-      id: z.string(),
-      title: z.string(),
-      project: z.string(),
-      agent: z.string(),
-      excerpt: z.string().optional().describe("How its arguments or values begin, where the title does not say."),
-      createdAt: timestampSchema,
-      wasDeniedByPerson: z.boolean(),
-      saved: treatmentSchema,
-      draft: treatmentSchema,
-    }),
-  ),
-  warnings,
-});
-
-export function overridesPerson({ wasDeniedByPerson, draft }: Backtest["changes"][number]): boolean {
-  return wasDeniedByPerson && draft.kind === "automatic";
-}
-
 export type OrganisationPolicy = z.infer<typeof organisationPolicySchema>;
 export type OrganisationChange = z.infer<typeof organisationChangeSchema>;
-export type OrganisationTrial = z.infer<typeof organisationTrialSchema>;
-export type TrialResult = z.infer<typeof trialResultSchema>;
 export type RuleWarning = z.infer<typeof ruleWarningSchema>;
 export type Budget = z.infer<typeof budgetSchema>;
 export type Example = z.infer<typeof examplesSchema>[number];
 export type VersionedPolicy = z.infer<typeof versionedPolicySchema>;
 export type PolicyChange = z.infer<typeof policyChangeSchema>;
-export type PolicyTrial = z.infer<typeof policyTrialSchema>;
-export type Treatment = z.infer<typeof treatmentSchema>;
-export type Backtest = z.infer<typeof backtestSchema>;
 export type Condition = z.infer<typeof conditionSchema>;
 export type Rule = z.infer<typeof uncheckedRuleSchema>;
 export type Policy = z.infer<typeof policySchema>;

@@ -7,7 +7,7 @@ import { shownContextSchema } from "./run-context";
 import { decisionSummarySchema } from "./summary";
 
 /** The first that holds is a run's state. */
-export const RUN_STATES = ["stopped", "paused", "waiting", "working", "idle"] as const;
+const RUN_STATES = ["stopped", "paused", "waiting", "working", "idle"] as const;
 /** A run is working for this long after each call. */
 export const WORKING_SECONDS = 300;
 export const WAITING_SHOWN = 3;

@@ -1,5 +1,5 @@
 // What housekeeping has done to agents and projects. It is the fold of a few events, and is stored nowhere.
-import type { Kept } from "@/lib/contract/access";
+import type { Kept } from "@/lib/contract/agents";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { asTyped } from "@/lib/contract/events/catalogue";
 import type { HousekeepingEventType } from "@/lib/contract/events/housekeeping";

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import pLimit, { type LimitFunction } from "p-limit";
+import pLimit from "p-limit";
+import { Lanes } from "./lanes";
 import { outputOf, type TaskOrder, type TaskReport } from "./tasks";
 
 const MOST_THREADS = 4;
@@ -16,15 +17,13 @@ const STACK_MB = 1.1;
 /** Threads that are started when needed. A caller has one task among them at a time, so the others are left free. */
 export class Threads {
   private readonly inPool = pLimit(MOST_THREADS);
-  private readonly lanes = new Map<string, LimitFunction>();
+  private readonly lanes = new Lanes();
   private readonly idle = new Map<Worker, NodeJS.Timeout>();
 
   constructor(private readonly script: URL) {}
 
   run(caller: string, order: TaskOrder): Promise<unknown> {
-    const inLane = this.lanes.get(caller) ?? pLimit(1);
-    this.lanes.set(caller, inLane);
-    return inLane(() => this.inPool(() => this.runNow(order)));
+    return this.lanes.run(caller, () => this.inPool(() => this.runNow(order)));
   }
 
   private async runNow(order: TaskOrder): Promise<unknown> {

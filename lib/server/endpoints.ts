@@ -6,14 +6,14 @@ import { housekeepingEndpoints } from "@/lib/features/housekeeping/routes";
 import { mcpEndpoints } from "@/lib/features/mcp/routes";
 import { readOpenApi } from "@/lib/contract/endpoints/operations";
 import type { JsonObject } from "@/lib/contract/json";
-import { accessEndpoints } from "@/lib/features/people/sign-in-routes";
+import { signInEndpoints } from "@/lib/features/people/sign-in-routes";
 import { answerEndpoints } from "@/lib/features/decisions/answer-routes";
 import { auditEndpoints } from "@/lib/features/audit/routes";
 import { batchEndpoints } from "@/lib/features/decisions/batches/routes";
 import { dashboardEndpoints } from "@/lib/features/dashboard/routes";
 import { decisionEndpoints } from "@/lib/features/decisions/routes";
-import { eventEndpoints } from "@/lib/features/decisions/stream-routes";
-import { keyEndpoints } from "@/lib/features/agents/routes";
+import { streamEndpoints } from "@/lib/features/decisions/stream-routes";
+import { agentEndpoints } from "@/lib/features/agents/routes";
 import { notificationEndpoints } from "@/lib/features/notifications/routes";
 import { pushEndpoints } from "@/lib/features/notifications/push/routes";
 import { observingEndpoints } from "@/lib/features/observing/routes";
@@ -40,17 +40,17 @@ export const ENDPOINTS: Endpoint[] = [
   ...skillEndpoints,
   ...policyEndpoints,
   ...trialEndpoints,
-  ...eventEndpoints,
+  ...streamEndpoints,
   ...replayEndpoints,
   ...auditEndpoints,
   ...erasureEndpoints,
   ...mcpEndpoints,
   ...dashboardEndpoints,
   ...observingEndpoints,
-  ...accessEndpoints,
+  ...signInEndpoints,
   ...signOnEndpoints,
   ...passkeyEndpoints,
-  ...keyEndpoints,
+  ...agentEndpoints,
   ...machineEndpoints,
   ...housekeepingEndpoints,
   ...teamEndpoints,

@@ -23,7 +23,7 @@ import { readText } from "@/components/ui/read-text";
 import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import type { CreatedKey } from "@/lib/contract/access";
+import type { CreatedKey } from "@/lib/contract/agents";
 import { changePassword } from "@/lib/contract/endpoints/team";
 import { OwnChannels } from "./channels";
 import { NewPasskeyButton, OwnPasskeys } from "./passkeys";

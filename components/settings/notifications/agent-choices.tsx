@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { agentsQuery } from "@/components/agents/queries";
 import { Choices } from "@/components/settings/choices";
-import type { Agent } from "@/lib/contract/access";
+import type { Agent } from "@/lib/contract/agents";
 
 function useAgents(): Agent[] | undefined {
   return useQuery({ ...agentsQuery, refetchInterval: false }).data;

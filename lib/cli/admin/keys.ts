@@ -1,4 +1,4 @@
-import { keyRequestSchema } from "@/lib/contract/access";
+import { keyRequestSchema } from "@/lib/contract/agents";
 import { emailSchema } from "@/lib/contract/fields";
 import { COMMAND_LINE } from "@/lib/core/actor";
 import { validate } from "@/lib/core/validate";

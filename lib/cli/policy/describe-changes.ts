@@ -1,4 +1,4 @@
-import type { Backtest, Treatment } from "@/lib/contract/policy";
+import type { Backtest, Treatment } from "@/lib/contract/trials";
 import { count } from "@/lib/core/questions/values";
 
 const TREATMENTS: Record<Treatment["kind"], string> = {

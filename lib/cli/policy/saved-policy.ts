@@ -1,6 +1,7 @@
 import { noticingMismatch } from "@/lib/cli/mismatch";
 import { nodeFetch } from "@/lib/cli/node-fetch";
-import type { Backtest, RuleWarning } from "@/lib/contract/policy";
+import type { RuleWarning } from "@/lib/contract/policy";
+import type { Backtest } from "@/lib/contract/trials";
 import { Connection } from "@/lib/sdk/connection";
 import type { PolicyFile } from "./policy-file";
 

@@ -1,7 +1,8 @@
 // `sayso policy pull`, `check` and `push`.
 import { stat, writeFile } from "node:fs/promises";
 import { printable, tell } from "@/lib/cli/terminal";
-import { overridesPerson, type RuleWarning } from "@/lib/contract/policy";
+import type { RuleWarning } from "@/lib/contract/policy";
+import { overridesPerson } from "@/lib/contract/trials";
 import { count } from "@/lib/core/questions/values";
 import { messageOf, SaysoError } from "@/lib/sdk/errors";
 import { describeChanges, SETTINGS } from "@/lib/core/policy/differences";

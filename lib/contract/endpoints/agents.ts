@@ -9,7 +9,7 @@ import {
   projectListSchema,
   projectSchema,
   projectUpdateSchema,
-} from "@/lib/contract/access";
+} from "@/lib/contract/agents";
 import { nameSchema, word } from "@/lib/contract/fields";
 import { type Declaration, idParams } from "./declaration";
 

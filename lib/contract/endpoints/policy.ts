@@ -1,15 +1,12 @@
 import { z } from "zod";
 import { nameSchema } from "@/lib/contract/fields";
 import {
-  backtestSchema,
   organisationChangeSchema,
   organisationPolicySchema,
-  organisationTrialSchema,
   policyChangeSchema,
-  policyTrialSchema,
-  trialResultSchema,
   versionedPolicySchema,
 } from "@/lib/contract/policy";
+import { backtestSchema, organisationTrialSchema, policyTrialSchema, trialResultSchema } from "@/lib/contract/trials";
 import { type Declaration, idParams } from "./declaration";
 import { grantFilterShape, grantListSchema, grantPageSchema, grantSchema } from "@/lib/contract/scopes";
 

@@ -141,7 +141,6 @@ const skillSchema = z.object({
   definition: skillDefinitionSchema.optional(),
 });
 
-/** A key that is absent stands for none. */
 /** A field that is the same parameter as one of another step of its plan. */
 export const sharedFieldSchema = z.object({
   field: z.string(),
@@ -152,6 +151,7 @@ export const sharedFieldSchema = z.object({
   isAsked: z.literal(true).optional(),
 });
 
+/** A key that is absent stands for none. */
 export const questionContextSchema = z
   .object({
     skill: skillSchema.nullable(),

@@ -1,6 +1,7 @@
 // See the warning in catalogue.ts.
 import { z } from "zod";
-import { keySchema, ROLES } from "@/lib/contract/access";
+import { ROLES } from "@/lib/contract/access";
+import { keySchema } from "@/lib/contract/agents";
 import { retentionSchema } from "@/lib/contract/erasure";
 import { timestampSchema } from "@/lib/contract/fields";
 import { destinationSchema, escalationSchema, ownChannelSchema } from "@/lib/contract/notifications";

@@ -1,4 +1,4 @@
-import type { Agent } from "@/lib/contract/access";
+import type { Agent } from "@/lib/contract/agents";
 import { type Author, type Person, showOwner } from "@/lib/core/actor";
 import { describeKept } from "@/lib/core/directory";
 import type { App } from "@/lib/http/app";

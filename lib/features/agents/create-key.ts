@@ -1,12 +1,11 @@
 import { randomBytes } from "node:crypto";
-import type { CreatedKey, Key, KeyRequest } from "@/lib/contract/access";
+import type { CreatedKey, Key, KeyRequest } from "@/lib/contract/agents";
 import type { Owner } from "@/lib/contract/owner";
-import { type Author, canSeeProject, type Person } from "@/lib/core/actor";
+import type { Author } from "@/lib/core/actor";
 import type { Directory } from "@/lib/core/directory";
 import { sha256 } from "@/lib/core/record/chain";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { secondsAfter } from "@/lib/core/time";
-import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
 import { directoryIn } from "@/lib/record/directory";
@@ -14,7 +13,7 @@ import type { User } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
 import { setTrust } from "./agents";
-import { ensureProject, requireProject } from "./projects";
+import { ensureProject } from "./projects";
 import { findAgentCalled, findAgents, findKeyHolder, insertAgent, insertKey } from "./queries";
 
 type Holder = Pick<Key, "owner" | "agentOwner" | "project">;
@@ -122,13 +121,7 @@ export function issueAgentKey(commit: Commit, by: Author, request: AgentKeyReque
   });
 }
 
-/** A person's own agent needs no admin, so it starts no new project. */
-export async function requireOwnProject(client: Transaction, person: Person, project: string): Promise<void> {
-  if (!canSeeProject(person, project)) throw new Refusal("not_found", `There is no project ${project}.`);
-  await requireProject(client, project);
-}
-
-function issuePersonalKey(commit: Commit, by: Author, email: string, terms: Terms): Promise<CreatedKey> {
+export function issuePersonalKey(commit: Commit, by: Author, email: string, terms: Terms): Promise<CreatedKey> {
   return issueKey(commit, by, terms, async () => {
     const user = await requireActive(commit.tx, email);
     return { owner: { kind: "person", id: user.id, name: user.name }, project: null };
@@ -137,32 +130,4 @@ function issuePersonalKey(commit: Commit, by: Author, email: string, terms: Term
 
 export function createPersonalKey(store: Store, by: Author, email: string, terms: Terms = {}): Promise<CreatedKey> {
   return store.write((commit) => issuePersonalKey(commit, by, email, terms));
-}
-
-export async function createKeyFor(app: App, person: Person, { agent, ...rest }: KeyRequest): Promise<CreatedKey> {
-  const { store } = app;
-  const issue = (): Promise<CreatedKey> =>
-    store.write(async (commit) => {
-      await app.announce("key.wanted", commit, person);
-      return agent === undefined
-        ? issuePersonalKey(commit, person, person.email, rest)
-        : issueAgentKey(commit, person, { agent, ...rest });
-    });
-  if (agent === undefined) {
-    if (rest.project ?? rest.owner ?? rest.trusted)
-      throw refuseField("invalid_request", "agent", "Required with project, owner or trusted.");
-    return issue();
-  }
-  if (person.role === "admin") return issue();
-  if (person.role === "auditor") throw new Refusal("forbidden", "An auditor cannot make a key for an agent.");
-  if (rest.owner !== person.email)
-    throw new Refusal(
-      "forbidden",
-      "Only an admin can make a key for an agent that is not their own. Give your email as owner.",
-    );
-  if (rest.trusted) throw new Refusal("forbidden", "Only an admin can trust an agent.");
-  const { project = "default" } = rest;
-  await requireOwnProject(store.reader, person, project);
-  await app.announce("agent.wanted", person, project, agent);
-  return issue();
 }

@@ -1,4 +1,4 @@
-import type { Key } from "@/lib/contract/access";
+import type { Key } from "@/lib/contract/agents";
 import type { EventData } from "@/lib/contract/events/catalogue";
 import type { Author, Person } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";

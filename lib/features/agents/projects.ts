@@ -1,4 +1,4 @@
-import type { Project } from "@/lib/contract/access";
+import type { Project } from "@/lib/contract/agents";
 import { DEFAULT_POLICY } from "@/lib/contract/policy";
 import type { Selection } from "@/lib/contract/team";
 import { type Author, canSeeProject, type Person } from "@/lib/core/actor";
@@ -59,4 +59,10 @@ export async function requireProjects(client: Transaction, projects: Selection):
   const unknown = projects.find((project) => !availableOptions.includes(project));
   if (unknown)
     throw refuseField("invalid_request", "projects", `There is no project ${unknown}.`, { availableOptions });
+}
+
+/** A person's own agent needs no admin, so it starts no new project. */
+export async function requireOwnProject(client: Transaction, person: Person, project: string): Promise<void> {
+  if (!canSeeProject(person, project)) throw new Refusal("not_found", `There is no project ${project}.`);
+  await requireProject(client, project);
 }

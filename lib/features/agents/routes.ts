@@ -1,9 +1,9 @@
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/agents";
 import { listAgents } from "./agents";
-import { createKeyFor } from "./create-key";
 import { listKeys, revokeKey } from "./keys";
 import { listProjects } from "./projects";
+import { createKeyFor } from "./request-key";
 
 const keys = endpoint(declared.listKeys, async ({ app, actor }) => ({ items: await listKeys(app, actor) }));
 
@@ -19,4 +19,4 @@ const projects = endpoint(declared.listProjects, async ({ app, actor, query }) =
   items: await listProjects(app, actor, query.show),
 }));
 
-export const keyEndpoints = [keys, createKey, revoke, agents, projects];
+export const agentEndpoints = [keys, createKey, revoke, agents, projects];

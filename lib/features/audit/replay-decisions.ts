@@ -1,4 +1,4 @@
-import type { AuditEvent, Replay, RunReplay } from "@/lib/contract/audit";
+import type { AuditEvent, Replay } from "@/lib/contract/audit";
 import { type Person, showOwner } from "@/lib/core/actor";
 import { hashEvent } from "@/lib/core/record/chain";
 import { referencesOf } from "@/lib/core/record/definitions";
@@ -9,21 +9,19 @@ import { channelOfLine } from "@/lib/core/decision/channel";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { oversees, threadForGuest } from "@/lib/core/decision/visibility";
 import { Refusal } from "@/lib/core/refusal";
-import { findIds, hasDecision } from "@/lib/features/decisions/queries";
+import { hasDecision } from "@/lib/features/decisions/queries";
 import type { App } from "@/lib/http/app";
-import { PageBudget } from "@/lib/http/page-budget";
-import { ownerWhere, sightOf } from "@/lib/features/decisions/sight";
+import { sightOf } from "@/lib/features/decisions/sight";
 import { readEvents, readEventsOfDecisions, readInTurn } from "@/lib/record/events";
 import { decisionWhere } from "@/lib/features/decisions/list-decisions";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import { findOwners } from "@/lib/record/owners";
-import { Pacer } from "@/lib/record/pacer";
 import { faultOf } from "@/lib/record/projections/differences";
 import { Inspector } from "@/lib/record/projections/inspector";
-import { findHead, findRetries, findTries } from "./queries";
+import { findHead, findRetries } from "./queries";
 
 /** Checks each event, and its links to the events on either side of it, whichever decision those belong to. */
-async function checkLinks({ store }: App, events: AuditEvent[]): Promise<Fault[]> {
+async function checkNeighbours({ store }: App, events: AuditEvent[]): Promise<Fault[]> {
   const head = await findHead(store.reader);
   const around = events.flatMap(({ seq }) => [seq - 1, seq + 1]);
   const neighbours = await readEvents(store.reader, around, { withData: false });
@@ -40,13 +38,13 @@ async function checkLinks({ store }: App, events: AuditEvent[]): Promise<Fault[]
   });
 }
 
-interface Replayed extends Pick<Replay, "steps" | "policies" | "organisationPolicies"> {
+export interface Replayed extends Pick<Replay, "steps" | "policies" | "organisationPolicies"> {
   faults: Fault[];
   differences: Replay["recomputed"]["differences"];
 }
 
 /** What the decisions of one replay refer to. Many share it, so each is checked once and sent once. */
-class Referred {
+export class Referred {
   readonly definingSeqs = new Set<number>();
   /** Those that an erasure may have left without their data. */
   readonly erasableSeqs = new Set<number>();
@@ -66,14 +64,14 @@ function asShownToGuest(event: AuditEvent): AuditEvent {
   return { ...event, data: Object.fromEntries(kept) };
 }
 
-async function replayOne(app: App, person: Person, id: string, referred: Referred): Promise<Replayed> {
+export async function replayOne(app: App, person: Person, id: string, referred: Referred): Promise<Replayed> {
   const { reader } = app.store;
   const events = await readEventsOfDecisions(reader, [id]);
   const replayed: Replayed = {
     steps: [],
     policies: [],
     organisationPolicies: [],
-    faults: await checkLinks(app, events),
+    faults: await checkNeighbours(app, events),
     differences: [],
   };
   const agentId = events[0]?.actor ?? "";
@@ -125,17 +123,17 @@ async function checkDefinitions(app: App, { definingSeqs, erasableSeqs }: Referr
   const faults: Fault[] = [];
   const lost = new Set(definingSeqs);
   for await (const events of readInTurn(app.store.reader, [...definingSeqs, ...erasableSeqs])) {
-    faults.push(...(await checkLinks(app, events)));
+    faults.push(...(await checkNeighbours(app, events)));
     for (const { seq, data } of events) if (data !== null) lost.delete(seq);
   }
   return [...faults, ...[...lost].map((seq) => faultAt(seq, "is missing, or has lost its data"))];
 }
 
-async function visibleTo({ store }: App, person: Person): Promise<Prisma.DecisionWhereInput> {
+export async function visibleTo({ store }: App, person: Person): Promise<Prisma.DecisionWhereInput> {
   return decisionWhere(store, { scope: await sightOf(store, person) });
 }
 
-async function combine(app: App, person: Person, parts: Replayed[], referred: Referred): Promise<Replay> {
+export async function combineReplays(app: App, person: Person, parts: Replayed[], referred: Referred): Promise<Replay> {
   const { projects } = person;
   const ids = parts.flatMap(({ steps }) => steps[0]?.state.id ?? []);
   const faults = [...parts.flatMap((part) => part.faults), ...(await checkDefinitions(app, referred))];
@@ -158,87 +156,5 @@ export async function replayDecision(app: App, person: Person, id: string): Prom
   const where = { ...(await visibleTo(app, person)), id };
   if (!(await hasDecision(app.store.reader, where))) throw new Refusal("not_found", `There is no decision ${id}.`);
   const referred = new Referred();
-  return combine(app, person, [await replayOne(app, person, id, referred)], referred);
-}
-
-interface Slice {
-  anchor: string;
-  /** Otherwise the anchor is in the middle. */
-  startsAtAnchor?: boolean;
-  limit?: number;
-}
-
-/** There can be any number of decisions in a run, so they are replayed a slice at a time. */
-async function replaySlice(
-  app: App,
-  person: Person,
-  ids: string[],
-  { anchor, startsAtAnchor, limit = 100 }: Slice,
-  abandoned: AbortSignal,
-): Promise<RunReplay> {
-  const centred = Math.max(0, Math.min(ids.indexOf(anchor) - Math.floor(limit / 2), ids.length - limit));
-  const first = startsAtAnchor ? ids.indexOf(anchor) : centred;
-
-  // Nearest first, so that a slice which is cut short still holds its anchor and has no gap.
-  const anchorAt = ids.indexOf(anchor);
-  const nearestFirst = [...ids.entries()]
-    .slice(first, first + limit)
-    .sort(([a], [b]) => Math.abs(a - anchorAt) - Math.abs(b - anchorAt));
-
-  const pacer = new Pacer(app.store.feed, abandoned);
-  const budget = new PageBudget();
-  const referred = new Referred();
-  const parts = new Map<number, Replayed>();
-  for (const [at, id] of nearestFirst) {
-    const part = await replayOne(app, person, id, referred);
-    if (!budget.admits(part)) break;
-    parts.set(at, part);
-    await pacer.pause();
-  }
-  const inOrder = [...parts].sort(([a], [b]) => a - b).map(([, part]) => part);
-  const start = Math.min(...parts.keys());
-  const replay = await combine(app, person, inOrder, referred);
-  const end = start + parts.size;
-  return {
-    ...replay,
-    ids: ids.slice(start, end),
-    earlierCount: start,
-    earlierId: ids[start - 1] ?? null,
-    laterId: ids[end] ?? null,
-  };
-}
-
-async function idsInOrder({ store }: App, ...conditions: Prisma.DecisionWhereInput[]): Promise<string[]> {
-  return (await findIds(store.reader, { AND: conditions }, { orderBy: { seq: "asc" } })).map(({ id }) => id);
-}
-
-interface RunQuery {
-  agent?: string;
-  owner?: string;
-  project?: string;
-  startAt?: string;
-  around?: string;
-  limit?: number;
-}
-
-export async function replayRun(
-  app: App,
-  person: Person,
-  runId: string,
-  { agent, owner, project, startAt, around, limit }: RunQuery,
-  abandoned: AbortSignal,
-): Promise<RunReplay> {
-  const where = decisionWhere(app.store, { runId, agent, project, scope: await sightOf(app.store, person) });
-  const ids = await idsInOrder(app, where, await ownerWhere(app.store, owner));
-  const anchor = startAt ?? around ?? ids[0];
-  if (anchor === undefined) throw new Refusal("not_found", `There is no run ${runId}.`);
-  if (!ids.includes(anchor)) throw new Refusal("not_found", `The run ${runId} has no decision ${anchor}.`);
-  return replaySlice(app, person, ids, { anchor, startsAtAnchor: startAt !== undefined, limit }, abandoned);
-}
-
-export async function replayTries(app: App, person: Person, id: string, abandoned: AbortSignal): Promise<RunReplay> {
-  const tries = await findTries(app.store.reader, id);
-  const ids = await idsInOrder(app, await visibleTo(app, person), { id: { in: tries } });
-  if (!ids.includes(id)) throw new Refusal("not_found", `There is no decision ${id}.`);
-  return replaySlice(app, person, ids, { anchor: id }, abandoned);
+  return combineReplays(app, person, [await replayOne(app, person, id, referred)], referred);
 }

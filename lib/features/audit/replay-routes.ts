@@ -1,7 +1,8 @@
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/replay";
 import { judgeToday } from "./judge-today";
-import { replayDecision, replayRun, replayTries } from "./replay-decisions";
+import { replayDecision } from "./replay-decisions";
+import { replayRun, replayTries } from "./replay-slices";
 
 const decision = endpoint(declared.replayDecision, ({ app, actor, params }) => replayDecision(app, actor, params.id));
 

@@ -1,11 +1,10 @@
 import type { Decision, ListedStatus } from "@/lib/contract/decision";
-import { LIMITS } from "@/lib/contract/limits";
 import type { DecisionListQuery, DecisionPage } from "@/lib/contract/listing";
 import type { DecisionSummary, SummaryPage } from "@/lib/contract/summary";
 import type { Actor } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { App } from "@/lib/http/app";
-import { PageBudget } from "@/lib/http/page-budget";
+import { MOST_BYTES_READ, PageBudget } from "@/lib/http/page-budget";
 import type { Turn } from "@/lib/http/turn";
 import { inGroups } from "@/lib/record/state-groups";
 import { statesOf } from "@/lib/record/states";
@@ -16,8 +15,6 @@ import { showTo } from "./load-decision";
 import { keptSummaries, summarizeAndKeep } from "./pending-summaries";
 import { sightOf } from "./sight";
 
-/** A decision can be far larger than what is shown of it, and a page should still come soon. */
-const MOST_BYTES_READ = 4 * LIMITS.pageBytes;
 const USUAL_SUMMARY_BYTES = 500;
 
 interface View<Item> {

@@ -4,7 +4,6 @@ import { Pacer, SCAN_WINDOW } from "@/lib/record/pacer";
 import { candidatesBelow, isIndexed } from "@/lib/record/search/asked-index";
 import type { Store } from "@/lib/record/store";
 import { CANDIDATES_IN_A_QUERY, type DecisionQuery, findAmong, type RowPage } from "./list-decisions";
-import { findSettledSeqs } from "./queries";
 
 /** Those that never waited, or still do, and those that were settled later. */
 type Stretch = [atAsking: Prisma.DecisionWhereInput, later: Prisma.DecisionWhereInput];
@@ -36,10 +35,11 @@ export async function listBySettling(
   const found: Required<RowPage["rows"][number]>[] = [];
   for await (const [atAsking, later] of stretches(store, query, below)) {
     await pacer.pauseIfDue();
-    for (const row of await findAmong(store, query, atAsking, pacer, limit + 1)) found.push({ ...row, place: row.seq });
-    const waited = await findAmong(store, query, later, pacer);
-    const places = waited.length > 0 ? await findSettledSeqs(store.reader, later) : undefined;
-    for (const row of waited) found.push({ ...row, place: places?.get(row.seq) ?? row.seq });
+    const rows = [
+      ...(await findAmong(store, query, atAsking, pacer, limit + 1)),
+      ...(await findAmong(store, query, later, pacer)),
+    ];
+    for (const row of rows) found.push({ ...row, place: row.settledSeq ?? row.seq });
     if (found.length > limit) break;
   }
   const rows = found.sort((a, b) => b.place - a.place).slice(0, limit);

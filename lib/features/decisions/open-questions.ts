@@ -29,7 +29,8 @@ async function recentlyQuestioned(store: Store, agentId: string): Promise<{ id: 
     }),
   );
   // The list is kept until the next question, which may be weeks away.
-  return rows.filter((row) => row.agentId === agentId && (row.settledAt ?? "") > since());
+  const cutoff = rows.length > 0 ? since() : "";
+  return rows.filter((row) => row.agentId === agentId && (row.settledAt ?? "") > cutoff);
 }
 
 /** A question stays open until a person has settled a next try. One that expires or is withdrawn does not close it. */

@@ -2,10 +2,8 @@ import { type CreateCommand, oldestRememberedDenial } from "@/lib/core/decision/
 import { isSettled } from "@/lib/core/decision/state";
 import type { Transaction } from "@/lib/record/database";
 import type { Decision, Prisma } from "@/lib/record/generated/sqlite/client";
-import { pickFromDecisions } from "@/lib/record/state-groups";
+import { IDS_IN_A_QUERY, pickFromDecisions } from "@/lib/record/state-groups";
 import type { Store } from "@/lib/record/store";
-
-const IDS_IN_A_QUERY = 500;
 
 type Where = Prisma.DecisionWhereInput;
 
@@ -15,12 +13,6 @@ export function findIds(
   page: { orderBy?: Prisma.DecisionOrderByWithRelationInput; take?: number } = {},
 ): Promise<{ id: string }[]> {
   return client.decision.findMany({ where, select: { id: true }, ...page });
-}
-
-/** By the decisions' own seqs. */
-export async function findSettledSeqs(client: Transaction, where: Where): Promise<Map<number, number | null>> {
-  const rows = await client.decision.findMany({ where, select: { seq: true, settledSeq: true } });
-  return new Map(rows.map(({ seq, settledSeq }) => [seq, settledSeq]));
 }
 
 export async function hasDecision(client: Transaction, where: Where): Promise<boolean> {

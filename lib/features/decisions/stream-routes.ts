@@ -46,4 +46,4 @@ const events = endpoint(declared.streamChanges, ({ app, actor, http }) => {
   });
 });
 
-export const eventEndpoints = [events];
+export const streamEndpoints = [events];

@@ -8,7 +8,7 @@ import { ErasurePlan, type Planned } from "./erasure-plan";
 const EXAMPLES = 4;
 
 /** The newest that match and still have their content: one more than can be erased at once, if there are that many. */
-async function findMatches({ store }: App, filter: DecisionFilter, abandoned: AbortSignal): Promise<string[]> {
+async function findUnerased({ store }: App, filter: DecisionFilter, abandoned: AbortSignal): Promise<string[]> {
   const query = { ...filter, scope: {}, hasContent: true } as const;
   const { rows } = await listDecisions(store, query, LIMITS.erasedAtOnce + 1, undefined, abandoned);
   return rows.map(({ id }) => id);
@@ -23,7 +23,7 @@ export async function previewErasure(
   { ids, filter = {} }: ErasureSelection,
   abandoned: AbortSignal,
 ): Promise<ErasurePreview> {
-  const matches = ids ? [...new Set(ids)] : await findMatches(app, filter, abandoned);
+  const matches = ids ? [...new Set(ids)] : await findUnerased(app, filter, abandoned);
   const plan = new ErasurePlan(app, "", abandoned);
   await plan.choose(matches.slice(0, LIMITS.erasedAtOnce));
   const copies = await plan.addCopies();

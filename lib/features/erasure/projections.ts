@@ -1,5 +1,5 @@
 import type { SettingsTable } from "@/lib/record/projections/projection";
-import { settingsOf } from "./retention";
+import { rowsOfRetention } from "./retention";
 
 export const RETENTION_ROWS: SettingsTable<"Retention"> = {
   model: "Retention",
@@ -8,7 +8,7 @@ export const RETENTION_ROWS: SettingsTable<"Retention"> = {
   evolve(rows, { type, data }) {
     if (type !== "retention.updated") return;
     rows.remove({ project: data.project });
-    for (const setting of settingsOf(data)) rows.add(setting);
+    for (const setting of rowsOfRetention(data)) rows.add(setting);
   },
   filler: () => ({ sweptSeq: 0 }),
 };

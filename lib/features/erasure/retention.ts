@@ -1,6 +1,6 @@
 import type { ProjectRetention, Retention, RetentionPreview, RetentionRequest } from "@/lib/contract/erasure";
 import type { Author } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/time";
+import { DAY_SECONDS, secondsAfter } from "@/lib/core/time";
 import { ensureProject, projectNames, requireProject } from "@/lib/features/agents/projects";
 import type { App } from "@/lib/http/app";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
@@ -20,7 +20,7 @@ const KINDS: Record<Kind, Prisma.DecisionWhereInput> = {
 };
 
 export function daysAgo(days: number): string {
-  return secondsAfter(new Date().toISOString(), -days * 24 * 60 * 60);
+  return secondsAfter(new Date().toISOString(), -days * DAY_SECONDS);
 }
 
 /** The decisions of one kind that were settled before a time, and still have their content. */
@@ -28,7 +28,7 @@ export function dueWhere(project: string, kind: Kind, before: string): Prisma.De
   return { ...KINDS[kind], project, erasedAt: null, settledAt: { lt: before } };
 }
 
-export function settingsOf({ project, routineDays, answeredDays }: ProjectRetention): Setting[] {
+export function rowsOfRetention({ project, routineDays, answeredDays }: ProjectRetention): Setting[] {
   const daysByKind: Record<Kind, number | null> = { routine: routineDays, answered: answeredDays };
   return Object.entries(daysByKind).flatMap(([kind, days]) => (days === null ? [] : { project, kind, days }));
 }
@@ -57,7 +57,7 @@ export async function setRetention(
 ): Promise<Retention> {
   await requireProject(store.reader, project);
   const retention = { routineDays: routineDays ?? null, answeredDays: answeredDays ?? null };
-  const rows = settingsOf({ project, ...retention }).map((setting) => ({ ...setting, sweptSeq: 0 }));
+  const rows = rowsOfRetention({ project, ...retention }).map((setting) => ({ ...setting, sweptSeq: 0 }));
   await store.write(async (commit) => {
     await ensureProject(commit, project, by);
     await commit.tx.retention.deleteMany({ where: { project } });

@@ -1,11 +1,12 @@
-import type { LifeState } from "@/lib/contract/access";
+import type { LifeState } from "@/lib/contract/agents";
 import { HOUSEKEEPING_TYPES } from "@/lib/contract/events/housekeeping";
 import type { Person } from "@/lib/core/actor";
 import type { Hold } from "@/lib/core/directory";
 import { Refusal } from "@/lib/core/refusal";
 import { findIds } from "@/lib/features/decisions/queries";
+import { afterEvents } from "@/lib/features/supervision/after-events";
 import { applySteeringTo } from "@/lib/features/supervision/apply-steering";
-import { type App, perApp } from "@/lib/http/app";
+import type { App } from "@/lib/http/app";
 
 const VERBS = { active: "resumed", paused: "paused", retired: "retired" } as const;
 
@@ -30,16 +31,9 @@ export async function applyHolds(app: App, among: { agentId: string } | { projec
   for (const { id } of waiting) await applySteeringTo(app, id);
 }
 
-const progressOf = perApp((): { doneThrough?: number } => ({}));
-
-/** Finishes what a server left undone by stopping just after a change. It makes no query until there is another. */
-export async function finishHolds(app: App): Promise<void> {
-  const { cache, feed, directory } = app.store;
-  const progress = progressOf(app);
-  if (progress.doneThrough !== undefined && !cache.hasHappenedSince(progress.doneThrough, HOUSEKEEPING_TYPES)) return;
-  const through = feed.seq;
-  const { agents, projects } = await directory.read();
+/** Finishes what a server left undone by stopping just after a change. */
+export const finishHolds = afterEvents(HOUSEKEEPING_TYPES, async (app) => {
+  const { agents, projects } = await app.store.directory.read();
   for (const [project, { hold }] of projects) if (hold?.state !== "paused") await applyHolds(app, { project });
   for (const [agentId, { hold }] of agents) if (hold?.state !== "paused") await applyHolds(app, { agentId });
-  progress.doneThrough = through;
-}
+});

@@ -1,4 +1,4 @@
-import type { ProjectUpdate } from "@/lib/contract/access";
+import type { ProjectUpdate } from "@/lib/contract/agents";
 import { CODING_AGENTS } from "@/lib/contract/coding-agents";
 import type { Rule } from "@/lib/contract/policy";
 import type { Person } from "@/lib/core/actor";

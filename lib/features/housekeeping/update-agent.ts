@@ -1,4 +1,4 @@
-import type { Agent, AgentUpdate } from "@/lib/contract/access";
+import type { Agent, AgentUpdate } from "@/lib/contract/agents";
 import { canSeeProject, type Person } from "@/lib/core/actor";
 import { Refusal, refuseField } from "@/lib/core/refusal";
 import { presentAgent, setTrust } from "@/lib/features/agents/agents";

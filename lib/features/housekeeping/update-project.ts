@@ -1,4 +1,4 @@
-import type { Project, ProjectUpdate } from "@/lib/contract/access";
+import type { Project, ProjectUpdate } from "@/lib/contract/agents";
 import type { Person } from "@/lib/core/actor";
 import { rulesOfBoth } from "@/lib/core/policy/in-force";
 import { refuseField } from "@/lib/core/refusal";

@@ -1,4 +1,4 @@
-import type { Key } from "@/lib/contract/access";
+import type { Key } from "@/lib/contract/agents";
 import { LIMITS } from "@/lib/contract/limits";
 import type { CodeRequest } from "@/lib/contract/machines";
 import type { Person } from "@/lib/core/actor";

@@ -2,7 +2,7 @@ import { LIMITS } from "@/lib/contract/limits";
 import type { ConnectionRequest } from "@/lib/contract/machines";
 import { isKey, type Person } from "@/lib/core/actor";
 import { Refusal, refuseField } from "@/lib/core/refusal";
-import { requireOwnProject } from "@/lib/features/agents/create-key";
+import { requireOwnProject } from "@/lib/features/agents/projects";
 import { type App, perApp } from "@/lib/http/app";
 import { Throttle } from "@/lib/http/throttle";
 import type { ConnectCode } from "@/lib/record/generated/sqlite/client";

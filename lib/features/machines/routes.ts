@@ -1,12 +1,11 @@
 import * as declared from "@/lib/contract/endpoints/machines";
+import { DONE } from "@/lib/contract/access";
 import { addressOf } from "@/lib/http/client-address";
 import { endpoint } from "@/lib/http/endpoint";
 import { collectKeys } from "./collect-keys";
 import { answerCode, inspectCode } from "./confirm-code";
 import { disconnectMachine } from "./disconnect";
 import { cancelCode, requestCode } from "./request-code";
-
-const DONE = { ok: true } as const;
 
 export const machineEndpoints = [
   endpoint(declared.requestCode, ({ app, body, http }) => requestCode(app, body, addressOf(app, http))),

@@ -5,8 +5,9 @@ import { findDeliveries, findDelivery, insertDelivery, type LoggedDelivery, make
 import { isPersonal } from "./sending/audience";
 import { webhookBody } from "./sending/channels/webhook";
 import { enabledDestinations, toSealed } from "./sending/destination-rows";
+import { isErrand } from "./sending/due";
 import { testMessage } from "./sending/message";
-import { isErrand, newJob, noteAttempt } from "./sending/outbox";
+import { newJob, noteAttempt } from "./sending/outbox";
 import { notLooking } from "./sending/readers";
 import { send } from "./sending/send";
 import type { App } from "@/lib/http/app";

@@ -1,7 +1,7 @@
 import { enabledDestinations, type SealedDestination } from "./sending/destination-rows";
 import type { App } from "@/lib/http/app";
 import { sendDueMessage, sendDueWebhooks } from "./send-due";
-import { dueRecipients } from "./sending/outbox";
+import { dueRecipients } from "./sending/due";
 
 const PUSHES_AT_ONCE = 32;
 

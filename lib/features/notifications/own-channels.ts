@@ -6,7 +6,7 @@ import { secondsAfter } from "@/lib/core/time";
 import { ALLOWED } from "@/lib/http/access";
 import type { App } from "@/lib/http/app";
 import { saveLooking } from "./queries";
-import { isPrivate } from "./sending/audience";
+import { hasOneReader } from "./sending/audience";
 import { enabledDestinations } from "./sending/destination-rows";
 import { channelsTurnedOff } from "./sending/readers";
 
@@ -14,7 +14,7 @@ import { channelsTurnedOff } from "./sending/readers";
 async function channelsReaching({ store }: App, person: Person): Promise<OwnChannel[]> {
   if (!ALLOWED.approver.includes(person.role)) return [];
   const theirs = (await enabledDestinations(store))
-    .filter((destination) => isPrivate(destination) && isSelected(destination.people, person.email))
+    .filter((destination) => hasOneReader(destination) && isSelected(destination.people, person.email))
     .filter(({ projects }) => projects === "all" || projects.some((project) => canSeeProject(person, project)));
   const off = (await channelsTurnedOff(store)).get(person.id);
   return CHANNELS.filter((channel) => theirs.some((destination) => destination.channel === channel)).map((channel) => ({

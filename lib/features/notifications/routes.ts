@@ -1,3 +1,4 @@
+import { DONE } from "@/lib/contract/access";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/notifications";
 import { listDeliveries, retryDelivery, sendTest } from "./deliveries";
@@ -24,7 +25,7 @@ const update = endpoint(declared.updateDestination, ({ app, actor, params, body 
 
 const remove = endpoint(declared.removeDestination, async ({ app, actor, params }) => {
   await removeDestination(app, actor, params.id);
-  return { ok: true as const };
+  return DONE;
 });
 
 const test = endpoint(declared.testDestination, ({ app, actor, params }) => sendTest(app, actor, params.id));
@@ -55,7 +56,7 @@ const choose = endpoint(declared.chooseChannel, ({ app, actor, params, body }) =
 
 const looking = endpoint(declared.setLooking, async ({ app, actor, body }) => {
   await noteLooking(app, actor, body.looking);
-  return { ok: true as const };
+  return DONE;
 });
 
 export const notificationEndpoints = [

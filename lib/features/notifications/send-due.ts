@@ -3,17 +3,9 @@ import { isOverdue } from "@/lib/core/decision/state";
 import { asSeenBy } from "@/lib/core/decision/visibility";
 import { recipientsAt } from "./sending/audience";
 import type { SealedDestination } from "./sending/destination-rows";
+import { hasDueWebhook, isErrand } from "./sending/due";
 import { composeMessage, type WordedNotice, wordNotice } from "./sending/message";
-import {
-  finish,
-  hasDueWebhook,
-  isErrand,
-  lease,
-  MAX_JOBS,
-  noteAttempt,
-  type OutboxJob,
-  type SendResult,
-} from "./sending/outbox";
+import { finish, lease, MAX_JOBS, noteAttempt, type OutboxJob, type SendResult } from "./sending/outbox";
 import { listenersAt } from "./sending/readers";
 import { send } from "./sending/send";
 import type { App } from "@/lib/http/app";

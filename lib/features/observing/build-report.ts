@@ -5,7 +5,7 @@ import {
   type ObservingReport,
 } from "@/lib/contract/observing";
 import { type Person, showOwner } from "@/lib/core/actor";
-import { secondsAfter } from "@/lib/core/time";
+import { DAY_SECONDS, secondsAfter } from "@/lib/core/time";
 import { findAgents, hasLiveKey } from "@/lib/features/agents/queries";
 import { currentlyInForce } from "@/lib/features/policy/policies";
 import type { App } from "@/lib/http/app";
@@ -15,10 +15,9 @@ import { spanOfDay } from "@/lib/record/sums/count-rows";
 import { dayOf } from "@/lib/record/sums/sums";
 import { describeKind } from "./describe-kind";
 import { observedSince, stillObservedAt } from "./queries";
-import { Tally } from "./tally";
+import { ObservedTally } from "./tally";
 
 const KINDS_SHOWN = 20;
-const DAY_SECONDS = 24 * 60 * 60;
 
 async function hasLimitedRule(app: App, projects: string[]): Promise<boolean> {
   for (const project of new Set(projects)) {
@@ -40,7 +39,7 @@ export async function buildReport(
   const observed = new Set(await findObservedAgents(reader, person));
   const agents = (await findAgents(reader, { project })).filter(({ id }) => observed.has(id));
 
-  const tally = new Tally();
+  const tally = new ObservedTally();
   const observers: ObservingReport["observers"] = [];
   for (const agent of agents) {
     for await (const rows of observedSince(reader, agent.id, from, feed.seq)) {

@@ -32,7 +32,7 @@ function keepLatest(kind: KindTally): KindTally {
 }
 
 /** Adds up observed calls from their rows alone. */
-export class Tally {
+export class ObservedTally {
   readonly total = noCounts();
   private readonly byPerson = new Map<string, ObservingReport["people"][number]>();
   private readonly byKind = new Map<string, KindTally>();

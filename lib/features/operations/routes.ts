@@ -1,3 +1,4 @@
+import { DONE } from "@/lib/contract/access";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/operations";
 import { Refusal } from "@/lib/core/refusal";
@@ -28,7 +29,7 @@ const restore = endpoint(declared.readRestore, async ({ app }) => ({ unreviewed:
 
 const reviewRestore = endpoint(declared.reviewRestore, async ({ app, actor }) => {
   await markReviewed(app.store, actor);
-  return { ok: true as const };
+  return DONE;
 });
 
 export const operationEndpoints = [health, metrics, client, restore, reviewRestore];

@@ -7,13 +7,14 @@ import { z } from "zod";
 import type { EventData } from "@/lib/contract/events/catalogue";
 import type { Author } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
+import { DAY_SECONDS } from "@/lib/core/time";
 import type { Commit } from "@/lib/record/commit";
 import type { Prisma, Session, User } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
 import { type App, type Config, perApp } from "@/lib/http/app";
 
-const SESSION_SECONDS = 30 * 24 * 60 * 60;
+const SESSION_SECONDS = 30 * DAY_SECONDS;
 
 type Method = EventData<"user.signed_in">;
 type Opened = { session: Session; user: User };

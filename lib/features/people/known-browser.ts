@@ -1,10 +1,12 @@
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { parse, serialize } from "hono/utils/cookie";
 import { sha256 } from "@/lib/core/record/chain";
+import { DAY_SECONDS } from "@/lib/core/time";
+import { isSameToken } from "@/lib/features/secret/compare";
 import type { Config } from "@/lib/http/app";
 
 /** The longest that browsers keep a cookie. */
-const KEEP_SECONDS = 400 * 24 * 60 * 60;
+const KEEP_SECONDS = 400 * DAY_SECONDS;
 
 interface Account {
   email: string;
@@ -38,5 +40,5 @@ export function recognizeBrowser(config: Config, account: Account, cookies = "")
   const proof = parse(cookies, name)[name] ?? "";
   const [browserId = ""] = proof.split(".");
   const expected = proofFor(config, account, browserId);
-  return timingSafeEqual(Buffer.from(sha256(proof)), Buffer.from(sha256(expected))) ? browserId : null;
+  return isSameToken(proof, expected) ? browserId : null;
 }

@@ -5,7 +5,7 @@ import type { Author } from "@/lib/core/actor";
 import { sha256 } from "@/lib/core/record/chain";
 import type { EmailChange } from "@/lib/core/decision/readdress";
 import { Refusal } from "@/lib/core/refusal";
-import { secondsAfter } from "@/lib/core/time";
+import { DAY_SECONDS, secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Transaction } from "@/lib/record/database";
@@ -16,7 +16,6 @@ import { doorsOf } from "./doors";
 import { readProjects, writeProjects } from "./members";
 import { requireStandingIn } from "./standing-credentials";
 
-const DAY_SECONDS = 24 * 60 * 60;
 const PURPOSES = {
   invitation: { page: "/join", seconds: 7 * DAY_SECONDS },
   reset: { page: "/reset-password", seconds: DAY_SECONDS },

@@ -1,7 +1,8 @@
 import { randomInt, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hashPassword } from "better-auth/crypto";
-import pLimit, { type LimitFunction } from "p-limit";
+import pLimit from "p-limit";
+import { Lanes } from "@/lib/http/lanes";
 
 /** Each hash takes 32 MiB and one of Node's four worker threads, which files and name look-ups need too. */
 const AT_ONCE = 2;
@@ -13,11 +14,11 @@ const TIMES_KEPT = 16;
  */
 export class PasswordQueue {
   private readonly inTurn = pLimit(AT_ONCE);
-  private readonly lanes = new Map<string, { limit: LimitFunction; jobs: number }>();
+  private readonly lanes = new Lanes();
   private readonly recentMs: number[] = [];
 
   run<T>(lane: string, job: () => Promise<T>): Promise<T> {
-    return this.inLane(lane, () => this.inTurn(job));
+    return this.lanes.run(lane, () => this.inTurn(job));
   }
 
   /** As `run`, for one check of a password, whose time `feignCheck` then copies. */
@@ -27,7 +28,7 @@ export class PasswordQueue {
 
   /** Takes as long as a check, and does no work, so made-up emails neither stand out nor keep anyone waiting. */
   feignCheck(lane: string): Promise<void> {
-    return this.inLane(lane, async () => {
+    return this.lanes.run(lane, async () => {
       const ms = await this.inTurn(async () => {
         if (this.recentMs.length > 0) return this.recentMs[randomInt(this.recentMs.length)];
         await this.timed(() => hashPassword(randomUUID()));
@@ -43,17 +44,6 @@ export class PasswordQueue {
       return await job();
     } finally {
       if (this.recentMs.push(performance.now() - startedAt) > TIMES_KEPT) this.recentMs.shift();
-    }
-  }
-
-  private async inLane<T>(name: string, job: () => Promise<T>): Promise<T> {
-    const lane = this.lanes.get(name) ?? { limit: pLimit(1), jobs: 0 };
-    this.lanes.set(name, lane);
-    lane.jobs++;
-    try {
-      return await lane.limit(job);
-    } finally {
-      if (--lane.jobs === 0) this.lanes.delete(name);
     }
   }
 }

@@ -1,7 +1,7 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
 import type { Setup } from "@/lib/contract/access";
-import { sha256 } from "@/lib/core/record/chain";
 import { Refusal } from "@/lib/core/refusal";
+import { isSameToken } from "@/lib/features/secret/compare";
 import type { App } from "@/lib/http/app";
 import type { Transaction } from "@/lib/record/database";
 import { addUser } from "./add-user";
@@ -24,7 +24,7 @@ async function requireNoAdmin(client: Transaction): Promise<void> {
 
 /** Signs them in, and returns the `Set-Cookie` values. */
 export async function createFirstAdmin(app: App, { token, ...admin }: Setup): Promise<string[]> {
-  if (!timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(setupToken(app))))) {
+  if (!isSameToken(token, setupToken(app))) {
     throw new Refusal(
       "forbidden",
       "This set-up link is not valid. Use the one that the server printed when it started.",

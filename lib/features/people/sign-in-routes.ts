@@ -51,4 +51,4 @@ const me = endpoint(declared.readMe, async ({ app, actor }) => {
   return { ...describeActor(actor), ...(hasObserved && { hasObserved }) };
 });
 
-export const accessEndpoints = [setupStatus, setUp, signInWithPassword, signOut, me];
+export const signInEndpoints = [setupStatus, setUp, signInWithPassword, signOut, me];

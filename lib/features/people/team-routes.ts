@@ -1,3 +1,4 @@
+import { DONE } from "@/lib/contract/access";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/team";
 import { acceptInvitation, invite } from "./invitations";
@@ -25,7 +26,7 @@ const links = endpoint(declared.listLinks, async ({ app }) => ({ items: await li
 
 const withdrawLink = endpoint(declared.revokeLink, async ({ app, actor, params }) => {
   await revokeLink(app.store, actor, params.id);
-  return { ok: true as const };
+  return DONE;
 });
 
 const inspectLink = endpoint(declared.inspectLink, ({ app, body }) => openLink(app.store.reader, body.token));

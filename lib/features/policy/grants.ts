@@ -7,7 +7,7 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { isFragile, lapses } from "@/lib/core/policy/scopes/lapses";
 import { mayChangeScript } from "@/lib/core/policy/script-grants";
 import { Refusal } from "@/lib/core/refusal";
-import { secondsAfter } from "@/lib/core/time";
+import { DAY_SECONDS, secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import { newId } from "@/lib/record/ids";
@@ -15,9 +15,7 @@ import { type GrantRow, isNever, namingOf, NO_END, rowOf } from "./grant-rows";
 import { grantsSeenBy } from "./grant-sight";
 import { type Holder, holderOfMine, holderOfRun, scopesOf } from "./grants-in-force";
 
-const SECONDS_IN_A_DAY = 24 * 60 * 60;
-
-function holderOf(scope: Scope, state: DecisionState): Holder {
+function holderOfScope(scope: Scope, state: DecisionState): Holder {
   const {
     project,
     agent,
@@ -52,8 +50,15 @@ export async function createScopes(
   { at, by, data: { remembered = [], scope = "project" } }: EventOf<"gate.signed">,
 ): Promise<void> {
   for (const key of remembered) {
-    const expiresAt = secondsAfter(at, SCOPE_DAYS[scope] * SECONDS_IN_A_DAY);
-    const data = { grantId: newId("grant"), ...holderOf(scope, state), key, scope, expiresAt, fromDecision: state.id };
+    const expiresAt = secondsAfter(at, SCOPE_DAYS[scope] * DAY_SECONDS);
+    const data = {
+      grantId: newId("grant"),
+      ...holderOfScope(scope, state),
+      key,
+      scope,
+      expiresAt,
+      fromDecision: state.id,
+    };
     const row = rowOf(data, by.name, at);
     await endTwins(commit, row, by);
     await commit.tx.grant.create({ data: row });
@@ -69,7 +74,7 @@ export async function createNevers(
   if (!never) return;
   const { scope, keys } = never;
   for (const key of keys) {
-    const data = { grantId: newId("never"), ...holderOf(scope, state), key, scope, fromDecision: state.id };
+    const data = { grantId: newId("never"), ...holderOfScope(scope, state), key, scope, fromDecision: state.id };
     const row = rowOf(data, by.name, at);
     await endTwins(commit, row, by);
     await commit.tx.grant.create({ data: row });

@@ -1,4 +1,5 @@
 import * as declared from "@/lib/contract/endpoints/groups";
+import { DONE } from "@/lib/contract/access";
 import { listGroups, removeGroup, saveGroup } from "@/lib/features/people/groups";
 import { listColleagues } from "@/lib/features/people/members";
 import { endpoint } from "@/lib/http/endpoint";
@@ -18,7 +19,7 @@ const save = endpoint(declared.saveGroup, ({ app, actor, params, body }) => save
 
 const remove = endpoint(declared.removeGroup, async ({ app, actor, params }) => {
   await removeGroup(app, actor, params.name);
-  return { ok: true as const };
+  return DONE;
 });
 
 const stranded = endpoint(declared.listStranded, async ({ app, turn }) => {

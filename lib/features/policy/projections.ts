@@ -34,7 +34,7 @@ export const GRANT_ROWS: SettingsTable<"Grant"> = {
   types: ["grant.created", "grant.revoked", "never.created", "never.revoked"],
   evolve(rows, { type, data, at, actorName }) {
     if (type === "grant.created" || type === "never.created") {
-      // Before there were scopes, a grant took the place of one with its key without an event.
+      // A grant of formats 1 and 2 takes the place of one with its key without an event.
       if (data.scope === undefined) rows.remove({ project: data.project, key: data.key });
       rows.add(rowOf(data, actorName, at));
     }

@@ -1,10 +1,11 @@
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/policy";
-import { findGrants, listScopes, showGrant } from "./find-grants";
+import { findGrants, listScopes } from "./find-grants";
 import { revokeGrant } from "./grants";
 import { groupEndpoints } from "./group-routes";
 import { readOrganisationPolicy, updateOrganisationPolicy } from "./organisation-policy";
 import { readPolicy, updatePolicy } from "./project-policy";
+import { showGrant } from "./show-grants";
 
 const read = endpoint(declared.readPolicy, ({ app, actor, params }) => readPolicy(app, actor, params.name));
 

@@ -1,7 +1,7 @@
 import type { Author } from "@/lib/core/actor";
 import { Refusal } from "@/lib/core/refusal";
 import type { App } from "@/lib/http/app";
-import { expectedKid, kidOf, SECRET_CHANGED, standingOf } from "./standing";
+import { expectedKid, kidOf, SECRET_CHANGED, standingOfSecret } from "./standing";
 
 export interface SecretChange {
   /** Empty if there is none at hand. */
@@ -17,9 +17,9 @@ export function changeSecret(app: App, by: Author, { from, to, isLost }: SecretC
     const { tx } = commit;
     const expected = await expectedKid(tx);
     if (expected === kidOf(to)) return;
-    if ((await standingOf(tx, to)) === "retired")
+    if ((await standingOfSecret(tx, to)) === "retired")
       throw new Refusal("conflict", "That secret was replaced before. Make a new one.");
-    const isRight = (await standingOf(tx, from)) === "right";
+    const isRight = (await standingOfSecret(tx, from)) === "right";
     if (!isRight && !isLost) {
       throw new Refusal(
         "conflict",

@@ -4,14 +4,14 @@ const CIPHER = "aes-256-gcm";
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** Each destination has a key of its own, so one's secrets cannot be copied onto another's row. */
-function keyFor(serverSecret: string, destinationId: string): Buffer {
-  return Buffer.from(hkdfSync("sha256", serverSecret, destinationId, "sayso destination", 32));
+/** Each destination and device has a key of its own, so one's secrets cannot be copied onto another's row. */
+function keyFor(serverSecret: string, rowId: string): Buffer {
+  return Buffer.from(hkdfSync("sha256", serverSecret, rowId, "sayso destination", 32));
 }
 
-export function seal(serverSecret: string, destinationId: string, text: string): string {
+export function seal(serverSecret: string, rowId: string, text: string): string {
   const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, keyFor(serverSecret, destinationId), nonce);
+  const cipher = createCipheriv(CIPHER, keyFor(serverSecret, rowId), nonce);
   const body = Buffer.concat([cipher.update(text), cipher.final()]);
   return Buffer.concat([nonce, body, cipher.getAuthTag()]).toString("base64");
 }

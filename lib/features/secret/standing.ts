@@ -40,7 +40,10 @@ export async function hasUsedASecret(client: Transaction): Promise<boolean> {
   return (await expectedKid(client)) !== null || hasSealedRowsOrSignIns(client);
 }
 
-export async function standingOf(client: Transaction, secret: string): Promise<Exclude<SecretStanding, "missing">> {
+export async function standingOfSecret(
+  client: Transaction,
+  secret: string,
+): Promise<Exclude<SecretStanding, "missing">> {
   const [kid, expected] = [kidOf(secret), await expectedKid(client)];
   if (kid === expected) return "right";
   const changes = await findEventsOfType(client, [SECRET_CHANGED]);
@@ -52,7 +55,7 @@ export async function standingOf(client: Transaction, secret: string): Promise<E
 
 export async function secretStanding({ store, config }: App): Promise<SecretStanding> {
   if (config.isSecretMissing) return "missing";
-  return store.cache.get("secret", SECRET_EVENTS, () => standingOf(store.reader, config.secret));
+  return store.cache.get("secret", SECRET_EVENTS, () => standingOfSecret(store.reader, config.secret));
 }
 
 /** For what outlasts the process. A stand-in is gone at the next start, and a replaced secret may be known to others. */
@@ -75,8 +78,9 @@ export async function noticeSecret({ store, config }: App): Promise<void> {
   if (config.isSecretMissing) return;
   const { reader } = store;
   const isUnbound = (await expectedKid(reader)) === null;
-  if (isUnbound && (await standingOf(reader, config.secret)) === "right") await bindToSecret(store, config.secret);
-  if ((await standingOf(reader, config.secret)) !== "different") return;
+  if (isUnbound && (await standingOfSecret(reader, config.secret)) === "right")
+    await bindToSecret(store, config.secret);
+  if ((await standingOfSecret(reader, config.secret)) !== "different") return;
   const data = { kid: await expectedKid(reader), foundKid: kidOf(config.secret) };
   const last = (await findEventsOfType(reader, SECRET_EVENTS)).at(-1);
   if (last?.data?.foundKid !== data.foundKid)

@@ -6,7 +6,7 @@ import type { ConfirmedValue, Prisma } from "@/lib/record/generated/sqlite/clien
 const REMEMBERED_VALUES = 500;
 
 /** The `project` column of a skill for every project. No project can have this name. */
-export const EVERY_PROJECT = "*";
+const EVERY_PROJECT = "*";
 
 export type SkillKey = Pick<Skill, "name" | "project">;
 /** A version of a skill without its definition, which can be megabytes. */

@@ -10,10 +10,11 @@ import { loadDecision } from "@/lib/features/decisions/load-decision";
 import { decideChange } from "@/lib/features/decisions/run-command";
 import type { RunName } from "@/lib/features/runs/queries";
 import { standingOfRun } from "@/lib/features/runs/standing";
-import { type App, perApp } from "@/lib/http/app";
+import type { App } from "@/lib/http/app";
 import { forEachInGroups } from "@/lib/record/state-groups";
 import { DamagedDecision } from "@/lib/record/states";
 import { retryOnConflict } from "@/lib/record/store";
+import { afterEvents } from "./after-events";
 import { findSteeredAndWaiting, findWaiting } from "./queries";
 
 const OUTDATED = "A file that this was judged by may have changed during the pause. Ask again.";
@@ -52,14 +53,7 @@ export async function applySteering(app: App, name: RunName): Promise<void> {
   for (const { id } of waiting) await applySteeringTo(app, id);
 }
 
-const progressOf = perApp((): { doneThrough?: number } => ({}));
-
-/** Finishes what a server left undone by stopping just after a resume or a stop. It makes no query until there is another. */
-export async function finishSteering(app: App): Promise<void> {
-  const { cache, feed, reader } = app.store;
-  const progress = progressOf(app);
-  if (progress.doneThrough !== undefined && !cache.hasHappenedSince(progress.doneThrough, STEERING_TYPES)) return;
-  const through = feed.seq;
-  for (const name of await findSteeredAndWaiting(reader)) await applySteering(app, name);
-  progress.doneThrough = through;
-}
+/** Finishes what a server left undone by stopping just after a resume or a stop. */
+export const finishSteering = afterEvents(STEERING_TYPES, async (app) => {
+  for (const name of await findSteeredAndWaiting(app.store.reader)) await applySteering(app, name);
+});

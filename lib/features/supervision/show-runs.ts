@@ -1,4 +1,3 @@
-import { LIMITS } from "@/lib/contract/limits";
 import { NO_OWNER, type Owner } from "@/lib/contract/owner";
 import type { RunContext } from "@/lib/contract/run-context";
 import { runPagePath } from "@/lib/contract/run-page";
@@ -12,15 +11,13 @@ import { sightOf } from "@/lib/features/decisions/sight";
 import { summarizeAndKeep } from "@/lib/features/decisions/pending-summaries";
 import { holdOf, noteOf } from "@/lib/features/runs/standing";
 import type { App } from "@/lib/http/app";
-import { PageBudget } from "@/lib/http/page-budget";
+import { MOST_BYTES_READ, PageBudget } from "@/lib/http/page-budget";
 import type { Turn } from "@/lib/http/turn";
 import { findOwners } from "@/lib/record/owners";
 import { inGroups } from "@/lib/record/state-groups";
 import { statesOf } from "@/lib/record/states";
 import { findLastContexts, findRuns, findWaiting, listRuns, type RunRow } from "./queries";
 
-/** A decision can be far larger than what is shown of it, and a page should still come soon. */
-const MOST_BYTES_READ = 4 * LIMITS.pageBytes;
 const RUNS_AT_ONCE = 25;
 const NAMESAKES_LISTED = 10;
 

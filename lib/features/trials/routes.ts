@@ -3,9 +3,10 @@ import * as policy from "@/lib/contract/endpoints/policy";
 import * as skills from "@/lib/contract/endpoints/skills";
 import { endpoint } from "@/lib/http/endpoint";
 import { runScan } from "@/lib/http/scans";
+import { backtestPolicy } from "./backtest-policy";
 import { judgeRequest } from "./judge-request";
 import { previewRequest } from "./preview-request";
-import { backtestPolicy, tryPolicy } from "./try-policy";
+import { tryPolicy } from "./try-policy";
 
 const judge = endpoint(decisions.judgeRequest, async ({ app, actor, body, query, turn }) => {
   if (body.skill ?? body.retryOf) await turn.takeHeavy();

@@ -11,6 +11,7 @@ const CANDIDATES_AT_ONCE = 200;
 export interface Found {
   seq: number;
   id: string;
+  settledSeq: number | null;
 }
 
 type Candidate = Found & SearchColumns & { contextSeq: number | null };
@@ -51,7 +52,8 @@ async function* confirm(
     const holding = (await statesOf(reader, unsure)).flatMap((state) =>
       searchTextOf(state).includes(wanted) ? state.id : [],
     );
-    for (const row of group.rows) if (isSure(row) || holding.includes(row.id)) yield { seq: row.seq, id: row.id };
+    for (const row of group.rows)
+      if (isSure(row) || holding.includes(row.id)) yield { seq: row.seq, id: row.id, settledSeq: row.settledSeq };
     await pacer.pauseIfDue();
   }
 }
@@ -64,7 +66,8 @@ export async function findMatches(
   most?: number,
 ): Promise<Found[]> {
   const orderBy = { seq: "desc" } as const;
-  if (q === undefined) return reader.decision.findMany({ where, select: { seq: true, id: true }, orderBy, take: most });
+  const select = { seq: true, id: true, settledSeq: true } as const;
+  if (q === undefined) return reader.decision.findMany({ where, select, orderBy, take: most });
   const wanted = foldForSearch(q);
   const contexts = isInbox ? await findWaitingContexts(reader, wanted) : [];
   const take = Math.min(CANDIDATES_AT_ONCE, 2 * (most ?? Infinity));
@@ -72,7 +75,7 @@ export async function findMatches(
   for (let below: number | undefined; ;) {
     const rows = await reader.decision.findMany({
       where: { AND: [where, candidatesFor(q, wanted, contexts), { seq: { lt: below } }] },
-      select: { seq: true, id: true, searchText: true, searchSignature: true, contextSeq: true },
+      select: { ...select, searchText: true, searchSignature: true, contextSeq: true },
       orderBy,
       take,
     });

@@ -1,7 +1,8 @@
+import { goBackInPlan } from "@/lib/features/decisions/plans/roll-back";
 import { endpoint } from "@/lib/http/endpoint";
 import * as declared from "@/lib/contract/endpoints/batches";
 import { createBatch } from "./create-batch";
-import { answerPlan, denyPlan, goBackInPlan } from "@/lib/features/decisions/plans/answer-plan";
+import { answerPlan, denyPlan } from "@/lib/features/decisions/plans/answer-plan";
 import { readPlan } from "@/lib/features/decisions/plans/load-plan";
 import { show } from "@/lib/features/decisions/load-decision";
 

@@ -1,5 +1,5 @@
 import type { Plan } from "@/lib/contract/plan";
-import type { Actor } from "@/lib/core/actor";
+import type { Actor, Person } from "@/lib/core/actor";
 import type { DecisionState } from "@/lib/core/decision/state";
 import { summarize } from "@/lib/core/decision/summarize";
 import { canSee, oversees } from "@/lib/core/decision/visibility";
@@ -38,4 +38,23 @@ export async function readPlan(app: App, viewer: Actor, id: string): Promise<Pla
     canGoBack: !isGuest && rollback !== undefined && !rollback.fixedBy,
     decisions: handed.map((state) => summarize(show(app, state))),
   };
+}
+
+export async function loadOpenPlan(app: App, by: Person, id: string, version?: number): Promise<DecisionState[]> {
+  const { steps, isGuest } = await loadSteps(app, by, id);
+  if (isGuest)
+    throw new Refusal(
+      "forbidden",
+      "This plan is another person's. Answer the steps that were put to you, each on its own.",
+    );
+  if (!steps.some(({ status }) => status === "pending"))
+    throw new Refusal("already_settled", "Every step of this plan is already settled.");
+  if (!steps.some(({ step }) => step)) throw new Refusal("conflict", "This batch is not a plan. Answer its decisions.");
+  const current = versionOf(steps);
+  if (version !== undefined && version !== current)
+    throw new Refusal(
+      "stale_version",
+      `You answered version ${version}, but it is now at version ${current}. Look at it again.`,
+    );
+  return steps;
 }

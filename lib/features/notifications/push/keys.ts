@@ -1,6 +1,7 @@
-import { createECDH, createHmac, hkdfSync, timingSafeEqual } from "node:crypto";
+import { createECDH, createHmac, hkdfSync } from "node:crypto";
 import type { PushAnswer } from "@/lib/contract/push";
-import { digest, sha256 } from "@/lib/core/record/chain";
+import { digest } from "@/lib/core/record/chain";
+import { isSameToken } from "@/lib/features/secret/compare";
 import { type Config, perApp } from "@/lib/http/app";
 
 export const CURVE = "prime256v1";
@@ -28,5 +29,5 @@ export function proofOf(config: Config, answer: Omit<PushAnswer, "proof">): stri
 }
 
 export function isProven(config: Config, { proof, ...answer }: PushAnswer): boolean {
-  return timingSafeEqual(Buffer.from(sha256(proof)), Buffer.from(sha256(proofOf(config, answer))));
+  return isSameToken(proof, proofOf(config, answer));
 }

@@ -3,6 +3,7 @@ import type { Card } from "@/lib/core/card/card";
 import { fit } from "@/lib/core/card/fit";
 import { notification, type Room, ROOMS } from "@/lib/core/card/rooms";
 import { shorten } from "@/lib/core/shorten";
+import { DAY_SECONDS } from "@/lib/core/time";
 import type { Message } from "@/lib/features/notifications/sending/message";
 import type { Config } from "@/lib/http/app";
 import { isOn } from "./device-name";
@@ -15,7 +16,7 @@ const MAX_BODY = 400;
 const MAX_LISTED = 4;
 const MAX_LISTED_LENGTH = 90;
 /** The longest that push services keep anything. */
-const MAX_KEEP_SECONDS = 28 * 24 * 60 * 60;
+const MAX_KEEP_SECONDS = 28 * DAY_SECONDS;
 
 type Recipient = Pick<DeviceRow, "id" | "name" | "endsAt">;
 

@@ -1,4 +1,5 @@
 import * as declared from "@/lib/contract/endpoints/push";
+import { DONE } from "@/lib/contract/access";
 import { endpoint } from "@/lib/http/endpoint";
 import { answerFromPush } from "./answer";
 import { deviceName } from "./device-name";
@@ -12,7 +13,7 @@ export const pushEndpoints = [
   ),
   endpoint(declared.removeDevice, async ({ app, actor, params }) => {
     await removeDevice(app.store, actor, params.id);
-    return { ok: true as const };
+    return DONE;
   }),
   endpoint(declared.testDevice, async ({ app, actor, params }) => ({ error: await testDevice(app, actor, params.id) })),
   endpoint(declared.answerFromPush, ({ app, actor, body }) => answerFromPush(app, actor, body)),

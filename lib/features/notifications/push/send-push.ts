@@ -15,7 +15,13 @@ import { noticeFor, secondsToKeep } from "./notice";
 
 const GONE = [404, 410];
 const AGAIN_AFTER_MS = [1000, 5000];
-const SUBSCRIPTION_ENDED = "Its push service has ended that subscription. Turn notifications on again there.";
+
+/** It has no status, since a 410 would switch the destination off for everyone. */
+class SubscriptionEnded extends SendFailure {
+  constructor() {
+    super("Its push service has ended that subscription. Turn notifications on again there.");
+  }
+}
 
 /** A token lasts twelve hours, and Apple asks for a new one no more than hourly. */
 const tokensOf = perApp(() => new LRUCache<string, object>({ max: 100, ttl: 2 * 60 * 60 * 1000 }));
@@ -69,8 +75,7 @@ export async function pushTo(
   await app.store.write((commit) =>
     isGone ? dropDevice(commit, SYSTEM, device, true) : noteDeviceAttempt(commit, device.id, failure?.message ?? null),
   );
-  // With its status, it would switch the destination off for everyone.
-  return isGone ? new SendFailure(SUBSCRIPTION_ENDED) : failure;
+  return isGone ? new SubscriptionEnded() : failure;
 }
 
 async function devicesOfEmail({ store }: App, email: string): Promise<DeviceRow[]> {
@@ -79,8 +84,10 @@ async function devicesOfEmail({ store }: App, email: string): Promise<DeviceRow[
 }
 
 /** A refusal that would only be repeated, or a plea for a pause, is not worth another try so soon. */
-function mayPass({ message, httpStatus = 500, retryAfterSeconds }: SendFailure): boolean {
-  return message !== SUBSCRIPTION_ENDED && retryAfterSeconds === undefined && (httpStatus >= 500 || httpStatus === 429);
+function mayPass(failure: SendFailure): boolean {
+  const { httpStatus = 500, retryAfterSeconds } = failure;
+  if (failure instanceof SubscriptionEnded) return false;
+  return retryAfterSeconds === undefined && (httpStatus >= 500 || httpStatus === 429);
 }
 
 async function pushAgain(app: App, id: string, message: Message, network: Network): Promise<void> {
@@ -109,7 +116,7 @@ export async function sendPush(
     await Promise.all(missed.map(({ id }) => pushAgain(app, id, message, network)));
     return undefined;
   }
-  const lasting = failures.find((failure) => failure?.message !== SUBSCRIPTION_ENDED);
+  const lasting = failures.find((failure) => !(failure instanceof SubscriptionEnded));
   if (lasting) throw lasting;
   return "skipped";
 }

@@ -15,7 +15,7 @@ export function isPersonal({ channel }: DestinationSettings): boolean {
 }
 
 /** Whether each of its messages has one reader: on a personal channel, or at an address that is limited to one person. */
-export function isPrivate(destination: DestinationSettings): boolean {
+export function hasOneReader(destination: DestinationSettings): boolean {
   return isPersonal(destination) || (destination.people !== "all" && destination.people.length === 1);
 }
 
@@ -27,7 +27,7 @@ export function recipientsAt(
   team: Member[],
 ): string[] {
   if (state.status !== "pending" || !isSelected(destination.projects, state.project)) return [];
-  if (!isPrivate(destination) && isOwnedAgent(state.agent.id)) return [];
+  if (!hasOneReader(destination) && isOwnedAgent(state.agent.id)) return [];
   // A shared channel hears even when nobody can answer, since someone there can put that right.
   if (!isPersonal(destination) && destination.people === "all") return [""];
   const emails = audienceOf(state, team)

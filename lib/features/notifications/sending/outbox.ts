@@ -1,16 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { secondsAfter } from "@/lib/core/time";
+import { DAY_SECONDS, secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { Delivery as OutboxJob } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
-import { isPersonal } from "./audience";
-import type { SealedDestination } from "./destination-rows";
-import { notLooking } from "./readers";
 import { MAX_RETRY_AFTER_SECONDS } from "./retry-after";
 
 export type { OutboxJob };
+
 export type NewOutboxJob = Pick<OutboxJob, "destinationId" | "recipient" | "type" | "decisionId" | "title" | "payload">;
 
 /** `interrupted` is a send that shutdown cut short, and is no attempt. A receiver that `isGone` asked for no more. */
@@ -23,13 +21,9 @@ export type SendResult =
 const RETRY_AFTER_SECONDS = [1, 5, 30, 120, 600, 1800, 7200, 21_600, 86_400];
 /** Well over the time that a send may take. If a server dies while sending, another takes over after this. */
 const LEASE_SECONDS = 45;
-const KEEP_SECONDS = 14 * 24 * 60 * 60;
+const KEEP_SECONDS = 14 * DAY_SECONDS;
 /** Within every database's limit on the parameters of one statement. */
 export const MAX_JOBS = 500;
-/** A message waits for a lull this long, so that a burst is over before it is summed up... */
-const LULL_SECONDS = 2;
-/** ...but no longer than this. */
-const MAX_GATHER_SECONDS = 15;
 export const ERASED_TITLE = "An erased decision";
 
 export function newJob(job: NewOutboxJob): OutboxJob {
@@ -51,69 +45,11 @@ export async function enqueue({ tx }: Commit, jobs: NewOutboxJob[]): Promise<voi
   if (jobs.length > 0) await tx.delivery.createMany({ data: jobs.map(newJob) });
 }
 
-function dueAt(destinationId: string, now: string): { destinationId: string; status: string; at: { lte: string } } {
+export function dueAt(
+  destinationId: string,
+  now: string,
+): { destinationId: string; status: string; at: { lte: string } } {
   return { destinationId, status: "pending", at: { lte: now } };
-}
-
-/** Those of these recipients whose receiver has not asked for a pause. */
-async function notHeld({ reader }: Store, destinationId: string, recipients: string[]): Promise<string[]> {
-  if (recipients.length === 0) return recipients;
-  const later = { gt: new Date().toISOString() };
-  const held = await reader.delivery.groupBy({
-    by: "recipient",
-    where: { destinationId, status: "pending", at: later, heldUntil: later },
-  });
-  return recipients.filter((recipient) => !held.some((job) => job.recipient === recipient));
-}
-
-async function notJustWrittenTo(
-  store: Store,
-  { id, digestSeconds }: SealedDestination,
-  recipients: string[],
-): Promise<string[]> {
-  if (recipients.length === 0) return recipients;
-  const at = { gt: secondsAfter(new Date().toISOString(), -digestSeconds) };
-  const recent = await store.reader.delivery.groupBy({
-    by: "recipient",
-    where: { destinationId: id, status: "sent", at, decisionId: { not: null } },
-  });
-  return recipients.filter((recipient) => !recent.some((sent) => sent.recipient === recipient));
-}
-
-export async function hasDueWebhook(store: Store, destinationId: string): Promise<boolean> {
-  const where = dueAt(destinationId, new Date().toISOString());
-  const due = await store.reader.delivery.findFirst({ where, select: { recipient: true } });
-  return due !== null && (await notHeld(store, destinationId, [due.recipient])).length > 0;
-}
-
-/** At a personal destination, a job for nobody is an errand, such as changing a message that was sent. It waits for no lull. */
-export function isErrand(destination: SealedDestination, recipient: string): boolean {
-  return recipient === "" && isPersonal(destination);
-}
-
-/** Those whose notices have stopped arriving, who were not written to a moment ago, and who are not at the inbox. */
-export async function dueRecipients(store: Store, destination: SealedDestination): Promise<string[]> {
-  const now = new Date().toISOString();
-  const waiting = await store.reader.delivery.groupBy({
-    by: "recipient",
-    where: dueAt(destination.id, now),
-    _min: { createdAt: true },
-    _max: { createdAt: true },
-  });
-  const gathered = waiting.filter(
-    ({ recipient, _min: oldest, _max: newest }) =>
-      isErrand(destination, recipient) ||
-      (newest.createdAt ?? "") <= secondsAfter(now, -LULL_SECONDS) ||
-      (oldest.createdAt ?? "") <= secondsAfter(now, -MAX_GATHER_SECONDS),
-  );
-  const free = await notHeld(
-    store,
-    destination.id,
-    gathered.map(({ recipient }) => recipient),
-  );
-  const readers = free.filter((recipient) => !isErrand(destination, recipient));
-  const ready = await notJustWrittenTo(store, destination, await notLooking(store, destination, readers));
-  return [...ready, ...free.filter((recipient) => isErrand(destination, recipient))];
 }
 
 /** Takes due jobs for this server alone. Moving their time forward is what hides them from the others. */

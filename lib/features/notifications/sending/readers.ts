@@ -7,7 +7,7 @@ import { findLookers } from "@/lib/features/notifications/queries";
 import { listMembers } from "@/lib/features/people/members";
 import { findEventsOfType } from "@/lib/record/events";
 import type { Store } from "@/lib/record/store";
-import { isPrivate } from "./audience";
+import { hasOneReader } from "./audience";
 import type { DestinationSettings } from "./destination-rows";
 
 const CHOOSING_EVENTS: SettingsEventType[] = ["channel.chosen"];
@@ -29,7 +29,7 @@ export function channelsTurnedOff({ cache, reader }: Store): Promise<Map<string,
 /** The team, without those who have turned this destination's channel off. One that several read is nobody's to turn off. */
 export async function listenersAt(store: Store, destination: DestinationSettings): Promise<Member[]> {
   const team = await listMembers(store);
-  if (!isPrivate(destination)) return team;
+  if (!hasOneReader(destination)) return team;
   if (destination.channel === "push") {
     const owners = new Set((await liveDevices(store)).map(({ userId }) => userId));
     return team.filter(({ id }) => owners.has(id));
@@ -44,7 +44,7 @@ export async function notLooking(
   destination: DestinationSettings,
   recipients: string[],
 ): Promise<string[]> {
-  if (recipients.length === 0 || !isPrivate(destination)) return recipients;
+  if (recipients.length === 0 || !hasOneReader(destination)) return recipients;
   const looking = await findLookers(reader, new Date().toISOString());
   return recipients.filter((recipient) => !looking.includes(recipient || (destination.people[0] ?? "")));
 }

@@ -3,12 +3,11 @@ import { isSelected } from "@/lib/contract/team";
 import { answerThrough } from "@/lib/features/decisions/answer-through";
 import { AS_TEXT, escape } from "@/lib/features/notifications/sending/channels/slack";
 import { enabledDestinations } from "@/lib/features/notifications/sending/destination-rows";
-import { listMembers } from "@/lib/features/people/members";
 import type { App } from "@/lib/http/app";
 import { findDecisionIn } from "@/lib/record/states";
 import { noteModal, paragraph } from "./blocks";
 import { isFromSlack } from "./failure";
-import { keepsPairing, REPAIRING } from "./kept-pairings";
+import { currentAccount, keepsPairing, REPAIRING } from "./kept-pairings";
 import { pairByMemberId, teamOf } from "./pairing";
 import type { Interaction } from "./press";
 import { readerOf, viewOf } from "./views";
@@ -27,9 +26,8 @@ async function carryOut(
   const pairing = await pairByMemberId(slack, team, memberId);
   if ("obstacle" in pairing) return `Your account ${pairing.obstacle}, and so cannot answer here.`;
 
-  await app.store.feed.catchUp();
+  const account = await currentAccount(app.store, pairing.email);
   await app.store.directory.read();
-  const account = (await listMembers(app.store)).find(({ email, active }) => active && email === pairing.email);
   if (account === undefined) return `Sayso has no active account for your Slack email, ${pairing.email}.`;
   if (!(await keepsPairing(app.store, account, team, memberId)))
     return `The Sayso account for ${pairing.email} is paired with another Slack member. ${REPAIRING}`;

@@ -2,6 +2,7 @@
 import { asTyped, type SettingsEventType } from "@/lib/contract/events/catalogue";
 import type { Member } from "@/lib/contract/team";
 import { SYSTEM } from "@/lib/core/actor";
+import { listMembers } from "@/lib/features/people/members";
 import { findEventsOfType } from "@/lib/record/events";
 import type { Store } from "@/lib/record/store";
 
@@ -27,15 +28,19 @@ function keptPairings({ cache, reader }: Store): Promise<Map<string, Map<string,
   });
 }
 
+/** The active account that has an email. It catches up, since Slack was asked first and may have taken a while. */
+export async function currentAccount(store: Store, email: string): Promise<Member | undefined> {
+  await store.feed.catchUp();
+  return (await listMembers(store)).find((member) => member.active && member.email === email);
+}
+
 /** Whether this member is the account's. If it has none in that workspace yet, they become it. */
 export async function keepsPairing(store: Store, account: Member, teamId: string, memberId: string): Promise<boolean> {
-  const kept = async (): Promise<string | undefined> => {
-    await store.feed.catchUp();
-    return (await keptPairings(store)).get(account.id)?.get(teamId);
-  };
+  const kept = async (): Promise<string | undefined> => (await keptPairings(store)).get(account.id)?.get(teamId);
   const known = await kept();
   if (known !== undefined) return known === memberId;
   const data = { userId: account.id, email: account.email, teamId, memberId };
   await store.write(async (commit) => commit.record({ type: "slack.paired", by: SYSTEM, data }));
+  await store.feed.catchUp();
   return (await kept()) === memberId;
 }

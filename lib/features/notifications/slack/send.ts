@@ -5,12 +5,11 @@ import { SendFailure, Unreachable } from "@/lib/features/notifications/sending/f
 import type { Message } from "@/lib/features/notifications/sending/message";
 import type { Network } from "@/lib/features/notifications/sending/network";
 import type { OutboxJob } from "@/lib/features/notifications/sending/outbox";
-import { listMembers } from "@/lib/features/people/members";
 import type { App } from "@/lib/http/app";
 import { drawMessage, paragraph, type Slot } from "./blocks";
 import { asBot, type SlackApp } from "./client";
 import { missingScopes } from "./failure";
-import { keepsPairing, REPAIRING } from "./kept-pairings";
+import { currentAccount, keepsPairing, REPAIRING } from "./kept-pairings";
 import { pairByEmail, teamOf } from "./pairing";
 import { slackSocketsOf } from "./sockets";
 import { appIdIn } from "./tokens";
@@ -37,7 +36,7 @@ async function postTo(
 }
 
 /** Tries all that answering needs, in the order that an admin would mend it. */
-async function sendTest(
+async function testSlackApp(
   app: App,
   slack: WebClient,
   job: OutboxJob,
@@ -60,7 +59,7 @@ async function sendTest(
 async function sendCards(app: App, slack: WebClient, job: OutboxJob, message: Message): Promise<"skipped" | undefined> {
   const team = await teamOf(slack);
   const pairing = await pairByEmail(slack, team, job.recipient);
-  const account = (await listMembers(app.store)).find(({ email, active }) => active && email === job.recipient);
+  const account = await currentAccount(app.store, job.recipient);
   if ("obstacle" in pairing) throw new Unreachable(`This person ${pairing.obstacle}.`);
   if (account === undefined) return "skipped";
   if (!(await keepsPairing(app.store, account, team, pairing.memberId)))
@@ -83,6 +82,6 @@ export function sendThroughSlackApp(
   return asBot(slackApp, network, async (slack) => {
     if (message === undefined) return (await updateMessages(app, slack, job)) ? undefined : "skipped";
     if (job.decisionId !== null) return sendCards(app, slack, job, message);
-    await sendTest(app, slack, job, message, slackApp);
+    await testSlackApp(app, slack, job, message, slackApp);
   });
 }

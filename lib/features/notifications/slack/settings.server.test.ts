@@ -94,17 +94,17 @@ describe("a Slack app's settings", () => {
     await own.start(storage);
     onTestFinished(() => own.running.stop().then(() => storage.remove()));
     const admin = await own.person("admin");
-    const isPrivate = expect.stringContaining("private address");
+    const hasOneReader = expect.stringContaining("private address");
     await eventually(async () =>
       expect((await admin.ok("GET", "/destinations")).items).toMatchObject([
-        { socket: { error: isPrivate } },
-        { socket: { error: isPrivate } },
+        { socket: { error: hasOneReader } },
+        { socket: { error: hasOneReader } },
       ]),
     );
     for (const { id } of (await admin.ok("GET", "/destinations")).items)
-      expect((await admin.ok("POST", `/destinations/${id}/test`)).error).toEqual(isPrivate);
+      expect((await admin.ok("POST", `/destinations/${id}/test`)).error).toEqual(hasOneReader);
     const added = await admin.post("/destinations", { name: "Slack", slackApp: slack.settings });
-    expect([added.body.errors, slack.calls]).toEqual([[{ path: "slackApp.apiUrl", message: isPrivate }], []]);
+    expect([added.body.errors, slack.calls]).toEqual([[{ path: "slackApp.apiUrl", message: hasOneReader }], []]);
   });
 
   it("checks the socket's address as it does the API's", async () => {

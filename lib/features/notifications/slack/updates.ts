@@ -118,7 +118,10 @@ async function updateMessage(
   return true;
 }
 
-/** The cards of a burst are often answered together. Their jobs take turns at the message, and most find it done. */
+/**
+ * The cards of a burst are often answered together. Their jobs take turns at the message, and most find it done.
+ * Those behind one that fails share its failure, so that a rate limit is met only once.
+ */
 const turnsOf = perApp(() => new Map<string, Promise<unknown>>());
 
 async function inTurn(app: App, key: string, work: () => Promise<boolean>): Promise<boolean> {

@@ -6,13 +6,14 @@ import type { PasskeyPurpose } from "@/lib/contract/passkeys";
 import type { Author } from "@/lib/core/actor";
 import { digest } from "@/lib/core/record/chain";
 import { Refusal } from "@/lib/core/refusal";
+import { DAY_SECONDS } from "@/lib/core/time";
 import type { Config } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 
 const DEADLINE_BYTES = 6;
 const HEAD_BYTES = DEADLINE_BYTES + 16;
 /** The servers' clocks may differ, and one must not forget a use while another still takes the challenge. */
-const KEEP_USED_MS = 24 * 60 * 60 * 1000;
+const KEEP_USED_MS = DAY_SECONDS * 1000;
 
 /** All that a challenge is bound to. A person's is good only in the sign-in that asked for it. */
 export type Binding = { to: "sign-in" } | (PasskeyPurpose & { personId: string; sessionId: string });

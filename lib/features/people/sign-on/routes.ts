@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import * as declared from "@/lib/contract/endpoints/sign-on";
+import { DONE } from "@/lib/contract/access";
 import { listSignInMethods, signInMethodsOf } from "@/lib/features/people/sign-in-methods";
 import { setCookies } from "@/lib/features/people/sign-in-routes";
 import type { ApiEnv } from "@/lib/http/api-env";
@@ -23,7 +24,7 @@ const finish = endpoint(declared.finishSignOn, async ({ app, query, http }) =>
 
 const forget = endpoint(declared.unlinkSignOn, async ({ app, actor, params }) => {
   await unlink(app.store, actor, params.id);
-  return { ok: true as const };
+  return DONE;
 });
 
 const ownMethods = endpoint(declared.readOwnSignInMethods, ({ app, actor }) => signInMethodsOf(app.store, actor.id));
