@@ -40,7 +40,8 @@ describe("the pages on skills and questions", () => {
   });
 
   it("points only at code that exists", () => {
-    const paths = [...PAGE.matchAll(/`([\w/-]+\.tsx?)`/g)].map(([, path]) => path!);
+    const [, map] = /^## Where the questions live$(.*?)^## /ms.exec(readFileSync("docs/development.md", "utf8"))!;
+    const paths = [...map!.matchAll(/`([\w/-]+\.tsx?)`/g)].map(([, path]) => path!);
     expect(paths.length).toBeGreaterThan(20);
     expect(paths.filter((path) => !existsSync(path) && !existsSync(`lib/core/questions/${path}`))).toEqual([]);
   });
