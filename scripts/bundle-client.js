@@ -107,7 +107,7 @@ export async function bundleClient(outdir) {
     "sayso.cjs": await bundle("lib/cli/start/installed.ts", { plugins: [apart(/^@\/lib\/cli\/program$/, "cli.cjs")] }),
     "hook.cjs": await bundle("lib/cli/hook/run-hook.ts", {
       plugins: [facts],
-      banner: { js: "(function (module, require) {" },
+      banner: { js: `(function (module, require) { // build ${UNHASHED}` },
       footer: { js: "})" },
     }),
     "facts.cjs": await bundle("lib/cli/facts/gather-facts.ts", { minify: true }),
@@ -118,8 +118,9 @@ export async function bundleClient(outdir) {
   };
   const packages = new Set(Object.values(scripts).flatMap((script) => script.packages));
   const unhashed = {
-    ...Object.fromEntries(Object.entries(scripts).map(([name, { text }]) => [name, text])),
-    "sayso.cjs": wholeOrNothing(scripts["sayso.cjs"].text),
+    ...Object.fromEntries(Object.entries(scripts).map(([name, { text }]) => [name, wholeOrNothing(text)])),
+    // It is one expression already, and its value is the hook.
+    "hook.cjs": scripts["hook.cjs"].text,
     "LICENSES.txt": `${[".", ...[...packages].sort()].map(licenceOf).join("\n\n")}\n`,
   };
   const id = createHash("sha256").update(JSON.stringify(unhashed)).digest("hex").slice(0, 16);

@@ -13,9 +13,12 @@ export const INSTALLED_COMMAND = "~/.sayso/bin/sayso";
 
 /** It holds no `"`, `$`, `!` or backtick, so every shell passes it on as it is. */
 const FETCH_AND_RUN = [
-  `fetch(new URL('${CLIENT_PATH}',process.argv[1])).then(r=>r.text())`,
+  // Only the client clears this. Node exits 0 when a connection closes so early that `fetch` never settles.
+  "process.exitCode=1;",
+  // The client follows no redirect either, and one could lead from HTTPS to code that anyone on the way can change.
+  `fetch(path.posix.join(process.argv[1].trim(),'${CLIENT_PATH}'),{redirect:'error'}).then(r=>r.text())`,
   `.then(t=>t.endsWith('${CLIENT_ENDING}')?eval(t):Promise.reject('that is not its client'))`,
-  `.catch(e=>{console.error('Cannot get Sayso: '+(e.cause?.code??e));process.exitCode=1})`,
+  `.catch(e=>console.error('Cannot get Sayso: '+(e.cause?.code??e.cause??e)))`,
 ].join("");
 
 /** The line that fetches the client from a server, and runs a command with it against that server. */

@@ -120,13 +120,13 @@ export class Connection {
   }
 }
 
-/** The server's address, without a closing slash. */
+/** The server's address in one spelling, without a closing slash. */
 export function serverUrl(typed: string | undefined): string {
-  const url = (typed?.trim() || DEFAULT_URL).replace(/\/+$/, "");
+  const url = typed?.trim() || DEFAULT_URL;
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new SaysoError("not_configured", `"${url}" is not a server's address. Write it like ${DEFAULT_URL}.`);
   }
-  return url;
+  return new URL(url).href.replace(/\/+$/, "");
 }
 
 function refuseHidden(key: string, value: unknown): unknown {

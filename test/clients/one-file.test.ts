@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, request, type RequestListener } from "node:http";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, request, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { isBuiltin } from "node:module";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, createServer as createSocketServer } from "node:net";
 import { delimiter, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/client";
@@ -28,7 +28,8 @@ const download = async (): Promise<string> => (await fetch(server.url + CLIENT_P
 
 /** An empty home folder, with nothing on the PATH but Node. */
 function newMachine() {
-  const [home, cwd] = [temporaryFolder(), temporaryFolder()];
+  const [home, cwd] = [join(temporaryFolder(), "Zoë O'Neil 李"), temporaryFolder()];
+  mkdirSync(home);
   const bin = join(home, ".sayso/bin");
   const PATH = folderWithOnlyNode(temporaryFolder());
   function start(program: string, args: string[], env: object = {}, input = "") {
@@ -64,6 +65,15 @@ async function listen(listener: RequestListener): Promise<string> {
   onTestFinished(() => void standIn.close().closeAllConnections());
   await once(standIn, "listening");
   return `http://127.0.0.1:${(standIn.address() as AddressInfo).port}`;
+}
+
+function forward(incoming: IncomingMessage, outgoing: ServerResponse, prefix = "", added: object = {}): void {
+  const { method, headers } = incoming;
+  incoming.pipe(
+    request(server.url + incoming.url!.slice(prefix.length), { method, headers }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode!, { ...reply.headers, ...added })),
+    ),
+  );
 }
 
 describe("the served file", () => {
@@ -186,11 +196,49 @@ describe("the one line", () => {
   });
 
   it("is what the docs give", () => {
-    const pages = ["README.md", ...["cli", "machines", "observing", "rollout"].map((name) => `docs/${name}.md`)];
-    for (const page of pages) {
-      const lines = readFileSync(page, "utf8").match(/node -e "fetch.+?" /g);
-      expect(new Set(lines), page).toEqual(new Set([fetchingLine("", "").slice(0, -1)]));
-    }
+    const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
+    const lines = pages
+      .filter((page) => page.endsWith(".md"))
+      .flatMap((page) => readFileSync(page, "utf8").match(/node -e ".+?client\.cjs.+?" /g) ?? []);
+    expect(new Set(lines)).toEqual(new Set([fetchingLine("", "").slice(0, -1)]));
+  });
+
+  it("takes an address as people type it, and keeps a proxy's path", async () => {
+    const proxy = await listen((incoming, outgoing) => {
+      if (incoming.url!.startsWith("/Tools/sayso/api/")) forward(incoming, outgoing, "/Tools/sayso");
+      else outgoing.writeHead(404).end();
+    });
+    const url = `${proxy}/Tools/sayso`;
+    const typed = `${url.replace("http", "HTTP")}/`;
+    const { sh, hook, agent } = await connectedMachine(`" ${typed} "`);
+    expect(await hook(CLAUDE.before(ROUTINE))).toMatchObject({ code: 0, stderr: "" });
+    expect(await agent.latest()).toMatchObject({ action: { input: ROUTINE } });
+    // It is the same server, so the saved key serves and no code is shown.
+    const again = await sh(`~/.sayso/bin/sayso connect claude-code --url ${typed} --json`);
+    expect(JSON.parse(again.stdout)).toMatchObject({ url });
+  });
+
+  it("fails on an address that has no scheme, redirects or hangs up", async () => {
+    const { sh, home } = newMachine();
+    const moved = await listen((_, response) => response.writeHead(308, { location: server.url + CLIENT_PATH }).end());
+    for (const [address, cause] of [
+      [new URL(server.url).host, /INVALID_URL/],
+      [`localhost:${new URL(server.url).port}`, /scheme/],
+      [moved, /redirect/],
+    ] as const)
+      expect(await sh(fetchingLine(address, "install"))).toEqual({
+        code: 1,
+        stdout: "",
+        stderr: expect.stringMatching(cause),
+      });
+
+    // As a container's published port does while nothing listens behind it.
+    const closing = createSocketServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+    onTestFinished(() => void closing.close());
+    await once(closing, "listening");
+    const line = fetchingLine(`http://127.0.0.1:${(closing.address() as AddressInfo).port}`, "ask Deploy?");
+    expect(await sh(line)).toMatchObject({ code: 1 });
+    expect(readdirSync(home)).toEqual([]);
   });
 
   it("runs no download that is not whole, and nor does update", async () => {
@@ -237,10 +285,20 @@ describe("the installed client", () => {
       expect(await hook(CLAUDE.before(ROUTINE))).toMatchObject(blocked);
       writeFileSync(file, whole);
     }
-    for (const name of ["cli.cjs", "sayso.cjs"]) {
-      writeFileSync(join(bin, name), "");
-      expect(await sh("~/.sayso/bin/sayso ask Deploy?", agent.env)).toMatchObject({ code: 1 });
+    const damaged = { code: 1, stdout: "", stderr: expect.stringMatching(/^This Sayso client is damaged\..+\n$/) };
+    for (const name of ["hook.cjs", "facts.cjs", "cli.cjs"]) {
+      const whole = readFileSync(join(bin, name), "utf8");
+      for (const part of ["", whole.slice(0, whole.indexOf(";") + 1)]) {
+        writeFileSync(join(bin, name), part);
+        expect(await sh("~/.sayso/bin/sayso install"), name).toEqual(damaged);
+      }
+      writeFileSync(join(bin, name), whole);
     }
+    writeFileSync(join(bin, "sayso.cjs"), "");
+    expect(await sh("~/.sayso/bin/sayso ask Deploy?", agent.env)).toEqual(damaged);
+    writeFileSync(join(bin, "sayso.cjs"), "0");
+    writeFileSync(join(bin, "sayso"), readFileSync(join(bin, "sayso"), "utf8").split("exec")[0]!);
+    expect((await sh("~/.sayso/bin/sayso ask Deploy?", agent.env)).code).not.toBe(0);
 
     await sh(fetchingLine(server.url, "install"));
     const bytecode = join(
@@ -252,6 +310,29 @@ describe("the installed client", () => {
     expect(await agent.latest()).toMatchObject({ action: { input: ROUTINE } });
   });
 
+  it("answers calls during two updates at once, and runs no bytecode of another build", async () => {
+    const { bin, hook, sh, installed } = await connectedMachine();
+    const names = readdirSync(bin);
+    const updates = [sh("~/.sayso/bin/sayso update"), sh("~/.sayso/bin/sayso update")];
+    let isUpdating = true;
+    const updated = Promise.all(updates).finally(() => (isUpdating = false));
+    while (isUpdating)
+      expect(await hook(CLAUDE.before(ROUTINE))).toMatchObject({ code: 0, stdout: expect.not.stringMatching(/deny/) });
+    expect(await updated).toMatchObject([{ code: 0 }, { code: 0 }]);
+    expect(installed().map(([name]) => name)).toEqual(names);
+
+    const source = readFileSync(join(bin, "hook.cjs"), "utf8");
+    writeFileSync(join(bin, "hook.cjs"), source.replaceAll(/build (\w+)/.exec(source)![1]!, "0123456789abcdef"));
+    expect((await hook(CLAUDE.failed(ROUTINE))).stdout).toContain("not the one that its server serves");
+  });
+
+  it("refuses a script when it has lost the means to read it", async () => {
+    const { bin, hook, cwd } = await connectedMachine();
+    writeFileSync(join(cwd, "hello.js"), 'console.log("hello");');
+    writeFileSync(join(bin, "facts.cjs"), "");
+    expect((await hook({ ...CLAUDE.before({ command: "node hello.js" }), cwd })).stdout).toContain('"deny"');
+  });
+
   /** In front of the server, it names another build once `upgrade` is called. */
   async function upgradable() {
     const source = await download();
@@ -260,12 +341,7 @@ describe("the installed client", () => {
     const paths: string[] = [];
     const url = await listen((incoming, outgoing) => {
       paths.push(incoming.url!);
-      const { method, headers } = incoming;
-      incoming.pipe(
-        request(server.url + incoming.url, { method, headers }, (reply) =>
-          reply.pipe(outgoing.writeHead(reply.statusCode!, { ...reply.headers, [CLIENT_BUILD_HEADER]: build })),
-        ),
-      );
+      forward(incoming, outgoing, "", { [CLIENT_BUILD_HEADER]: build });
     });
     return { url, paths, upgrade: () => void (build = next), restore: () => void (build = first) };
   }
@@ -304,7 +380,7 @@ describe("the installed client", () => {
     upgrade();
     const connection = join(home, ".sayso/connections");
     const [saved] = readdirSync(connection).filter((name) => name.endsWith(".json"));
-    const line = `~/.sayso/bin/sayso hook claude-code --connection ${join(connection, saved!)} --observe`;
+    const line = `~/.sayso/bin/sayso hook claude-code --connection "${join(connection, saved!)}" --observe`;
     for (const input of [CLAUDE.before(ROUTINE), CLAUDE.failed(ROUTINE)])
       expect(await sh(line, {}, JSON.stringify(input))).toEqual({ code: 0, stdout: "", stderr: "" });
     expect(await agent.latest()).toMatchObject({ action: { input: ROUTINE } });

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
-import { mkdir, readFile, realpath, rename, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
 import { readSavedConnection, type SavedConnection } from "@/lib/cli/saved-connection";
@@ -34,14 +34,21 @@ export async function readSettings(file: string): Promise<string> {
   return existsSync(file) ? new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file)) : "";
 }
 
-/** Running clients reload their settings, so they must never see half a file. A link and the mode are kept. */
+/** Running clients and hooks read these files at any time, so they must never see half of one. A link is kept. */
+async function replaceFile(file: string, text: string, mode: number | undefined): Promise<void> {
+  const target = existsSync(file) ? await realpath(file) : file;
+  const draft = `${target}.${randomUUID()}.tmp`;
+  try {
+    await writeFile(draft, text, { mode, flush: true });
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
 export async function writeSettings(file: string, text: string): Promise<void> {
-  const exists = existsSync(file);
-  const target = exists ? await realpath(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
-  await mkdir(path.dirname(target), { recursive: true });
-  await writeFile(draft, text, { mode: exists ? (await stat(target)).mode : undefined });
-  await rename(draft, target);
+  await mkdir(path.dirname(file), { recursive: true });
+  await replaceFile(file, text, existsSync(file) ? (await stat(file)).mode : undefined);
 }
 
 export function saveConnection(file: string, connection: SavedConnection): Promise<void> {
@@ -52,7 +59,7 @@ async function savePrivately(file: string, text: string): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
   // Some people keep their whole home folder in Git.
   await writeFile(path.join(path.dirname(file), ".gitignore"), "*\n");
-  await writeFile(file, `${text}\n`, { mode: 0o600 });
+  await replaceFile(file, `${text}\n`, 0o600);
 }
 
 /** Those that have left their own folder in the home folder. With none, the commonest. */

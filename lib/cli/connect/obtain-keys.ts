@@ -24,7 +24,7 @@ function knownConnection(file: string, typedUrl: string | undefined): { url: str
   const givenKey = SAYSO_KEY?.trim();
   const saved = existsSync(file) && !(givenUrl && givenKey) ? readSavedConnection(file) : undefined;
   const url = serverUrl(givenUrl || saved?.url);
-  return { url, key: givenKey || (saved?.url === url ? saved.key : undefined) };
+  return { url, key: givenKey || (saved && serverUrl(saved.url) === url ? saved.key : undefined) };
 }
 
 async function hasEnded(connection: SavedConnection): Promise<boolean> {

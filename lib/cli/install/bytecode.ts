@@ -7,5 +7,5 @@ export function compileHook(source: string): { name: string; bytes: Buffer } {
   setFlagsFromString("--no-lazy");
   const script = new Script(source, { filename: "hook.cjs" });
   setFlagsFromString("--lazy");
-  return { name: bytecodeName(), bytes: script.createCachedData() };
+  return { name: bytecodeName(source), bytes: script.createCachedData() };
 }

@@ -2,9 +2,10 @@
 // parser or `fetch`, or compiling it afresh, would each cost more than its own work.
 import type * as Hook from "@/lib/cli/hook/run-hook";
 
-/** Beside `hook.cjs`. V8 takes no bytecode from another Node. */
-export function bytecodeName(): string {
-  return `hook-${process.version}-${process.platform}-${process.arch}.bin`;
+/** Beside `hook.cjs`, whose first line names its build. V8 would take the bytecode of any script of the same length. */
+export function bytecodeName(source: string): string {
+  const build = /build (\w+)/.exec(source)?.[1];
+  return `hook-${build}-${process.version}-${process.platform}-${process.arch}.bin`;
 }
 
 /** `hook.cjs` is one function. */
@@ -15,12 +16,16 @@ export function hookFrom(source: string, load: (id: string) => unknown, cachedDa
   return loaded.exports;
 }
 
-/** With no bytecode for this Node, it is compiled as any script is. */
 export function hookBesideLauncher(): typeof Hook {
-  const { existsSync, readFileSync } = process.getBuiltinModule("fs");
-  const bytecode = `${__dirname}/${bytecodeName()}`;
+  const { readFileSync } = process.getBuiltinModule("fs");
   const source = readFileSync(`${__dirname}/hook.cjs`, "utf8");
-  return hookFrom(source, require, existsSync(bytecode) ? readFileSync(bytecode) : undefined);
+  let bytecode: Buffer | undefined;
+  try {
+    bytecode = readFileSync(`${__dirname}/${bytecodeName(source)}`);
+  } catch {
+    // Under another Node, or during an update, it is compiled as any script is.
+  }
+  return hookFrom(source, require, bytecode);
 }
 
 export function launch(loadHook: () => typeof Hook, runOtherCommand: () => unknown): void {

@@ -26,7 +26,11 @@ function load(id: string): unknown {
 
 // In the line that fetches this file, the server's address stands where a script's path would.
 const [, script = ""] = process.argv;
-if (/^https?:\/\//i.test(script)) process.env.SAYSO_URL = new URL(script).origin;
+if (/^\s*https?:/i.test(script)) {
+  process.env.SAYSO_URL = new URL(script).href;
+  // The line counts as failed until it gets here.
+  process.exitCode = undefined;
+}
 
 launch(
   () => hookFrom(unpack("hook.cjs"), load),

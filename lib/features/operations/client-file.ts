@@ -1,25 +1,41 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot } from "@/lib/http/package-root";
 
+type Bytes = Buffer<ArrayBuffer>;
+
 interface ClientFile {
-  bytes: Uint8Array<ArrayBuffer>;
   /** A hash of all that it carries. */
   build: string;
+  bytes(): Bytes;
 }
 
-let loaded: ClientFile | null | undefined;
+const FIRST_LINE_BYTES = 200;
 
-function read(): ClientFile | null {
+let opened: ClientFile | null | undefined;
+
+function readStart(descriptor: number, length: number): Bytes {
+  const bytes = Buffer.alloc(length);
+  return bytes.subarray(0, readSync(descriptor, bytes, 0, length, 0));
+}
+
+function open(): ClientFile | null {
   const file = join(/* turbopackIgnore: true */ packageRoot(), "dist", "client.cjs");
   if (!existsSync(file)) return null;
-  const bytes = readFileSync(file);
-  const build = /, build (\w+)/.exec(bytes.toString("latin1", 0, 200))?.[1];
-  return build ? { bytes, build } : null;
+  const descriptor = openSync(file, "r");
+  const build = /, build (\w+)/.exec(readStart(descriptor, FIRST_LINE_BYTES).toString())?.[1];
+  // Downloads that overlap share one copy, and an idle server holds none.
+  let shared: WeakRef<Bytes> | undefined;
+  function bytes(): Bytes {
+    const whole = shared?.deref() ?? readStart(descriptor, fstatSync(descriptor).size);
+    shared = new WeakRef(whole);
+    return whole;
+  }
+  return build ? { build, bytes } : null;
 }
 
-/** It is read once, so that a build beside a running server does not change what that serves. Null if none was built. */
+/** It stays open, so that a build beside a running server does not change what that serves. Null if none was built. */
 export function clientFile(): ClientFile | null {
-  if (loaded === undefined) loaded = read();
-  return loaded;
+  if (opened === undefined) opened = open();
+  return opened;
 }

@@ -22,7 +22,7 @@ const client = endpoint(declared.readClient, ({ http }) => {
   const headers = { etag, "cache-control": "no-cache" };
   // A proxy that compresses it marks the tag as weak, and a cache may send several.
   if (http.req.header("if-none-match")?.includes(etag)) return http.body(null, 304, headers);
-  return http.body(file.bytes, 200, { ...headers, "content-type": "text/javascript; charset=utf-8" });
+  return http.body(file.bytes(), 200, { ...headers, "content-type": "text/javascript; charset=utf-8" });
 });
 
 const restore = endpoint(declared.readRestore, async ({ app }) => ({ unreviewed: await unreviewedRestore(app.store) }));
