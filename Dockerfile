@@ -18,5 +18,5 @@ USER node
 ENV SAYSO_HOST=0.0.0.0 SAYSO_DATA_DIR=/data
 VOLUME /data
 EXPOSE 4100
-HEALTHCHECK CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT || 4100}/api/health`).then((r) => process.exit(r.ok ? 0 : 1))"]
+HEALTHCHECK CMD ["node", "-e", "process.exitCode = 1; fetch(`http://127.0.0.1:${process.env.PORT || 4100}/api/health`).then((r) => process.exit(r.ok ? 0 : 1))"]
 CMD ["sayso", "serve"]

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 export const PROVIDERS = ["sqlite", "postgresql"];
 
-export function readModels() {
+function readModels() {
   return readFileSync(new URL("../prisma/models.prisma", import.meta.url), "utf8");
 }
 
