@@ -211,7 +211,7 @@ function evolveSettled(state: SettledDecision, event: DecisionEvent): SettledDec
     const { type, at, data } = event;
     if (type === "decision.claimed") return { ...state, claim: { at, keyDigest: data.keyDigest } };
     if (type === "decision.suspended" && state.claim)
-      return { ...state, claim: { at: state.claim.at, keyDigest: null, isSuspended: true } };
+      return { ...state, claim: { ...state.claim, isSuspended: true } };
     if (type === "outcome.reported") return { ...state, outcome: { ...data, at } };
   }
   if (event.type === "outcome.reported" && isObserved(state) && !state.erasure)

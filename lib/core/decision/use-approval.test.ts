@@ -97,7 +97,44 @@ describe("claiming an approval", () => {
   });
 });
 
+describe("a suspended claim", () => {
+  const resumes = (idempotencyKey: string, more = {}): Command => claims(PUSH, { idempotencyKey, resume: true, ...more });
+  const suspends = (idempotencyKey: string): Command => ({ type: "suspend", by: BOT, idempotencyKey });
+  const suspended = after(approved, resumes("first"), suspends("first"));
+
+  it("is not taken up by a copy of itself, nor freed by a copy of its suspension", () => {
+    given(suspended).when(resumes("first")).thenRefused("already_claimed", "new Idempotency-Key");
+    given(suspended).when(suspends("first")).thenNothing();
+    given(suspended).when(suspends("other")).thenRefused("conflict", "Only the claim that stands");
+    const resumed = after(suspended, resumes("second"));
+    given(resumed).when(suspends("first")).thenRefused("conflict", "Only the claim that stands");
+    given(resumed).when(resumes("first")).thenRefused("already_claimed", "already used");
+    given(resumed).when(resumes("second")).thenNothing();
+  });
+
+  it.each([
+    [{ standing: { stoppedAt: second(15) } }, "was stopped"],
+    [{ restoredAt: second(15) }, "restored from a backup"],
+    [{ deactivated: [ANA.id] }, "deactivated"],
+    [{ filesHaveChanged: true }, "may have changed"],
+  ])("is not taken up after %j", (since, cause) => {
+    given(suspended).when(resumes("second", since)).thenRefused("not_approved", cause);
+  });
+
+  it("lasts no longer than its approval, and ends with an outcome", () => {
+    given(suspended)
+      .when(resumes("second"), second(10 + LIMITS.claimSeconds))
+      .thenRefused("expired", "within a day");
+    for (const key of ["first", "second"])
+      given(after(suspended, reports("failed"))).when(resumes(key)).thenRefused("already_claimed", "already used");
+  });
+});
+
 describe("reporting an outcome", () => {
+  it.each(["succeeded", "failed"] as const)("that %s uses up an approval that nobody claimed", (status) => {
+    given(after(approved, reports(status))).when(claims(PUSH)).thenRefused("already_claimed", "already used");
+  });
+
   it("needs no claim", () => {
     const { outcome } = given(approved).when(reports("failed", "No network")).thenEvents("outcome.reported");
     expect(outcome).toEqual({ status: "failed", detail: "No network", at: second(20) });

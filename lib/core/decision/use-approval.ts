@@ -69,6 +69,22 @@ function requireSameAction(state: ApprovedDecision, { action, sealKey }: ClaimCo
   }
 }
 
+/** Whether this claim has been made already. It throws if the approval was used otherwise, and cannot be taken up. */
+function isRepeat(state: ApprovedDecision, { resume, restoredAt }: ClaimCommand, keyDigest: string | null): boolean {
+  const { claim: held, outcome } = state;
+  // Routine work runs with no claim, so its outcome is the only sign of its use.
+  const use = held ?? outcome;
+  if (!use) return false;
+  const isOwn = keyDigest !== null && keyDigest === held?.keyDigest;
+  if (held?.isSuspended && !outcome) {
+    if (resume && !isOwn) return false;
+    // Under the old key, a late copy of the claim would take it up, and one of the suspension would free it while it runs.
+    throw new Refusal("already_claimed", "This claim is suspended. Send resume, under a new Idempotency-Key.");
+  }
+  if (isOwn && !held?.isSuspended && !predatesRestore(state.settlement, restoredAt)) return true;
+  throw new Refusal("already_claimed", `This approval was already used by ${state.agent.name} at ${use.at}.`);
+}
+
 export function claim(state: ApprovedDecision, command: ClaimCommand, at: string): DecisionEvent[] {
   const { by, emails } = command;
   // The key is the agent's own text, and only needs to be recognised again.
@@ -77,13 +93,8 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
   // Nothing is left to compare the action with.
   if (state.erasure && !state.claim) throw new Refusal("not_approved", "This approval was erased. Ask again.");
   if (!state.erasure) requireSameAction(state, command);
-  const isVoid = predatesRestore(approval, command.restoredAt);
-  const isResumed = command.resume && state.claim?.isSuspended && !state.outcome && !state.erasure;
-  if (state.claim && !isResumed) {
-    if (!isVoid && keyDigest !== null && keyDigest === state.claim.keyDigest) return [];
-    throw new Refusal("already_claimed", `This approval was already used by ${state.agent.name} at ${state.claim.at}.`);
-  }
-  if (isVoid) throw new Refusal("not_approved", MAY_HAVE_BEEN_USED);
+  if (isRepeat(state, command, keyDigest)) return [];
+  if (predatesRestore(approval, command.restoredAt)) throw new Refusal("not_approved", MAY_HAVE_BEEN_USED);
   const cutOff = whyCutOff(state, command.standing);
   if (cutOff) throw new Refusal("not_approved", cutOff);
   if (at >= secondsAfter(approval.at, LIMITS.claimSeconds)) {
@@ -106,10 +117,9 @@ export function claim(state: ApprovedDecision, command: ClaimCommand, at: string
 
 export function suspend(state: ApprovedDecision, { by, idempotencyKey }: SuspendCommand, at: string): DecisionEvent[] {
   if (state.outcome || state.erasure) throw new Refusal("conflict", "This action has ended, or was erased.");
-  if (state.claim?.isSuspended) return [];
   if (!idempotencyKey || state.claim?.keyDigest !== sha256(idempotencyKey))
     throw new Refusal("conflict", "Only the claim that stands can be suspended. Send its Idempotency-Key.");
-  return [{ type: "decision.suspended", at, by, data: {} }];
+  return state.claim.isSuspended ? [] : [{ type: "decision.suspended", at, by, data: {} }];
 }
 
 export function reportOutcome(

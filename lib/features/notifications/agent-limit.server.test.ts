@@ -55,6 +55,34 @@ describe.each(PROVIDERS)("a webhook limited to agents, on %s", (provider) => {
     expect(await heardBy(hook)).toEqual([own.id]);
   });
 
+  it("hears of its own plan and routine work, and of nothing that was erased before it went", async () => {
+    const [agent, other] = [await server.agent(), await server.agent(undefined, { project: "yard" })];
+    const neighbour = await server.agent();
+    const hook = await add({ agents: [agent.id], events: ["decision.settled"], includeAutomatic: true });
+    const change = (body: object) => server.admin.send("PATCH", `/destinations/${hook.id}`, body);
+    expect((await change({ projects: ["yard"] })).status).toBe(422);
+    expect((await change({ projects: ["yard", "default"] })).status).toBe(200);
+
+    async function work(by: typeof agent): Promise<string[]> {
+      const items = [
+        { ...PUSH, key: "a" },
+        { ...PUSH, key: "b", dependsOn: ["a"] },
+      ];
+      const { decisions } = await by.ok("POST", "/batches", { items });
+      await server.admin.answer(decisions[0], "no");
+      return [...decisions, await by.ask(shell("ls"))].map(({ id }) => id);
+    }
+    const [own] = await Promise.all([agent, other, neighbour].map(work));
+    await hook.drained();
+
+    const erased = await agent.ask(PUSH);
+    hook.status = 500;
+    await server.admin.answer(erased, "yes");
+    await server.admin.ok("POST", `/decisions/${erased.id}/erase`, { reason: "Sent by mistake" });
+    expect((await hook.drained()).find(({ decisionId }) => decisionId === erased.id).status).toBe("skipped");
+    expect((await heardBy(hook)).filter((id) => id !== erased.id)).toEqual(own!.sort());
+  });
+
   it("gets no checkpoint, nor what was queued before its limit, until the limit is lifted", async () => {
     const [agent, other] = [await server.agent(), await server.agent()];
     const hook = await add({ events: ["decision.created", "audit.checkpoint"] });
@@ -107,6 +135,8 @@ describe.each(PROVIDERS)("a webhook limited to agents, on %s", (provider) => {
       await finish(routine);
       await expect(finish(routine)).rejects.toMatchObject({ code: "already_claimed" });
     }
+    const performed = await connect().perform(shell("ls"), ({ decision }) => decision);
+    await expect(finish(performed)).rejects.toMatchObject({ code: "already_claimed" });
     expect(await heardBy(hook)).toEqual([created.id]);
   });
 

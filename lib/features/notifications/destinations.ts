@@ -101,7 +101,7 @@ export async function updateDestination(
   request: DestinationUpdate,
 ): Promise<DestinationWithSecret> {
   const row = await loadDestination(app.store.reader, id);
-  const { channel, projects } = settingsOf(row);
+  const { channel, projects, agents } = settingsOf(row);
   const saved = unsealConnection(app.config.secret, row);
   const secret = saved?.channel === "webhook" ? saved.secret : newWebhookSecret();
   const connection = connectionIn(app, request, secret, saved);
@@ -116,6 +116,8 @@ export async function updateDestination(
     ...(await agentsIn(app.store, request, projects)),
     ...(connection && { host: hostOf(connection) }),
   };
+  // Other projects must still have its agents, or it would hear nothing and never say why.
+  if (request.projects && !request.agents) await agentsIn(app.store, { agents }, request.projects);
   const sealed = connection && sealConnection(await lastingSecret(app), id, connection);
   const destination = await app.store.write((commit) => saveChanges(commit, by, id, changes, sealed));
   const isSecretNew = connection?.channel === "webhook" && saved === null;
