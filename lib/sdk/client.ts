@@ -42,7 +42,7 @@ export interface AskOptions extends FactOptions {
 export interface ClaimOptions extends FactOptions {
   /** A repeat of the claim under this key succeeds. Random by default, so that only one claim does. */
   claimKey?: string;
-  /** Also take up a claim that was suspended. */
+  /** Also take up a claim that was suspended under another key. */
   resume?: boolean;
   /** Claim even a routine decision that has no action. */
   always?: boolean;
@@ -117,14 +117,16 @@ export class Client {
   }
 
   /** Posts a decision and returns at once. */
-  async create(request: DecisionRequest, options: Omit<AskOptions, "onPending"> = {}): Promise<Decision> {
+  async create(
+    request: DecisionRequest,
+    options: Omit<AskOptions, "onPending" | "onQuestion"> = {},
+  ): Promise<Decision> {
     const { idempotencyKey = randomKey(), signal } = options;
     const body = withTaskFitted(request);
     const decision = await sendWithFacts(options.facts, request.action, (facts) =>
       this.#decision({ method: "POST", path: "/decisions", body: { ...body, facts }, idempotencyKey, signal }),
     );
-    if (decision.status === "pending") this.#requests.set(decision, request);
-    return putSecretsBack(decision, request);
+    return this.#asCreated(decision, request);
   }
 
   /** Posts a batch or a plan, and returns its decisions at once, in the order given. */
@@ -147,11 +149,12 @@ export class Client {
     );
     if (decisions?.length !== items.length)
       throw new SaysoError("bad_response", "The server's reply is not a batch. Check the address.");
-    return decisions.map((decision, at) => {
-      const request = items[at] ?? {};
-      if (decision.status === "pending") this.#requests.set(decision, request);
-      return putSecretsBack(decision, request);
-    });
+    return decisions.map((decision, at) => this.#asCreated(decision, items[at] ?? {}));
+  }
+
+  #asCreated(decision: Decision, request: DecisionRequest): Decision {
+    if (decision.status === "pending") this.#requests.set(decision, request);
+    return putSecretsBack(decision, request);
   }
 
   /** The decision as it stands, after waiting up to `waitSeconds` (at most 60) for it to settle. */

@@ -4,7 +4,7 @@ export type { Effect } from "@/lib/contract/effects";
 export type { Action, DecisionRequest } from "@/lib/contract/request";
 export type { RunContext } from "@/lib/contract/run-context";
 export type { Skill } from "@/lib/contract/skill";
-export type { AskOptions, ClaimedApproval as Permit } from "./client";
+export type { AskOptions, BatchItem, ClaimOptions, ClaimedApproval as Permit } from "./client";
 export type { ConnectionOptions } from "./connection";
 export { NotApprovedError, SaysoError } from "./errors";
 export type { ClaimedStep, PlanOptions, PlanStep, StepResult } from "./plan";

@@ -24,7 +24,7 @@ export type PlanResults<Steps extends PlanSteps> = {
   [Key in keyof Steps]: StepResult<Awaited<ReturnType<Steps[Key]["perform"]>>>;
 };
 
-export interface PlanOptions extends Omit<AskOptions, "facts"> {
+export interface PlanOptions extends Omit<AskOptions, "facts" | "onQuestion"> {
   /** What every step starts from, such as its `runId`. `values` is merged by field. */
   shared?: DecisionRequest;
 }

@@ -143,6 +143,21 @@ describe.each(Object.entries(LOOPS))("an agent on %s", (_name, loop) => {
     expect(refund).not.toHaveBeenCalled();
   });
 
+  it("hears why a yes no longer holds when it is claimed, and the tool does not run", async () => {
+    const [agent, refund] = [await newAgent(server), newRefund()];
+    const sayso = new Sayso({
+      url: server.url,
+      key: agent.api.key,
+      async fetch(url, init) {
+        if (url.endsWith("/claim")) await server.admin.ok("PATCH", `/agents/${agent.api.id}`, { state: "paused" });
+        return fetch(url, init);
+      },
+    });
+    const [heard] = await Promise.all([loop(sayso, refund), agent.reply("yes")]);
+    expect(heard).toContain("paused this agent");
+    expect(refund).not.toHaveBeenCalled();
+  });
+
   it("never runs the tool with a bad key", async () => {
     const refund = newRefund();
     const ending = await loop(new Sayso({ url: server.url, key: "sayso_wrong" }), refund).catch(String);

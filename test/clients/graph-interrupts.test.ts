@@ -28,11 +28,15 @@ async function setUp() {
     await hooks.beforeInterrupt();
     return pay(cents, interrupt("How?"));
   }
-  const tools = () =>
-    guardTools(new Sayso({ url: server.url, key: agent.api.key }), [
-      tool(refund, { name: "refund", description: "Refund", schema }),
-      tool(mail, { name: "mail", description: "Mail", schema }),
-    ]);
+  const tools = (options = {}) =>
+    guardTools(
+      new Sayso({ url: server.url, key: agent.api.key }),
+      [
+        tool(refund, { name: "refund", description: "Refund", schema }),
+        tool(mail, { name: "mail", description: "Mail", schema }),
+      ],
+      options,
+    );
   const checkpointer = new MemorySaver();
   const start = (node: any = new ToolNode(tools())) =>
     new StateGraph(MessagesAnnotation).addNode("tools", node).addEdge(START, "tools").compile({ checkpointer });
@@ -105,11 +109,34 @@ it("asks again if the call is another by the time it is resumed", async () => {
   expect(pay).not.toHaveBeenCalled();
 });
 
-it("does not go on while its agent is paused", async () => {
-  const { agent, pay, start, pause } = await setUp();
-  await pause();
-  await server.admin.ok("PATCH", `/agents/${agent.api.id}`, { state: "paused" });
-  await Promise.all([start().invoke(RESUME(), THREAD), agent.deny("Not now")]);
+/** A node that refunds or mails and then interrupts, so that a resume runs its guarded call again. */
+function thenInterrupts(guarded: any, name: string) {
+  return async () => {
+    const message = await guarded.invoke({ ...REFUND, name, type: "tool_call" });
+    interrupt("Anything else?");
+    return { messages: [message] };
+  };
+}
+
+it("warns of a finished call whose context is another by the time its node runs again", async () => {
+  const { agent, mail, tools, start } = await setUp();
+  const graph = (title: string) => start(thenInterrupts(tools({ context: { title } })[1], "mail"));
+  await Promise.all([graph("Mail at 9:00").invoke({ messages: [] }, THREAD), agent.reply("yes")]);
+  const [, denied] = await Promise.all([graph("Mail at 9:05").invoke(RESUME(), THREAD), agent.deny("It was sent")]);
+  expect(denied.details).toMatch(/may have been started before/);
+  expect(mail).toHaveBeenCalledOnce();
+});
+
+it("does not go on while its agent is paused, nor afterwards if the person has said no meanwhile", async () => {
+  const { agent, pay, tools, start } = await setUp();
+  const graph = () => start(thenInterrupts(tools()[0], "refund"));
+  const steer = (state: string) => server.admin.ok("PATCH", `/agents/${agent.api.id}`, { state });
+  await Promise.all([graph().invoke({ messages: [] }, THREAD), agent.reply("yes")]);
+  await steer("paused");
+  await Promise.all([graph().invoke(null, THREAD), agent.deny("Not now")]);
+  await steer("active");
+  const { messages } = await graph().invoke(RESUME(), THREAD);
+  expect(messages.at(-1)!.content).toContain("Not now");
   expect(pay).not.toHaveBeenCalled();
 });
 

@@ -210,8 +210,7 @@ function evolveSettled(state: SettledDecision, event: DecisionEvent): SettledDec
   if (state.status === "approved" && !state.erasure) {
     const { type, at, data } = event;
     if (type === "decision.claimed") return { ...state, claim: { at, keyDigest: data.keyDigest } };
-    if (type === "decision.suspended" && state.claim)
-      return { ...state, claim: { ...state.claim, isSuspended: true } };
+    if (type === "decision.suspended" && state.claim) return { ...state, claim: { ...state.claim, isSuspended: true } };
     if (type === "outcome.reported") return { ...state, outcome: { ...data, at } };
   }
   if (event.type === "outcome.reported" && isObserved(state) && !state.erasure)

@@ -98,7 +98,8 @@ describe("claiming an approval", () => {
 });
 
 describe("a suspended claim", () => {
-  const resumes = (idempotencyKey: string, more = {}): Command => claims(PUSH, { idempotencyKey, resume: true, ...more });
+  const resumes = (idempotencyKey: string, more = {}): Command =>
+    claims(PUSH, { idempotencyKey, resume: true, ...more });
   const suspends = (idempotencyKey: string): Command => ({ type: "suspend", by: BOT, idempotencyKey });
   const suspended = after(approved, resumes("first"), suspends("first"));
 
@@ -126,13 +127,17 @@ describe("a suspended claim", () => {
       .when(resumes("second"), second(10 + LIMITS.claimSeconds))
       .thenRefused("expired", "within a day");
     for (const key of ["first", "second"])
-      given(after(suspended, reports("failed"))).when(resumes(key)).thenRefused("already_claimed", "already used");
+      given(after(suspended, reports("failed")))
+        .when(resumes(key))
+        .thenRefused("already_claimed", "already used");
   });
 });
 
 describe("reporting an outcome", () => {
   it.each(["succeeded", "failed"] as const)("that %s uses up an approval that nobody claimed", (status) => {
-    given(after(approved, reports(status))).when(claims(PUSH)).thenRefused("already_claimed", "already used");
+    given(after(approved, reports(status)))
+      .when(claims(PUSH))
+      .thenRefused("already_claimed", "already used");
   });
 
   it("needs no claim", () => {

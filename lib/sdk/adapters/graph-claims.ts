@@ -9,8 +9,10 @@ import { NotApprovedError, SaysoError } from "@/lib/sdk/errors";
 
 /** Past this many decisions in one place, a call is asked about as if it had none. */
 const MOST_TRIES = 25;
-const REPEAT_WARNING =
-  "**This call was started before.** The graph is running it again, so a yes may repeat what it did.";
+const WAS_STARTED = "**This call was started before.** The graph is running it again, so a yes may repeat what it did.";
+const MAY_HAVE_STARTED =
+  "**This call may have been started before.** The graph is running its step again, so a yes may repeat what it did.";
+const PASSED_OVER = "The approval no longer held when the graph came back to it, so the call was asked about again.";
 
 export interface GraphClaim extends ClaimedApproval {
   /** Absent where nothing could resume it. */
@@ -49,25 +51,30 @@ export async function authorizeInGraph(
   place: string,
   options: AskOptions,
 ): Promise<GraphClaim> {
-  let request = first;
+  let warning: string | undefined;
+  const warned = (): DecisionRequest =>
+    warning ? { ...first, details: `${warning}\n\n${first.details ?? ""}`.trim() } : first;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     let hasWaited = false;
-    let wasStarted = false;
+    let decision: Decision | undefined;
     const onPending = (pending: Decision): void => {
       hasWaited = true;
       options.onPending?.(pending);
     };
     try {
-      const decision = await client.ask(request, { ...options, onPending, idempotencyKey: `graph-${place}-${tries}` });
-      wasStarted = decision.claimedAt !== null;
+      decision = await client.ask(warned(), { ...options, onPending, idempotencyKey: `graph-${place}-${tries}` });
       const claimKey = crypto.randomUUID();
       const claim = { claimKey, resume: true, signal: options.signal };
-      return { ...(await client.redeem(decision, request.action, claim)), claimKey };
+      return { ...(await client.redeem(decision, first.action, claim)), claimKey };
     } catch (error) {
       const isTaken = error instanceof SaysoError && error.code === "already_claimed";
       if (!isTaken && (hasWaited || !hasLapsed(error))) throw error;
-      if (isTaken || wasStarted) request = { ...first, details: `${REPEAT_WARNING}\n\n${first.details ?? ""}`.trim() };
+      // One that was asked in other words cannot be read, so nothing is known of what became of it.
+      if (!decision) warning ??= MAY_HAVE_STARTED;
+      else if (decision.claimedAt || (isTaken && !decision.outcome)) warning = WAS_STARTED;
+      // It could hold again, as when a pause ends, and a later run would use it after the one that replaced it.
+      if (decision && !isTaken) await client.report(decision.id, { status: "failed", detail: PASSED_OVER });
     }
   }
-  return client.authorize(request, options);
+  return client.authorize(warned(), options);
 }

@@ -2,14 +2,15 @@ import { ToolMessage, type ToolCall } from "@langchain/core/messages";
 import type { StructuredToolInterface, ToolRunnableConfig } from "@langchain/core/tools";
 import { toJsonSchema } from "@langchain/core/utils/json_schema";
 import type { ClaimedApproval } from "@/lib/sdk/client";
-import { messageOf, NotApprovedError, remarkOn, SaysoError } from "@/lib/sdk/errors";
+import { messageOf, remarkOn, SaysoError } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 import { reportFailure } from "@/lib/sdk/perform";
 import type { Sayso } from "@/lib/sdk/sayso";
 import { describe, type Validator } from "@/lib/sdk/schema";
 import { authorizeInGraph, type GraphClaim, placeInGraph } from "./graph-claims";
+import { refusalIn } from "./refusal";
 import { toolRequest, type GuardToolsOptions } from "./tool-request";
-import { requireDeclared, UndeclaredKeyError } from "./undeclared-keys";
+import { requireDeclared } from "./undeclared-keys";
 
 export type { GuardToolsOptions };
 
@@ -47,8 +48,9 @@ function guardTool<Tool extends StructuredToolInterface>(sayso: Sayso, tool: Too
         : await sayso.authorize(request, asking);
       return await runInGraph(sayso, claimed, run);
     } catch (error) {
-      if (!(error instanceof NotApprovedError || error instanceof UndeclaredKeyError) || !toolCall?.id) throw error;
-      return new ToolMessage({ status: "error", name: tool.name, tool_call_id: toolCall.id, content: error.message });
+      const content = refusalIn(error);
+      if (!content || !toolCall?.id) throw error;
+      return new ToolMessage({ status: "error", name: tool.name, tool_call_id: toolCall.id, content });
     }
   }
   // Every way of running a tool ends in `call`. Inheriting the rest keeps its schema, class and settings.

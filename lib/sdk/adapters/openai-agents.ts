@@ -11,12 +11,13 @@ import {
 } from "@openai/agents-core";
 import type { Decision } from "@/lib/contract/decision";
 import type { ClaimedApproval } from "@/lib/sdk/client";
-import { messageOf, NotApprovedError, remarkOn } from "@/lib/sdk/errors";
+import { messageOf, remarkOn } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 import { reportFailure } from "@/lib/sdk/perform";
 import type { Sayso } from "@/lib/sdk/sayso";
+import { refusalIn } from "./refusal";
 import { toolRequest, type GuardToolsOptions as CommonOptions } from "./tool-request";
-import { requireDeclared, UndeclaredKeyError } from "./undeclared-keys";
+import { requireDeclared } from "./undeclared-keys";
 
 export interface GuardToolsOptions extends CommonOptions {
   /** Gets the person's note or edit, in words for the model, where the tool's `outputSchema` has no room for it. */
@@ -58,10 +59,11 @@ function guardTool<Context>(
         claimed = await sayso.authorize(request, { signal: details?.signal, onPending, onQuestion });
         if (claimed.decision.edited) requireDeclared(claimed.input, declared);
       } catch (error) {
-        if (!(error instanceof NotApprovedError || error instanceof UndeclaredKeyError)) throw error;
-        if (claimed) await reportFailure(sayso, claimed, error.message);
+        const refusal = refusalIn(error);
+        if (!refusal) throw error;
+        if (claimed) await reportFailure(sayso, claimed, messageOf(error));
         // Only a tool with an `outputSchema` shows its `errorFunction`, which puts an error into that shape.
-        return tool.errorFunction ? tool.errorFunction(runContext, error, details) : error.message;
+        return tool.errorFunction ? tool.errorFunction(runContext, error, details) : refusal;
       }
 
       const { decision, input } = claimed;

@@ -2,10 +2,9 @@
 import { SaysoError } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
 
-/** Its message is written to be handed to a model. */
 export class UndeclaredKeyError extends SaysoError {
   constructor(path: string[]) {
-    super("invalid_value", `Sayso: Not approved. The tool takes no "${path.join(".")}", so it was not run.`);
+    super("invalid_value", `The tool takes no "${path.join(".")}", so it was not run.`);
   }
 }
 
