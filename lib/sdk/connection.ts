@@ -123,10 +123,13 @@ export class Connection {
 /** The server's address in one spelling, without a closing slash. */
 export function serverUrl(typed: string | undefined): string {
   const url = typed?.trim() || DEFAULT_URL;
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-    throw new SaysoError("not_configured", `"${url}" is not a server's address. Write it like ${DEFAULT_URL}.`);
-  }
-  return new URL(url).href.replace(/\/+$/, "");
+  // It is never quoted, since it may hold a password, or be the key in the wrong place.
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new SaysoError("not_configured", `The URL given is not a server's address. Write it like ${DEFAULT_URL}.`);
+  const { href, username, password } = new URL(url);
+  if (username || password)
+    throw new SaysoError("not_configured", "The server's address cannot hold a user name or a password.");
+  return href.replace(/\/+$/, "");
 }
 
 function refuseHidden(key: string, value: unknown): unknown {
