@@ -11,7 +11,7 @@ function projectAt(written: string): string | undefined {
 }
 
 /** Lets more folders count as workspace. One that can be no project is left out. */
-export function withFolders(knowledge: Knowledge, folders: string[]): Knowledge {
+function withFolders(knowledge: Knowledge, folders: string[]): Knowledge {
   const further = folders.flatMap((folder) => projectAt(folder) ?? []);
   return further.length === 0 ? knowledge : { ...knowledge, folders: [...(knowledge.folders ?? []), ...further] };
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "@/lib/contract/limits";
 import type { Person } from "@/lib/core/actor";
 import { noteForAgent } from "@/lib/core/ask-back/explanation";
-import { oneLine } from "@/lib/core/questions/render-menu";
+import { withinLine } from "@/lib/core/questions/within-line";
 import { maskSecrets } from "@/lib/core/secrets";
 import { shorten } from "@/lib/core/shorten";
 import type { DecisionEvent } from "./events";
@@ -24,6 +24,6 @@ export function askBack(state: PendingDecision, { by, ...command }: AskBackComma
   const note = [asking, ...state.notes.map((earlier) => `${earlier.by.name} wrote earlier: ${earlier.text}`)].join(
     "\n\n",
   );
-  const summary = `Not approved yet: ${oneLine(state.title)}. ${by.name} asks: ${oneLine(question)}`;
+  const summary = `Not approved yet: ${withinLine(state.title)}. ${by.name} asks: ${withinLine(question)}`;
   return [{ type: "decision.asked_back", at, by, data: { decidedBy: [asDecider(by)], question, note, summary } }];
 }

@@ -1,16 +1,10 @@
 import type { Control, Option, Question } from "@/lib/contract/question";
 import { fixedValueOf } from "./reading";
 import { count, describeValue, quote } from "./values";
+import { withinLine } from "./within-line";
 
 const PICK_PREVIEW = 5;
 const OUTLINE_DEPTH = 4;
-
-/** An agent's text stays on its own line, so that it cannot pass for another option or drive a terminal. */
-export function oneLine(text: string): string {
-  return text
-    .replace(/\s+/g, " ")
-    .replace(/[\p{Cc}\u200b\u202a-\u202e\u2066-\u2069]/gu, (hidden) => `\\u{${hidden.charCodeAt(0).toString(16)}}`);
-}
 
 function suggested(question: Question): string {
   if (question.fromWords !== undefined) return `suggested by ${quote(question.fromWords)}`;
@@ -66,13 +60,13 @@ function describeEntry(question: Control): string {
 function outline({ type, members = [], branches = [], key, item }: Control, depth = 1): string[] {
   if (depth > OUTLINE_DEPTH) return [];
   const line = (name: string, part: Control): string[] => [
-    oneLine(`${name}: ${describeEntry(part)}`),
+    withinLine(`${name}: ${describeEntry(part)}`),
     ...outline(part, depth + 1),
   ];
   const optional = members.filter((member) => member.optional).map(({ name }) => name);
   return [
     ...members.flatMap((member) => (member.optional ? [] : line(`- ${member.name}`, member))),
-    ...(optional.length > 0 ? [oneLine(`- Optional: ${optional.join(", ")}`)] : []),
+    ...(optional.length > 0 ? [withinLine(`- Optional: ${optional.join(", ")}`)] : []),
     ...branches.flatMap((branch) => line(`- ${branch.title}`, branch)),
     ...(key ? line("- Each key", key) : []),
     ...(item && type !== "object" ? line(type === "map" ? "- Each value" : "- Each item", item) : []),
@@ -97,7 +91,7 @@ export function renderMenu(questions: Question[]): string {
   return questions
     .map((question) => {
       const lines = [...(question.reason ? [question.reason] : []), ...renderBody(question)];
-      return [oneLine(question.title), ...lines.map((line) => `  ${oneLine(line)}`), ...outline(question)].join("\n");
+      return [withinLine(question.title), ...lines.map((line) => `  ${withinLine(line)}`), ...outline(question)].join("\n");
     })
     .join("\n\n");
 }

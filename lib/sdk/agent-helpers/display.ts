@@ -1,7 +1,8 @@
 import type { Json } from "@/lib/contract/json";
 import type { Question } from "@/lib/contract/question";
 import { confidenceLevel, shouldAsk } from "@/lib/core/policy/confidence";
-import { oneLine, renderMenu } from "@/lib/core/questions/render-menu";
+import { renderMenu } from "@/lib/core/questions/render-menu";
+import { withinLine } from "@/lib/core/questions/within-line";
 import { parseReply } from "@/lib/core/questions/replies";
 import { describeValue, fold, sameValue } from "@/lib/core/questions/values";
 import { Refusal } from "@/lib/core/refusal";
@@ -55,11 +56,11 @@ const GATE: Question = {
 export function renderProposal(action: string, details: Record<string, Json> = {}, options: GateOptions = {}): string {
   const lines = Object.entries(details).flatMap(([name, value]) =>
     Array.isArray(value)
-      ? [`${oneLine(name)}:`, ...value.map((item) => `  - ${oneLine(describeValue(item))}`)]
-      : [oneLine(`${name}: ${describeValue(value)}`)],
+      ? [`${withinLine(name)}:`, ...value.map((item) => `  - ${withinLine(describeValue(item))}`)]
+      : [withinLine(`${name}: ${describeValue(value)}`)],
   );
   const prompt = options.requireExplicitYes ? `${GATE.title} Type yes to approve.` : renderMenu([GATE]);
-  const parts = [oneLine(options.title ?? "Proposed action"), oneLine(action), lines.join("\n"), prompt];
+  const parts = [withinLine(options.title ?? "Proposed action"), withinLine(action), lines.join("\n"), prompt];
   return parts.filter((part) => part !== "").join("\n\n");
 }
 
@@ -77,7 +78,7 @@ export function isConfirmed(reply: string, { requireExplicitYes }: GateOptions =
 /** A message under its level of confidence, such as `MEDIUM (65%): Plan existing`. */
 export function renderConfidence(confidence: number, message: string): string {
   const level = confidenceLevel(confidence);
-  return `${level === "CERTAIN" ? level : `${level} (${Math.round(confidence)}%)`}: ${oneLine(message)}`;
+  return `${level === "CERTAIN" ? level : `${level} (${Math.round(confidence)}%)`}: ${withinLine(message)}`;
 }
 
 /** What an agent has decided, why, and whether it will ask. */
@@ -89,7 +90,7 @@ export function renderDecision(decision: {
   reasoning?: string | string[];
   shouldAsk: boolean;
 }): string {
-  const reasons = [decision.reasoning ?? []].flat().map((reason) => `  - ${oneLine(reason)}`);
+  const reasons = [decision.reasoning ?? []].flat().map((reason) => `  - ${withinLine(reason)}`);
   const next = decision.shouldAsk ? "A person's answer is needed." : "Going ahead.";
   return [renderConfidence(decision.confidence, decision.suggestion ?? decision.action), ...reasons, next].join("\n");
 }

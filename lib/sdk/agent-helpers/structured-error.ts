@@ -1,4 +1,4 @@
-import { oneLine } from "@/lib/core/questions/render-menu";
+import { withinLine } from "@/lib/core/questions/within-line";
 
 export interface ErrorDetails {
   availableOptions?: string[];
@@ -6,7 +6,7 @@ export interface ErrorDetails {
 }
 
 function section(heading: string, items: string[] = []): string[] {
-  return items.length === 0 ? [] : [[`${heading}:`, ...items.map((item) => `  - ${oneLine(item)}`)].join("\n")];
+  return items.length === 0 ? [] : [[`${heading}:`, ...items.map((item) => `  - ${withinLine(item)}`)].join("\n")];
 }
 
 /** An error that says what could be done instead, both in its message and as data. */

@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { importText } from "@/lib/cli/policy/test-support";
 import { judgeAlone } from "@/lib/core/policy/test-support";
-import { claudeCodeSays, codexSays, geminiSays, strictest } from "./source-models";
+import { claudeCodeSays, codexSays, geminiSays, strictest } from "./test-support";
 
 // Sayso knows none of these programs, so only an imported allow can let one through.
 const program = fc.constantFrom("frob", "frob", "frob", "frobnik", "Frob");

@@ -20,7 +20,7 @@ import { type Arg, fork, literal, pathsOf } from "@/lib/core/actions/shell/scope
 import { readShadowedModules } from "@/lib/core/actions/shell/shadowed-modules";
 import { readScriptFile } from "@/lib/core/actions/shell/tasks";
 import { commandFrom } from "@/lib/core/actions/shell/wrapping";
-import { scriptsAndFiles } from "./text";
+import { scriptsAndFiles } from "./text-inputs";
 
 const runsUnseenCode = opaque("Runs {command} code that Sayso can't see.");
 

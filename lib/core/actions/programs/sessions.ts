@@ -59,7 +59,7 @@ function staysOpen({ program, args, rest }: ProgramCall): boolean {
   return (
     own
       .slice(0, module < 0 ? undefined : module)
-      .some((text) => /^(?:-[BEIOqsSu]*i[BEIOqsSuc]*|--interactive)$/.test(text)) ||
+      .some((text) => /^(?:-[bBdEIOPqRsSuvx]*i|--interactive$)/.test(text)) ||
     (module >= 0 && /^(?:code|asyncio)$/.test(own[module + 1] ?? "")) ||
     rest[0]?.text === "inspect"
   );

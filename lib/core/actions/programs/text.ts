@@ -1,23 +1,13 @@
-import { type Found, found, READS, worded } from "@/lib/core/actions/findings";
+import { found, READS } from "@/lib/core/actions/findings";
 import { globsOf } from "@/lib/core/actions/glob";
 import { zoneOf } from "@/lib/core/actions/paths";
 import { HUNTS_SECRETS, huntsSecrets, picksHarmlessKeys, searchAccess } from "@/lib/core/actions/searching";
 import type { ProgramCall, Behaviour, ProgramTable } from "@/lib/core/actions/shell/program-call";
 import { exposedVariables } from "@/lib/core/actions/shell/environment";
-import { readIgnoreChange } from "@/lib/core/actions/shell/ignore-files";
 import { both, files, opaque, read, textsOf, touchAll } from "@/lib/core/actions/shell/behaviours";
 import { type Arg, literal, pathsOf } from "@/lib/core/actions/shell/scope";
-import { brief, listOf } from "@/lib/core/actions/phrases";
-
-/** For programs whose first operand is a script or a pattern, unless a flag gives it. */
-export function scriptsAndFiles({ options, rest }: ProgramCall, ...flags: string[]): { scripts: Arg[]; inputs: Arg[] } {
-  const flagged = options.values(...flags);
-  // BSD sed takes an empty suffix after `-i`.
-  const operands = rest.filter(({ text, after }) => text !== "" || after === undefined);
-  return flagged.length > 0
-    ? { scripts: flagged, inputs: operands }
-    : { scripts: operands.slice(0, 1), inputs: operands.slice(1) };
-}
+import { awk, sed } from "./sed-and-awk";
+import { scriptsAndFiles, touchInputs } from "./text-inputs";
 
 /** Whether it goes into hidden and ignored files, where secrets are, all over the project or a home folder. */
 function searchesEverything({ program, options, scope }: ProgramCall, inputs: Arg[]): boolean {
@@ -46,117 +36,6 @@ const searches: Behaviour = (call) => {
   const hunts =
     access === "read" && included.length === 0 && patterns.some(huntsSecrets) && searchesEverything(call, inputs);
   return [...READS, ...touchAll(access, [...inputs, ...included], call), ...(hunts ? HUNTS_SECRETS : [])];
-};
-
-const SED_ADDRESS = /[\s\d,$!+~;{}]+|\/(?:[^/\\\n]|\\.)*\/[IM]*|\\([^\\\n])(?:(?!\1)[^\\\n]|\\.)*\1[IM]*/y;
-const SED_HARMLESS =
-  /[sy]([^\\\n])(?:(?!\1)[^\\]|\\[^])*\1(?:(?!\1)[^\\]|\\[^])*\1[gpiImM\d]*(?=[\s;}]|$)|[aic](?:[^\\\n]|\\[^])*|#.*|[:btT][ \w]*|[pPdDnNgGhHxlqQz=F]/y;
-
-const SED_ADDS_A_LINE = /^(?:\$|\d+|\/[^/\n]*\/) ?[ai][^\n]*$/;
-
-/** The rest of the line is the name of a file to read or write. */
-const SED_FILE = /[rRwW] +[\w./-]+(?=\n|$)/y;
-
-/** The commands that name files, if all the others are harmless. `e` runs a command. */
-function fileCommandsIn(script: string): string[] | undefined {
-  const commands: string[] = [];
-  let position = 0;
-  while (position < script.length) {
-    const next = [SED_ADDRESS, SED_HARMLESS, SED_FILE].find((pattern) => {
-      pattern.lastIndex = position;
-      return pattern.test(script);
-    });
-    if (!next) return undefined;
-    if (next === SED_FILE) commands.push(script.slice(position, next.lastIndex));
-    position = next.lastIndex;
-  }
-  return commands;
-}
-
-function touchInputs(call: ProgramCall, inputs: Arg[], isInPlace: boolean): Found[] {
-  return [...READS, ...touchAll("read", inputs, call), ...(isInPlace ? touchAll("edit", inputs, call) : [])];
-}
-
-/** A file that a script writes is emptied when it is opened, which may be before it is read. */
-function writesFromScript(file: string, inputs: Arg[], call: ProgramCall): Found[] {
-  call.run.spend(inputs.length);
-  const isInput = textsOf(inputs).some((text) => text === file || text === `./${file}` || `./${text}` === file);
-  return [
-    ...touchAll("write", [literal(file)], call),
-    ...(isInput
-      ? worded("loses-file-contents", `Empties ${brief(file)} before it is read, so that its contents are lost.`)
-      : []),
-  ];
-}
-
-/** In `$w out`, the `$` is the last line and the letter is a command. */
-const LINE_NUMBER = /(?<=^|,)\$(?![erRwW](?!\w))(?:\{?\w+\}?|\(\([\w$ +*-]{1,60}\)\))/g;
-
-const sed: Behaviour = (call) => {
-  const { scripts, inputs } = scriptsAndFiles(call, "-e", "--expression");
-  const commands = scripts.map(({ text, computed }) =>
-    computed ? undefined : fileCommandsIn(text.replace(LINE_NUMBER, "1")),
-  );
-  const unseen =
-    commands.includes(undefined) || call.options.has("-f", "--file")
-      ? worded("runs-unfollowed-code", "Runs a sed script that can run commands or write other files.")
-      : commands.flatMap((list = []) =>
-          list.flatMap((text) => {
-            const file = text.slice(1).trim();
-            return /^r/i.test(text) ? touchAll("read", [literal(file)], call) : writesFromScript(file, inputs, call);
-          }),
-        );
-  if (!call.options.has("-i", "-I", "--i*"))
-    return [...unseen, ...touchInputs(call, inputs, false), ...exposedVariables(scripts, "Prints")];
-  // A substitution in place shows nothing, and one that names what it replaces leaves the rest alone.
-  const isAimed = scripts.every(({ text }) => /^s([^\w\s])\^?\w{2}[^;\n]*$/.test(text) || SED_ADDS_A_LINE.test(text));
-  const printsNothing =
-    call.options.has("-n", "--quiet") && !scripts.some(({ text }) => /[pP](?:\s*[;}\n]|\s*$|g$)/.test(text));
-  const isEmptying = printsNothing || scripts.some(({ text }) => /^(?:1,\$)? ?d$/.test(text));
-  const removals = scripts.filter(({ text }) => !/^\$ ?a/.test(text));
-  return [
-    ...unseen,
-    ...(isEmptying && inputs.length > 0 ? worded("loses-file-contents", `Empties ${listOf(textsOf(inputs))}.`) : []),
-    ...(isAimed ? [...READS, ...touchAll("edit", inputs, call)] : touchInputs(call, inputs, true)),
-    ...readIgnoreChange(
-      inputs,
-      textsOf(removals).flatMap((text) => text.replaceAll("\\", "").match(/[\w.*-]+/g) ?? []),
-    ),
-  ];
-};
-
-const AWK_OUTPUT = /(>>?) ?"([\w./-]+)"(?= ?[;}])/g;
-
-function awkHasEffects(script: string): boolean {
-  // Alone, `getline` only takes the next line of the input.
-  if (/system[\s\\]*\(|ENVIRON|@load|@include|@\w+\s*\(/.test(script)) return true;
-  if (script.includes("getline") && /[|<]|ARGV/.test(script.replaceAll("||", ""))) return true;
-  const code = script.replace(/"(?:[^"\\\n]|\\.){0,200}"/g, '""');
-  return code.split(/[;}\n]/).some((statement) => {
-    const printed = statement.indexOf("print");
-    return printed >= 0 && /[>|]/.test(statement.slice(printed).replace(/\([^()]*\)|\|\|/g, ""));
-  });
-}
-
-const awk: Behaviour = (call) => {
-  const { scripts, inputs } = scriptsAndFiles(call, "-e", "--source");
-  const isUnseen =
-    call.options.has("-f", "--file", "-l", "-E") ||
-    scripts.some(({ text, computed }) => computed || awkHasEffects(text.replace(AWK_OUTPUT, "")));
-  const outputs = scripts.flatMap(({ text }) =>
-    [...text.matchAll(AWK_OUTPUT)].flatMap(([, sign, file = ""]) =>
-      sign === ">" ? writesFromScript(file, inputs, call) : touchAll("append", [literal(file)], call),
-    ),
-  );
-  const unseen = isUnseen
-    ? worded("runs-unfollowed-code", "Runs an awk script that can run commands or write files.")
-    : [];
-  return [
-    ...unseen,
-    ...outputs,
-    ...touchInputs(call, inputs, call.options.has("-i")),
-    ...exposedVariables(call.args, "Prints"),
-  ];
 };
 
 const queries: Behaviour = (call) => {

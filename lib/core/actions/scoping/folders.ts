@@ -18,7 +18,7 @@ const OF_THE_SYSTEM =
   /^(?:\/private)?\/(?:var|opt|nix|snap|mnt\/[a-z]\/(?:windows|program[^/]*))(?:\/|$)|^\/(?:mnt|media|volumes)\/[^/]+$|\/s?bin$/i;
 const INSIDE_A_PROJECT = /\/(?:src|lib|apps?|packages|cmd|internal|tests?|spec|docs|scripts|\.github)(?:\/.*)?$/;
 
-export function holds(folder: string, path: string, { isWindows }: Pick<Site, "isWindows">): boolean {
+function holds(folder: string, path: string, { isWindows }: Pick<Site, "isWindows">): boolean {
   const [outer, inner] = isWindows ? [folder.toLowerCase(), path.toLowerCase()] : [folder, path];
   return inner === outer || inner.startsWith(`${outer}/`);
 }

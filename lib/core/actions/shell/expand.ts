@@ -134,7 +134,7 @@ function expandPart(part: WordPart, scope: Scope): Arg {
   }
 }
 
-export function expandParts(parts: readonly WordPart[], scope: Scope): Arg {
+function expandParts(parts: readonly WordPart[], scope: Scope): Arg {
   return concatenate(parts.map((part) => expandPart(part, scope)));
 }
 

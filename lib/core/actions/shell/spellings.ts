@@ -25,3 +25,8 @@ export function spellingsOf(program: string, args: Arg[], operands: Operand[]): 
     ...new Set([lineOf(program, args), lineOf(program, operands), ...withOneWordValues(program, args, operands)]),
   ];
 }
+
+/** The word as a shell line would have to hold it. */
+export function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -3,6 +3,7 @@ import { type Found, found, worded } from "@/lib/core/actions/findings";
 import { flatMap } from "@/lib/core/actions/flat-map";
 import { READ_LIMITS } from "@/lib/core/actions/limits";
 import { partOf } from "@/lib/core/actions/parts";
+import { addedByCarriageReturns } from "./carriage-returns";
 import type { Step } from "./change-log";
 import { CommandReader } from "./command-reader";
 import { assign, exposedVariables } from "./environment";
@@ -28,6 +29,19 @@ export class ShellWalk extends CommandReader {
   private readonly unshown = new Set<SyntaxNode>();
 
   protected bash(text: string, scope: Scope): void {
+    // Bash drops a null character from the middle of a word, or refuses the whole file.
+    if (text.includes("\0")) this.cannotParse();
+    if (!text.includes("\r")) return this.visitText(text, scope);
+    const [start, asWritten] = [this.parts.length, fork(scope)];
+    this.visitText(text.replaceAll("\r", ""), scope);
+    const plain = this.parts.slice(start);
+    this.spend(text.length);
+    this.visitText(text, asWritten);
+    this.parts.push(...addedByCarriageReturns(this.parts.splice(start + plain.length), plain));
+    merge(scope, asWritten);
+  }
+
+  private visitText(text: string, scope: Scope): void {
     const [script, outer] = [parse(text), this.functions];
     const hasFunctions = script.commands.some(({ command }) => command.type === "Function");
     this.functions = hasFunctions ? new Functions(script, text, this) : undefined;

@@ -11,7 +11,7 @@ export interface Token {
 
 export interface Tokens {
   statements: Token[][];
-  /** False if a string or comment never ends. Its statement is then left out. */
+  /** False if a string or comment never ends. Such a string's statement is left out. */
   isComplete: boolean;
 }
 
@@ -97,7 +97,11 @@ export function tokenize(sql: string, dialect: Dialect): Tokens {
   };
   for (let start = 0; start < sql.length;) {
     const skipped = /\s/.test(sql.charAt(start)) ? start + 1 : endOfComment(sql, start, dialect);
-    if (skipped === UNENDED) return { statements, isComplete: false };
+    if (skipped === UNENDED) {
+      // SQLite lets a comment end with the text, and runs what stands before it.
+      endStatement();
+      return { statements, isComplete: false };
+    }
     if (skipped !== undefined) {
       start = skipped;
       continue;

@@ -13,6 +13,7 @@ import { hasOwnEnvironment } from "@/lib/core/actions/shell/environment";
 import { inNewShell } from "@/lib/core/actions/shell/known-scripts";
 import type { ProgramCall } from "@/lib/core/actions/shell/program-call";
 import { type Arg, isHere, literal } from "@/lib/core/actions/shell/scope";
+import { quoted } from "@/lib/core/actions/shell/spellings";
 import { scriptsEditedBy, tasksIn } from "./bodies";
 import { hasSameTasks } from "./dependencies";
 import { runnerOfFile, runnerOfProgram, type TaskRunner } from "./names";
@@ -35,10 +36,6 @@ function namesIn(call: ProgramCall, runner: TaskRunner): string[] {
   return [...words, ...(installs ? LIFECYCLE : [])].flatMap((name) => [`pre${name}`, name, `post${name}`]);
 }
 
-function quoted({ text, known }: Arg): string {
-  return known ? `'${text.replaceAll("'", String.raw`'\''`)}'` : '"$ARGUMENT"';
-}
-
 /** What a task that the call names is given. npm keeps the flags before `--` for itself. */
 function argumentsFor({ program, args, rest }: ProgramCall, name: string): Arg[] {
   const task = rest.find(({ text }) => text === name);
@@ -56,7 +53,7 @@ function readBody(call: ProgramCall, file: FileFact, name: string, body: string)
   const given = argumentsFor(call, name);
   const inner = inNewShell(scope);
   inner.folders = [posix.dirname(file.path)];
-  const line = [body, ...given.map(quoted)].join(" ");
+  const line = [body, ...given.map(({ text, known }) => (known ? quoted(text) : '"$ARGUMENT"'))].join(" ");
   run.inScript({ name: `the task ${name}`, text: line, isTask: true }, () => run.script(literal(line), inner));
 }
 

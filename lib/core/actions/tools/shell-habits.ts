@@ -8,9 +8,9 @@ import { wordSet } from "@/lib/core/actions/word-set";
 
 const CMD_VARIABLE = /%(?:[a-z_]\w{2,60}|cd)(?::[^%\s]{0,40})?%/i;
 const CMD_HABITS =
-  /\^|(?:^|[&|(\n]) {0,3}(?:@\w|if (?:not )?(?:exist|defined|errorlevel)|for [/%]|set \w*=|set {0,3}(?:\w+ {0,3})?(?:$|[|>&\n])|call |move |[a-z]+ ?\/[a-z]\b|echo\.)/i;
+  /\^|(?:^|[&|(\n]) {0,3}(?:@\w|if (?:not )?(?:exist|defined|errorlevel)|for [/%]|set \w*=|set {0,3}(?:\w+ {0,3})?(?:$|[|>&\r\n])|call |move |[a-z]+ ?\/[a-z]\b|echo\.)/i;
 const POWERSHELL_HABITS =
-  /(?:^|[\s;|&({])(?:[A-Z][a-z]+(?:To|From|Each)?-[A-Z][a-z]|(?:get|set|add|new|copy|move|remove|select|write|out)-(?:item|content|childitem|object|string|host|output|location|file)\b|-(?:[Rr]ecurse|Force)\b|@["']\n)|\$[Ee]nv:\w|\]::\w|`[nrt][`"A-Z\d#*=-]/;
+  /(?:^|[\s;|&({])(?:[A-Z][a-z]+(?:To|From|Each)?-[A-Z][a-z]|(?:get|set|add|new|copy|move|remove|select|write|out)-(?:item|content|childitem|object|string|host|output|location|file)\b|-(?:[Rr]ecurse|Force)\b|@["']\r?\n)|\$[Ee]nv:\w|\]::\w|`[nrt][`"A-Z\d#*=-]/;
 const WINDOWS_HABITS = /(?:^|[\s"'])[a-z]:\\|\b(?:rmdir|rd|del) \/[sqf]\b/i;
 const BASH_ONLY = /^(?:\w+\+?=.*|do|done|then|fi|elif|esac|\[\[?|\\)$/s;
 const NOT_IN_BASH = wordSet("try catch finally foreach switch elseif param throw call start echo. % ? /dev/null");
@@ -46,7 +46,7 @@ export function isMissingFromBash([name, ...args]: Arg[]): boolean {
   // A name in capitals may well be in bash's environment, as `$SHELL` is.
   if (/^\$(?!(?:PWD|HOME|PID|PROFILE|LASTEXITCODE)\b)[A-Z_]{2,}$/.test(text)) return args[0]?.text === "=";
   // A variable that bash has not set, a type in brackets, the start of a here-string, or a range.
-  if (/^(?:\$\w|\[[\w.]+\]|:\w|@[\n(]|\d+\.\.\d+$)/.test(text)) return !name.computed;
+  if (/^(?:\$\w|\[[\w.]+\]|:\w|@[\r\n(]|\d+\.\.\d+$)/.test(text)) return !name.computed;
   if (NOT_IN_BASH.has(text) || (text === "." && /\.ps1$/i.test(args[0]?.text ?? ""))) return true;
   const isProgram = programNamed(text.toLowerCase()) !== undefined;
   const hasSwitch = args.some((arg) => /^\/[sq]$/i.test(arg.text));
@@ -74,7 +74,7 @@ function refusesFlags(name: string, args: Arg[]): boolean {
 
 /** The words that bash may take for programs, though to PowerShell they are text: strings, and what follows `` `n ``. */
 export function wordsOfText(line: string): Set<string> {
-  const start = line.search(/@["']\n/);
+  const start = line.search(/@["']\r?\n/);
   const hereStrings =
     start < 0 ? "" : line.slice(start, Math.max(line.lastIndexOf("\n'@"), line.lastIndexOf('\n"@'), 0));
   const others = line.match(/(?<=`)[nrt][^`]*|(?<=(?:^|[;\n{(]) ?)'[^'\n]*/g) ?? [];

@@ -55,13 +55,23 @@ class AccidentalWalk extends ShellWalk {
   }
 }
 
-/** Bash runs the lines before the first that it cannot parse. */
-function linesThatBashRuns(source: string): string {
+function linesThatParse(source: string): string {
   const { errors = [], commands } = parse(source);
   if (errors.length === 0) return source;
   const lineStart = source.lastIndexOf("\n", Math.min(...errors.slice(0, 100).map(({ pos }) => pos)) - 1) + 1;
   const broken = commands.find(({ end }) => end > lineStart);
   return source.slice(0, Math.min(lineStart, source.lastIndexOf("\n", broken?.pos ?? lineStart) + 1));
+}
+
+/** Bash runs the lines before the first that it cannot parse, which may be another if it drops carriage returns. */
+function linesThatBashRuns(source: string): string {
+  const asWritten = linesThatParse(source);
+  if (asWritten === source || !source.includes("\r")) return asWritten;
+  const plain = source.replaceAll("\r", "");
+  const asPlain = linesThatParse(plain);
+  if (asPlain === plain) return source;
+  const lines = source.split(/(?<=\n)/, asPlain.split("\n").length - 1).join("");
+  return lines.length > asWritten.length ? lines : asWritten;
 }
 
 function isPastLimit({ findings }: Part): boolean {
@@ -156,7 +166,7 @@ function asPowerShell(source: string, scope: Scope): ShellReading {
     whole.every((part) => part.unread && !isPastLimit(part)) &&
     parsePowerShell(source) === "refused";
   // PowerShell does not continue a line after a backslash, and takes each file that is listed below for a program.
-  const continued = new Set(source.match(/(?<= \\\n {0,20})[^\s\\]+/g));
+  const continued = new Set(source.match(/(?<= \\\r?\n {0,20})[^\s\\]+/g));
   const isListed = ({ command = "" }: Part): boolean => continued.has(command.replace(/ \\$/, ""));
   return {
     whole,
@@ -206,6 +216,6 @@ export function readCommandLine(line: string, scope: Scope, isPowerShell = false
   if (line.length > READ_LIMITS.characters) return readShell(line, scope);
   const { isWindows, project } = scope.site;
   return isPowerShell || isWindows || (project === UNNAMED_PROJECT && looksLikeWindows(line))
-    ? readInEveryShell(line.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), scope, !isPowerShell)
+    ? readInEveryShell(line.replace(/^\uFEFF/, ""), scope, !isPowerShell)
     : readShell(line, scope);
 }

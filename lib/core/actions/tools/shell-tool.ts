@@ -4,6 +4,7 @@ import { found } from "@/lib/core/actions/findings";
 import { partOf } from "@/lib/core/actions/parts";
 import { readShell } from "@/lib/core/actions/shell/read-shell";
 import { foldersAfter, fork, literal, type Scope } from "@/lib/core/actions/shell/scope";
+import { quoted } from "@/lib/core/actions/shell/spellings";
 import type { Part } from "@/lib/core/actions/types";
 import { wordSet } from "@/lib/core/actions/word-set";
 import { INPUT_KEYS, textsIn } from "@/lib/core/tool-inputs";
@@ -14,14 +15,10 @@ export const SHELL_TOOLS = wordSet(
   "shell bash sh monitor runshellcommand runterminalcmd runinterminal localshell execcommand shellcommand powershell pwsh",
 );
 
-function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
-}
-
 /** A command line, or a list of arguments that no shell will split again. */
 function readCommand(given: Json | undefined, scope: Scope, isPowerShell: boolean): Part[] {
   const isSplit = Array.isArray(given) && given.every((word) => typeof word === "string");
-  const command = isSplit ? given.map(quote).join(" ") : given;
+  const command = isSplit ? given.map(quoted).join(" ") : given;
   if (typeof command !== "string" || !command.trim()) return [partOf(found("missing-command"))];
   return isSplit ? readShell(command, scope) : readCommandLine(command, scope, isPowerShell);
 }

@@ -5,7 +5,7 @@ import { type Json, jsonObjectSchema, jsonSchema } from "@/lib/contract/json";
 import { LIMITS } from "@/lib/contract/limits";
 import { readNumber } from "@/lib/core/questions/values";
 
-export const ROLES = ["action", "gate", "entity", "relation", "modifier", "preference"] as const;
+const ROLES = ["action", "gate", "entity", "relation", "modifier", "preference"] as const;
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"] as const;
 const MAX_PATTERN_LENGTH = 2000;
 

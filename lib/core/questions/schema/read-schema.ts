@@ -131,7 +131,7 @@ export function companionsOf(node: SchemaNode): SchemaNode[] {
   return [...all.filter((other) => other !== undefined), ...(dependentSchemas?.values() ?? [])];
 }
 
-export function childrenOf(node: SchemaNode): SchemaNode[] {
+function childrenOf(node: SchemaNode): SchemaNode[] {
   return [
     ...[node.ref, ...SINGLE_KEYWORDS.map((name) => node[name])].filter((child) => child !== undefined),
     ...LIST_KEYWORDS.flatMap((name) => node[name] ?? []),

@@ -4,7 +4,7 @@ import { wordSet } from "@/lib/core/actions/word-set";
  * How the user stands to a word, from the most willing down. `hedged` is enough to suggest anything but a risk, and
  * `doubted` only makes a rival. `opposed` is somewhere under a negation, and `refused` is the very thing negated.
  */
-export const STANCES = ["wanted", "hedged", "doubted", "opposed", "refused"] as const;
+const STANCES = ["wanted", "hedged", "doubted", "opposed", "refused"] as const;
 export type Stance = (typeof STANCES)[number];
 
 export interface Token {

@@ -24,6 +24,11 @@ function expectsValue(tokens: Token[]): boolean {
   );
 }
 
+/** A quote in the text of an element starts no string. */
+function mayStartJsx(cursor: Cursor, earlier: Token[]): boolean {
+  return cursor.next === "<" && !/^(?:\+\+|--)$/.test(earlier.at(-1)?.text ?? "") && expectsValue(earlier);
+}
+
 function string(cursor: Cursor, quote: string): Token {
   const start = cursor.position;
   const pieces: Token["pieces"] = [];
@@ -49,6 +54,7 @@ function token(cursor: Cursor, earlier: Token[]): Token {
   if (name) return { kind: "name", text: name };
   // A script takes `<!--` and `-->` for comments, and a module does not.
   if (cursor.take(/<!--|-->|\/\*/y)) throw new UnclearCode();
+  if (mayStartJsx(cursor, earlier)) throw new UnclearCode();
   const isExpression = cursor.next === "/" && expectsValue(earlier);
   const literal = cursor.take(isExpression ? REGULAR_EXPRESSION : NUMBER);
   if (literal) return { kind: "literal", text: literal };

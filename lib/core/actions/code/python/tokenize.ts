@@ -74,6 +74,7 @@ function tokensUntil(cursor: Cursor, end: string): Token[] {
 /** The end of a line that ends a statement becomes `;`. */
 export function tokenizePython(source: string): Token[] {
   const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  if (OTHER_ENCODING.test(text)) throw new UnclearCode();
+  // Before 3.11.4, Python drops what follows a null character on its line, the line end included.
+  if (OTHER_ENCODING.test(text) || text.includes("\0")) throw new UnclearCode();
   return tokensUntil(new Cursor(text), "");
 }

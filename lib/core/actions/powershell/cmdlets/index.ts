@@ -13,7 +13,7 @@ export interface KnownCmdlet {
 
 const BUILT_IN_MODULE = /^microsoft\.powershell\.\w+\\/;
 
-export const CMDLETS: ReadonlyMap<string, KnownCmdlet> = new Map(
+const CMDLETS: ReadonlyMap<string, KnownCmdlet> = new Map(
   [FILE_CMDLETS, LAUNCHERS, OBJECT_CMDLETS, SYSTEM_CMDLETS]
     .flatMap((table) => Object.entries(table))
     .flatMap(([key, cmdlet]) =>

@@ -1,7 +1,7 @@
 // For tests: what each client does with one command's words. It shares no code with the import.
 type Decision = "allow" | "ask" | "deny";
 
-export const STRICTNESS = ["allow", undefined, "ask", "deny"] as const;
+const STRICTNESS = ["allow", undefined, "ask", "deny"] as const;
 
 export function strictest(decisions: (Decision | undefined)[]): Decision | undefined {
   return STRICTNESS.findLast((decision) => decisions.includes(decision));
