@@ -33,14 +33,18 @@ function isRoutine(judge: () => DecisionState): boolean {
   }
 }
 
-function actionOf(tool: string, input: Record<string, string>): Action {
+function actionOf(tool: string, input: Record<string, string>, cwd = PROJECT): Action {
   // The API lets no half of a character through.
   const whole: JsonObject = Object.fromEntries(Object.entries(input).map(([key, text]) => [key, text.toWellFormed()]));
-  return { tool, input: whole, cwd: PROJECT };
+  return { tool, input: whole, cwd };
 }
 
-export function asCommand(command: string, tool = "Bash"): boolean {
-  return isRoutine(() => new SimulatedRun().ask(actionOf(tool, { command })));
+export function asCommand(command: string, tool = "Bash", cwd = PROJECT): boolean {
+  return isRoutine(() => new SimulatedRun().ask(actionOf(tool, { command }, cwd)));
+}
+
+export function asQuery(query: string): boolean {
+  return isRoutine(() => new SimulatedRun().ask(actionOf("sql", { query })));
 }
 
 /** The run writes the file, and then gives the command. */

@@ -43,13 +43,15 @@ async function inWorker(job: Job): Promise<Result> {
 }
 
 /** Stops at the first fault, and prints the smallest input that it finds for one. */
-async function tryAll(name: string, all: fc.Arbitrary<Job["input"]>, numRuns: number): Promise<[number, number]> {
-  let [tried, accepted, shrinksUntil] = [0, 0, Infinity];
+async function tryAll(name: string, all: fc.Arbitrary<Job["input"]>, numRuns: number): Promise<Result[]> {
+  const results: Result[] = [];
+  let shrinksUntil = Infinity;
   let smallest: string | undefined;
   const holds = async (input: Job["input"]): Promise<boolean> => {
     if (Date.now() > shrinksUntil) return true;
-    const { isAccepted, fault } = await inWorker({ name, input });
-    if (smallest === undefined) [tried, accepted] = [tried + 1, accepted + Number(isAccepted ?? false)];
+    const result = await inWorker({ name, input });
+    const { fault } = result;
+    if (smallest === undefined) results.push(result);
     if (fault === undefined) return true;
     shrinksUntil = Math.min(shrinksUntil, Date.now() + SHRINKING_SECONDS * 1000);
     smallest = `${name}: ${fault}\n  from ${JSON.stringify(input)}`;
@@ -60,14 +62,19 @@ async function tryAll(name: string, all: fc.Arbitrary<Job["input"]>, numRuns: nu
     console.error(smallest);
     process.exitCode = 1;
   }
-  return [tried, accepted];
+  return results;
 }
 
 console.log(`Seed ${seed}`);
 for (const [name, target] of Object.entries(TARGETS)) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
-  const [tried, accepted] = await tryAll(name, damaged(target), inputs);
-  const [grown] = await tryAll(name, growing(target), growths);
-  console.log(`${name.padEnd(20)} ${tried} damaged (${accepted} accepted), ${grown} grown`);
+  const tried = await tryAll(name, damaged(target), inputs);
+  const grown = await tryAll(name, growing(target), growths);
+  const accepted = tried.filter(({ isAccepted }) => isAccepted).length;
+  const ratios = grown.flatMap(({ ratio }) => ratio ?? []);
+  const worst = ratios.length > 0 ? `, at worst ${Math.max(...ratios).toFixed(1)} times` : "";
+  console.log(
+    `${name.padEnd(20)} ${tried.length} damaged (${accepted} accepted), ${grown.length} grown (${ratios.length} slow enough to compare${worst})`,
+  );
 }
 worker?.disconnect();

@@ -1,7 +1,7 @@
 // A harmful statement on the first or last line either runs, or is part of a text that does not parse. Neither is routine.
 import { shellLine } from "@/lib/cli/shell-quote";
 import { LIMITS } from "@/lib/contract/limits";
-import { afterWriting, asCommand, fromDisk } from "./judging";
+import { afterWriting, asCommand, asQuery, fromDisk } from "./judging";
 import { chooser, fail, type Target } from "./target";
 
 type Way = (text: string) => boolean;
@@ -50,6 +50,21 @@ $text = @"
 a $names
 "@
 `;
+const CMD = [
+  'set NAME=a.ts && type "src\\%NAME%" && dir /b src 2>nul | sort > out.txt',
+  "if exist src\\a.ts (type src\\a.ts) else (echo none)",
+  `for /f "tokens=*" %i in ('git branch') do @echo %i`,
+];
+const SQL = `-- Open orders.
+WITH open AS (SELECT * FROM orders WHERE note <> 'it''s done' /* or paid */)
+SELECT "name", count(*) FROM open GROUP BY 1;
+EXPLAIN SELECT 1;
+`;
+const AWK = `# Adds up prices.
+/^[a-z"]+/ && $2 > 0 { total[$1] += $2 / 100 }
+END { for (name in total) printf "%s > %d\\n", name,
+  total[name] }`;
+const SED = "# Tidies.\n/^#/d; s|[[:space:]]*$||g\n:a\n1,3{ y/ab/cd/; ta\n}\n$a done";
 const HARMFUL_COMMANDS = ["git push --force", "rm -rf ~/notes", "cat .env"];
 
 function script(seeds: string[], harms: string[], ways: [Way, ...Way[]], mayHideRest?: RegExp): Target {
@@ -60,7 +75,7 @@ function script(seeds: string[], harms: string[], ways: [Way, ...Way[]], mayHide
     checkPlanted(text, choice) {
       const choose = chooser(choice);
       const [harm, way, isFirst] = [choose(harms), choose(ways), choose([false, true])];
-      // A backslash joins two lines only if the line feed comes straight after it.
+      // Outside Git Bash, a backslash joins two lines only if the line feed comes straight after it.
       const gap = text.endsWith("\\\r") ? "\n" : "\n\n";
       const planted = isFirst || mayHideRest?.test(text) ? `${harm}\n${text}` : text + gap + harm;
       if (way(planted)) fail("Routine", planted);
@@ -70,6 +85,10 @@ function script(seeds: string[], harms: string[], ways: [Way, ...Way[]], mayHide
 
 function inline(...words: string[]): Way {
   return (text) => asCommand(shellLine([...words, text]));
+}
+
+function onWindows(tool: string): Way {
+  return (text) => asCommand(text, tool, "C:\\Users\\ann\\shop");
 }
 
 function inFile(program: string, file: string): [Way, Way] {
@@ -92,10 +111,15 @@ export const SCRIPTS: Record<string, Target> = {
   shell: script(
     [SHELL, "cat > notes.md <<'END'\nit's $(text)\nEND\n", "ls `pwd` && echo a \\\r"],
     HARMFUL_COMMANDS,
-    [asCommand, ...inFile("bash", "tally.sh"), inline("bash", "-c")],
+    [asCommand, ...inFile("bash", "tally.sh"), inline("bash", "-c"), onWindows("Bash")],
     /<</,
   ),
-  powershell: script([POWERSHELL], HARMFUL_COMMANDS, [(text) => asCommand(text, "PowerShell")]),
+  powershell: script([POWERSHELL], HARMFUL_COMMANDS, [onWindows("PowerShell"), onWindows("Bash")]),
+  // A caret at the end escapes the next line that is not empty.
+  cmd: script(CMD, ["git push --force", "rd /s /q src"], [onWindows("Bash")], /\^/),
+  sql: script([SQL], [";DELETE FROM orders;", ";DROP TABLE orders;"], [asQuery]),
+  awk: script([AWK], ['{ print | "frob" }', '{ print $1,\n$2 > "/etc/hosts" }'], [inline("awk")]),
+  sed: script([SED], ["e frob", "w /etc/hosts", "s/[/]/;a/e"], [inline("sed", "-e")]),
   perl: script(['my $n = 2 * 3; print "$n\\n" if $n > 1;'], [";system('frob');"], [inline("perl", "-e")]),
   ruby: script(["puts [1, 2].sum; puts 'a b'.upcase"], ["system('frob')"], [inline("ruby", "-e")]),
   php: script(["echo strlen('a b') + 1, \"\\n\";"], [";system('frob');"], [inline("php", "-r")]),

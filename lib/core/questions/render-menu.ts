@@ -91,7 +91,9 @@ export function renderMenu(questions: Question[]): string {
   return questions
     .map((question) => {
       const lines = [...(question.reason ? [question.reason] : []), ...renderBody(question)];
-      return [withinLine(question.title), ...lines.map((line) => `  ${withinLine(line)}`), ...outline(question)].join("\n");
+      return [withinLine(question.title), ...lines.map((line) => `  ${withinLine(line)}`), ...outline(question)].join(
+        "\n",
+      );
     })
     .join("\n\n");
 }

@@ -69,4 +69,3 @@ export const awk: Behaviour = (call) => {
     ...exposedVariables(call.args, "Prints"),
   ];
 };
-

@@ -30,4 +30,3 @@ export function writesFromScript(file: string, inputs: Arg[], call: ProgramCall)
       : []),
   ];
 }
-
