@@ -10,6 +10,7 @@ import { PageBody, PageHeader, Section } from "@/components/ui/page";
 import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import type { Agent, CreatedKey, Kept, Project } from "@/lib/contract/agents";
+import { agentNameOf } from "@/lib/core/card/words";
 import { ActivityLink, AgentCard } from "./agent-card";
 import { HeldBy, ManageAgent, ManageProject } from "./agent-dialogs";
 import { NewAgentDialog } from "./new-agent-dialog";
@@ -82,7 +83,7 @@ function Retired({ projects, agents }: { projects: Project[]; agents: Agent[] })
           <Row
             key={agent.id}
             icon={<Bot />}
-            title={`${agent.owner ? `${agent.owner.name}’s ` : ""}${agent.name} in ${agent.project}`}
+            title={`${agentNameOf({ agent: agent.name, owner: agent.owner })} in ${agent.project}`}
             detail={<HeldBy {...agent} />}
           >
             <ActivityLink project={agent.project} agent={agent.name} owner={agent.owner?.email} />

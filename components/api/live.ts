@@ -1,5 +1,5 @@
-import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
-import { createStore } from "@/components/ui/store";
+import { useEffect, useEffectEvent } from "react";
+import { createStore, useStore } from "@/components/ui/store";
 import { changeSchema, type Change } from "@/lib/contract/audit";
 import { streamChanges } from "@/lib/contract/endpoints/stream";
 import { apiUrl } from "./client";
@@ -100,5 +100,5 @@ export function useChanges(listener: Listener): void {
 }
 
 export function useIsOffline(): boolean {
-  return useSyncExternalStore(isOffline.subscribe, isOffline.get, isOffline.get);
+  return useStore(isOffline, Boolean);
 }

@@ -33,7 +33,7 @@ export function Audit(): ReactNode {
         title="Audit"
         actions={
           <>
-            <EraseButton selection={value === "" && given.length > 0 ? { filter: Object.fromEntries(given) } : null}>
+            <EraseButton target={value === "" && given.length > 0 ? { filter: Object.fromEntries(given) } : null}>
               Erase matches
             </EraseButton>
             <ExportButton

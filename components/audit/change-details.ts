@@ -1,6 +1,4 @@
-import { describeSeconds } from "@/components/settings/notifications/words";
-import { describeDays } from "@/components/settings/storage/describe-days";
-import { formatDateTime } from "@/components/ui/format";
+import { describeDays, describeSeconds, formatDateTime } from "@/components/ui/format";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { asTyped, type EventData, type SettingsEventType, type TypedData } from "@/lib/contract/events/catalogue";
 import type { Selection } from "@/lib/contract/team";

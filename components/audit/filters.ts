@@ -1,8 +1,7 @@
-import { formatDateTime } from "@/components/ui/format";
+import { formatDateTime, formatSeconds } from "@/components/ui/format";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { type DecisionFilter, decisionFilterShape } from "@/lib/contract/listing";
 import { NO_OWNER } from "@/lib/contract/owner";
-import { formatSeconds } from "./format";
 import { type End, isWholeDay } from "./local-dates";
 
 export type FilterName = keyof DecisionFilter;

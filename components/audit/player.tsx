@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useCallback, useMemo, useRef, useState, type ReactNode } from "react";
-import { EraseButton, selectionOf } from "@/components/erasure/erase-button";
+import { EraseButton, erasureTargetOf } from "@/components/erasure/erase-button";
 import { Button } from "@/components/ui/button";
 import { Switch } from "@/components/ui/checkbox";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
@@ -96,7 +96,7 @@ export function Player({ id, replay }: { id: string; replay: RunReplay }): React
             <div className="mx-auto max-w-3xl space-y-4 p-4 md:p-6">
               <StepView step={step} />
               {!entry.decision.erased && <ReplayChecks decision={entry.decision} differences={differences} />}
-              <EraseButton selection={selectionOf(entry.decision)} variant="secondary">
+              <EraseButton target={erasureTargetOf(entry.decision)} variant="secondary">
                 Erase this decision
               </EraseButton>
               {isVerbose && (

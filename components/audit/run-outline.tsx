@@ -4,12 +4,12 @@ import { AgentText } from "@/components/decision/agent-text";
 import { TitleLine } from "@/components/decision/decision-title";
 import { StatusBadge } from "@/components/decision/status";
 import { cn } from "@/components/ui/cn";
-import { plural } from "@/components/ui/format";
+import { formatSeconds, formatTimeOfDay, plural } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
+import { isWide } from "@/components/ui/split-view";
 import type { RunReplay } from "@/lib/contract/audit";
 import type { Decision } from "@/lib/contract/decision";
 import { summarize } from "@/lib/core/decision/summarize";
-import { formatSeconds, formatTimeOfDay } from "./format";
 import { Time } from "@/components/ui/time";
 import { OutcomeBadge, whoDecided } from "./outcome";
 import type { RunDecision, Step } from "./steps";
@@ -74,7 +74,7 @@ function Relations({
 
 /** Beside the player, the outline follows the current step. On a phone it is below, and the page must not jump there. */
 function keepInView(element: HTMLElement | null): void {
-  if (matchMedia("(width >= 64rem)").matches) element?.scrollIntoView({ block: "nearest" });
+  if (isWide()) element?.scrollIntoView({ block: "nearest" });
 }
 
 function Timeline({

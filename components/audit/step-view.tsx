@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { ActionView } from "@/components/decision/action-view";
 import { AgentText } from "@/components/decision/agent-text";
 import { DecisionCard } from "@/components/decision/decision-card";
-import { formatDateTime } from "@/components/ui/format";
+import { formatDateTime, formatSeconds } from "@/components/ui/format";
 import { CHANNEL_PHRASES } from "@/lib/core/decision/channel";
-import { formatSeconds } from "./format";
 import type { Step } from "./steps";
 
 function timing({ event, channel, isReply, secondsSinceAsked, secondsSinceOpened }: Step): string[] {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { useMe } from "@/components/api/me";
-import { formatSeconds } from "@/components/audit/format";
 import { AgentText } from "@/components/decision/agent-text";
 import { namedProject } from "@/components/decision/origin";
 import { buttonClass } from "@/components/ui/button";
+import { formatSeconds } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { NoRows } from "@/components/ui/rows";

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { formatSeconds } from "@/components/audit/format";
-import { plural } from "@/components/ui/format";
+import { formatSeconds, plural } from "@/components/ui/format";
 import { Section } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { NoRows } from "@/components/ui/rows";

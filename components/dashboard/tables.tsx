@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { useMe } from "@/components/api/me";
-import { formatSeconds } from "@/components/audit/format";
 import { AgentText } from "@/components/decision/agent-text";
 import { namedProject } from "@/components/decision/origin";
 import { agentNameFor } from "@/components/decision/whose";
 import { cn } from "@/components/ui/cn";
+import { formatSeconds } from "@/components/ui/format";
 import { Section } from "@/components/ui/page";
 import { NoRows } from "@/components/ui/rows";
 import { Table, Td, Th } from "@/components/ui/table";

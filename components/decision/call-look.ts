@@ -1,14 +1,10 @@
-import { CircleAlert, type LucideIcon } from "lucide-react";
-import type { Tone } from "@/components/ui/badge";
+import { CircleAlert } from "lucide-react";
+import type { Look } from "@/components/ui/badge";
 import type { DecisionSummary } from "@/lib/contract/summary";
 import { lookOfStatus } from "./status";
 
 /** How one call of a run went. */
-export function lookOfCall(call: DecisionSummary): {
-  label: string;
-  tone: Tone;
-  icon: LucideIcon;
-} {
+export function lookOfCall(call: DecisionSummary): Look {
   const { status, outcome, people } = call;
   if (outcome === "failed") return { label: "Failed", tone: "warning", icon: CircleAlert };
   const look = lookOfStatus(call);

@@ -1,5 +1,5 @@
 import type { DiffBlock } from "./action-parts";
-import { markExcerpts, type Run } from "./highlight";
+import { markExcerpts, type Segment } from "./highlight";
 
 /** Unchanged lines that stay in view on each side of a change. */
 const CONTEXT_LINES = 3;
@@ -18,14 +18,14 @@ export function countLines(text: string): number {
   return count;
 }
 
-/** Each line's runs, its end included. An excerpt may span several lines. */
-export function markLines(text: string, excerpts: string[]): Run[][] {
-  const lines: Run[][] = [];
-  for (const run of markExcerpts(text, excerpts)) {
-    for (const piece of run.text.split(/(?<=\n)/)) {
+/** Each line's segments, its end included. An excerpt may span several lines. */
+export function markLines(text: string, excerpts: string[]): Segment[][] {
+  const lines: Segment[][] = [];
+  for (const segment of markExcerpts(text, excerpts)) {
+    for (const piece of segment.text.split(/(?<=\n)/)) {
       const line = lines.at(-1);
-      if (line && !line.at(-1)?.text.endsWith("\n")) line.push({ ...run, text: piece });
-      else lines.push([{ ...run, text: piece }]);
+      if (line && !line.at(-1)?.text.endsWith("\n")) line.push({ ...segment, text: piece });
+      else lines.push([{ ...segment, text: piece }]);
     }
   }
   return lines;
@@ -42,10 +42,10 @@ function joinNeighbours<Block extends DiffBlock>(blocks: Block[], isAlike: (a: B
 }
 
 function foldSame(text: string, excerpts: string[], kept: { first: number; last: number }): Stretch[] {
-  const lines = markLines(text, excerpts).map((runs, at, all): Stretch => {
-    const line = runs.map((run) => run.text).join("");
+  const lines = markLines(text, excerpts).map((segments, at, all): Stretch => {
+    const line = segments.map((segment) => segment.text).join("");
     const isNear = at < kept.first || at >= all.length - kept.last;
-    const isFolded = !isNear && !PATCH_HEADING.test(line) && !runs.some(({ isMarked }) => isMarked);
+    const isFolded = !isNear && !PATCH_HEADING.test(line) && !segments.some(({ isMarked }) => isMarked);
     return { change: "same", text: line, isFolded };
   });
   return joinNeighbours(lines, (a, b) => a.isFolded === b.isFolded).map((stretch) => ({

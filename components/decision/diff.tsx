@@ -4,7 +4,7 @@ import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
 import type { DiffBlock } from "./action-parts";
 import { countLines, foldDiff, markLines, type Stretch } from "./diff-lines";
-import { CODE, DRAWN_AT_ONCE, Runs } from "./marked-text";
+import { CODE, DRAWN_AT_ONCE, Segments } from "./marked-text";
 
 // The signs are drawn by the style sheet, so that a copy of the lines is the code alone.
 const LOOKS = {
@@ -21,9 +21,9 @@ function Lines({ stretch: { change, text, isFolded }, excerpts }: { stretch: Str
   return (
     <>
       <Tag className={cn("block no-underline", className)}>
-        {markLines(text.slice(0, length), excerpts).map((runs, at) => (
+        {markLines(text.slice(0, length), excerpts).map((segments, at) => (
           <span key={at} className={LINE}>
-            <Runs runs={runs} />
+            <Segments segments={segments} />
           </span>
         ))}
       </Tag>

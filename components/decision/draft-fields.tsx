@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from "react";
 import { isField } from "@/components/ui/keyboard";
 import type { Question } from "@/lib/contract/question";
-import { entryFor, keyOf, typedIn } from "./draft";
+import { typedIn } from "./controls/entry";
+import { entryFor, keyOfQuestion } from "./draft";
 import { QuestionField } from "./question-field";
 import type { Draft } from "./use-draft";
 
@@ -10,15 +11,15 @@ export function DraftFields({ draft }: { draft: Draft }): ReactNode {
   const { questions, form } = draft;
   const [lastUsed, setLastUsed] = useState<Question[]>([]);
   const begun = Object.values(form.entered).flatMap(({ question, entry }) => (typedIn(entry) ? question : []));
-  const shown = new Map([...begun, ...lastUsed].map((question) => [keyOf(question), question]));
-  for (const question of questions) shown.delete(keyOf(question));
+  const shown = new Map([...begun, ...lastUsed].map((question) => [keyOfQuestion(question), question]));
+  for (const question of questions) shown.delete(keyOfQuestion(question));
 
   // One list with one kind of key, so that a field stays the same element when it becomes a leftover.
   return [...shown.values(), ...questions].map((question) => {
     const at = questions.indexOf(question);
     return (
       <QuestionField
-        key={keyOf(question)}
+        key={keyOfQuestion(question)}
         question={question}
         entry={draft.entries[at] ?? entryFor(form, question)}
         fault={draft.faults[at]}

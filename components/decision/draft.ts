@@ -6,11 +6,9 @@ import { BLANK, type Entry, hasParts } from "./controls/entry";
 import { entryOf } from "./controls/fill-entry";
 import { readEntry } from "./controls/read-entry";
 
-export { BLANK, choose, type Entry, isBlank, typedIn } from "./controls/entry";
-
 /** All that a person has entered for a card's questions. It may hold answers to questions that are no longer asked. */
 export interface Form {
-  /** By `keyOf`, each with the question as it was when the entry was made. */
+  /** By `keyOfQuestion`, each with the question as it was when the entry was made. */
   entered: Record<string, { question: Question; entry: Entry }>;
   /** Typed digits, and the `menusOf` that they count in. */
   reply: { text: string; menus: string };
@@ -19,7 +17,7 @@ export interface Form {
 export const BLANK_FORM: Form = { entered: {}, reply: { text: "", menus: "" } };
 
 /** Two questions with one key are drawn with the same fields. */
-export function keyOf(question: Question): string {
+export function keyOfQuestion(question: Question): string {
   const { id, type, multiple = false, allowOther = false, format, members, item, key, branches } = question;
   return JSON.stringify([id, type, multiple, allowOther, format, members, item, key, branches]);
 }
@@ -36,7 +34,7 @@ export function startingEntry(question: Question): Entry {
 
 /** What was entered for a question. If its menu has changed since, a choice follows its value and not its place. */
 export function entryFor({ entered }: Form, question: Question): Entry {
-  const earlier = entered[keyOf(question)];
+  const earlier = entered[keyOfQuestion(question)];
   if (!earlier) return startingEntry(question);
   if (hasParts(question)) return earlier.entry;
   const chosen = earlier.entry.chosen

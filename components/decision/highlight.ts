@@ -1,25 +1,25 @@
-export interface Run {
+export interface Segment {
   text: string;
   isMarked: boolean;
 }
 
-/** Splits text into runs, marking every place where an excerpt occurs. */
-export function markExcerpts(text: string, excerpts: string[]): Run[] {
+/** Splits text into segments, marking every place where an excerpt occurs. */
+export function markExcerpts(text: string, excerpts: string[]): Segment[] {
   const marked = new Uint8Array(text.length);
   for (const excerpt of excerpts.filter(Boolean)) {
     for (let at = text.indexOf(excerpt); at >= 0; at = text.indexOf(excerpt, at + excerpt.length)) {
       marked.fill(1, at, at + excerpt.length);
     }
   }
-  const runs: Run[] = [];
+  const segments: Segment[] = [];
   for (let start = 0; start < text.length;) {
     const isMarked = marked[start] === 1;
     const change = marked.indexOf(isMarked ? 0 : 1, start);
     const end = change < 0 ? text.length : change;
-    runs.push({ text: text.slice(start, end), isMarked });
+    segments.push({ text: text.slice(start, end), isMarked });
     start = end;
   }
-  return runs;
+  return segments;
 }
 
 /** An excerpt on about three lines. Both ends are kept: the program is at one, and its target often at the other. */

@@ -5,8 +5,9 @@ import { Input } from "@/components/ui/input";
 import type { Question } from "@/lib/contract/question";
 import { AgentText } from "./agent-text";
 import { ControlFields } from "./controls/control-fields";
+import type { Entry } from "./controls/entry";
 import { hintOf } from "./controls/hints";
-import { isNumbered, startingEntry, suggestedEntry, type Entry } from "./draft";
+import { isNumbered, startingEntry, suggestedEntry } from "./draft";
 import { FromWords, OptionList, suggestionWords } from "./option-list";
 import { ValueView } from "./value-view";
 

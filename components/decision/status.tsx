@@ -1,21 +1,12 @@
-import {
-  Ban,
-  CircleCheck,
-  CircleDashed,
-  CircleX,
-  Eye,
-  MessageCircleQuestionMark,
-  TimerOff,
-  type LucideIcon,
-} from "lucide-react";
+import { Ban, CircleCheck, CircleDashed, CircleX, Eye, MessageCircleQuestionMark, TimerOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/components/ui/badge";
-import type { Decision, ListedStatus, Status } from "@/lib/contract/decision";
+import { Badge, type Look, LookBadge, type Tone } from "@/components/ui/badge";
+import type { Decision, ListedStatus } from "@/lib/contract/decision";
 import type { WouldBe } from "@/lib/contract/observed";
 import type { RiskLevel } from "@/lib/contract/verdict";
 import { RISK_WORDS } from "@/lib/core/card/words";
 
-export const STATUS_LOOKS: Record<ListedStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
+export const STATUS_LOOKS: Record<ListedStatus, Look> = {
   pending: { label: "Waiting", tone: "accent", icon: CircleDashed },
   approved: { label: "Approved", tone: "success", icon: CircleCheck },
   denied: { label: "Denied", tone: "danger", icon: CircleX },
@@ -33,12 +24,7 @@ const OBSERVED_LABELS: Record<WouldBe, string> = {
 
 type Ended = Pick<Decision, "status" | "observed" | "wouldBe" | "askedBack">;
 
-export function lookOfStatus({
-  status,
-  observed,
-  askedBack,
-  wouldBe = "allowed",
-}: Ended): (typeof STATUS_LOOKS)[Status] {
+export function lookOfStatus({ status, observed, askedBack, wouldBe = "allowed" }: Ended): Look {
   if (!observed) return STATUS_LOOKS[askedBack ? "asked_back" : status];
   return { label: OBSERVED_LABELS[wouldBe], tone: wouldBe === "allowed" ? "neutral" : "warning", icon: Eye };
 }
@@ -58,13 +44,7 @@ export const TEXT_TONES: Record<Tone, string> = {
 };
 
 export function StatusBadge({ decision }: { decision: Ended }): ReactNode {
-  const { label, tone, icon: Icon } = lookOfStatus(decision);
-  return (
-    <Badge tone={tone}>
-      <Icon />
-      {label}
-    </Badge>
-  );
+  return <LookBadge look={lookOfStatus(decision)} />;
 }
 
 export function RiskBadge({ level }: { level: RiskLevel }): ReactNode {

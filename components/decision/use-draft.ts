@@ -3,22 +3,19 @@ import type { Answer } from "@/lib/contract/commands";
 import type { Question } from "@/lib/contract/question";
 import { parseReply } from "@/lib/core/questions/replies";
 import { Refusal } from "@/lib/core/refusal";
+import { BLANK, choose, type Entry, isBlank } from "./controls/entry";
 import { useTextCheck } from "./controls/text-check";
 import {
   answersOf,
-  BLANK,
   BLANK_FORM,
-  choose,
   entryFor,
   faultOf,
-  isBlank,
   isNumbered,
   isSingleChoice,
-  keyOf,
+  keyOfQuestion,
   menusOf,
   previewReply,
   suggestedEntry,
-  type Entry,
   type Form,
 } from "./draft";
 
@@ -88,7 +85,7 @@ export function useDraft(
   function enter(changed: [Question, Entry][]): void {
     const typed = unanswered.map((question, at): [Question, Entry] => [question, previews[at] ?? BLANK]);
     const made = [...(reply ? typed : []), ...changed].map(([question, entry]) => [
-      keyOf(question),
+      keyOfQuestion(question),
       { question, entry },
     ]);
     setForm({

@@ -4,14 +4,14 @@ import { Button } from "@/components/ui/button";
 import { useThisDevice } from "./this-device";
 
 export function NotificationsButton(): ReactNode {
-  const { standing, isOn, isChanging, toggle } = useThisDevice();
+  const { status, isOn, isChanging, toggle } = useThisDevice();
   const bell = isOn ? <BellRing className="text-accent" /> : <BellOff />;
   return (
     <Button
       variant="ghost"
       size="icon"
       aria-label="Notify me on this device"
-      title={isOn ? standing?.words : "Notify me on this device"}
+      title={isOn ? status?.words : "Notify me on this device"}
       aria-pressed={isOn}
       aria-busy={isChanging}
       className="-mr-2"

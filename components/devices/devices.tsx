@@ -68,9 +68,9 @@ function OtherDevice({ device }: { device: Device }): ReactNode {
 }
 
 export function Devices(): ReactNode {
-  const { standing, isOn, isChanging, toggle } = useThisDevice();
+  const { status, isOn, isChanging, toggle } = useThisDevice();
   const devices = useQuery(devicesQuery).data ?? [];
-  const own = devices.find(({ id }) => id === standing?.deviceId);
+  const own = devices.find(({ id }) => id === status?.deviceId);
   return (
     <Section title="Devices" description="Each is notified until you turn it off, or its sign-in ends.">
       <Rows>
@@ -79,7 +79,7 @@ export function Devices(): ReactNode {
           title="Notify me on this device"
           detail={
             <>
-              {isChanging ? "One moment…" : standing?.words}
+              {isChanging ? "One moment…" : status?.words}
               <Until device={own} />
             </>
           }
@@ -87,7 +87,7 @@ export function Devices(): ReactNode {
           {own && <DeviceButton verb="Test" name="this device" act={() => sendTest(own.id)} />}
           <Switch aria-label="Notify me on this device" className="p-1.5" checked={isOn} onChange={toggle} />
         </Row>
-        {standing && devices.map((device) => device !== own && <OtherDevice key={device.id} device={device} />)}
+        {status && devices.map((device) => device !== own && <OtherDevice key={device.id} device={device} />)}
       </Rows>
     </Section>
   );

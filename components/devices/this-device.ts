@@ -21,7 +21,7 @@ const choiceSchema = z.object({
 
 type Choice = z.output<typeof choiceSchema>;
 
-export interface Standing {
+export interface DeviceStatus {
   notifies: "by push" | "in a tab" | "not";
   words: string;
   deviceId?: string;
@@ -97,7 +97,7 @@ export function keepSubscribed(me: Person): Promise<void> {
   });
 }
 
-export async function standingOf(me: Person): Promise<Standing> {
+export async function deviceStatusOf(me: Person): Promise<DeviceStatus> {
   const off = {
     notifies: "not",
     words: obstacle() ?? "Hear when an agent needs you, even with Sayso closed.",
@@ -124,7 +124,7 @@ export const devicesQuery = queryOptions({
 });
 
 interface ThisDevice {
-  standing: Standing | undefined;
+  status: DeviceStatus | undefined;
   isOn: boolean;
   isChanging: boolean;
   toggle: () => void;
@@ -132,8 +132,8 @@ interface ThisDevice {
 
 export function useThisDevice(): ThisDevice {
   const [me, client] = [useMe(), useQueryClient()];
-  const standing = useQuery({ queryKey: [...DEVICES, "this", me.id], queryFn: () => standingOf(me) }).data;
-  const isOn = standing !== undefined && standing.notifies !== "not";
+  const status = useQuery({ queryKey: [...DEVICES, "this", me.id], queryFn: () => deviceStatusOf(me) }).data;
+  const isOn = status !== undefined && status.notifies !== "not";
   const change = useMutation({
     /** `permission` is absent to turn them off. */
     async mutationFn(permission?: Promise<string>) {
@@ -141,7 +141,7 @@ export function useThisDevice(): ThisDevice {
       await alone(() => (isAllowed ? turnOn(me) : turnOff(me)));
       if (!permission) return toast("Notifications are off on this device.", "neutral");
       if (!isAllowed) return toast(obstacle() ?? "Choose Allow when the browser asks.", "danger");
-      const { notifies, words } = await standingOf(me);
+      const { notifies, words } = await deviceStatusOf(me);
       toast(words, notifies === "by push" ? "success" : "neutral");
     },
     onError: toastError,
@@ -153,5 +153,5 @@ export function useThisDevice(): ThisDevice {
     // Safari asks the person only from within their tap.
     else if (!change.isPending) change.mutate(isOn ? undefined : Notification.requestPermission());
   }
-  return { standing, isOn, isChanging: change.isPending, toggle };
+  return { status, isOn, isChanging: change.isPending, toggle };
 }

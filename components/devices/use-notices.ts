@@ -9,12 +9,12 @@ import { DIGEST_TAG } from "@/lib/contract/push";
 import type { DecisionSummary } from "@/lib/contract/summary";
 import { revealInvisible } from "@/lib/core/invisible";
 import { clearSettledNotices, showNotice } from "./browser";
-import { DEVICES, keepSubscribed, standingOf } from "./this-device";
+import { DEVICES, keepSubscribed, deviceStatusOf } from "./this-device";
 
 /** One notice for a burst, where no push will bring one. It links to a card, and decides nothing. */
 async function announce(me: Person, arrivals: DecisionSummary[]): Promise<void> {
   const [first, second] = arrivals;
-  if (!first || (await standingOf(me)).notifies !== "in a tab") return;
+  if (!first || (await deviceStatusOf(me)).notifies !== "in a tab") return;
   await showNotice({
     title: second ? `${arrivals.length} decisions need you` : `${agentNameFor(me, first)} needs you`,
     body: revealInvisible(first.gist ?? first.title),

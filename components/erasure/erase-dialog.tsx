@@ -15,10 +15,10 @@ import type { ErasurePreview, ErasureResult } from "@/lib/contract/erasure";
 import { PreviewSummary } from "./preview-summary";
 
 /** The filter is as the page's address has it. */
-export type Selection = { ids: string[]; filter?: never } | { filter: Record<string, string>; ids?: never };
+export type ErasureTarget = { ids: string[]; filter?: never } | { filter: Record<string, string>; ids?: never };
 
 interface EraseDialogProps {
-  selection: Selection;
+  target: ErasureTarget;
   onClose: () => void;
 }
 
@@ -44,19 +44,19 @@ function Erased({ result: { erased, compacted } }: { result: ErasureResult }): R
   );
 }
 
-export function EraseDialog({ selection, onClose }: EraseDialogProps): ReactNode {
+export function EraseDialog({ target, onClose }: EraseDialogProps): ReactNode {
   const client = useQueryClient();
   const [reason, setReason] = useState("");
   // Fetched once, so that what is erased is what was read.
   const preview = useQuery({
-    queryKey: ["erasure", selection],
-    queryFn: ({ signal }) => api(previewErasure, { body: checkedBody(previewErasure, selection), signal }),
+    queryKey: ["erasure", target],
+    queryFn: ({ signal }) => api(previewErasure, { body: checkedBody(previewErasure, target), signal }),
     staleTime: "static",
     gcTime: 0,
   });
   const erase = useMutation({
     mutationFn: ({ ids }: ErasurePreview) =>
-      api(eraseDecisions, { body: { ids, reason, q: selection.filter?.q?.trim() || undefined } }),
+      api(eraseDecisions, { body: { ids, reason, q: target.filter?.q?.trim() || undefined } }),
     onSuccess: () => client.invalidateQueries(),
   });
 
@@ -102,7 +102,7 @@ export function EraseDialog({ selection, onClose }: EraseDialogProps): ReactNode
 
   return (
     <Dialog
-      title={selection.ids ? "Erase this decision" : "Erase what matches"}
+      title={target.ids ? "Erase this decision" : "Erase what matches"}
       description={!erase.data && "All that was asked and written goes for good. Who decided, and when, stays."}
       className="md:max-w-lg"
       onClose={onClose}

@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
-import { formatShortTime } from "@/components/audit/format";
 import { AgentText } from "@/components/decision/agent-text";
 import { StatusBadge } from "@/components/decision/status";
-import { plural } from "@/components/ui/format";
+import { formatShortTime, plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { ErasurePreview } from "@/lib/contract/erasure";
 

@@ -8,6 +8,7 @@ import { usePages } from "@/components/api/use-pages";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page";
 import { ShowOlder } from "@/components/ui/show-older";
+import { SplitView, useIsWide } from "@/components/ui/split-view";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { useHotkeys } from "@/components/ui/use-hotkeys";
@@ -17,7 +18,6 @@ import { DecisionList } from "./decision-list";
 import { DetailPane } from "./detail-pane";
 import { FILTER_NAMES, FilterBar, NoMatches } from "./filter-bar";
 import { groupInOrder } from "./groups";
-import { SplitView, useIsWide } from "./split-view";
 import { useNeighbours } from "./use-neighbours";
 import { IN_QUERY, useSelection } from "./use-selection";
 

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import type { DecisionSummary } from "@/lib/contract/summary";
 import { DecisionRow, ROW_HEIGHT, VacatedRow } from "./decision-row";
-import type { Group, Row } from "./groups";
+import type { RowGroup, Row } from "./groups";
 import { HEADING_HEIGHT, RunHeading } from "./run-heading";
 
 /** Rows are drawn in blocks around the scroll position, so that a key costs the same with ten rows or a thousand. */
@@ -17,7 +17,7 @@ interface Line extends Row {
   endsGroup?: boolean;
 }
 
-function layOut(groups: Group[]): { lines: Line[]; height: number } {
+function layOut(groups: RowGroup[]): { lines: Line[]; height: number } {
   const lines: Line[] = [];
   let top = 0;
   for (const { rows, isHeaded } of groups) {
@@ -37,7 +37,7 @@ function layOut(groups: Group[]): { lines: Line[]; height: number } {
 
 interface DecisionListProps {
   label: string;
-  groups: Group[];
+  groups: RowGroup[];
   selectedId: string | null;
   onOpen: (id: string) => void;
   /** Told whether a mouse or a pen is over the list. */

@@ -9,8 +9,9 @@ import { EXPIRES_SOON_MS } from "@/components/decision/card-heading";
 import { TitleLine } from "@/components/decision/decision-title";
 import { Origin } from "@/components/decision/origin";
 import { lacksOutcome } from "@/components/decision/settlement";
+import type { Look } from "@/components/ui/badge";
 import { howItEnded } from "@/lib/core/card/words";
-import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
+import { TEXT_TONES } from "@/components/decision/status";
 import { Checkbox } from "@/components/ui/checkbox";
 import { cn } from "@/components/ui/cn";
 import { formatDuration, plural } from "@/components/ui/format";
@@ -23,7 +24,7 @@ import { drafts, typedText } from "./drafts";
 export const ROW_HEIGHT = 60;
 
 /** An icon for the row, and the words that say the same. */
-function lookOf(decision: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
+function lookOf(decision: DecisionSummary): Look {
   const { stage, risk } = decision;
   if (lacksOutcome(decision)) {
     const look = lookOfCall(decision);

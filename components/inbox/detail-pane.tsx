@@ -4,7 +4,7 @@ import { type ReactNode, type Ref, useImperativeHandle } from "react";
 import { decisionQuery, newerOf } from "@/components/api/decisions";
 import { isPlanId } from "@/components/api/plan-rows";
 import { useIsGuest } from "@/components/decision/whose";
-import { EraseButton, selectionOf } from "@/components/erasure/erase-button";
+import { EraseButton, erasureTargetOf } from "@/components/erasure/erase-button";
 import { PlanQuestions } from "@/components/plan/plan-questions";
 import { PlanSteps, WhatNoCancels } from "@/components/plan/plan-steps";
 import { usePlanView } from "@/components/plan/use-plan-view";
@@ -66,7 +66,7 @@ export function DetailPane(props: DetailPaneProps): ReactNode {
           <ChevronLeft />
         </Button>
         <span className="flex-1 text-xs text-faint tabular-nums lg:px-2">{position}</span>
-        <EraseButton selection={selectionOf(query.data)}>Erase</EraseButton>
+        <EraseButton target={erasureTargetOf(query.data)}>Erase</EraseButton>
         {query.data && <RunLink decision={query.data} />}
         {query.data && (
           <Link href={`/audit/${id}`} className={buttonClass({ variant: "ghost", size: "sm" })}>

@@ -1,4 +1,5 @@
-import { BLANK_FORM, type Form, typedIn } from "@/components/decision/draft";
+import { typedIn } from "@/components/decision/controls/entry";
+import { BLANK_FORM, type Form } from "@/components/decision/draft";
 import { createRecords } from "@/components/ui/store";
 import type { JsonObject } from "@/lib/contract/json";
 

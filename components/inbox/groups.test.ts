@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { DecisionSummary } from "@/lib/contract/summary";
-import { type Group, groupInOrder, neighbourOf, regroup, rowsOf } from "./groups";
+import { type RowGroup, groupInOrder, neighbourOf, regroup, rowsOf } from "./groups";
 
 /** `a3` is of the run `a` and was asked third. `x` stands for no run, and `z` for a run with no prompt. */
 function card(id: string, more = {}): DecisionSummary {
@@ -22,13 +22,13 @@ const free = (selectedId: string | null) => ({ isHeld: false, selectedId });
 const first = (ids: string) => regroup([], cards(ids), free(null));
 
 /** A heading is `#`. */
-function drawn(groups: Group[]): string[] {
+function drawn(groups: RowGroup[]): string[] {
   return groups.flatMap(({ rows, isHeaded }) => {
     const ids = rows.filter(({ presence }) => presence !== "hidden").map(({ decision }) => decision.id);
     return isHeaded && ids.length > 0 ? ["#", ...ids] : ids;
   });
 }
-const picture = (groups: Group[]) => drawn(groups).join(" ");
+const picture = (groups: RowGroup[]) => drawn(groups).join(" ");
 
 describe("the inbox's groups", () => {
   it("gather each run where its oldest card is, and leave alone what has no run or nothing to say", () => {
@@ -73,7 +73,7 @@ describe("the inbox's groups", () => {
       isHeld: fc.boolean(),
     });
     const property = fc.property(fc.array(step, { minLength: 20, maxLength: 40 }), (steps) => {
-      let [groups, waiting, count] = [[] as Group[], [] as DecisionSummary[], 0];
+      let [groups, waiting, count] = [[] as RowGroup[], [] as DecisionSummary[], 0];
       for (const { arrive, leave, select, isHeld } of steps) {
         const selectedId = select === null ? null : (waiting[select % waiting.length]?.id ?? null);
         const left = waiting.filter((_, at) => leave.some((n) => n % waiting.length === at));

@@ -8,7 +8,7 @@ export interface Row {
 }
 
 /** Neighbouring rows of one run, or a lone row that has no run. */
-export interface Group {
+export interface RowGroup {
   rows: Row[];
   isHeaded: boolean;
 }
@@ -28,14 +28,14 @@ const listed = (decision: DecisionSummary): Row => ({ decision, presence: "liste
 const hasPrompt = ({ decision }: Row): boolean => decision.run?.task !== undefined;
 
 /** In the order of each run's first row. A heading must have something to say, or several rows to tie together. */
-function byRun(rows: Row[]): Group[] {
+function byRun(rows: Row[]): RowGroup[] {
   const runs = new Map<string, Row[]>();
   for (const row of rows) if (!runs.get(runOf(row))?.push(row)) runs.set(runOf(row), [row]);
   return [...runs.values()].map((own) => ({ rows: own, isHeaded: own.length > 1 || own.some(hasPrompt) }));
 }
 
 /** Adds rows below the groups. The last group takes those of its own run. */
-function append(groups: Group[], rows: Row[]): Group[] {
+function append(groups: RowGroup[], rows: Row[]): RowGroup[] {
   const last = groups.at(-1);
   const run = last?.rows[0] && runOf(last.rows[0]);
   const others = byRun(rows.filter((row) => runOf(row) !== run));
@@ -44,7 +44,7 @@ function append(groups: Group[], rows: Row[]): Group[] {
   return [...groups.slice(0, -1), continued, ...others];
 }
 
-export function rowsOf(groups: Group[]): Row[] {
+export function rowsOf(groups: RowGroup[]): Row[] {
   return groups.flatMap(({ rows }) => rows);
 }
 
@@ -52,7 +52,11 @@ export function rowsOf(groups: Group[]): Row[] {
  * The groups that follow those on screen, given what is now listed, oldest first. The selected row and all above it stay
  * as they are, so an arrival whose run is up there waits below until the selection has passed above it.
  */
-export function regroup(drawn: Group[], decisions: DecisionSummary[], { isHeld, selectedId }: Attention): Group[] {
+export function regroup(
+  drawn: RowGroup[],
+  decisions: DecisionSummary[],
+  { isHeld, selectedId }: Attention,
+): RowGroup[] {
   const unplaced = new Map(decisions.map((decision) => [decision.id, decision]));
   function update(row: Row): Row | [] {
     const { id } = row.decision;
@@ -82,8 +86,8 @@ export function regroup(drawn: Group[], decisions: DecisionSummary[], { isHeld, 
 }
 
 /** For a list whose order is its meaning: a heading goes wherever the run or its prompt changes. */
-export function groupInOrder(decisions: DecisionSummary[]): Group[] {
-  const groups: Group[] = [];
+export function groupInOrder(decisions: DecisionSummary[]): RowGroup[] {
+  const groups: RowGroup[] = [];
   for (const row of decisions.map(listed)) {
     const rows = groups.at(-1)?.rows;
     const isAlike = rows?.[0] && runOf(rows[0]) === runOf(row) && rows[0].decision.run?.task === row.decision.run?.task;

@@ -9,14 +9,14 @@ export function withPlainLineEnds(text: string): string {
   return text.replace(LINE_END, "\n");
 }
 
-interface Run {
+interface Pairing {
   /** How many lines of the original these lines of the edit stand for. */
   before: number;
   after: number;
 }
 
 /** Pairs the lines that stayed, and each stretch of new lines with those that it replaces. */
-function align(before: string[], after: string[]): Run[] {
+function align(before: string[], after: string[]): Pairing[] {
   const shortest = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shortest && before[head] === after[head]) head++;
@@ -24,17 +24,17 @@ function align(before: string[], after: string[]): Run[] {
   const [old, fresh] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
   const changes = diffArrays(old, fresh, { maxEditLength: MAX_CHANGED_LINES });
 
-  const runs = [{ before: head, after: head }];
+  const pairings = [{ before: head, after: head }];
   let changed = changes ? { before: 0, after: 0 } : { before: old.length, after: fresh.length };
   for (const { added, removed, count } of changes ?? []) {
     if (added) changed.after += count;
     else if (removed) changed.before += count;
     else {
-      runs.push(changed, { before: count, after: count });
+      pairings.push(changed, { before: count, after: count });
       changed = { before: 0, after: 0 };
     }
   }
-  return [...runs, changed, { before: tail, after: tail }];
+  return [...pairings, changed, { before: tail, after: tail }];
 }
 
 /**

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useMe } from "@/components/api/me";
 import { CardBody, ReadOnlyQuestions } from "@/components/decision/card-body";
-import { typedIn } from "@/components/decision/draft";
+import { typedIn } from "@/components/decision/controls/entry";
 import { DraftFields, showFault } from "@/components/decision/draft-fields";
 import { Prompt } from "@/components/decision/prompt";
 import { QuestionsPlace } from "@/components/decision/questions-place";

@@ -1,6 +1,7 @@
 import { Sparkles } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
-import { isBlank, isNumbered, isSingleChoice } from "@/components/decision/draft";
+import { isBlank } from "@/components/decision/controls/entry";
+import { isNumbered, isSingleChoice } from "@/components/decision/draft";
 import type { Draft } from "@/components/decision/use-draft";
 import { Button } from "@/components/ui/button";
 import { plural } from "@/components/ui/format";

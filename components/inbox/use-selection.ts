@@ -1,8 +1,8 @@
 import { usePathname, useSearchParams } from "next/navigation";
 import { useCallback, useEffect, useRef, useState, type Dispatch, type SetStateAction } from "react";
 import { departures } from "@/components/ui/departures";
+import { isWide } from "@/components/ui/split-view";
 import { useTrailingAddress } from "@/components/ui/use-trailing-address";
-import { isWide } from "./split-view";
 
 /** Where a page's address keeps the id of its open card. */
 interface Place {

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { DecisionSummary } from "@/lib/contract/summary";
-import { type Attention, type Group, regroup } from "./groups";
+import { type Attention, type RowGroup, regroup } from "./groups";
 
 /** The groups to draw, each time made from the last. Another `listKey` is another list, which starts afresh. */
-export function useSteadyRows(decisions: DecisionSummary[], listKey: string, attention: Attention): Group[] {
+export function useSteadyRows(decisions: DecisionSummary[], listKey: string, attention: Attention): RowGroup[] {
   const { isHeld, selectedId } = attention;
   const causes = [listKey, decisions, isHeld, selectedId];
   const [drawn, setDrawn] = useState(() => ({ causes, groups: regroup([], decisions, attention) }));

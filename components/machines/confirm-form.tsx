@@ -14,7 +14,7 @@ import { CODING_AGENTS, type CodingAgent } from "@/lib/contract/coding-agents";
 import { confirmCode, refuseCode } from "@/lib/contract/endpoints/machines";
 import type { ConnectionRequest } from "@/lib/contract/machines";
 
-export function namesOf(clients: CodingAgent[]): string {
+export function namesOfClients(clients: CodingAgent[]): string {
   return new Intl.ListFormat("en-GB").format(clients.map((client) => CODING_AGENTS[client]));
 }
 
@@ -61,7 +61,7 @@ export function ConfirmForm({ request, onAnswered }: ConfirmFormProps): ReactNod
         <p className="font-mono text-3xl font-semibold tracking-widest">{code}</p>
       </div>
       <dl className="divide-y rounded-xl border px-4 text-sm">
-        <Fact name="Connects">{namesOf(clients)}</Fact>
+        <Fact name="Connects">{namesOfClients(clients)}</Fact>
         <Fact name="Machine">
           <bdi>{host}</bdi>
           {replaces && <span className="text-muted"> · replaces its earlier key</span>}

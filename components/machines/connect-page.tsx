@@ -15,7 +15,7 @@ import { EmptyState, LoadingState } from "@/components/ui/states";
 import { useUrlState } from "@/components/ui/use-url-state";
 import { inspectCode } from "@/lib/contract/endpoints/machines";
 import type { ConnectionRequest } from "@/lib/contract/machines";
-import { ConfirmForm, namesOf } from "./confirm-form";
+import { ConfirmForm, namesOfClients } from "./confirm-form";
 import { ConnectCommand } from "./machines";
 
 /** The machine collects its keys a moment after the confirmation, which is no event that this person hears of. */
@@ -87,7 +87,7 @@ function Outcome({ request: { status, host, clients } }: { request: ConnectionRe
     <EmptyState
       icon={CircleCheck}
       title={`${host} is connected`}
-      description={`Go back to your terminal, then restart ${namesOf(clients)}. What needs you will appear in your inbox.`}
+      description={`Go back to your terminal, then restart ${namesOfClients(clients)}. What needs you will appear in your inbox.`}
     >
       <Link href="/" className={buttonClass({ variant: "primary" })}>
         Open the inbox

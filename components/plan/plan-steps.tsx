@@ -6,6 +6,7 @@ import { DecisionTitle } from "@/components/decision/decision-title";
 import { namedProject } from "@/components/decision/origin";
 import { STATUS_LOOKS, TEXT_TONES } from "@/components/decision/status";
 import { agentNameFor } from "@/components/decision/whose";
+import type { Look } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { plural } from "@/components/ui/format";
@@ -17,14 +18,7 @@ import type { PlanView } from "./use-plan-view";
 
 const MOST_NAMED = 3;
 
-function lookOf({
-  status,
-  stage,
-  step,
-  outcome,
-  decidedBy,
-  askedBack,
-}: DecisionSummary): (typeof STATUS_LOOKS)["pending"] {
+function lookOf({ status, stage, step, outcome, decidedBy, askedBack }: DecisionSummary): Look {
   const look = STATUS_LOOKS[askedBack ? "asked_back" : status];
   if (step?.waitsFor.length) return { icon: Hourglass, tone: "neutral", label: `Waits for ${listSome(step.waitsFor)}` };
   if (stage?.kind === "questions") return { icon: CircleHelp, tone: "accent", label: "Needs answers" };

@@ -20,7 +20,7 @@ export function useLiveRuns(pagesLoaded: number): void {
   );
 }
 
-export function keyOf({ project, agent, owner, runId }: RunAddress): string {
+export function keyOfRun({ project, agent, owner, runId }: RunAddress): string {
   return `${project} ${agent} ${owner?.email} ${runId}`;
 }
 

@@ -4,7 +4,7 @@ import { Link } from "@/components/ui/link";
 import { runPagePath } from "@/lib/contract/run-page";
 import type { Run } from "@/lib/contract/runs";
 import { CallLine } from "./call-line";
-import { keyOf } from "./queries";
+import { keyOfRun } from "./queries";
 import { RunName, RunOrigin } from "./run-origin";
 import { describeCounts, RunStateBadge } from "./run-state";
 import { SteeringButtons, SteeringNotice } from "./steering";
@@ -57,7 +57,7 @@ function RunItem({ run, onStop }: { run: Run; onStop: (run: Run) => void }): Rea
 
 export function RunList({ runs, onStop }: { runs: Run[]; onStop: (run: Run) => void }): ReactNode {
   const [isPointedAt, setPointedAt] = useState(false);
-  const ordered = useSteadyOrder(runs, keyOf, isPointedAt);
+  const ordered = useSteadyOrder(runs, keyOfRun, isPointedAt);
   return (
     <ul
       aria-label="Runs"
@@ -66,7 +66,7 @@ export function RunList({ runs, onStop }: { runs: Run[]; onStop: (run: Run) => v
       onPointerLeave={() => setPointedAt(false)}
     >
       {ordered.map((run) => (
-        <RunItem key={keyOf(run)} run={run} onStop={onStop} />
+        <RunItem key={keyOfRun(run)} run={run} onStop={onStop} />
       ))}
     </ul>
   );

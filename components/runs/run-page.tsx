@@ -17,7 +17,7 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import { listSummaries } from "@/lib/contract/endpoints/decisions";
 import { runFilterOf } from "@/lib/contract/run-page";
 import type { Run } from "@/lib/contract/runs";
-import { fetchRun, IDLE_CHECK_MS, keyOf, RUNS, useLiveRuns } from "./queries";
+import { fetchRun, IDLE_CHECK_MS, keyOfRun, RUNS, useLiveRuns } from "./queries";
 import { RunCalls } from "./run-calls";
 import { RunOrigin } from "./run-origin";
 import { describeCounts, RunStateBadge } from "./run-state";
@@ -94,7 +94,7 @@ export function RunPage(): ReactNode {
     project: decodeURIComponent(names.project),
   };
   const query = useQuery({
-    queryKey: [RUNS, keyOf(address)],
+    queryKey: [RUNS, keyOfRun(address)],
     queryFn: ({ signal }) => fetchRun(address, signal),
     refetchInterval: IDLE_CHECK_MS,
     enabled: runId !== "",
@@ -104,14 +104,14 @@ export function RunPage(): ReactNode {
   const run = isAbsent ? undefined : query.data;
   return (
     <>
-      <PageHeader title="Run" actions={run && <SteeringButtons key={keyOf(run)} run={run} onStop={setStopping} />}>
+      <PageHeader title="Run" actions={run && <SteeringButtons key={keyOfRun(run)} run={run} onStop={setStopping} />}>
         {run && <RunStateBadge state={run.state} />}
       </PageHeader>
       {stopping && <StopDialog run={stopping} onClose={() => setStopping(null)} />}
       {isAbsent ? (
         <NoSuchRun />
       ) : (
-        <Loaded query={query}>{(loaded) => <RunBody key={keyOf(loaded)} run={loaded} />}</Loaded>
+        <Loaded query={query}>{(loaded) => <RunBody key={keyOfRun(loaded)} run={loaded} />}</Loaded>
       )}
     </>
   );

@@ -1,10 +1,10 @@
-import { CircleDashed, CirclePause, CirclePlay, Moon, OctagonX, type LucideIcon } from "lucide-react";
+import { CircleDashed, CirclePause, CirclePlay, Moon, OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/components/ui/badge";
+import { type Look, LookBadge } from "@/components/ui/badge";
 import { plural } from "@/components/ui/format";
 import type { Run, RunState } from "@/lib/contract/runs";
 
-export const STATE_LOOKS: Record<RunState, { label: string; tone: Tone; icon: LucideIcon }> = {
+export const STATE_LOOKS: Record<RunState, Look> = {
   waiting: { label: "Waiting", tone: "accent", icon: CircleDashed },
   working: { label: "Working", tone: "success", icon: CirclePlay },
   paused: { label: "Paused", tone: "warning", icon: CirclePause },
@@ -13,13 +13,7 @@ export const STATE_LOOKS: Record<RunState, { label: string; tone: Tone; icon: Lu
 };
 
 export function RunStateBadge({ state }: { state: RunState }): ReactNode {
-  const { label, tone, icon: Icon } = STATE_LOOKS[state];
-  return (
-    <Badge tone={tone}>
-      <Icon />
-      {label}
-    </Badge>
-  );
+  return <LookBadge look={STATE_LOOKS[state]} />;
 }
 
 export function describeCounts({ calls, asked, denied, failed }: Run["counts"]): string {

@@ -73,6 +73,6 @@ export function describeProjects(projects: Selection): string {
   return projects === "all" ? "All projects" : projects.join(", ");
 }
 
-export function namesOf(emails: string[], members: Member[]): string {
+export function namesOfPeople(emails: string[], members: Member[]): string {
   return emails.map((email) => members.find((member) => member.email === email)?.name ?? email).join(", ");
 }

@@ -37,7 +37,7 @@ export function useLiveSettings(): void {
 }
 
 /** A change to the settings. `onDone` runs even if the change removes the row that it was made from. */
-export function useChange<Result, Input = void>(
+export function useSettingsChange<Result, Input = void>(
   change: (input: Input) => Promise<Result>,
   onDone?: (result: Result) => void,
 ): UseMutationResult<Result, ApiError, Input> {

@@ -6,7 +6,7 @@ import { useEffect, useState, type ReactNode } from "react";
 import { interruptedPerson } from "@/components/api/ended-sign-in";
 import { followChanges, useIsOffline } from "@/components/api/live";
 import { meQuery } from "@/components/api/me";
-import { usePendingSync } from "@/components/api/pending";
+import { usePendingSync } from "@/components/api/pending-sync";
 import { useNotices } from "@/components/devices/use-notices";
 import { useWaitingCounts } from "@/components/inbox/use-waiting-counts";
 import { useDeparture } from "@/components/ui/departures";
@@ -17,7 +17,7 @@ import { useHotkeys } from "@/components/ui/use-hotkeys";
 import { Banners } from "./banners";
 import { BottomBar } from "./bottom-bar";
 import { CommandPalette } from "./command-palette";
-import { destinationAt } from "./navigation";
+import { navPageAt } from "./navigation";
 import { RestoreNotice } from "./restore-notice";
 import { RoleGate } from "./role-gate";
 import { ShortcutsDialog } from "./shortcuts-dialog";
@@ -28,7 +28,7 @@ import { useShellKeys } from "./use-shell-keys";
 const SIGN_IN_CHECK_MS = 3000;
 
 function PageTitle({ waiting }: { waiting: string }): ReactNode {
-  const page = destinationAt(usePathname())?.label;
+  const page = navPageAt(usePathname())?.label;
   return <title>{`${waiting && `(${waiting}) `}${page ? `${page} · ` : ""}Sayso`}</title>;
 }
 

@@ -6,7 +6,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Link } from "@/components/ui/link";
 import { AccountBar } from "./account-bar";
 import { NavList } from "./nav-list";
-import { destinationAt, destinationsFor } from "./navigation";
+import { navPageAt, navPagesFor } from "./navigation";
 
 const PAGES_ON_BAR = 4;
 const TAB =
@@ -15,16 +15,16 @@ const TAB =
 /** Navigation on phones. It gives way to an open card, whose buttons need the same place under the thumb. */
 export function BottomBar({ waiting }: { waiting: string }): ReactNode {
   const [isMenuOpen, setMenuOpen] = useState(false);
-  const current = destinationAt(usePathname());
-  const destinations = destinationsFor(useMe()).slice(0, PAGES_ON_BAR);
-  const isUnderMore = current !== undefined && !destinations.includes(current);
+  const current = navPageAt(usePathname());
+  const pages = navPagesFor(useMe()).slice(0, PAGES_ON_BAR);
+  const isUnderMore = current !== undefined && !pages.includes(current);
   return (
     <>
       <nav
         aria-label="Main pages"
         className="flex shrink-0 border-t bg-surface pb-[env(safe-area-inset-bottom)] group-has-data-card-open/shell:hidden md:hidden"
       >
-        {destinations.map(({ label, href, icon: Icon }) => (
+        {pages.map(({ label, href, icon: Icon }) => (
           <Link key={href} href={href} aria-current={href === current?.href ? "page" : undefined} className={TAB}>
             <Icon className="size-5" strokeWidth={1.75} />
             {label}

@@ -8,7 +8,7 @@ import { revealInvisible } from "@/lib/core/invisible";
 import { Modal } from "@/components/ui/dialog";
 import { KeyHint } from "@/components/ui/kbd";
 import { THEME_ICONS } from "./account-bar";
-import { destinationsFor } from "./navigation";
+import { navPagesFor } from "./navigation";
 import { signOut } from "./sign-out";
 import { setTheme, THEMES } from "./theme";
 
@@ -40,7 +40,7 @@ export function CommandPalette({ onClose, onNavigate, onOpenShortcuts }: Command
   const waiting = useQuery(pendingQuery).data?.items ?? [];
   const text = search.trim();
   const commands: PaletteCommand[] = [
-    ...destinationsFor(me).map(({ label, href, icon, chord }) => ({
+    ...navPagesFor(me).map(({ label, href, icon, chord }) => ({
       label: `Go to ${label}`,
       icon,
       keys: ["G", chord.toUpperCase()],

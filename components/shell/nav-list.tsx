@@ -2,7 +2,7 @@ import { usePathname } from "next/navigation";
 import { Fragment, type ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { Link } from "@/components/ui/link";
-import { destinationAt, destinationsFor } from "./navigation";
+import { navPageAt, navPagesFor } from "./navigation";
 
 interface NavListProps {
   waiting: string;
@@ -12,13 +12,13 @@ interface NavListProps {
 }
 
 export function NavList({ waiting, skip = 0, onNavigate }: NavListProps): ReactNode {
-  const destinations = destinationsFor(useMe()).slice(skip);
-  const current = destinationAt(usePathname());
+  const pages = navPagesFor(useMe()).slice(skip);
+  const current = navPageAt(usePathname());
   return (
     <nav aria-label="Pages" className="space-y-px">
-      {destinations.map(({ label, href, icon: Icon, group, chord }, index) => (
+      {pages.map(({ label, href, icon: Icon, group, chord }, index) => (
         <Fragment key={href}>
-          {group !== destinations[index - 1]?.group && (
+          {group !== pages[index - 1]?.group && (
             <p className="px-2 pt-4 pb-1 text-xs font-medium text-faint">{group}</p>
           )}
           <Link

@@ -18,7 +18,7 @@ import {
 import type { Person } from "@/components/api/me";
 import { ROLES, type Role } from "@/lib/contract/access";
 
-export interface Destination {
+export interface NavPage {
   label: string;
   href: string;
   icon: LucideIcon;
@@ -34,7 +34,7 @@ const REVIEWERS = ["admin", "auditor"] as const;
 const ADMINS = ["admin"] as const;
 
 // prettier-ignore
-const DESTINATIONS: Destination[] = [
+const NAV_PAGES: NavPage[] = [
   { label: "Inbox", href: "/", icon: Inbox, chord: "i", roles: ROLES },
   { label: "Runs", href: "/runs", icon: Waypoints, chord: "u", roles: ROLES },
   { label: "Activity", href: "/activity", icon: Activity, chord: "v", roles: ROLES },
@@ -51,12 +51,12 @@ const DESTINATIONS: Destination[] = [
   { label: "Account", href: "/settings/account", icon: CircleUser, chord: "c", group: "Settings", roles: ROLES },
 ];
 
-export function destinationsFor({ role, hasObserved }: Person): Destination[] {
-  return DESTINATIONS.filter(({ roles, needsObserved }) => roles.includes(role) && (hasObserved || !needsObserved));
+export function navPagesFor({ role, hasObserved }: Person): NavPage[] {
+  return NAV_PAGES.filter(({ roles, needsObserved }) => roles.includes(role) && (hasObserved || !needsObserved));
 }
 
-/** The destination that a path belongs to. A decision's own link belongs to the inbox. */
-export function destinationAt(pathname: string): Destination | undefined {
+/** The page that a path belongs to. A decision's own link belongs to the inbox. */
+export function navPageAt(pathname: string): NavPage | undefined {
   const path = pathname.startsWith("/d/") ? "/" : pathname;
-  return DESTINATIONS.find(({ href }) => path === href || path.startsWith(`${href}/`));
+  return NAV_PAGES.find(({ href }) => path === href || path.startsWith(`${href}/`));
 }

@@ -6,13 +6,13 @@ import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
-import { destinationAt } from "./navigation";
+import { navPageAt } from "./navigation";
 
 /** Stands in for a page whose every request or button the server would refuse this person. */
 export function RoleGate({ children }: { children: ReactNode }): ReactNode {
   const { role } = useMe();
   const pathname = usePathname();
-  const page = destinationAt(pathname);
+  const page = navPageAt(pathname);
   // What lies below a page, such as one decision's replay, is for whoever can see that decision.
   if (page?.href !== pathname || page.roles.includes(role)) return children;
   return (

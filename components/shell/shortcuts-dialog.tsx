@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useMe } from "@/components/api/me";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
-import { destinationsFor } from "./navigation";
+import { navPagesFor } from "./navigation";
 
 type Shortcut = [does: string, ...keys: string[]];
 
@@ -58,7 +58,7 @@ function ShortcutList({ title, shortcuts }: { title: string; shortcuts: Shortcut
 }
 
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const pages = destinationsFor(useMe()).map(({ label, chord }): Shortcut => [label, "G", chord.toUpperCase()]);
+  const pages = navPagesFor(useMe()).map(({ label, chord }): Shortcut => [label, "G", chord.toUpperCase()]);
   return (
     <Dialog onClose={onClose} title="Keyboard shortcuts" className="md:max-w-2xl">
       <div className="gap-10 md:columns-2">

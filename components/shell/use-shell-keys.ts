@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 import { useMe } from "@/components/api/me";
 import { isShortcut, noticeTyping, watchKeyboard } from "@/components/ui/keyboard";
-import { destinationsFor } from "./navigation";
+import { navPagesFor } from "./navigation";
 
 /** Cmd+K, and the `g` chords. They listen before any page, so that the second key of a chord never reaches a card. */
 export function useShellKeys(onTogglePalette: () => void, onNavigate: (href: string) => void): void {
@@ -21,9 +21,9 @@ export function useShellKeys(onTogglePalette: () => void, onNavigate: (href: str
     isInChord.current = false;
     if (!isShortcut(event) || (!endsChord && key !== "g")) return;
     event.preventDefault();
-    const destination = destinationsFor(me).find(({ chord }) => chord === key);
+    const page = navPagesFor(me).find(({ chord }) => chord === key);
     if (!endsChord) isInChord.current = true;
-    else if (destination) onNavigate(destination.href);
+    else if (page) onNavigate(page.href);
     else if (key !== "escape") noticeTyping();
   });
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { skillNameFor } from "@/lib/contract/tool-definition";
 import { EXAMPLES } from "./examples";
-import { BLANK, formOfExample, readSchemaText, withSchemaText } from "./form";
+import { BLANK_SKILL_FORM, formOfExample, readSchemaText, withSchemaText } from "./form";
 
 const schema = { type: "object", properties: { size: { enum: ["s", "m"] } }, required: ["size"] };
 const about = { name: "resize", description: "Resizes" };
@@ -80,12 +80,12 @@ describe("a change of the schema field", () => {
     const text = JSON.stringify(schema);
     expect(withSchemaText(form, text, example)).toEqual({
       goes: "instead",
-      form: { ...BLANK, schema: text, text: "my own words" },
+      form: { ...BLANK_SKILL_FORM, schema: text, text: "my own words" },
     });
   });
 
   it("keeps a skill's effects and project for its own tool, and starts another draft for another", () => {
-    const skill = { ...BLANK, name: "resize", project: "shop", effects: ["money" as const] };
+    const skill = { ...BLANK_SKILL_FORM, name: "resize", project: "shop", effects: ["money" as const] };
     expect(withSchemaText(skill, JSON.stringify({ ...mcp, name: "Resize" }))).toMatchObject({
       goes: "here",
       form: { project: "shop", effects: ["money"], description: "Resizes" },

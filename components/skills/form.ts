@@ -19,7 +19,7 @@ export interface SkillForm {
   rest: string;
 }
 
-export const BLANK: SkillForm = {
+export const BLANK_SKILL_FORM: SkillForm = {
   name: "",
   description: "",
   effects: [],
@@ -33,7 +33,7 @@ export const BLANK: SkillForm = {
 export function formOfTool({ name = "", definition }: Tool): SkillForm {
   const { description, effects, schema, ...extras } = definition;
   return {
-    ...BLANK,
+    ...BLANK_SKILL_FORM,
     name,
     description: typeof description === "string" ? description : "",
     effects: [effects].flat().flatMap((given) => EFFECTS.filter((effect) => effect === given)),
@@ -71,7 +71,7 @@ function isStill({ definition }: Example, schema: JsonObject): boolean {
 function withoutExample(form: SkillForm, example: Example): SkillForm {
   const brought = formOfExample(example);
   const isOwn = ([key, value]: [string, unknown]): boolean => String(value) !== String(brought[key as keyof SkillForm]);
-  return { ...BLANK, ...Object.fromEntries(Object.entries(form).filter(isOwn)) };
+  return { ...BLANK_SKILL_FORM, ...Object.fromEntries(Object.entries(form).filter(isOwn)) };
 }
 
 /**
@@ -90,7 +90,7 @@ export function withSchemaText(
   if (!found) return { form: { ...own, schema: text }, goes };
 
   const [tool] = found.tools.length + found.faults.length === 1 ? found.tools : [];
-  const filled = tool ? formOfTool(tool) : { ...BLANK, schema: text };
+  const filled = tool ? formOfTool(tool) : { ...BLANK_SKILL_FORM, schema: text };
   const isSameSkill = own.name === "" || (tool && skillNameFor(tool.name ?? own.name) === skillNameFor(own.name));
   if (!isSameSkill) return { form: filled, goes: "beside" };
   return {

@@ -11,7 +11,7 @@ import { LIMITS, MIB } from "@/lib/contract/limits";
 import type { Skill } from "@/lib/contract/skill";
 import { useSkillDrafts } from "./drafts";
 import { type Example, EXAMPLES } from "./examples";
-import { BLANK, formOfExample, formOfTool, readSchemaText, type SkillForm, withSchemaText } from "./form";
+import { BLANK_SKILL_FORM, formOfExample, formOfTool, readSchemaText, type SkillForm, withSchemaText } from "./form";
 import { Playground } from "./playground";
 import { useVersion } from "./queries";
 import { definitionOf, parametersOf } from "./skill-words";
@@ -63,7 +63,7 @@ export function PlaygroundTab({ onRegistered }: { onRegistered: (skills: Skill[]
   const skill = version.data;
   const starter = useMemo(() => {
     if (skill) return { ...formOfTool({ name: skill.name, definition: definitionOf(skill) }), project: skill.project };
-    return example ? formOfExample(example) : BLANK;
+    return example ? formOfExample(example) : BLANK_SKILL_FORM;
   }, [skill, example]);
   const draft = drafts.find(([other]) => other === key)?.[1];
   const form = draft ?? starter;
@@ -125,7 +125,7 @@ export function PlaygroundTab({ onRegistered }: { onRegistered: (skills: Skill[]
           hidden
           onChange={({ target }) => {
             const [file] = target.files ?? [];
-            if (file) readFile(file, (text) => open(keyOfNewDraft(), withSchemaText(BLANK, text).form));
+            if (file) readFile(file, (text) => open(keyOfNewDraft(), withSchemaText(BLANK_SKILL_FORM, text).form));
             target.value = "";
           }}
         />

@@ -13,7 +13,7 @@ import { formatObject } from "./format-object";
 import { ReinstateDialog, RetireDialog } from "./retire-dialogs";
 import { StandingBadge, useSkillHref } from "./skill-list";
 import { playgroundHref, SkillVersions } from "./skill-versions";
-import { definitionOf, parametersOf, scopeOf } from "./skill-words";
+import { definitionOf, parametersOf, describeAudience } from "./skill-words";
 
 function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
@@ -78,7 +78,7 @@ export function SkillDetail({ skill, others }: { skill: Skill; others: Skill[] }
           </p>
         )}
         <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-6 gap-y-2">
-          <Fact label="For">{scopeOf(skill)}</Fact>
+          <Fact label="For">{describeAudience(skill)}</Fact>
           <Fact label="Belongs to">{skill.byAdmin ? "The admins" : `The agent ${skill.registeredBy}`}</Fact>
           <Fact label="Effects">{effects.length > 0 ? <EffectBadges effects={effects} /> : "None declared"}</Fact>
           <Names label="Parameters" of={parametersOf(skill)} />
@@ -88,7 +88,7 @@ export function SkillDetail({ skill, others }: { skill: Skill; others: Skill[] }
             <Fact label="Same name">
               {others.map((other) => (
                 <Link key={other.project} href={hrefOf(other)} className="text-accent underline">
-                  {scopeOf(other)}
+                  {describeAudience(other)}
                 </Link>
               ))}
             </Fact>

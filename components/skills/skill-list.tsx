@@ -8,7 +8,7 @@ import { UrlSearchInput } from "@/components/ui/url-search-input";
 import { named, UrlSelect } from "@/components/ui/url-select";
 import { useUrlState } from "@/components/ui/use-url-state";
 import type { Skill } from "@/lib/contract/skill";
-import { keyOfSkill, parametersOf, scopeOf } from "./skill-words";
+import { keyOfSkill, parametersOf, describeAudience } from "./skill-words";
 
 const BY_NAME = new Intl.Collator("en", { numeric: true });
 
@@ -68,7 +68,9 @@ export function SkillList({ skills, selected }: { skills: Skill[]; selected?: Sk
               <span className="flex items-center gap-2">
                 <span className="truncate font-medium">{skill.name}</span>
                 <StandingBadge skill={skill} />
-                <span className="ml-auto max-w-1/2 shrink-0 truncate text-xs text-muted">{scopeOf(skill)}</span>
+                <span className="ml-auto max-w-1/2 shrink-0 truncate text-xs text-muted">
+                  {describeAudience(skill)}
+                </span>
               </span>
               <span className="block truncate text-xs text-muted">
                 <AgentText>

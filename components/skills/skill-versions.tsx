@@ -17,7 +17,7 @@ import { listSkillVersions } from "@/lib/contract/endpoints/skills";
 import type { Skill } from "@/lib/contract/skill";
 import { keyOfVersion, skillsQuery } from "./queries";
 import { RegisterDialog } from "./register-dialog";
-import { definitionOf, describeChange, keyOfSkill, patchBetween } from "./skill-words";
+import { definitionOf, describeNewVersion, keyOfSkill, patchBetween } from "./skill-words";
 
 export function playgroundHref(version: Skill): string {
   return `/skills?${new URLSearchParams({ tab: "playground", from: keyOfVersion(version), skill: keyOfSkill(version) })}`;
@@ -68,7 +68,7 @@ function Version({ version, previous, isLatest, onRestore }: VersionProps): Reac
       {previous ? (
         <details open={isOpen} className="space-y-2" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary className="wrap-anywhere text-muted">
-            <AgentText>{describeChange(previous, version)}</AgentText>
+            <AgentText>{describeNewVersion(previous, version)}</AgentText>
           </summary>
           {isOpen && <ChangedLines before={previous} after={version} />}
         </details>

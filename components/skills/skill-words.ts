@@ -13,7 +13,7 @@ export function keyOfSkill({ project, name }: Pick<Skill, "project" | "name">): 
   return project === null ? name : `${project}/${name}`;
 }
 
-export function scopeOf({ project }: Pick<Skill, "project">): string {
+export function describeAudience({ project }: Pick<Skill, "project">): string {
   return project === null ? "Every project" : `Project ${project}`;
 }
 
@@ -52,7 +52,7 @@ function without(names: string[] = [], others: string[] = []): string[] {
 }
 
 /** What changed from one version to the next, in a sentence or three. */
-export function describeChange(before: Skill, after: Skill): string {
+export function describeNewVersion(before: Skill, after: Skill): string {
   const [was, is] = [parametersOf(before), parametersOf(after)];
   const [old, now] = [Object.keys(was), Object.keys(is)];
   const isRestChanged = differs({ ...before.schema, properties: null }, { ...after.schema, properties: null });

@@ -1,3 +1,4 @@
+import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
 
@@ -21,5 +22,21 @@ export function Badge({ tone = "neutral", className, ...props }: ComponentProps<
       )}
       {...props}
     />
+  );
+}
+
+/** How a state is drawn. */
+export interface Look {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+}
+
+export function LookBadge({ look: { label, tone, icon: Icon } }: { look: Look }): ReactNode {
+  return (
+    <Badge tone={tone}>
+      <Icon />
+      {label}
+    </Badge>
   );
 }

@@ -43,3 +43,44 @@ export function formatDateTime(timestamp: string): string {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+const SHORT_TIME = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
+const TIME_OF_DAY = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const SHORT_DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** With the time of day in this year, and with the year in any other. */
+export function formatShortTime(timestamp: string): string {
+  const date = new Date(timestamp);
+  return (date.getFullYear() === new Date().getFullYear() ? SHORT_TIME : SHORT_DATE).format(date);
+}
+
+export function formatTimeOfDay(timestamp: string): string {
+  return TIME_OF_DAY.format(new Date(timestamp));
+}
+
+/** Like `formatDuration`, but with tenths where a glance and a careful read differ: `1.4s`. */
+export function formatSeconds(seconds: number): string {
+  return seconds < 10 ? `${Number(seconds.toFixed(1))}s` : formatDuration(seconds * 1000);
+}
+
+const SPELLED_UNITS = [
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+/** In the largest unit that divides it: `90 minutes`, `2 hours`. */
+export function describeSeconds(seconds: number): string {
+  const [unit, size] = SPELLED_UNITS.find(([, length]) => seconds % length === 0) ?? ["second", 1];
+  return new Intl.NumberFormat("en", { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
+}
+
+export function describeDays(days: number | null): string {
+  if (days === null) return "for ever";
+  return `for ${days % 365 === 0 ? plural(days / 365, "year") : plural(days, "day")}`;
+}

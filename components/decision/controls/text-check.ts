@@ -9,7 +9,7 @@ const loaded = createStore<TextCheck | undefined>(undefined);
 /** Until it has loaded, every text passes here, and the server has the last word. */
 export const checkText: TextCheck = (text, control) => loaded.get()?.(text, control);
 
-export async function loadTextCheck(): Promise<void> {
+async function loadTextCheck(): Promise<void> {
   const { createTextCheck } = await import("@/lib/core/questions/schema/text-check");
   if (!loaded.get()) loaded.set(createTextCheck());
 }

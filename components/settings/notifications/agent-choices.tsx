@@ -3,13 +3,14 @@ import type { ReactNode } from "react";
 import { agentsQuery } from "@/components/agents/queries";
 import { Choices } from "@/components/settings/choices";
 import type { Agent } from "@/lib/contract/agents";
+import { agentNameOf } from "@/lib/core/card/words";
 
 function useAgents(): Agent[] | undefined {
   return useQuery({ ...agentsQuery, refetchInterval: false }).data;
 }
 
 function describeAgent({ name, owner, project, state }: Agent): string {
-  return `${owner ? `${owner.name}’s ` : ""}${name} in ${project}${state === "retired" ? " (retired)" : ""}`;
+  return `${agentNameOf({ agent: name, owner })} in ${project}${state === "retired" ? " (retired)" : ""}`;
 }
 
 /** `saved` stay on offer whatever became of them, so that saving drops none. */

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { usePages } from "@/components/api/use-pages";
 import { AgentText } from "@/components/decision/agent-text";
-import { DELIVERY_REFRESH_MS, SETTINGS, useChange } from "@/components/settings/queries";
+import { DELIVERY_REFRESH_MS, SETTINGS, useSettingsChange } from "@/components/settings/queries";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { plural } from "@/components/ui/format";
@@ -37,7 +37,7 @@ function standingOf({ status, attempts, error, deferred }: Delivery): [label: st
 
 function DeliveryRow({ delivery, destination }: { delivery: Delivery; destination?: Destination }): ReactNode {
   const { id, type, title, decisionId, recipient, status, attempts, error, createdAt, nextAttemptAt } = delivery;
-  const retry = useChange(() => api(retryDelivery, { params: { id } }));
+  const retry = useSettingsChange(() => api(retryDelivery, { params: { id } }));
   const isRetrying = status === "pending" && attempts > 0;
   const [label, tone] = standingOf(delivery);
   const facts = [

@@ -1,7 +1,7 @@
 import { KeyRound, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { useChange } from "@/components/settings/queries";
+import { useSettingsChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { FormDialog, ShownOnceDialog } from "@/components/ui/form-dialog";
@@ -38,7 +38,7 @@ function SecretDialog({ secret, onClose }: { secret: string; onClose: () => void
 }
 
 function NewSecretDialog({ destination, onClose }: SavedProps): ReactNode {
-  const change = useChange((_: FormData) => api(replaceWebhookSecret, { params: { id: destination.id } }));
+  const change = useSettingsChange((_: FormData) => api(replaceWebhookSecret, { params: { id: destination.id } }));
   if (change.data?.secret) return <SecretDialog secret={change.data.secret} onClose={onClose} />;
   return (
     <FormDialog
@@ -55,7 +55,7 @@ function NewSecretDialog({ destination, onClose }: SavedProps): ReactNode {
 const SLACK_REMOVAL = " Its messages stay in Slack, where erasing a decision will no longer reach them.";
 
 function RemoveDialog({ destination: { id, name, channel }, onClose }: SavedProps): ReactNode {
-  const change = useChange((_: FormData) => api(removeDestination, { params: { id } }), onClose);
+  const change = useSettingsChange((_: FormData) => api(removeDestination, { params: { id } }), onClose);
   return (
     <FormDialog
       title={`Remove ${name}?`}
@@ -79,7 +79,7 @@ export function DestinationDialog({
   const [channel, saved] = typeof subject === "string" ? [subject] : [subject.channel, subject];
   const [step, setStep] = useState<"remove" | "secret">();
   const [entering, setEntering] = useState<"all" | "one" | undefined>(saved ? undefined : "all");
-  const save = useChange(
+  const save = useSettingsChange(
     (form: FormData) => {
       const connection = channel !== "push" && readConnection(form, channel);
       const body = { name: readText(form, "name"), ...connection, ...readScope(form, channel) };

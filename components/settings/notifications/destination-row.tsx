@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { describeProjects, namesOf } from "@/components/settings/choices";
-import { membersQuery, useChange } from "@/components/settings/queries";
+import { describeProjects, namesOfPeople } from "@/components/settings/choices";
+import { membersQuery, useSettingsChange } from "@/components/settings/queries";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Switch } from "@/components/ui/checkbox";
@@ -36,8 +36,10 @@ export function DestinationRow({ destination, onEdit }: { destination: Destinati
   const { id, name, channel, host, projects, people, agents, enabled, lastAttemptAt, lastError, socket } = destination;
   const { icon: Icon } = CHANNEL_WORDS[channel];
   const members = useQuery(membersQuery).data ?? [];
-  const test = useChange(() => api(testDestination, { params: { id } }), reportTest);
-  const turn = useChange((isOn: boolean) => api(updateDestination, { params: { id }, body: { enabled: isOn } }));
+  const test = useSettingsChange(() => api(testDestination, { params: { id } }), reportTest);
+  const turn = useSettingsChange((isOn: boolean) =>
+    api(updateDestination, { params: { id }, body: { enabled: isOn } }),
+  );
   return (
     <Row
       icon={<Icon />}
@@ -46,7 +48,7 @@ export function DestinationRow({ destination, onEdit }: { destination: Destinati
       detail={
         <>
           {host} · {describeProjects(projects)}
-          {people !== "all" && ` · for ${namesOf(people, members)}`}
+          {people !== "all" && ` · for ${namesOfPeople(people, members)}`}
           {agents !== "all" && <ChosenAgents ids={agents} />}
           {socket?.error && socket.error !== lastError && <p className="mt-0.5 text-danger">{socket.error}</p>}
           {lastError && lastAttemptAt && (

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
+import { describeSeconds } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
-import { describeSeconds } from "./words";
 
 interface DurationFieldProps {
   label: string;

@@ -2,11 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { AlarmClock, AlarmClockOff } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { Choices, namesOf, personChoice } from "@/components/settings/choices";
-import { escalationsQuery, membersQuery, useChange } from "@/components/settings/queries";
+import { Choices, namesOfPeople, personChoice } from "@/components/settings/choices";
+import { escalationsQuery, membersQuery, useSettingsChange } from "@/components/settings/queries";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { describeSeconds } from "@/components/ui/format";
 import { Section } from "@/components/ui/page";
 import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
@@ -14,7 +15,6 @@ import { setEscalation } from "@/lib/contract/endpoints/notifications";
 import type { Escalation } from "@/lib/contract/notifications";
 import { canAnswerIn, type Member } from "@/lib/contract/team";
 import { DurationField } from "./duration-field";
-import { describeSeconds } from "./words";
 
 const PRESETS = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 720].map((minutes) => minutes * 60);
 
@@ -26,7 +26,7 @@ interface EscalationProps {
 
 function EscalationDialog({ escalation, able, onClose }: EscalationProps & { onClose: () => void }): ReactNode {
   const { project, remindAfterSeconds, escalateAfterSeconds, backups } = escalation;
-  const save = useChange(
+  const save = useSettingsChange(
     (form: FormData) =>
       api(setEscalation, {
         params: { name: project },
@@ -81,7 +81,7 @@ function EscalationRow({ escalation, able }: EscalationProps): ReactNode {
     remind !== null && `Reminds after ${describeSeconds(remind)}.`,
     escalate !== null &&
       backups.length > 0 &&
-      `Escalates to ${namesOf(backups, able)} after ${describeSeconds(escalate)}.`,
+      `Escalates to ${namesOfPeople(backups, able)} after ${describeSeconds(escalate)}.`,
   ].filter(Boolean);
   return (
     <Row

@@ -18,15 +18,3 @@ export const EVENT_WORDS: Record<WebhookEvent, string> = {
   "decision.settled": "Settled",
   "audit.checkpoint": "Checkpoint",
 };
-
-const UNITS = [
-  ["day", 86_400],
-  ["hour", 3600],
-  ["minute", 60],
-] as const;
-
-/** In the largest unit that divides it: `90 minutes`, `2 hours`. */
-export function describeSeconds(seconds: number): string {
-  const [unit, size] = UNITS.find(([, length]) => seconds % length === 0) ?? ["second", 1];
-  return new Intl.NumberFormat("en", { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
-}

@@ -1,15 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { useChange } from "@/components/settings/queries";
+import { useSettingsChange } from "@/components/settings/queries";
 import { Field } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { plural } from "@/components/ui/format";
+import { describeDays, plural } from "@/components/ui/format";
 import { Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { previewRetention, setRetention } from "@/lib/contract/endpoints/erasure";
 import type { ProjectRetention } from "@/lib/contract/erasure";
-import { describeDays } from "./describe-days";
 
 const PRESETS = [1, 7, 14, 30, 90, 180, 365, 730, 2555];
 
@@ -45,7 +44,7 @@ export function RetentionDialog({ saved, onClose }: { saved: ProjectRetention; o
     queryFn: ({ signal }) => api(previewRetention, { params, body, signal }),
     gcTime: 0,
   });
-  const save = useChange((_form: FormData) => api(setRetention, { params, body }), onClose);
+  const save = useSettingsChange((_form: FormData) => api(setRetention, { params, body }), onClose);
   const due = preview.data && preview.data.routine + preview.data.answered;
   return (
     <FormDialog

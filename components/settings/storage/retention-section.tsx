@@ -4,12 +4,12 @@ import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { SETTINGS } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
+import { describeDays } from "@/components/ui/format";
 import { Section } from "@/components/ui/page";
 import { NoRows, Row, Rows } from "@/components/ui/rows";
 import { Loaded } from "@/components/ui/states";
 import { listRetention } from "@/lib/contract/endpoints/erasure";
 import type { ProjectRetention } from "@/lib/contract/erasure";
-import { describeDays } from "./describe-days";
 import { RetentionDialog } from "./retention-dialog";
 
 function RetentionRow({ retention }: { retention: ProjectRetention }): ReactNode {

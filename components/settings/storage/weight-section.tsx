@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { SETTINGS, useChange } from "@/components/settings/queries";
+import { SETTINGS, useSettingsChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { plural } from "@/components/ui/format";
@@ -29,7 +29,7 @@ function Figure({ label, value, detail }: { label: string; value: string; detail
 }
 
 function CompactDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const compact = useChange(
+  const compact = useSettingsChange(
     (_form: FormData) => api(compactRecord),
     ({ bytesBefore, bytes }) => {
       toast(`Compacted from ${formatBytes(bytesBefore)} to ${formatBytes(bytes)}`);

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { groupsQuery } from "@/components/policy/queries";
 import { StrandedNotice } from "@/components/policy/stranded";
-import { useChange } from "@/components/settings/queries";
+import { useSettingsChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
@@ -25,7 +25,7 @@ function nameOf({ name, active, role }: Member): string {
 }
 
 function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const remove = useChange(
+  const remove = useSettingsChange(
     (_: FormData) => api(removeGroup, { params: { name } }),
     () => {
       toast(`Removed ${name}`);
@@ -50,7 +50,7 @@ function GroupDialog({ group, people, onClose }: { group?: Group; people: Member
   const previous = group?.members ?? [];
   const [members, setMembers] = useState(previous);
   const [isRemoving, setRemoving] = useState(false);
-  const save = useChange(
+  const save = useSettingsChange(
     (form: FormData) =>
       api(saveGroup, { params: { name: group?.name ?? readText(form, "name") }, body: { members, previous } }),
     ({ name }) => {

@@ -2,7 +2,7 @@ import { KeyRound, MailPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { describeProjects } from "@/components/settings/choices";
-import { useChange } from "@/components/settings/queries";
+import { useSettingsChange } from "@/components/settings/queries";
 import { ROLE_WORDS } from "@/components/settings/roles";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -33,7 +33,7 @@ export function NewLinkDialog({ link, onClose }: { link: CreatedLink; onClose: (
 }
 
 export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const invite = useChange((form: FormData) =>
+  const invite = useSettingsChange((form: FormData) =>
     api(inviteMember, { body: { email: readText(form, "email"), ...readAccess(form) } }),
   );
   if (invite.data) return <NewLinkDialog link={invite.data} onClose={onClose} />;
@@ -56,7 +56,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
 export function LinkRow({ link }: { link: Link }): ReactNode {
   const { id, email, role, projects, expiresAt } = link;
   const isExpired = useClock((now) => now >= Date.parse(expiresAt));
-  const withdraw = useChange(
+  const withdraw = useSettingsChange(
     () => api(revokeLink, { params: { id } }),
     () => toast("Link withdrawn"),
   );

@@ -3,7 +3,7 @@ import { useState, type ChangeEvent, type ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
 import { StrandedNotice } from "@/components/policy/stranded";
-import { useChange } from "@/components/settings/queries";
+import { useSettingsChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -22,10 +22,10 @@ interface MemberDialogProps {
   onClose: () => void;
 }
 
-function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogProps): ReactNode {
+function ActivationDialog({ member: { id, name, active }, onClose }: MemberDialogProps): ReactNode {
   const isMe = useMe().id === id;
   const verb = active ? "Deactivate" : "Reactivate";
-  const change = useChange(
+  const change = useSettingsChange(
     (_: FormData) => api(updateMember, { params: { id }, body: { active: !active } }),
     () => {
       toast(`${verb}d ${name}`);
@@ -51,7 +51,7 @@ function ActivityDialog({ member: { id, name, active }, onClose }: MemberDialogP
 }
 
 function EmailDialog({ member: { id, name, email }, onClose }: MemberDialogProps): ReactNode {
-  const change = useChange(
+  const change = useSettingsChange(
     (form: FormData) => api(updateMember, { params: { id }, body: { email: readText(form, "email") } }),
     (saved) => {
       toast(`${name} is now ${saved.email}`);
@@ -99,17 +99,17 @@ function EditedAccess({ member: { id, role, projects } }: { member: Member }): R
 export function MemberDialog({ member, onClose }: MemberDialogProps): ReactNode {
   const [isConfirming, setConfirming] = useState(!member.active);
   const [isChangingEmail, setChangingEmail] = useState(false);
-  const save = useChange(
+  const save = useSettingsChange(
     (form: FormData) => api(updateMember, { params: { id: member.id }, body: changesIn(form, member) }),
     ({ name }) => {
       toast(`Saved ${name}`);
       onClose();
     },
   );
-  const reset = useChange(() => api(createResetLink, { params: { id: member.id } }));
+  const reset = useSettingsChange(() => api(createResetLink, { params: { id: member.id } }));
   if (reset.data) return <NewLinkDialog link={reset.data} onClose={onClose} />;
   if (isChangingEmail) return <EmailDialog member={member} onClose={onClose} />;
-  if (isConfirming) return <ActivityDialog member={member} onClose={onClose} />;
+  if (isConfirming) return <ActivationDialog member={member} onClose={onClose} />;
   return (
     <FormDialog title={member.name} description={member.email} submitLabel="Save" change={save} onClose={onClose}>
       <Field label="Name">

@@ -3,7 +3,7 @@ import { Unlink } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { PasskeyRow } from "@/components/settings/account/passkeys";
-import { SETTINGS, useChange } from "@/components/settings/queries";
+import { SETTINGS, useSettingsChange } from "@/components/settings/queries";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { Rows } from "@/components/ui/rows";
@@ -36,7 +36,7 @@ export function TeamPasskeys({ members }: { members: Member[] }): ReactNode {
 
 export function UnlinkButton({ member: { id, name } }: { member: Member }): ReactNode {
   const isLinked = Boolean(useQuery(methodsQuery).data?.get(id)?.signOn);
-  const unlink = useChange(
+  const unlink = useSettingsChange(
     () => api(unlinkSignOn, { params: { id } }),
     () => toast(`Unlinked ${name}. Their next sign-on goes by their email.`),
   );

@@ -1,5 +1,5 @@
-import { useSyncExternalStore, type ReactNode } from "react";
-import { cn } from "@/components/ui/cn";
+import { type ReactNode, useSyncExternalStore } from "react";
+import { cn } from "./cn";
 
 /** Tailwind's `lg`. */
 const WIDE = "(min-width: 64rem)";
