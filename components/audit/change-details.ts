@@ -1,9 +1,16 @@
 import { describeDays, describeSeconds, formatDateTime } from "@/components/ui/format";
 import type { AuditEvent } from "@/lib/contract/audit";
 import { asTyped, type EventData, type SettingsEventType, type TypedData } from "@/lib/contract/events/catalogue";
+import type { Scope } from "@/lib/contract/scopes";
 import type { Selection } from "@/lib/contract/team";
 
 type Details = (string | false)[];
+
+const SCOPE_WORDS: Record<Scope, string> = {
+  run: "For one run",
+  mine: "For one person’s agents in one repository",
+  project: "For the whole project",
+};
 
 function listed(value: string | string[]): string {
   return Array.isArray(value) ? value.join(", ") : value;
@@ -57,7 +64,7 @@ function details({ type, data }: TypedData<SettingsEventType>): Details {
       return data.fromDecision ? ["An approved action may have changed what it covered, so Sayso asks again"] : [];
     case "grant.created":
     case "never.created":
-      return [data.scope === "run" ? "For one run" : "For the whole project"];
+      return [SCOPE_WORDS[data.scope ?? "project"]];
     case "sign_in.failed":
       return [
         `${data.failures} in all since ${formatDateTime(data.since)}`,
