@@ -1,34 +1,23 @@
 import { type CallToolResult, McpServer, type RequestId } from "@modelcontextprotocol/server";
 import { idParams } from "@/lib/contract/endpoints/declaration";
 import { toProblem } from "@/lib/http/problem";
-import type { Status } from "@/lib/contract/decision";
-import { holdsMask } from "@/lib/contract/mask";
 import { LIMITS } from "@/lib/contract/limits";
 import type { Problem } from "@/lib/contract/problem";
 import { decisionRequestSchema } from "@/lib/contract/request";
 import type { AgentActor } from "@/lib/core/actor";
-import { type DecisionState, wasSettledByPerson } from "@/lib/core/decision/state";
-import { Refusal, refuseField } from "@/lib/core/refusal";
+import type { DecisionState } from "@/lib/core/decision/state";
+import { refuseField } from "@/lib/core/refusal";
 import { validate } from "@/lib/core/validate";
 import type { App } from "@/lib/http/app";
-import { claimDecision } from "@/lib/features/decisions/claim-decision";
 import { createDecision } from "@/lib/features/decisions/create-decision";
-import { show } from "@/lib/features/decisions/load-decision";
 import { runCommand } from "@/lib/features/decisions/run-command";
 import { waitForDecision } from "@/lib/features/decisions/wait-for-decision";
 import { explainFailure } from "@/lib/http/failures";
 import type { Turn } from "@/lib/http/turn";
 import manifest from "@/package.json";
 import { describeSkills } from "./describe-skills";
-import {
-  askSchema,
-  cancelSchema,
-  confirmSchema,
-  skillsSchema,
-  standingSchema,
-  waitSchema,
-  type Standing,
-} from "./schemas";
+import { handOver } from "./hand-over";
+import { askSchema, cancelSchema, confirmSchema, skillsSchema, standingSchema, waitSchema } from "./schemas";
 
 const INSTRUCTIONS =
   "Sayso reaches the person you work for. Call `confirm` before anything that is hard to undo, costs money, " +
@@ -36,23 +25,7 @@ const INSTRUCTIONS =
   "With a `skill` (see `skills`) or a `schema`, the person is asked for the parameters that you lack. " +
   "Go ahead only on the status `approved`. On `pending`, call `wait` until it changes.";
 
-const NEXT: Record<Status, string> = {
-  pending: "Do not go ahead yet. Call `wait` with this id, and do not ask again.",
-  approved: "Go ahead, with exactly what was approved.",
-  denied: "Do not do this, nor reach the same end another way. Follow the note, if there is one.",
-  expired: "Nobody answered in time. Do not go ahead.",
-  cancelled: "The request was withdrawn. Do not go ahead.",
-};
-
-const ANSWER_FIRST =
-  "Do not go ahead. This is no final refusal: the person has a `question`. Send the request again, changed if the " +
-  "question calls for that, with this id as `retryOf` and your answer as `explanation`.";
-const USE_PARAMETERS = "Use `parameters`, not the values that you sent.";
-const PUT_SECRETS_BACK = "Where one reads [masked], use the secret that you sent.";
 const MAX_LISTED_OPTIONS = 50;
-
-const ALREADY_HANDED_OVER =
-  "You have been given this approval before. It covers one use: go ahead only if you have not.";
 
 export interface Caller {
   app: App;
@@ -172,21 +145,6 @@ export async function cancel(caller: Caller, id: string): Promise<DecisionState>
   return runCommand(app, agent, await turnTo(caller, id), { type: "cancel", by: agent });
 }
 
-/** The model acts on the word `approved`, so a person's yes is claimed as it is handed over. */
-async function handOver({ app, agent, hangUp }: Caller, state: DecisionState): Promise<Standing> {
-  const standing = standingOf(app, state);
-  if (state.status !== "approved" || !wasSettledByPerson(state)) return standing;
-  try {
-    if (hangUp.aborted) throw new Refusal("conflict", "The call was cancelled before its answer was collected.");
-    // A reply can be lost on its way, so the same yes may be collected again.
-    await claimDecision(app, agent, state.id, { action: "as-asked", idempotencyKey: "mcp" });
-    return state.claim ? { ...standing, next: withAdvice(ALREADY_HANDED_OVER, standing.parameters) } : standing;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { id: standing.id, url: standing.url, status: "cancelled", next: NEXT.cancelled, note: error.message };
-  }
-}
-
 /** A model sees only the text, so the hints go into that. */
 function explain({ detail, suggestions = [], availableOptions }: Problem): string {
   const hints = suggestions.length > 0 ? [`Nearest: ${suggestions.join(", ")}.`] : [];
@@ -209,31 +167,5 @@ async function resultOf(caller: Caller, work: () => Promise<Record<string, unkno
 }
 
 function reply(caller: Caller, work: Promise<DecisionState>): Promise<CallToolResult> {
-  return resultOf(caller, async () => handOver(caller, await work));
-}
-
-function withAdvice(next: string, parameters: unknown): string {
-  if (parameters === undefined) return next;
-  return [next, USE_PARAMETERS, ...(holdsMask(parameters) ? [PUT_SECRETS_BACK] : [])].join(" ");
-}
-
-function standingOf(app: App, state: DecisionState): Standing {
-  const { id, status, url, result, values } = show(app, state);
-  const { skill, schema, questions } = state.request;
-  const settled = result?.parameters ?? undefined;
-  const parameters = (skill ?? schema ?? state.request.values) ? settled : undefined;
-  // Beside a schema that takes no other key, the answers are not among the parameters.
-  const listed = values.filter((value) => questions?.some((question) => question.id === value.id));
-  const answers = parameters && questions && Object.fromEntries(listed.map((value) => [value.id, value.value]));
-  return {
-    id,
-    status,
-    url,
-    next: result?.question ? ANSWER_FIRST : withAdvice(NEXT[status], parameters),
-    answers: parameters ? answers : settled,
-    parameters,
-    note: result?.note,
-    question: result?.question ?? undefined,
-    decidedBy: result?.decidedBy.map(({ name }) => name),
-  };
+  return resultOf(caller, async () => handOver(caller.app, caller.agent, await work, caller.hangUp));
 }
