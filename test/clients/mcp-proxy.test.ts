@@ -195,6 +195,24 @@ describe("the gate", () => {
     });
   });
 
+  it("lets no other request share a call's id, whose reply would pass for the call's", async () => {
+    const { agent, gate, toServer, toClient } = await openGate();
+    const ping = (id: number) => JSON.stringify({ id, method: "ping" });
+    for (const line of [ping(1), call(1), call(2), call(2), ping(2)]) gate.fromClient(line);
+    await agent.reply("yes");
+    await eventually(() => expect(toServer).toHaveLength(2));
+    gate.fromClient(ping(2));
+    expect(toServer).toMatchObject([
+      { id: 1, method: "ping" },
+      { id: 2, method: "tools/call" },
+    ]);
+    expect(toClient).toMatchObject(Array(4).fill({ error: { message: expect.stringContaining("id of its own") } }));
+
+    gate.fromServer('{"id":1,"result":{}}');
+    gate.fromClient(call(1));
+    await agent.pending();
+  });
+
   it.each([
     ["late", [{ id: 1, params: { arguments: { cents: 5, reason: "late" } } }], []],
     ["a whim", [], [{ id: 1, result: { isError: true, content: [{ text: expect.stringContaining("reason") }] } }]],

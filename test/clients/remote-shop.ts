@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import {
@@ -14,6 +15,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { onTestFinished } from "vitest";
+import type { Certificate } from "@/test/support/certificates";
 
 export interface ShopOptions {
   /** Keeps sessions, and so serves only the revisions that have them. */
@@ -21,6 +23,8 @@ export interface ShopOptions {
   json?: boolean;
   /** Numbers its events, so that a stream can be taken up again. */
   resumable?: boolean;
+  /** Serves HTTPS. */
+  certificate?: Certificate;
 }
 
 const said = (value: unknown) => ({ content: [{ type: "text" as const, text: JSON.stringify(value) }] });
@@ -38,15 +42,19 @@ function keptEvents(): EventStore {
   };
 }
 
-export async function listen(fetch: (request: Request) => Response | Promise<Response>) {
-  const http = createServer(getRequestListener(fetch, { overrideGlobalObjects: false })).listen(0, "127.0.0.1");
+export async function listen(fetch: (request: Request) => Response | Promise<Response>, certificate?: Certificate) {
+  const listener = getRequestListener(fetch, { overrideGlobalObjects: false });
+  const http = (certificate ? createSecureServer(certificate, listener) : createServer(listener)).listen(
+    0,
+    "127.0.0.1",
+  );
   const stop = () => void http.close().closeAllConnections();
   onTestFinished(stop);
   await once(http, "listening");
   return { host: `127.0.0.1:${(http.address() as AddressInfo).port}`, stop, drop: () => http.closeAllConnections() };
 }
 
-export async function startShop({ sessions, json, resumable }: ShopOptions) {
+export async function startShop({ sessions, json, resumable, certificate }: ShopOptions) {
   const transports = new Map<string | null, WebStandardStreamableHTTPServerTransport>();
   const servers: McpServer[] = [];
   const shop = {
@@ -113,7 +121,7 @@ export async function startShop({ sessions, json, resumable }: ShopOptions) {
     const body = await request.clone().text();
     shop.requests.push({ method, url, headers: Object.fromEntries(headers), body });
     return shop.intercept?.(request, body) ?? (sessions ? inSession(request) : handler.fetch(request));
-  });
+  }, certificate);
   onTestFinished(shop.endSessions);
   return Object.assign(shop, listening);
 }

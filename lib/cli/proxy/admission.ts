@@ -2,25 +2,15 @@ import type { JsonObject } from "@/lib/contract/json";
 import type { DecisionRequest } from "@/lib/contract/request";
 import { changesBetween, withChanges } from "@/lib/core/changes";
 import { maskRepeats } from "@/lib/core/secrets/sent";
-import type { ClaimedApproval, Client } from "@/lib/sdk/client";
+import type { ClaimedApproval } from "@/lib/sdk/client";
 import { ifMarksPassword } from "@/lib/sdk/secrets";
 import { obtainApproval } from "./approvals";
 import { objectionToEdit } from "./check-edit";
+import { type Inbox, withoutSecrets } from "./inbox";
 import { objectIn } from "./lines";
 import { takingNumbersAsText } from "./long-numbers";
 import type { CallRequest, OpenCall } from "./open-call";
 import type { ToolCatalogue } from "./tool-catalogue";
-
-/** Whom the proxy asks, and what every one of its requests says. */
-export interface Inbox {
-  client: Client;
-  /** The name that people and policy know the server by. What a server calls itself is not believed. */
-  server: string;
-  runId: string;
-  timeoutSeconds?: number;
-  /** Masks the server's own credential in what it says, before Sayso is told. */
-  hideSecrets?(text: string): string;
-}
 
 /** The call does not fit its tool's schema, in a way that the model can mend. */
 export class UnfitArguments extends Error {
@@ -51,9 +41,11 @@ export class Admission {
     const { client, server, runId, timeoutSeconds } = this.inbox;
     const { tool, input, parsedInput, params, explanation } = call.request;
     const { schema, isWhole } = await this.#schemaToSend(call.request);
+    const annotations = this.catalogue.annotationsOf(tool);
+    const shown = schema && withoutSecrets(this.inbox, schema);
     const request: DecisionRequest = {
-      action: { tool, input, server, annotations: this.catalogue.annotationsOf(tool) },
-      ...(schema && { schema: input === parsedInput ? schema : takingNumbersAsText(schema), completeInput: true }),
+      action: { tool, input, server, annotations: annotations && withoutSecrets(this.inbox, annotations) },
+      ...(shown && { schema: input === parsedInput ? shown : takingNumbersAsText(shown), completeInput: true }),
       editable: true,
       explanation,
       runId,

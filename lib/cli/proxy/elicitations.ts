@@ -7,8 +7,8 @@ import { shorten } from "@/lib/core/shorten";
 import { claimFresh, isSettledByRules } from "@/lib/sdk/client";
 import { messageOf } from "@/lib/sdk/errors";
 import { isObject } from "@/lib/sdk/is-object";
-import type { Inbox } from "./admission";
 import { contentOf, questionsOf } from "./form";
+import { type Inbox, withoutSecrets } from "./inbox";
 import { objectIn, setIn } from "./lines";
 import type { OpenCall } from "./open-call";
 
@@ -58,10 +58,10 @@ export class Elicitations {
   /** The elicitation's result. `calls` are those that it may belong to. It never throws. */
   async answer(params: JsonObject, calls: OpenCall[], signal: AbortSignal): Promise<JsonObject> {
     try {
-      const questions = questionsIn(params);
+      const shown = withoutSecrets(this.inbox, params);
+      const questions = questionsIn(shown);
       if (!questions) throw new Error("It is a link, asks for a secret, or has a field that no form may have.");
-      const message = this.inbox.hideSecrets?.(String(params.message)) ?? String(params.message);
-      const decision = await this.#ask(this.#requestFor(message, questions, calls), calls, signal);
+      const decision = await this.#ask(this.#requestFor(String(shown.message), questions, calls), calls, signal);
       if (decision.status === "denied") return { action: "decline" };
       if (decision.status !== "approved" || isSettledByRules(decision)) return CANCEL;
 

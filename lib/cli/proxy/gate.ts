@@ -3,12 +3,13 @@ import type { OutcomeReport } from "@/lib/contract/commands";
 import type { Json, JsonObject } from "@/lib/contract/json";
 import type { ClaimedApproval } from "@/lib/sdk/client";
 import { isObject } from "@/lib/sdk/is-object";
-import { Admission, type Inbox } from "./admission";
+import { Admission } from "./admission";
 import { isAmbiguous } from "./ambiguity";
 import { type ElicitationMode, Elicitations } from "./elicitations";
+import type { Inbox } from "./inbox";
 import { type Ends, errorLine, INVALID_REQUEST, objectIn, parseLine, resultLine } from "./lines";
 import { Tasks } from "./tasks";
-import { ToolCalls } from "./tool-calls";
+import { NEEDS_OWN_ID, ToolCalls } from "./tool-calls";
 import { ToolCatalogue } from "./tool-catalogue";
 
 const PARSE_ERROR = -32700;
@@ -30,6 +31,8 @@ export class Gate {
   readonly #tasks = new Tasks((claimed, outcome) => this.#report(claimed, outcome));
   /** The server's requests that wait in the inbox, by their ids. */
   readonly #eliciting = new Map<Json | undefined, AbortController>();
+  /** The ids of the client's requests, other than calls, that have no reply yet. */
+  readonly #relayed = new Set<Json | undefined>();
   readonly #unfinished = new Set<Promise<unknown>>();
   /** From `initialize`, which the 2026-07-28 revision does not have. */
   #capabilities: Json | undefined;
@@ -60,8 +63,17 @@ export class Gate {
     // To JSON a carriage return is a space, but some servers would start a new message at it.
     const line = given.replaceAll("\r", "");
     const params = objectIn(message.params);
-    if (message.method === "tools/call") return this.#calls.start(line, message);
-    if (message.method === "notifications/cancelled" && this.#calls.cancel(params.requestId, line)) return;
+    const isRequest = message.id !== undefined && message.method !== undefined;
+    const isCall = message.method === "tools/call";
+    // The reply to another request would be taken for the call's, and recorded as its outcome.
+    if (isRequest && (this.#calls.has(message.id) || (isCall && this.#relayed.has(message.id))))
+      return this.#refuse(INVALID_REQUEST, NEEDS_OWN_ID);
+    if (isCall) return this.#calls.start(line, message);
+    if (isRequest) this.#relayed.add(message.id);
+    if (message.method === "notifications/cancelled") {
+      if (this.#calls.cancel(params.requestId, line)) return;
+      this.#relayed.delete(params.requestId);
+    }
     if (message.method === "tools/list") this.#catalogue.expectListing(message.id);
     this.#tasks.expect(message);
     if (message.method !== "initialize") return this.options.toServer(line);
@@ -78,7 +90,8 @@ export class Gate {
   /** Answers, in the server's place, a request that it will not reply to. */
   lose(id: Json, cause: string): void {
     this.#tasks.forget(id);
-    if (this.#catalogue.hear(id, undefined) || this.#calls.lose(id, cause)) return;
+    this.#relayed.delete(id);
+    if (this.#catalogue.lose(id) || this.#calls.lose(id, cause)) return;
     this.options.toClient(errorLine(id, INTERNAL_ERROR, cause));
   }
 
@@ -113,8 +126,10 @@ export class Gate {
     // Headers are made from the tool's schema, so it has changed.
     if (objectIn(error).code === HEADER_MISMATCH) this.#catalogue.forget();
     // The server numbers its own requests, so only a message without a method is a reply.
-    if (method === undefined)
+    if (method === undefined) {
+      this.#relayed.delete(id);
       return this.#catalogue.hear(id, isObject(result) ? result : undefined) || this.#calls.hear(line, message);
+    }
     if (method === "notifications/tools/list_changed") this.#catalogue.forget();
     if (method === "notifications/cancelled") {
       const { requestId } = objectIn(params);
@@ -135,7 +150,10 @@ export class Gate {
     this.#eliciting.set(id, waiting);
     const result = await this.#elicitations.answer(params, calls, waiting.signal);
     waiting.abort();
-    if (this.#eliciting.delete(id)) this.options.toServer(resultLine(id, result));
+    // The server may have withdrawn it, and since used its id for another.
+    if (this.#eliciting.get(id) !== waiting) return;
+    this.#eliciting.delete(id);
+    this.options.toServer(resultLine(id, result));
   }
 
   #refuse(code: number, message: string): void {

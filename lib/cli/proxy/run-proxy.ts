@@ -29,6 +29,7 @@ export interface ProxyOptions {
 export async function runProxy([program, ...args]: string[], options: ProxyOptions): Promise<void> {
   const { url, header } = options;
   if (url !== undefined && program === undefined) return gateRemote(url, options);
+  if (url !== undefined && header) throw new Error("Put each --header in quotes, and give no command with --url.");
   if (url !== undefined || program === undefined)
     throw new Error("Give either the MCP server's command or its --url. Sayso's own address goes in SAYSO_URL.");
   if (header) throw new Error("--header is for a server at a --url.");
@@ -40,7 +41,7 @@ async function gateProgram(program: string, args: string[], options: ProxyOption
   const { SAYSO_KEY: _key, ...env } = process.env;
   const child = spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"] });
   const [input, output] = [child.stdin as Writable, child.stdout as Readable];
-  const { gate, clientLeft } = openGate(options, {
+  const { gate, clientLeft, untilClientReads } = openGate(options, {
     client,
     server: serverName(program, args),
     toServer: (line) => input.write(`${line}\n`),
@@ -49,7 +50,11 @@ async function gateProgram(program: string, args: string[], options: ProxyOption
   // When one side has gone, the other gets the end of its input, and the server's exit ends the proxy.
   void clientLeft.then(() => input.end());
   input.on("error", () => undefined);
-  onLines(output, (line) => gate.fromServer(line));
+  onLines(output, (line) => gate.fromServer(line)).on("data", () => {
+    if (child.exitCode !== null || child.signalCode !== null) return;
+    output.pause();
+    void untilClientReads().then(() => output.resume());
+  });
   try {
     endLike(await supervise(() => child));
   } finally {
@@ -61,13 +66,13 @@ async function gateProgram(program: string, args: string[], options: ProxyOption
 async function gateRemote(url: string, options: ProxyOptions): Promise<void> {
   const address = readAddress(url, options.header ?? [], process.env);
   if (address.isExposed) tell(`Anyone on the way can read what is sent to ${address.url.host}. Use https.`);
-  const { gate, clientLeft } = openGate(options, {
+  const { gate, clientLeft, untilClientReads } = openGate(options, {
     client: cliClient(),
     server: address.url.host,
     hideSecrets: address.hideSecrets,
     toServer: (line) => remote.send(line),
   });
-  const remote: RemoteServer = new RemoteServer(address, gate);
+  const remote: RemoteServer = new RemoteServer(address, gate, untilClientReads);
   await interruptibly(async (signal) => {
     const finished = clientLeft.then(() =>
       Promise.race([remote.untilAnswered(), setTimeout(LAST_REPLIES_MS, undefined, { ref: false })]),
@@ -79,11 +84,20 @@ async function gateRemote(url: string, options: ProxyOptions): Promise<void> {
   });
 }
 
-/** Puts a gate on this process's own input and output. By `clientLeft`, its requests have been withdrawn. */
+interface OpenGate {
+  gate: Gate;
+  /** By then, its requests have been withdrawn. */
+  clientLeft: Promise<void>;
+  /** A server is read no faster than this allows, or what it says would pile up in memory. */
+  untilClientReads(): Promise<unknown>;
+}
+
+/** Puts a gate on this process's own input and output. */
 function openGate(
   { name, hold, timeout, preflight, elicitation }: ProxyOptions,
   side: Pick<GateOptions, "client" | "server" | "toServer" | "hideSecrets">,
-): { gate: Gate; clientLeft: Promise<void> } {
+): OpenGate {
+  let written: Promise<unknown> = Promise.resolve();
   const gate = new Gate({
     ...side,
     server: name ?? side.server,
@@ -91,13 +105,13 @@ function openGate(
     timeoutSeconds: timeout,
     preflight,
     elicitation,
-    toClient: (line) => process.stdout.write(`${line}\n`),
+    toClient: (line) => (written = new Promise((resolve) => process.stdout.write(`${line}\n`, resolve))),
   });
   const hungUp = new Promise((resolve) => {
     process.stdout.on("error", resolve);
     onLines(process.stdin, (line) => gate.fromClient(line)).on("end", resolve);
   });
-  return { gate, clientLeft: hungUp.then(() => gate.close()) };
+  return { gate, clientLeft: hungUp.then(() => gate.close()), untilClientReads: () => written };
 }
 
 function serverName(program: string, args: string[]): string {

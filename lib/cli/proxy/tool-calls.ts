@@ -16,6 +16,7 @@ import { type CallRequest, OpenCall } from "./open-call";
 import { DROPPED, MAY_HAVE_RUN, outcomeOf, withRemark } from "./outcome";
 import type { Tasks } from "./tasks";
 
+export const NEEDS_OWN_ID = "A tool call needs an id of its own.";
 const INVALID_PARAMS = -32602;
 const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
 /** As many as the official client allows. */
@@ -79,9 +80,14 @@ export class ToolCalls {
     return [...this.#running.values()].map(({ call }) => call);
   }
 
+  /** Whether the client or the server still knows a call by this id. */
+  has(id: Json | undefined): boolean {
+    return this.#running.has(id) || this.#awaited(id) !== undefined;
+  }
+
   start(line: string, { id, params }: JsonObject, explanation?: string): void {
-    if ((typeof id !== "string" && typeof id !== "number") || this.#awaited(id) || this.#running.has(id))
-      return this.options.toClient(errorLine(null, INVALID_REQUEST, "A tool call needs an id of its own."));
+    if (typeof id !== "string" && typeof id !== "number")
+      return this.options.toClient(errorLine(null, INVALID_REQUEST, NEEDS_OWN_ID));
     const parsedInput = objectIn(params).arguments ?? {};
     if (!isObject(params) || typeof params.name !== "string" || !isObject(parsedInput)) {
       const cause = "A tool call needs a name, and its arguments must be an object.";

@@ -44,6 +44,13 @@ export class ToolCatalogue {
     return Boolean(waiting);
   }
 
+  /** `hear`, for a request that will get no reply. The server may be back by the next call, which then asks again. */
+  lose(id: Json | undefined): boolean {
+    const isOwn = this.hear(id, undefined);
+    if (isOwn) this.#own = undefined;
+    return isOwn;
+  }
+
   annotationsOf(name: string): JsonObject | undefined {
     const annotations = this.#tools.get(name)?.annotations;
     return isObject(annotations) ? annotations : undefined;

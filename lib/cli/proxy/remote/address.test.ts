@@ -9,6 +9,11 @@ it("reads headers as people type them, and from variables", () => {
   expect([headers, isExposed]).toEqual([{ authorization: "Bearer quince-token", "x-team": "a:b" }, false]);
 });
 
+it("reads an address and a variable's prefix in capitals", () => {
+  const { url, headers } = readAddress("HTTPS://Shop.Example:443/MCP", ["AUTHORIZATION: Bearer ENV: TOKEN"], ENV);
+  expect([url.href, headers]).toEqual(["https://shop.example/MCP", { authorization: "Bearer quince-token" }]);
+});
+
 it("makes a header of a URL's password, and hides it in every spelling", () => {
   const { url, headers, hideSecrets, isExposed } = readAddress("http://me:quince%22jam@shop.example/mcp", [], ENV);
   expect([url.href, isExposed]).toEqual(["http://shop.example/mcp", true]);
@@ -20,6 +25,9 @@ it("makes a header of a URL's password, and hides it in every spelling", () => {
 
 it.each([
   ["shop.example/quince", [], "https://"],
+  ["https:// shop.example/quince", [], "space"],
+  ["https://shop.example /quince", [], "space"],
+  [`${SHOP} ?key=quince`, [], "space"],
   ["env:MISSING", [], "MISSING is not set"],
   [`${SHOP}?key=quince-key`, [], "SAYSO_KEY"],
   [SHOP, ["Authorization: Bearer env:SAYSO_KEY"], "SAYSO_KEY"],

@@ -22,7 +22,7 @@ export interface Address {
 
 /** Not `${NAME}`, which clients fill in themselves, and so put on the command line. */
 function withVariable(text: string, env: Environment): string {
-  return text.trim().replace(/(?<=^|\s)env:(\w+)$/, (_word, name: string) => {
+  return text.trim().replace(/(?<=^|\s)env:\s*(\w+)$/i, (_word, name: string) => {
     const value = env[name]?.trim();
     if (!value) throw new Error(`${name} is not set. Put it in the "env" of this server, in the client's settings.`);
     return value;
@@ -48,16 +48,18 @@ function secretsIn(url: URL, headers: Record<string, string>): string[] {
     url.password,
   ];
   return values
-    .flatMap((value) => [value, unescape(value)])
+    .flatMap((value) => [value, unescape(value), encodeURIComponent(value)])
     .flatMap((value) => [value, JSON.stringify(value).slice(1, -1)])
     .filter(({ length }) => length >= SHORTEST_SECRET)
     .sort((left, right) => right.length - left.length);
 }
 
 export function readAddress(givenUrl: string, givenHeaders: string[], env: Environment): Address {
-  const url = URL.parse(withVariable(givenUrl, env));
+  const typed = withVariable(givenUrl, env);
+  if (/\s/.test(typed)) throw new Error("--url has a space in it. Take it out, or write it as %20.");
+  const url = URL.parse(typed);
   if (!url || !/^https?:$/.test(url.protocol))
-    throw new Error("--url must be a URL that starts with https:// or http://.");
+    throw new Error("--url must be https:// or http://, and then a valid host and port.");
   const headers = Object.fromEntries(givenHeaders.map((header) => readHeader(header, env)));
   if (Object.keys(headers).length < givenHeaders.length) throw new Error("Give each --header once.");
   const key = env.SAYSO_KEY?.trim();
