@@ -149,3 +149,9 @@ export const RECIPES: Recipe[] = [
     ],
   },
 ];
+
+/** The recipe that an agent's name begins with, as whole words. The longer id wins, as `mcp-proxy` does over `mcp`. */
+export function recipeIdFor(agentName: string): string {
+  const words = `${agentName.toLowerCase().replace(/[^a-z]+/g, "-")}-`;
+  return RECIPES.findLast(({ id }) => words.startsWith(`${id}-`))?.id ?? "shell";
+}

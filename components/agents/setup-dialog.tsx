@@ -7,7 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import type { Agent, CreatedKey } from "@/lib/contract/agents";
-import { RECIPES } from "./recipes";
+import { recipeIdFor, RECIPES } from "./recipes";
 
 const GROUPS = [...new Set(RECIPES.map(({ group }) => group))];
 
@@ -19,7 +19,7 @@ interface SetupDialogProps {
 }
 
 export function SetupDialog({ agent, newKey, onClose }: SetupDialogProps): ReactNode {
-  const [recipeId, setRecipeId] = useState(RECIPES.find(({ id }) => agent.name.startsWith(id))?.id ?? "shell");
+  const [recipeId, setRecipeId] = useState(recipeIdFor(agent.name));
   const steps = RECIPES.find(({ id }) => id === recipeId)?.steps({
     url: location.origin,
     key: newKey?.key ?? "YOUR_KEY",
