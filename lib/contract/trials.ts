@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, requestObject, timestampSchema, word } from "./fields";
+import { nameSchema, requestObject, timestampSchema } from "./fields";
 import { organisationChangeSchema, policyChangeSchema, warningsSchema } from "./policy";
 import { decisionRequestSchema } from "./request";
 

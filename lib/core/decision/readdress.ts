@@ -1,4 +1,4 @@
-import type { GateStage } from "@/lib/contract/decision";
+import type { Stage } from "@/lib/contract/decision";
 import type { DecisionState } from "./state";
 
 export interface EmailChange {
@@ -11,14 +11,18 @@ export function withNewEmail(emails: string[], { from, to }: EmailChange): strin
 }
 
 export function isAddressedTo(
-  { assessment: { stage }, escalatedTo, guests = [], request }: DecisionState,
+  { assessment: { stage }, escalatedTo, guests = [], request, alsoAsk }: DecisionState,
   email: string,
 ): boolean {
   const { approvers = [], named = [] } = stage?.kind === "gate" ? stage.approvals : {};
-  return [...escalatedTo, ...guests, ...approvers, ...named.flat(), request.requester?.toLowerCase()].includes(email);
+  return [...escalatedTo, ...guests, ...approvers, ...named.flat(), alsoAsk, request.requester?.toLowerCase()].includes(
+    email,
+  );
 }
 
-function readdressGate(stage: GateStage, change: EmailChange): GateStage {
+function readdressStage(before: Stage, change: EmailChange): Stage {
+  const stage = before.alsoAsked === change.from ? { ...before, alsoAsked: change.to } : before;
+  if (stage.kind !== "gate") return stage;
   const { approvers, named } = stage.approvals;
   const approvals = {
     ...stage.approvals,
@@ -34,7 +38,8 @@ export function readdress<State extends DecisionState>(state: State, change: Ema
   const { stage } = assessment;
   return {
     ...state,
-    ...(stage?.kind === "gate" && { assessment: { ...assessment, stage: readdressGate(stage, change) } }),
+    ...(stage && { assessment: { ...assessment, stage: readdressStage(stage, change) } }),
+    ...(state.alsoAsk === change.from && { alsoAsk: change.to }),
     ...(guests && { guests: withNewEmail(guests, change) }),
     ...(thread && {
       thread: thread.map((round) => (round.guests ? { ...round, guests: withNewEmail(round.guests, change) } : round)),

@@ -81,6 +81,30 @@ describe.each(PROVIDERS)("asking back, on %s", (provider) => {
     expect((await owner.ok("GET", `/decisions/${next.id}/replay`)).recomputed.same).toBe(true);
   });
 
+  it("follows that admin to a new email, and shows nothing to whoever gets the old one", async () => {
+    const [owner, asker] = [await server.person("approver"), await server.person("admin")];
+    const agent = await server.agent(undefined, { owner: owner.email });
+    const push = { ...shell("git push origin main"), editable: true };
+    await askBack(await agent.ask(push), "Why?", asker);
+    const next = await agent.ask(push);
+    await server.admin.ok("PATCH", `/users/${asker.id}`, { email: "moved@example.com" });
+    const heir = await server.person("approver", { name: asker.name });
+    expect(heir.email).toBe(asker.email);
+
+    const expectFollowed = async () => {
+      expect((await heir.get(`/decisions/${next.id}`)).status).toBe(404);
+      const { items } = await asker.ok("GET", `/decisions?mine=true&view=summary&ids=${next.id}`);
+      expect(items).toMatchObject([{ askedOf: [owner.email, "moved@example.com"] }]);
+    };
+    await expectFollowed();
+    // An edit has its stage worked out afresh.
+    const edit = { version: next.version, input: { command: "git push origin topic" } };
+    await owner.ok("POST", `/decisions/${next.id}/answer`, edit);
+    await expectFollowed();
+    expect((await owner.ok("GET", `/decisions/${next.id}/replay`)).recomputed.same).toBe(true);
+    expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true });
+  });
+
   it("shows a guest only the tries that were put to them", async () => {
     const [owner, guest] = [await server.person("approver"), await server.person("approver")];
     const agent = await server.agent(undefined, { owner: owner.email, project: "guests" });

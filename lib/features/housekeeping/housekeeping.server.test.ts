@@ -68,6 +68,14 @@ describe.each(PROVIDERS)("housekeeping, on %s", (provider) => {
     });
   });
 
+  it("finds a run's scopes by any name that its agent has had", async () => {
+    const agent = await server.agent("scoped-before");
+    await server.admin.answer(await agent.ask({ ...shell("quux launch"), runId: "r1" }), "yes", { remember: "run" });
+    await patch(`/agents/${agent.id}`, { name: "scoped-after" });
+    for (const name of ["scoped-before", "scoped-after"])
+      expect((await get(`/grants?agent=${name}`)).items, name).toMatchObject([{ agent: "scoped-after" }]);
+  });
+
   it("keeps a renamed agent under its rules, and gives it no new ones unasked", async () => {
     const owner = await server.person("approver");
     const agent = await server.agent("intern", { project: "named", owner: owner.email });

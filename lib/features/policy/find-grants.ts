@@ -38,7 +38,9 @@ function cursorAt({ createdAt, id }: GrantRow): string {
 export async function findGrants(app: App, person: Person, filter: GrantFilter): Promise<GrantPage> {
   const { reader, feed } = app.store;
   const { id, kind, project, agent, owner, runId, q = "", limit = PAGE } = filter;
-  const agents = agent === undefined && q === "" ? [] : await findAgents(reader, { name: agent });
+  const directory = await app.store.directory.read();
+  const called = agent === undefined ? {} : { OR: [{ name: agent }, { id: { in: directory.agentIdsCalled(agent) } }] };
+  const agents = agent === undefined && q === "" ? [] : await findAgents(reader, called);
   const names = new Map(agents.map((one) => [one.id, one.name]));
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const isSeen = await grantsSeenBy(app.store, person);
@@ -46,7 +48,7 @@ export async function findGrants(app: App, person: Person, filter: GrantFilter):
     const text = [
       coversOf(row),
       row.key,
-      app.store.directory.latest.projectName(row.project),
+      directory.projectName(row.project),
       row.grantedBy,
       names.get(row.agentId ?? ""),
     ].join(" ");

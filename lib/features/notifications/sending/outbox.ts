@@ -2,12 +2,15 @@ import { randomUUID } from "node:crypto";
 import { DAY_SECONDS, secondsAfter } from "@/lib/core/time";
 import type { App } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
-import type { Delivery as OutboxJob } from "@/lib/record/generated/sqlite/client";
+import type { Delivery } from "@/lib/record/generated/sqlite/client";
 import { newId } from "@/lib/record/ids";
 import type { Store } from "@/lib/record/store";
 import { MAX_RETRY_AFTER_SECONDS } from "./retry-after";
 
-export type { OutboxJob };
+export interface OutboxJob extends Delivery {
+  /** Its last lease ran out, so a server may have died while sending it. */
+  isTakenOver?: boolean;
+}
 
 export type NewOutboxJob = Pick<OutboxJob, "destinationId" | "recipient" | "type" | "decisionId" | "title" | "payload">;
 
@@ -26,7 +29,7 @@ const KEEP_SECONDS = 14 * DAY_SECONDS;
 export const MAX_JOBS = 500;
 export const ERASED_TITLE = "An erased decision";
 
-export function newJob(job: NewOutboxJob): OutboxJob {
+export function newJob(job: NewOutboxJob): Delivery {
   const at = new Date().toISOString();
   return {
     ...job,
@@ -57,16 +60,24 @@ export function lease(store: Store, destinationId: string, recipient: string, ta
   return store.write(async ({ tx }) => {
     const now = new Date().toISOString();
     const due = { ...dueAt(destinationId, now), recipient };
-    const found = await tx.delivery.findMany({ where: due, select: { id: true }, orderBy: { at: "asc" }, take });
+    const found = await tx.delivery.findMany({
+      where: due,
+      select: { id: true, lease: true },
+      orderBy: { at: "asc" },
+      take,
+    });
     const leased = await tx.delivery.updateManyAndReturn({
       where: { ...due, id: { in: found.map(({ id }) => id) } },
       data: { lease: randomUUID(), at: secondsAfter(now, LEASE_SECONDS) },
     });
-    return leased.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+    const lapsed = new Set(found.flatMap((job) => (job.lease === null ? [] : job.id)));
+    return leased
+      .map((job) => ({ ...job, isTakenOver: lapsed.has(job.id) }))
+      .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   });
 }
 
-function afterResult(attemptsBefore: number, result: SendResult, now: string): Partial<OutboxJob> {
+function afterResult(attemptsBefore: number, result: SendResult, now: string): Partial<Delivery> {
   const attempts = attemptsBefore + 1;
   switch (result.status) {
     case "interrupted":

@@ -311,6 +311,34 @@ describe.each(PROVIDERS)("answering in Slack, on %s", (provider) => {
     }
   });
 
+  it("draws a message again after an update that may have reached Slack late", async () => {
+    const { slack, ask } = await newTeam();
+    const { decision, message } = await ask(PUSH);
+    const { blocks: asking } = message;
+    await server.admin.answer(decision, "yes");
+    await slack.shows(message, "Approved by");
+    const { id } = (await slack.drained()).find(({ type }) => type === "message.updated");
+    const { sql } = server.storage;
+    const card = `"decisionId" = '${decision.id}'`;
+    const [{ shown }] = (await sql(`SELECT "shown" FROM "SlackCard" WHERE ${card}`)) as any;
+    const reopen = (lease: string) =>
+      sql(`UPDATE "Delivery" SET "status" = 'pending', "attempts" = 0, "lease" = ${lease} WHERE "id" = '${id}'`);
+
+    // One server's older update lands after another's newer one, and it dies holding the job.
+    message.blocks = asking;
+    await reopen("'of a dead server'");
+    await slack.shows(message, "Approved by");
+    await slack.drained();
+
+    // Or its call fails, which does not show that Slack did nothing.
+    message.blocks = asking;
+    await sql(`UPDATE "SlackCard" SET "shown" = 'asks' WHERE ${card}`);
+    slack.limitNext("chat.update", 1);
+    slack.onCall = () => sql(`UPDATE "SlackCard" SET "shown" = '${shown}' WHERE ${card}`);
+    await reopen("NULL");
+    await slack.shows(message, "Approved by");
+  });
+
   it("updates a message whose decision was settled while it was being posted", async () => {
     const { agent, slack, ana } = await newTeam();
     const asked = agent.ask(PUSH);

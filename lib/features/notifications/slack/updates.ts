@@ -9,7 +9,7 @@ import { enqueue, ERASED_TITLE, type NewOutboxJob, type OutboxJob } from "@/lib/
 import { type App, perApp } from "@/lib/http/app";
 import type { Commit } from "@/lib/record/commit";
 import type { DecisionChange } from "@/lib/record/decisions";
-import type { SlackCard } from "@/lib/record/generated/sqlite/client";
+import type { Prisma, SlackCard } from "@/lib/record/generated/sqlite/client";
 import { findDecisionIn } from "@/lib/record/states";
 import type { Store } from "@/lib/record/store";
 import { drawMessage, paragraph, type Slot } from "./blocks";
@@ -22,6 +22,8 @@ const UNREACHABLE = ["message_not_found", "channel_not_found", "cant_update_mess
 /** About what Slack's rate limit lets through at once. */
 const MAX_RETIRED = 50;
 const RETIRED = "Sayso no longer answers or updates messages here. Look in its inbox.";
+/** No view has this mark, so the message is drawn again. */
+const UNKNOWN = "unknown";
 const SHOWN_NOWHERE = ["decision.seen", "decision.reminded"];
 
 /** One that is off counts too: its updates wait, so that turning it on leaves no old button or erased text behind. */
@@ -91,6 +93,11 @@ export function noteShown(app: App, place: Place, userId: string, shown: Slot[])
   });
 }
 
+/** After a call whose result nobody noted. It may have reached Slack after another server's newer one. */
+async function forgetShown(store: Store, where: Prisma.SlackCardWhereInput): Promise<void> {
+  await store.write(({ tx }) => tx.slackCard.updateMany({ where, data: { shown: UNKNOWN } }));
+}
+
 async function updateMessage(
   app: App,
   slack: WebClient,
@@ -110,7 +117,10 @@ async function updateMessage(
   try {
     await slack.chat.update({ channel: place.channel, ts: place.ts, text, blocks });
   } catch (error) {
-    if (!UNREACHABLE.includes(slackCodeOf(error) ?? "")) throw error;
+    if (!UNREACHABLE.includes(slackCodeOf(error) ?? "")) {
+      await forgetShown(store, place);
+      throw error;
+    }
     await store.write(({ tx }) => tx.slackCard.deleteMany({ where: place }));
     return false;
   }
@@ -138,8 +148,10 @@ async function inTurn(app: App, key: string, work: () => Promise<boolean>): Prom
 /** Whether any message needed it. After a failure, those that were done are not done again. */
 export async function updateMessages(app: App, slack: WebClient, job: OutboxJob): Promise<boolean> {
   await app.store.directory.read();
+  const where = { destinationId: job.destinationId, decisionId: job.decisionId ?? "" };
+  if (job.isTakenOver) await forgetShown(app.store, where);
   const messages = await app.store.reader.slackCard.findMany({
-    where: { destinationId: job.destinationId, decisionId: job.decisionId ?? "" },
+    where,
     select: { destinationId: true, channel: true, ts: true, userId: true },
   });
   let wasNeeded = false;
@@ -158,7 +170,7 @@ export async function retireMessages({ store }: App, slack: WebClient, destinati
   const outdated = { decisionId: { in: unsent.flatMap(({ decisionId }) => decisionId ?? []) } };
   const messages = await store.reader.slackCard.groupBy({
     by: ["ts", "channel"],
-    where: { destinationId, OR: [{ shown: { startsWith: "asks" } }, outdated] },
+    where: { destinationId, OR: [{ shown: { startsWith: "asks" } }, { shown: UNKNOWN }, outdated] },
     orderBy: { ts: "desc" },
     take: MAX_RETIRED,
   });
