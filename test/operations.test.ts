@@ -89,13 +89,18 @@ it.each(PROVIDERS)("is unhealthy from a write that finds no room until one succe
   const incompressible = Array.from({ length: 8000 }, (_, n) => (n * n * 7919) % 99_991).join(" ");
   expect((await agent.post("/decisions", { ...GATE, details: incompressible })).status).toBe(503);
   expect(await health()).toBe(503);
+  // A commit that has nothing to write shows nothing about the disk.
+  await store.write(() => {});
+  expect(await health()).toBe(503);
 
   // Long after the failure, health makes a write of its own.
-  vi.spyOn(store, "diskFailedAt").mockReturnValue(-Infinity);
+  const longAgo = vi.spyOn(store, "diskFailedAt").mockReturnValue(-Infinity);
   expect(await health()).toBe(503);
   if (provider === "sqlite") await limit("PRAGMA max_page_count = 1000000");
   else await server.storage.sql("DROP FUNCTION full_disk CASCADE");
   expect(await health()).toBe(200);
+  longAgo.mockRestore();
+  expect(store.diskFailedAt()).toBeNull();
 });
 
 it("keeps the data private in a folder that others can read, and mends what was not", async () => {

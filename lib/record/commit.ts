@@ -20,6 +20,8 @@ function noRows(): Pick<NewRows, "Event" | "Content" | "Decision" | "RunText"> {
 export class Commit {
   /** The length of the JSON recorded so far. */
   bytes = 0;
+  /** Whether its success shows that the disk takes writes. One that changes nothing succeeds on any disk. */
+  provesDisk = false;
   /** New states that are worth keeping in memory. Any further event of a decision takes its state out. */
   readonly changed = new Map<string, DecisionState>();
   /** What is still to be added to the stored sums. */
@@ -58,6 +60,7 @@ export class Commit {
     this.rows.Event.push({ seq, at, type, actor: by.id, decisionId, n, dataHash, hash });
     this.rows.Content.push({ seq, size, body: body.toString("hex") });
     this.bytes += size;
+    this.provesDisk = true;
     this.recordedTypes.add(type);
     this.head = { seq, hash };
     if (decisionId !== null) this.changed.delete(decisionId);

@@ -29,7 +29,7 @@ function classify(error: unknown): Error {
 
 /** The one writer of a process. It commits whatever has queued as one transaction, so they share one disk sync. */
 export class Writer {
-  /** By the monotonic clock. Null once a later commit has succeeded. */
+  /** By the monotonic clock. Null once a later commit has shown that the disk works. */
   diskFailedAt: number | null = null;
   private readonly queue: Queued[] = [];
   private readonly interludes: (() => Promise<void>)[] = [];
@@ -99,7 +99,7 @@ export class Writer {
       else for (const { reject } of group) reject(classify(error));
       return;
     }
-    this.diskFailedAt = null;
+    if (committed.commit.provesDisk) this.diskFailedAt = null;
     for (const sequel of committed.commit.sequels) sequel();
     this.onCommit(committed.changes, [...committed.commit.changed.values()]);
     this.reply(() => group.forEach(({ resolve }, index) => resolve(results[index])));

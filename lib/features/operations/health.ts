@@ -18,7 +18,7 @@ function diskIsFull(): Refusal {
   return new Refusal("storage_unavailable", "The database cannot be written to: its disk is full or read-only.");
 }
 
-export function describeRestore({ at, backupEndsAt }: Restore): string {
+function describeRestore({ at, backupEndsAt }: Restore): string {
   return (
     `Sayso was restored at ${at} from a backup that ends at ${backupEndsAt}. Keys revoked since then work again. ` +
     "An admin must review keys, people and policy, and then dismiss the notice in the pages."
@@ -40,10 +40,12 @@ async function requireWritable(store: Store): Promise<void> {
   const failedAt = store.diskFailedAt();
   if (failedAt === null) return;
   if (performance.now() - failedAt < RETRY_WRITING_MS) throw diskIsFull();
-  await store.write(async ({ tx }) => {
+  await store.write(async (commit) => {
+    const { tx } = commit;
     const where = { serverId: "health" };
     await tx.presence.create({ data: { ...where, at: "", decisionIds: randomBytes(32_768).toString("hex") } });
     await tx.presence.delete({ where });
+    commit.provesDisk = true;
   });
 }
 
