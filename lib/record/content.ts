@@ -10,7 +10,7 @@ const SMALL = { dictionary: DICTIONARY, windowBits: 13, memLevel: 4, chunkSize: 
 const LARGE = { dictionary: DICTIONARY, level: 4 };
 const LONGEST_SMALL = 4096;
 
-export interface PackedContent {
+interface PackedContent {
   size: number;
   body: Buffer;
 }

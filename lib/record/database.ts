@@ -18,7 +18,7 @@ export type Transaction = Prisma.TransactionClient;
 export type Provider = "sqlite" | "postgresql";
 
 /** Bytes as hexadecimal text, since new rows travel as JSON. */
-export type InHex<Row> = {
+type InHex<Row> = {
   [Column in keyof Row]: Uint8Array<ArrayBuffer> extends Row[Column]
     ? string | Extract<Row[Column], null>
     : Row[Column];
