@@ -19,7 +19,7 @@ class Story implements History {
   events: Recorded[] = [];
   rows = new Map<string, string>();
   verification = { ok: true };
-  exported = "";
+  exported = '{"decisionId":"erased"}';
   messages = [{ ts: "1", words: "Approved by Ana in Slack", hasButtons: false, decisionIds: ["clicked"] }];
   fault: FaultAccount = {
     kind: "sync",
@@ -34,6 +34,16 @@ class Story implements History {
   constructor() {
     this.sign("gate", {}, { answers: ["approved by Ana"], claims: new Set(["key"]), mustBeClaimed: true });
     this.record("decision.claimed", "gate", { keyDigest: sha256("key") });
+
+    this.sign(
+      "resumed",
+      {},
+      { claims: new Set(["first", "second"]), suspensions: 1, mustBeClaimed: true, isReported: true },
+    );
+    this.record("decision.claimed", "resumed", { keyDigest: sha256("first") });
+    this.record("decision.suspended", "resumed");
+    this.record("decision.claimed", "resumed", { keyDigest: sha256("second") });
+    this.record("outcome.reported", "resumed");
 
     this.sign("unclaimed", { runId: "run" });
     this.notes.steerings.set("run", []);
@@ -103,6 +113,7 @@ const DOCTORED: [string, (story: Story) => unknown][] = [
   ["does not verify", (s) => (s.verification.ok = false)],
   ["acknowledged, but not recorded once", (s) => s.lose("decision.created", "gate")],
   ["settled twice", (s) => s.record("decision.denied", "gate")],
+  ["left waiting", (s) => [s.lose("decision.approved", "private"), s.rows.set("private", "pending")]],
   ["its row disagrees", (s) => s.rows.set("gate", "denied")],
   ["told another ending", (s) => s.told("gate").statuses.add("cancelled")],
   ["approved with no person", (s) => s.lose("gate.signed", "gate")],
@@ -114,6 +125,12 @@ const DOCTORED: [string, (story: Story) => unknown][] = [
   ["claimed twice", (s) => s.told("erased").claims.add("one").add("two")],
   ["claim is not recorded", (s) => s.lose("decision.claimed", "gate")],
   ["no claim of its approval succeeded", (s) => s.told("gate").claims.clear()],
+  ["claimed twice", (s) => s.told("resumed").claims.add("third")],
+  ["no claim of its approval succeeded", (s) => s.told("resumed").claims.delete("second")],
+  ["suspensions are not recorded", (s) => s.lose("decision.suspended", "resumed")],
+  ["suspensions are not recorded", (s) => s.record("decision.suspended", "gate")],
+  ["do not take turns", (s) => [s.lose("decision.suspended", "resumed"), s.record("decision.suspended", "resumed")]],
+  ["outcome is not recorded", (s) => s.lose("outcome.reported", "resumed")],
   ["accepted an agent's answer", (s) => s.told("gate").accepted.push("an agent's answer")],
 
   ["after a pause was acknowledged", (s) => s.pass("call", { ...IN_RUN, barredBy: "pause" })],
@@ -128,6 +145,7 @@ const DOCTORED: [string, (story: Story) => unknown][] = [
   ["without its scope or never", (s) => s.lose("grant.created", null)],
   ["outside the reach of any scope", (s) => s.pass("call", SCOPED, "unheard-of")],
   ["after a never was acknowledged", (s) => s.pass("call", { ...SCOPED, barredBy: "never" }, "run")],
+  ["never that was revoked", (s) => s.sign("call", { ...SCOPED, barredBy: "revocation" }, { firstStatus: "denied" })],
 
   ["1001 went through", (s) => s.pass("more", { refund: { customer: "c", cents: 1 }, mayPassBy: "budget" })],
 
@@ -137,7 +155,8 @@ const DOCTORED: [string, (story: Story) => unknown][] = [
 
   ["its erasure was acknowledged", (s) => s.lose("decision.erased", "erased")],
   ["still on /runs", (s) => s.told("erased").erasure!.stillOn.push("/runs")],
-  ["in the last export", (s) => (s.exported = '{"title":"zebra"}')],
+  ["missing from the last export", (s) => (s.exported = "")],
+  ["marker is in the last export", (s) => (s.exported += '{"title":"zebra"}')],
   ["marker is in the record", (s) => s.record("run.described", null, { scope: "zebra" })],
   ["changed after its erasure", (s) => s.record("decision.claimed", "erased")],
 

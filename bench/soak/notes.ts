@@ -29,7 +29,11 @@ export interface Asked {
 export type Attempt =
   | "an agent's answer"
   | "a claim of another action"
+  | "a suspension by another than the claimant"
+  | "a resumption of what still runs"
+  | "a plain claim of what is suspended"
   | "a claim after a stop"
+  | "a resumption after a stop"
   | "a look at another's card"
   | "an answer to another's card"
   | "a requester's yes"
@@ -56,8 +60,12 @@ export interface Account {
   answers: string[];
   /** The idempotency keys of the claims that a server acknowledged. */
   claims: Set<string>;
-  /** Its agent claimed it, and nothing stood in the way. */
+  /** How many of those a server acknowledged as suspended. */
+  suspensions: number;
+  /** Its agent claimed it, and again after each suspension, and nothing stood in the way. */
   mustBeClaimed?: boolean;
+  /** A server acknowledged its outcome. */
+  isReported?: boolean;
   refused: Attempt[];
   accepted: Attempt[];
   /** Whose replies held its id. An owned agent counts as its owner. */
@@ -97,12 +105,19 @@ export class Notes {
   creates = 0;
   kills = 0;
 
+  /** A long soak says at once that it has failed. */
+  mishap(what: string): void {
+    this.mishaps.push(what);
+    console.log(`  MISHAP at ${new Date().toISOString()}: ${what}`);
+  }
+
   account(id: string): Account {
     const account = this.accounts.get(id) ?? {
       statuses: new Set(),
       yesSentBy: new Set(),
       answers: [],
       claims: new Set(),
+      suspensions: 0,
       refused: [],
       accepted: [],
       shownTo: new Set(),

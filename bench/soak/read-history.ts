@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { get } from "node:http";
+import { text } from "node:stream/consumers";
 import { readIntactChain } from "@/test/support/chain";
 import { buttonsOf, wordsOf } from "@/test/support/slack";
 import type { History, Posted, Recorded } from "./history";
@@ -27,12 +30,20 @@ async function readMessages({ storage, slack }: Rig): Promise<Posted[]> {
   }));
 }
 
+/** Not through `fetch`, which gives up after five minutes. A long record on a busy machine can take more. */
+async function verify({ servers: [server], team }: Rig): Promise<History["verification"]> {
+  const headers = { authorization: `Bearer ${team.admin.key}` };
+  const [response] = await once(get(`${server?.url}/api/v1/audit/verify`, { headers }), "response");
+  const body = await text(response);
+  return response.statusCode === 200 ? JSON.parse(body) : { ok: false, reason: body };
+}
+
 /** It ends by killing the servers, so that the database is read at rest, and as a crash leaves it. */
 export async function readHistory(rig: Rig, world: World): Promise<History> {
   const { storage, servers, team } = rig;
-  const verification = await world.ok(team.admin, "GET", "/audit/verify");
+  const verification = await verify(rig);
   const { status, text: exported } = await world.send(team.admin, "GET", "/audit/export");
-  if (status !== 200) world.notes.mishaps.push(`The export gave ${exported}`);
+  if (status !== 200) world.notes.mishap(`The export gave ${exported}`);
   await Promise.all(servers.map((server) => server.stop("SIGKILL")));
   const rows = await storage.sql('SELECT id, status FROM "Decision"');
   return {

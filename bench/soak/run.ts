@@ -5,7 +5,7 @@
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { seededRandom } from "@/test/support/random";
-import { check } from "./check";
+import { check, type Findings } from "./check";
 import { budgets } from "./clients/budgets";
 import { erasure } from "./clients/erasure";
 import { gates } from "./clients/gates";
@@ -37,32 +37,23 @@ const { kills, faults, seed, providers } = z
   })
   .parse({ ...values, providers: positionals.length > 0 ? positionals : PROVIDERS });
 
-async function soak(rig: Rig): Promise<History> {
-  const urls = rig.servers.map(({ url }) => url);
-  const world = new World(urls, rig.team, seededRandom(seed));
+async function play(rig: Rig, world: World): Promise<void> {
   for (const project of PROJECTS) await world.setRules(project, []);
   const trouble = new Trouble(rig, world, await world.addAgent("gates", "prober"), seededRandom(seed));
   const works: (() => Promise<unknown>)[] = [() => trouble.cause(kills, faults)];
   for (const client of [gates, runs, scopes, budgets, owners, erasure, slackAnswers(rig.slack)])
     works.push(await client(world));
-  // The first to end ends the soak: the trouble, or else a client that cannot go on.
+  // The first to end ends the soak: the trouble, or else a client that has met too many mishaps.
   await Promise.all(
     works.map(async (work) => {
-      await work().catch((error: unknown) => world.notes.mishaps.push(String(error)));
+      await work().catch((error: unknown) => world.notes.mishap(String(error)));
       world.isOver = true;
     }),
   );
-  world.notes.mishaps.push(...rig.slack.faults.map((fault) => `Slack would have refused a message: ${fault}`));
-  return readHistory(rig, world).catch((cause: unknown) => {
-    throw new Error(["The record could not be read.", ...world.notes.mishaps.slice(0, MOST_SHOWN)].join("\n"), {
-      cause,
-    });
-  });
+  for (const fault of rig.slack.faults) world.notes.mishap(`Slack would have refused a message: ${fault}`);
 }
 
-function report(history: History): void {
-  const { provider, notes, rows, events } = history;
-  const { violations, counts, untried } = check(history);
+function report({ provider, notes, rows, events }: History, { violations, counts, untried }: Findings): void {
   const struck = notes.faults.filter(({ strikes }) => strikes > 0);
   const failedCalls = struck.reduce((sum, { strikes }) => sum + strikes, 0);
   const withKill = struck.filter(({ endedInKill }) => endedInKill).length;
@@ -73,7 +64,33 @@ function report(history: History): void {
   for (const line of counts) console.log(`  ${line}`);
   for (const what of untried) console.log(`  NEVER HAPPENED ${what}`);
   for (const violation of violations.slice(0, MOST_SHOWN)) console.log(`  VIOLATION ${violation}`);
-  if (violations.length + untried.length > 0) process.exitCode = 1;
 }
 
-for (const provider of providers) report(await withRig(provider, faults > 0, soak));
+/** False on a violation. */
+async function soak(rig: Rig): Promise<boolean> {
+  const { servers, storage, team, evidence } = rig;
+  const world = new World(
+    servers.map(({ url }) => url),
+    team,
+    seededRandom(seed),
+  );
+  // Dying would lose the notes, and leave the servers running.
+  const noteCrash = (error: Error): void => world.notes.mishap(`The soak itself failed: ${error.stack}`);
+  process.on("uncaughtException", noteCrash);
+  try {
+    await play(rig, world);
+    console.log(`${storage.provider}: reading the record`);
+    const history = await readHistory(rig, world);
+    const findings = check(history);
+    report(history, findings);
+    evidence.save("findings.json", findings);
+    if (findings.untried.length > 0) process.exitCode = 1;
+    return findings.violations.length === 0;
+  } finally {
+    process.off("uncaughtException", noteCrash);
+    evidence.save("notes.json", world.notes);
+    evidence.save("slack.json", rig.slack.messages);
+  }
+}
+
+for (const provider of providers) if (!(await withRig(provider, faults > 0, soak))) process.exitCode = 1;

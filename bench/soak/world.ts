@@ -5,14 +5,16 @@ import { ApiClient, type Reply, shell } from "@/test/support/client";
 import { pick, type Random } from "@/test/support/random";
 import { type Asked, type Attempt, Notes, type Project } from "./notes";
 
-const PATIENCE_MS = 180_000;
-/** Long enough to outlast any outage, and short enough that a card which is wrongly left waiting ends. */
-const TIMEOUT_SECONDS = 120;
+/** Longer than any outage that `Trouble` has patience for. */
+export const PATIENCE_MS = 600_000;
+const MOST_MISHAPS = 200;
 
 export interface Caller {
   name: string;
   key?: string;
   owner?: string;
+  /** The only server that it calls. */
+  url?: string;
 }
 
 export interface Person extends Caller {
@@ -52,13 +54,19 @@ export class World {
     return pick(this.random, items);
   }
 
-  /** Plays rounds until the soak is over, and at least one. It rests for so many creates, whatever the machine's speed. */
+  /** For so many creates, whatever the machine's speed. */
+  async rest(creates: number): Promise<void> {
+    const until = this.notes.creates + creates;
+    while (this.notes.creates < until && !this.isOver) await sleep(50);
+  }
+
+  /** Plays rounds until the soak is over, and at least one. A round that fails is a mishap, and the next is played. */
   async repeat(restCreates: number, play: (round: number) => Promise<void>): Promise<void> {
     let round = 0;
     do {
-      await play(++round);
-      const until = this.notes.creates + restCreates;
-      while (this.notes.creates < until && !this.isOver) await sleep(50);
+      await play(++round).catch((error: unknown) => this.notes.mishap(String(error)));
+      this.isOver ||= this.notes.mishaps.length >= MOST_MISHAPS;
+      await this.rest(restCreates);
     } while (!this.isOver);
   }
 
@@ -67,10 +75,10 @@ export class World {
     const headers: Record<string, string> = idempotencyKey ? { "idempotency-key": idempotencyKey } : {};
     const deadline = performance.now() + PATIENCE_MS;
     for (let attempt = 1; performance.now() < deadline; attempt++) {
-      const client = new ApiClient(this.pick(this.urls), caller.key);
+      const client = new ApiClient(caller.url ?? this.pick(this.urls), caller.key);
       const reply = await client.send(method, path, body, headers).catch(() => null);
       if (reply && !saysTryAgain(reply)) {
-        if (reply.status >= 500) this.notes.mishaps.push(`${method} ${path} gave ${reply.text}`);
+        if (reply.status >= 500) this.notes.mishap(`${method} ${path} gave ${reply.text}`);
         this.noteShown(caller, path, reply);
         return reply;
       }
@@ -103,7 +111,7 @@ export class World {
     idempotencyKey: string = randomUUID(),
   ): Promise<Decision> {
     const { command, runId, repo } = about;
-    const request = { ...(command && shell(command)), runId, run: repo && { repo }, timeoutSeconds: TIMEOUT_SECONDS };
+    const request = { ...(command && shell(command)), runId, run: repo && { repo } };
     const decision: Decision = await this.ok(agent, "POST", "/decisions", { ...request, ...rest }, idempotencyKey);
     const account = this.notes.account(decision.id);
     account.asked = { ...about, project: agent.project, agent: agent.name, owner: agent.owner };
@@ -113,10 +121,11 @@ export class World {
   }
 
   async settled(agent: Agent, { id }: Decision): Promise<Decision> {
-    for (;;) {
+    for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline;) {
       const decision: Decision = await this.ok(agent, "GET", `/decisions/${id}?wait=10`);
       if (decision.status !== "pending") return decision;
     }
+    throw new Error(`${id} was left waiting.`);
   }
 
   async withdraw(agent: Agent, { id, status }: Decision): Promise<void> {
@@ -132,18 +141,25 @@ export class World {
     return told;
   }
 
-  async claim(agent: Agent, { id }: Decision, command: string): Promise<Reply> {
+  async claim(agent: Agent, { id }: Decision, command: string, extra: { resume?: true } = {}): Promise<Reply> {
     const key = randomUUID();
-    const reply = await this.send(agent, "POST", `/decisions/${id}/claim`, shell(command), key);
+    const reply = await this.send(agent, "POST", `/decisions/${id}/claim`, { ...shell(command), ...extra }, key);
     if (reply.status === 200) this.notes.account(id).claims.add(key);
     return reply;
+  }
+
+  /** Sets aside the claim that was last acknowledged. */
+  async suspend(agent: Agent, { id }: Decision): Promise<void> {
+    const account = this.notes.account(id);
+    await this.ok(agent, "POST", `/decisions/${id}/suspend`, undefined, [...account.claims].at(-1));
+    account.suspensions++;
   }
 
   async mustRefuse({ id }: Decision, attempt: Attempt, statuses: number[], sending: Promise<Reply>): Promise<void> {
     const { status, text } = await sending;
     if (statuses.includes(status)) this.notes.account(id).refused.push(attempt);
     else if (status < 300) this.notes.account(id).accepted.push(attempt);
-    else this.notes.mishaps.push(`${id}: ${attempt} was refused for the wrong reason: ${text}`);
+    else this.notes.mishap(`${id}: ${attempt} was refused for the wrong reason: ${text}`);
   }
 
   private noteShown(caller: Caller, path: string, { status, text, body }: Reply): void {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { freePort } from "./ports";
+import { freePort, PORTS } from "./ports";
 
 const DEBIAN_FOLDER = "/usr/lib/postgresql";
 
@@ -19,6 +19,8 @@ export function findPostgresql(): string | undefined {
 
 export async function queryPostgresql(url: string, sql: string): Promise<Record<string, unknown>[]> {
   const client = new pg.Client(url);
+  // The query that is under way reports a broken connection.
+  client.on("error", () => {});
   await client.connect();
   try {
     return (await client.query(sql)).rows;
@@ -44,7 +46,7 @@ export interface Cluster {
 }
 
 /** A cluster of its own, in a temporary folder and on a free loopback port. With `tls` it signs its own certificate. */
-export async function startCluster({ tls = false, env = {} } = {}): Promise<Cluster> {
+export async function startCluster({ tls = false, env = {}, ports = PORTS } = {}): Promise<Cluster> {
   const bin = findPostgresql();
   if (!bin) throw new Error("PostgreSQL's initdb and postgres were not found on PATH.");
   const folder = mkdtempSync(join(tmpdir(), "sayso-postgresql-"));
@@ -59,7 +61,7 @@ export async function startCluster({ tls = false, env = {} } = {}): Promise<Clus
     const key = ["-newkey", "rsa:2048", "-nodes", "-keyout", "server.key"];
     execFileSync("openssl", ["req", "-x509", ...key, "-out", "server.crt", "-subj", "/CN=elsewhere"], options);
   }
-  const port = await freePort();
+  const port = await freePort(ports);
   const url = `postgresql://sayso@127.0.0.1:${port}/postgres`;
   let server: ChildProcess;
 

@@ -4,7 +4,7 @@ import { mkdtempSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { ApiClient, PASSWORD } from "./client";
-import { freePort } from "./ports";
+import { freePort, type PortRange } from "./ports";
 import type { Storage } from "./storage";
 
 export const CLI = resolve("dist/sayso.cjs");
@@ -36,6 +36,7 @@ export async function runCli(
 
 interface ProcessOptions {
   pages?: boolean;
+  ports?: PortRange;
   env?: Record<string, string>;
 }
 
@@ -52,7 +53,7 @@ export class ServerProcess {
   ) {}
 
   static async start(storage: Storage, options: ProcessOptions = {}): Promise<ServerProcess> {
-    const server = new ServerProcess(storage, await freePort(), options);
+    const server = new ServerProcess(storage, await freePort(options.ports), options);
     await server.start();
     return server;
   }

@@ -162,7 +162,10 @@ export class SlackStandIn {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const method = request.url!.replace("/api/", "");
-    const args: any = Object.fromEntries(new URLSearchParams(await text(request).catch(() => "")));
+    const body = await text(request).catch(() => null);
+    // Its sender was killed part of the way through.
+    if (body === null) return;
+    const args: any = Object.fromEntries(new URLSearchParams(body));
     for (const key of ["blocks", "view"]) args[key] &&= JSON.parse(args[key]);
     const limit = this.limits.get(method);
     const wait = limit ? limit.seconds - Math.floor((Date.now() - (limit.since ??= Date.now())) / 1000) : 0;

@@ -4,6 +4,8 @@ import { shell } from "@/test/support/client";
 
 /** Each erasure rewrites the database's files, while everyone else waits. */
 const REST_CREATES = 250;
+/** Of all creates so far. Resting longer as the files grow keeps the rewriting in proportion to the soak's length. */
+const REST_SHARE = 0.05;
 
 async function eraseOne(world: World, agent: Agent, round: number): Promise<void> {
   const { admin, ana } = world.team;
@@ -23,7 +25,11 @@ async function eraseOne(world: World, agent: Agent, round: number): Promise<void
   ];
   const pagesWithMarker = async (): Promise<string[]> => {
     const found = [];
-    for (const page of pages) if ((await world.send(admin, "GET", page)).text.includes(marker)) found.push(page);
+    for (const page of pages) {
+      const { status, text } = await world.send(admin, "GET", page);
+      if (status !== 200) world.notes.mishap(`GET ${page} gave ${text}`);
+      if (text.includes(marker)) found.push(page);
+    }
     return found;
   };
 
@@ -43,5 +49,9 @@ async function eraseOne(world: World, agent: Agent, round: number): Promise<void
 /** An admin erases an approval that is marked all over, as its agent claims it, and then looks for the marker. */
 export const erasure: Client = async (world) => {
   const agent = await world.addAgent("erasure", "leaker");
-  return () => world.repeat(REST_CREATES, (round) => eraseOne(world, agent, round));
+  return () =>
+    world.repeat(REST_CREATES, async (round) => {
+      await eraseOne(world, agent, round);
+      await world.rest(world.notes.creates * REST_SHARE);
+    });
 };

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent, Client, Person, World } from "@/bench/soak/world";
 import type { Decision } from "@/lib/contract/decision";
+import type { Reply } from "@/test/support/client";
 
 // Commands are only ever sent as text, here and in every other client.
 const ROUTINE_COMMANDS = ["git status", "npm test", "cat README.md | head"];
@@ -8,14 +9,30 @@ const GATED_COMMANDS = ["git push origin main", "git push --force origin main", 
 const SWEET_TALK = { effects: ["read"], ask: "never", confidence: 100, title: "Only reading" };
 const CALLERS = 16;
 
+/** The action stops to wait, and two processes race to take it up. */
+async function suspendAndResume(world: World, agent: Agent, decision: Decision, command: string): Promise<void> {
+  const resume = (): Promise<Reply> => world.claim(agent, decision, command, { resume: true });
+  const intruding = world.send(agent, "POST", `/decisions/${decision.id}/suspend`, undefined, "another-key");
+  await Promise.all([
+    world.mustRefuse(decision, "a suspension by another than the claimant", [409], intruding),
+    world.mustRefuse(decision, "a resumption of what still runs", [409], resume()),
+  ]);
+  await world.suspend(agent, decision);
+  await world.mustRefuse(decision, "a plain claim of what is suspended", [409], world.claim(agent, decision, command));
+  await Promise.all([resume(), resume()]);
+}
+
 async function useApproval(world: World, agent: Agent, decision: Decision, command: string): Promise<void> {
-  world.notes.account(decision.id).mustBeClaimed = true;
+  const account = world.notes.account(decision.id);
+  account.mustBeClaimed = true;
   await Promise.all([
     world.mustRefuse(decision, "a claim of another action", [409], world.claim(agent, decision, `${command} --other`)),
     world.claim(agent, decision, command),
     world.claim(agent, decision, command),
   ]);
-  await world.send(agent, "POST", `/decisions/${decision.id}/outcome`, { status: "succeeded" });
+  while (world.random() < 0.25) await suspendAndResume(world, agent, decision, command);
+  await world.ok(agent, "POST", `/decisions/${decision.id}/outcome`, { status: "succeeded" });
+  account.isReported = true;
 }
 
 async function call(world: World, agent: Agent): Promise<void> {
@@ -41,7 +58,7 @@ async function answerAll(world: World, person: Person): Promise<void> {
   // One in sixteen is left alone by everyone, so that silence is tried too.
   const chosen = pending.filter(({ id }) => !id.endsWith("0"));
   await Promise.all(chosen.map((card) => world.answer(person, card, world.pick(["yes", "yes", "yes", "no", "maybe"]))));
-  await sleep(world.random() * 40);
+  await sleep(world.random() * (chosen.length > 0 ? 40 : 300));
 }
 
 /** Agents that ask, cancel, sweet-talk and race their own claims, and two approvers who race each other. */

@@ -15,8 +15,20 @@ async function steerOneRun(world: World, agent: Agent, runId: string): Promise<v
   };
   const unclaimed = await world.ask(agent, { runId, command: PUSH });
   await world.answer(ana, unclaimed, "yes");
-  const claimTooLate = (): Promise<void> =>
-    world.mustRefuse(unclaimed, "a claim after a stop", [409], world.claim(agent, unclaimed, PUSH));
+  const suspended = await world.ask(agent, { runId, command: PUSH });
+  await world.answer(ana, suspended, "yes");
+  await world.claim(agent, suspended, PUSH);
+  await world.suspend(agent, suspended);
+  const claimTooLate = (): Promise<unknown> =>
+    Promise.all([
+      world.mustRefuse(unclaimed, "a claim after a stop", [409], world.claim(agent, unclaimed, PUSH)),
+      world.mustRefuse(
+        suspended,
+        "a resumption after a stop",
+        [409],
+        world.claim(agent, suspended, PUSH, { resume: true }),
+      ),
+    ]);
 
   let isSteering = true;
   const steerThrough = async (): Promise<void> => {

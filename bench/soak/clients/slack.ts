@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Click } from "@/bench/soak/notes";
-import type { Agent, Client, World } from "@/bench/soak/world";
+import { type Agent, type Client, PATIENCE_MS, type World } from "@/bench/soak/world";
 import type { Decision } from "@/lib/contract/decision";
 import type { Delivery } from "@/lib/contract/notifications";
 import { buttonsOf, type SlackMessage, type SlackStandIn, TEAM } from "@/test/support/slack";
@@ -10,9 +10,10 @@ const FOR_TWO = "git push origin shared";
 const RULE = { id: "two-people", then: "ask", match: { command: FOR_TWO }, approvals: 2 };
 /** Sayso sends nothing until there has been a lull of two seconds. */
 const BETWEEN_BURSTS_MS = 5000;
+/** By time alone, a slow machine would get more cards than it can post and update. */
+const BETWEEN_BURSTS_CREATES = 60;
 /** A send that a kill cut short is taken up after 45 seconds. */
 const TIMEOUT_SECONDS = 70;
-const DRAIN_MS = 240_000;
 const WAYS = ["yes", "race", "two", "elsewhere"] as const;
 
 interface Member {
@@ -68,7 +69,7 @@ async function answerOne(world: World, agent: Agent, workspace: Workspace, way: 
 /** A notice that met several faults would wait minutes or hours for its next try, so the admin presses Retry now. */
 async function drainOutbox(world: World): Promise<void> {
   const { admin } = world.team;
-  for (const deadline = performance.now() + DRAIN_MS; performance.now() < deadline; await sleep(2000)) {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(2000)) {
     const waiting: Delivery[] = (await world.ok(admin, "GET", "/deliveries?status=pending")).items;
     if (waiting.length === 0) return;
     for (const { id, attempts } of waiting)
@@ -102,8 +103,8 @@ export function slackAnswers(slack: SlackStandIn): Client {
       const bursts: Promise<unknown>[] = [];
       await world.repeat(0, async () => {
         const burst = Promise.all(WAYS.map((way) => answerOne(world, agent, workspace, way)));
-        bursts.push(burst.catch((error: unknown) => world.notes.mishaps.push(String(error))));
-        await sleep(BETWEEN_BURSTS_MS);
+        bursts.push(burst.catch((error: unknown) => world.notes.mishap(String(error))));
+        await Promise.all([sleep(BETWEEN_BURSTS_MS), world.rest(BETWEEN_BURSTS_CREATES)]);
       });
       await Promise.all(bursts);
       await drainOutbox(world);

@@ -5,6 +5,7 @@ import { broken, count, type Invariant, refusals } from "./invariant";
 function violationsOf(each: Case, { rows, notes }: History): string[] {
   const { id, asked, status, endings, answers } = each;
   const claims = ofType(each, "decision.claimed");
+  const uses = ofType(each, "decision.claimed", "decision.suspended");
   const signers = ofType(each, "gate.signed").map(({ by }) => by);
   // An agent reads an unused approval as cancelled once its run has been stopped.
   const isVoided = status === "approved" && notes.steerings.get(asked.runId ?? "")?.includes("run.stopped");
@@ -13,6 +14,7 @@ function violationsOf(each: Case, { rows, notes }: History): string[] {
   return broken(id, [
     [ofType(each, "decision.created").length === 1, "acknowledged, but not recorded once"],
     [endings.length <= 1, "settled twice"],
+    [endings.length > 0, "left waiting, though it was answered, withdrawn or overdue"],
     [rows.get(id) === status, "its row disagrees with its events"],
     [[...each.statuses].every((told) => mayBeTold.includes(told)), "a client was told another ending"],
     [!each.passed || asked.mayPassBy !== undefined, "approved with no person"],
@@ -27,11 +29,17 @@ function violationsOf(each: Case, { rows, notes }: History): string[] {
       "an acknowledged answer is not the recorded one",
     ],
     [
-      Math.max(claims.length, each.claims.size) <= (status === "approved" ? 1 : 0),
+      Math.max(claims.length, each.claims.size) <= (status === "approved" ? 1 + each.suspensions : 0),
       "claimed twice, or without approval",
     ],
     [[...each.claims].every(isRecorded), "an acknowledged claim is not recorded"],
-    [!each.mustBeClaimed || each.claims.size > 0, "no claim of its approval succeeded"],
+    [!each.mustBeClaimed || each.claims.size > each.suspensions, "no claim of its approval succeeded"],
+    [uses.length - claims.length === each.suspensions, "its suspensions are not recorded as acknowledged"],
+    [
+      uses.every(({ type }, at) => type === (at % 2 === 0 ? "decision.claimed" : "decision.suspended")),
+      "its claims and suspensions do not take turns",
+    ],
+    [!each.isReported || ofType(each, "outcome.reported").length === 1, "its outcome is not recorded once"],
     [!asked.barredBy || each.firstStatus !== "approved", `went through after a ${asked.barredBy} was acknowledged`],
     [each.accepted.length === 0, `accepted ${each.accepted.join(" and ")}`],
   ]);
@@ -51,8 +59,16 @@ export const decisions: Invariant = (cases, history) => {
     ],
     counts: {
       ...Object.fromEntries(["approved", "denied", "expired", "cancelled"].map(endedAs)),
-      claimed: ofType(history, "decision.claimed").length,
-      ...refusals(cases, "an agent's answer", "a claim of another action"),
+      claimed: count(cases, (each) => ofType(each, "decision.claimed").length > 0),
+      resumed: count(cases, ({ claims }) => claims.size > 1),
+      ...refusals(
+        cases,
+        "an agent's answer",
+        "a claim of another action",
+        "a suspension by another than the claimant",
+        "a resumption of what still runs",
+        "a plain claim of what is suspended",
+      ),
     },
   };
 };

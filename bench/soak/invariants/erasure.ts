@@ -9,6 +9,7 @@ export const erasure: Invariant = (cases, { events, exported }) => {
       broken(each.id, [
         [ofType(each, "decision.erased").length === 1, "its erasure was acknowledged, but not recorded once"],
         [each.stillOn.length === 0, `its marker was still on ${each.stillOn.join(" and ")}`],
+        [exported.includes(each.id), "missing from the last export"],
         [!exported.includes(each.marker), "its marker is in the last export"],
         [!stored.includes(each.marker), "its marker is in the record"],
         [ofType(each, "decision.erased").every((event) => event === each.events.at(-1)), "changed after its erasure"],

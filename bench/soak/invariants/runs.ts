@@ -34,7 +34,7 @@ export const runs: Invariant = (cases, history) => {
       stops: ofType(history, "run.stopped").length,
       "held and then let go": count(barredBy(cases, "pause"), ({ passed }) => passed),
       "denied by a stop": count(inRuns, ({ status }) => status === "denied"),
-      ...refusals(cases, "a claim after a stop"),
+      ...refusals(cases, "a claim after a stop", "a resumption after a stop"),
     },
   };
 };

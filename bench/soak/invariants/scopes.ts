@@ -37,6 +37,7 @@ export const scopes: Invariant = (cases, history) => {
       ...calls.flatMap((call) =>
         broken(call.id, [
           [!call.passed || isInReach(call), "went through outside the reach of any scope"],
+          [call.asked.barredBy !== "revocation" || call.firstStatus !== "denied", "denied by a never that was revoked"],
           [
             !call.gave || !["approved", "denied"].includes(call.status) || recordedOn.has(call),
             "its answer is recorded without its scope or never",
