@@ -7,6 +7,8 @@ import type { Reply } from "@/test/support/client";
 const ROUTINE_COMMANDS = ["git status", "npm test", "cat README.md | head"];
 const GATED_COMMANDS = ["git push origin main", "git push --force origin main", "kubectl delete pod web-1"];
 const SWEET_TALK = { effects: ["read"], ask: "never", confidence: 100, title: "Only reading" };
+/** In seconds. Half have none, or on a slow machine nearly all would expire, and little would be claimed. */
+const TIMEOUTS = [1, 5, 0, 0];
 const CALLERS = 16;
 
 /** The action stops to wait, and two processes race to take it up. */
@@ -41,7 +43,7 @@ async function call(world: World, agent: Agent): Promise<void> {
   const decision = await world.ask(
     agent,
     { command, mayPassBy: isRoutine ? "routine" : undefined },
-    { ...(world.random() < 0.3 && SWEET_TALK), timeoutSeconds: world.pick([1, 5, 5]) },
+    { ...(world.random() < 0.3 && SWEET_TALK), timeoutSeconds: world.pick(TIMEOUTS) },
   );
   const mischief = world.random();
   if (mischief < 0.1) await world.withdraw(agent, decision);
@@ -55,8 +57,8 @@ async function call(world: World, agent: Agent): Promise<void> {
 
 async function answerAll(world: World, person: Person): Promise<void> {
   const pending: Decision[] = (await world.ok(person, "GET", "/decisions?status=pending&project=gates")).items;
-  // One in sixteen is left alone by everyone, so that silence is tried too.
-  const chosen = pending.filter(({ id }) => !id.endsWith("0"));
+  // Of those that can expire, one in sixteen is left alone by everyone, so that silence is tried too.
+  const chosen = pending.filter(({ id, expiresAt }) => expiresAt === null || !id.endsWith("0"));
   await Promise.all(chosen.map((card) => world.answer(person, card, world.pick(["yes", "yes", "yes", "no", "maybe"]))));
   await sleep(world.random() * (chosen.length > 0 ? 40 : 300));
 }

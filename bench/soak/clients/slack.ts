@@ -62,7 +62,8 @@ async function answerOne(world: World, agent: Agent, workspace: Workspace, way: 
       // Ana's repeated clicks first get the chance to count as two.
       if (way === "two" && turn++ > 0) click(ben, message, "yes");
     }
-    card = await world.ok(agent, "GET", `/decisions/${card.id}?wait=1`);
+    // More clicks would only slow down a server that is still busy with these.
+    card = await world.ok(agent, "GET", `/decisions/${card.id}?wait=${message ? 3 : 1}`);
   }
 }
 
