@@ -66,9 +66,17 @@ async function answerAll(world: World, person: Person): Promise<void> {
 /** Agents that ask, cancel, sweet-talk and race their own claims, and two approvers who race each other. */
 export const gates: Client = async (world) => {
   const agents = [await world.addAgent("gates", "one"), await world.addAgent("gates", "two")];
-  return () =>
-    Promise.all([
-      ...Array.from({ length: CALLERS }, () => world.repeat(0, () => call(world, world.pick(agents)))),
-      ...[world.team.ana, world.team.ben].map((person) => world.repeat(0, () => answerAll(world, person))),
+  return async () => {
+    let isCalling = true;
+    // The callers' last cards need answers too, after the soak is over.
+    const approve = async (person: Person): Promise<void> => {
+      await world.repeat(0, () => answerAll(world, person));
+      while (isCalling) await answerAll(world, person);
+    };
+    const callers = Array.from({ length: CALLERS }, () => world.repeat(0, () => call(world, world.pick(agents))));
+    await Promise.all([
+      Promise.all(callers).finally(() => (isCalling = false)),
+      ...[world.team.ana, world.team.ben].map(approve),
     ]);
+  };
 };
