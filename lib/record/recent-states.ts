@@ -4,8 +4,8 @@ import type { DecisionState } from "@/lib/core/decision/state";
 import { weightOf } from "@/lib/core/weight";
 import type { Client } from "./database";
 import type { Feed } from "./feed";
-import { IDS_IN_A_QUERY, sizesOf } from "./state-groups";
-import { readStates } from "./states";
+import { sizesOf } from "./state-groups";
+import { IDS_IN_A_QUERY, readStates } from "./states";
 
 const HEAVIEST_KEPT = 64 * 1024;
 const LIMITS = { maxSize: 8 * 1024 ** 2, maxEntrySize: HEAVIEST_KEPT, ttl: 120_000 };

@@ -3,13 +3,12 @@ import type { Status } from "@/lib/contract/decision";
 import type { DecisionState } from "@/lib/core/decision/state";
 import type { Client, Transaction } from "./database";
 import { Prisma } from "./generated/sqlite/client";
-import { ofContext, statesOf } from "./states";
+import { IDS_IN_A_QUERY, ofContext, statesOf } from "./states";
 
 /** Once parsed, a state can take twenty times its stored size. */
 const GROUP_BYTES = 2 * 1024 ** 2;
 /** Another caller's request needs several turns of the event loop, and would meet a full group in each. */
 const REST_MS = 15;
-export const IDS_IN_A_QUERY = 500;
 
 /** The length of each decision's events and context, unpacked. */
 export async function sizesOf(reader: Transaction, ids: readonly string[]): Promise<Map<string, number>> {

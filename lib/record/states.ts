@@ -11,7 +11,7 @@ import type { Client, Transaction } from "./database";
 import { type Event as EventRow, Prisma } from "./generated/sqlite/client";
 import { findOwners } from "./owners";
 
-const IDS_IN_A_QUERY = 500;
+export const IDS_IN_A_QUERY = 500;
 
 type StoredEvent = Pick<EventRow, "seq" | "at" | "actor"> & {
   type: EventType;

@@ -2,7 +2,7 @@ import type { ChainPosition } from "@/lib/core/record/chain";
 import type { Transaction } from "@/lib/record/database";
 import { toHex } from "@/lib/record/events";
 import type { Checkpoint, Prisma } from "@/lib/record/generated/sqlite/client";
-import { IDS_IN_A_QUERY } from "@/lib/record/state-groups";
+import { IDS_IN_A_QUERY } from "@/lib/record/states";
 
 const SHOWN = { seq: true, hash: true, at: true, kid: true, jws: true } as const;
 

@@ -6,7 +6,7 @@ import type { Person } from "@/lib/core/actor";
 import { grantsSeenBy, type Reach } from "@/lib/features/policy/grant-sight";
 import type { App } from "@/lib/http/app";
 import { readEvents } from "@/lib/record/events";
-import { IDS_IN_A_QUERY } from "@/lib/record/state-groups";
+import { IDS_IN_A_QUERY } from "@/lib/record/states";
 import { findIds } from "./queries";
 import { sightOf, visibleWhere } from "./sight";
 

@@ -2,7 +2,8 @@ import { type CreateCommand, oldestRememberedDenial } from "@/lib/core/decision/
 import { isSettled } from "@/lib/core/decision/state";
 import type { Transaction } from "@/lib/record/database";
 import type { Decision, Prisma } from "@/lib/record/generated/sqlite/client";
-import { IDS_IN_A_QUERY, pickFromDecisions } from "@/lib/record/state-groups";
+import { pickFromDecisions } from "@/lib/record/state-groups";
+import { IDS_IN_A_QUERY } from "@/lib/record/states";
 import type { Store } from "@/lib/record/store";
 
 type Where = Prisma.DecisionWhereInput;

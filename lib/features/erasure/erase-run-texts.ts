@@ -9,7 +9,7 @@ import type { Transaction } from "@/lib/record/database";
 import { deleteContent, readInTurn } from "@/lib/record/events";
 import { Prisma } from "@/lib/record/generated/sqlite/client";
 import { readTexts, type Text, textOf } from "@/lib/record/runs/run-texts";
-import { IDS_IN_A_QUERY } from "@/lib/record/state-groups";
+import { IDS_IN_A_QUERY } from "@/lib/record/states";
 import { isIntact } from "./read-histories";
 
 /** Decisions of one run that have just been erased, as they were before. */

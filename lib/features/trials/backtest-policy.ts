@@ -2,7 +2,8 @@ import type { Decider } from "@/lib/contract/decision";
 import type { PolicyChange } from "@/lib/contract/policy";
 import type { Backtest, Treatment } from "@/lib/contract/trials";
 import { type DecisionState, listedStatusOf, wasSettledByPerson } from "@/lib/core/decision/state";
-import { judge, JUDGE_VERSION } from "@/lib/core/policy";
+import { judge } from "@/lib/core/policy";
+import { bareContext } from "@/lib/core/policy/bare-input";
 import { withUses } from "@/lib/core/policy/budgets";
 import type { JudgeContext, PolicyInForce } from "@/lib/core/policy/types";
 import { shorten } from "@/lib/core/shorten";
@@ -36,14 +37,8 @@ function replayer(
     const since = dayBefore(createdAt);
     uses = uses.filter(({ at }) => at > since);
     const context: JudgeContext = {
-      judgeVersion: JUDGE_VERSION,
+      ...bareContext(policy, state.agent.name),
       agent: { ...app.store.directory.latest.namesOf(state.agent), trusted: trusted.has(state.agent.id) },
-      policy,
-      policyVersion: 0,
-      grants: [],
-      ruleUses: {},
-      failedLastTime: false,
-      historicalSuccess: null,
       skillDefinition: await skillDefinitionOf(app.store, state),
       ...(await consultTeam(app, state.owner?.id, state.request)),
     };

@@ -1,8 +1,8 @@
 import type { Client } from "@/lib/record/database";
 import type { Prisma } from "@/lib/record/generated/sqlite/client";
 import type { Pacer } from "@/lib/record/pacer";
-import { IDS_IN_A_QUERY, inGroups } from "@/lib/record/state-groups";
-import { statesOf } from "@/lib/record/states";
+import { inGroups } from "@/lib/record/state-groups";
+import { IDS_IN_A_QUERY, statesOf } from "@/lib/record/states";
 import { mayContain } from "./signature";
 import { foldForSearch, type SearchColumns, searchTextOf } from "./text";
 
