@@ -130,8 +130,9 @@ describe.each(PROVIDERS)("searching on %s", (provider) => {
 
   it("indexes an answer's note, and forgets it when the decision is erased", async () => {
     const agent = await server.agent();
-    const { id } = await agent.ask({ title: "Qqxzzy", effects: ["money"] });
-    await server.admin.ok("POST", `/decisions/${id}/deny`, { note: "Not the jjvkkw" });
+    // Ids are indexed too, and any three Latin letters may turn up in one.
+    const { id } = await agent.ask({ title: "Aжщфy", effects: ["money"] });
+    await server.admin.ok("POST", `/decisions/${id}/deny`, { note: "Not the jψξωw" });
     const indexed = async (text: string): Promise<number> => {
       const sql =
         provider === "sqlite"
@@ -139,9 +140,9 @@ describe.each(PROVIDERS)("searching on %s", (provider) => {
           : `SELECT 1 FROM "Decision" WHERE trigram_hashes("searchText") @> trigram_hashes('${text}')`;
       return (await server.storage.sql(sql)).length;
     };
-    expect([await indexed("qxz"), await indexed("jvk")]).toEqual([1, 1]);
+    expect([await indexed("жщф"), await indexed("ψξω")]).toEqual([1, 1]);
     await server.admin.ok("POST", "/audit/erase", { ids: [id], reason: "Private" });
-    expect([await indexed("qxz"), await indexed("jvk")]).toEqual([0, 0]);
+    expect([await indexed("жщф"), await indexed("ψξω")]).toEqual([0, 0]);
     expect(await server.admin.ok("GET", "/audit/verify")).toMatchObject({ ok: true });
   });
 
