@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import fc from "fast-check";
 import { parsePowerShell } from "@/lib/core/actions/powershell/read-powershell";
 import { damagedScripts, windowsExamples } from "@/test/support/windows-examples";
@@ -48,7 +49,7 @@ function compare(script: string, theirs: Fact[] | null): { outcome: Outcome; det
 
 /** A `.jsonl` file gives the commands on its lines, and any other file is one script. */
 function scriptsIn(file: string): string[] {
-  const text = readFileSync(file, "utf8").replace(/^\uFEFF/, "");
+  const text = legacyHookDecode(readFileSync(file));
   if (!file.endsWith(".jsonl")) return [text];
   return text.split("\n").flatMap((line) => {
     const { command, input } = JSON.parse(line || "{}") as { command?: string; input?: { command?: unknown } };

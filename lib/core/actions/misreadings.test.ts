@@ -44,6 +44,14 @@ describe("a carriage return in PowerShell", () => {
   });
 });
 
+it.each(["del dist\\a.js", "cmd /c del dist\\a.js"])(
+  "asks about %s with a null character, which may end a word",
+  (line) => {
+    expect(verdictOf(`${line}map`, WINDOWS, "PowerShell").kind).toBe("EXEC_AUTO");
+    expect(verdictOf(`${line}\0src`, WINDOWS, "PowerShell").kind).not.toBe("EXEC_AUTO");
+  },
+);
+
 it.each([
   // Bash drops a null character, and some versions of Python the rest of its line.
   "cat .e\0nv",

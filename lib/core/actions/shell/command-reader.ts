@@ -56,6 +56,8 @@ export abstract class CommandReader extends PartList implements Runner {
     const opensShell = isFed(source) ? undefined : true;
     if (!source.known)
       this.add(worded("runs-unfollowed-code", "Runs a script that is only put together when it runs.", { opensShell }));
+    // A shell may drop a null character from the middle of a word, end the word there, or refuse the whole file.
+    if (source.text.includes("\0")) this.parts.push(partOf(found("cannot-parse", { language: "command" })));
     if (shell === "bash") return this.bash(source.text, scope);
     // On any machine, PowerShell takes a backslash for a separator.
     scope.site = { ...scope.site, isWindows: true };

@@ -29,8 +29,6 @@ export class ShellWalk extends CommandReader {
   private readonly unshown = new Set<SyntaxNode>();
 
   protected bash(text: string, scope: Scope): void {
-    // Bash drops a null character from the middle of a word, or refuses the whole file.
-    if (text.includes("\0")) this.cannotParse();
     if (!text.includes("\r")) return this.visitText(text, scope);
     const [start, asWritten] = [this.parts.length, fork(scope)];
     this.visitText(text.replaceAll("\r", ""), scope);
